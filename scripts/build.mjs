@@ -35,7 +35,7 @@ const forNode = {
 
 /** The command line is one file, as each shared chunk would slow `--help`. What it imports lazily become entries. */
 async function bundleForNode() {
-  const entryPoints = { index: "src/index.ts", planner: "src/jscodeshift/planner.ts" };
+  const entryPoints = { index: "src/hosts/api.ts", planner: "src/hosts/jscodeshift/planner.ts" };
   const commandsApart = {
     name: "commands-apart",
     setup(plugin) {
@@ -48,7 +48,7 @@ async function bundleForNode() {
       });
     },
   };
-  const cli = await build({ ...forNode, entryPoints: { cli: "src/cli/main.ts" }, plugins: [commandsApart] });
+  const cli = await build({ ...forNode, entryPoints: { cli: "src/hosts/cli/main.ts" }, plugins: [commandsApart] });
   const rest = await build({
     ...forNode,
     entryPoints,
@@ -64,14 +64,14 @@ function bundle() {
     bundleForNode(),
     build({
       ...common,
-      entryPoints: { transform: "src/jscodeshift/transform.ts" },
+      entryPoints: { transform: "src/hosts/jscodeshift/transform.ts" },
       platform: "node",
       format: "cjs",
       outExtension: { ".js": ".cjs" },
     }),
     // These load inside users' programs, so each is one readable file, and the observer cannot import from Node.
-    build({ ...common, entryPoints: { observe: "src/observe/index.ts" }, platform: "neutral" }),
-    build({ ...common, entryPoints: { register: "src/observe/register.ts" }, platform: "node" }),
+    build({ ...common, entryPoints: { observe: "src/rollout/observe/index.ts" }, platform: "neutral" }),
+    build({ ...common, entryPoints: { register: "src/rollout/observe/register.ts" }, platform: "node" }),
   ]);
 }
 
@@ -81,7 +81,7 @@ function declarations() {
   try {
     const flags = ["--declaration", "--emitDeclarationOnly", "--noCheck", "--outDir", directory];
     execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags], { stdio: "inherit" });
-    const names = new Set(["index.d.ts", "observe/index.d.ts", "observe/register.d.ts"]);
+    const names = new Set(["hosts/api.d.ts", "rollout/observe/index.d.ts", "rollout/observe/register.d.ts"]);
     const files = [];
     for (const name of names) {
       const text = fs.readFileSync(path.join(directory, name), "utf8");

@@ -5,7 +5,7 @@ import { build } from "esbuild";
 
 process.chdir(path.join(import.meta.dirname, ".."));
 
-const SOURCES = ["result", "rules/catalog", "claude/models", "reports/escape", "reports/explain"];
+const SOURCES = ["model/result", "rules/catalog", "claude/models", "reports/escape", "reports/explain"];
 const { outputFiles } = await build({
   stdin: { contents: SOURCES.map((name) => `export * from "./src/${name}.ts";`).join("\n"), resolveDir: "." },
   bundle: true,

@@ -1,7 +1,6 @@
 /** Which JSON schemas strict tool use takes without a 400 or a loss of data. Source: the structured outputs guide. */
 
-/** Stands in a schema for a value that is not known before run time. */
-export const HIDDEN = Symbol("hidden");
+import { HIDDEN } from "../model/json.js";
 
 export type Schema = Record<string, unknown>;
 

@@ -1,6 +1,6 @@
-import { ts } from "ts-morph";
-import { sourceOf } from "../analysis/source.js";
-import { contains, isFunction, keyOf, siblingsOf } from "../analysis/syntax.js";
+import { ts } from "../syntax/compiler.js";
+import { sourceOf } from "../syntax/source.js";
+import { contains, isFunction, keyOf, siblingsOf } from "../syntax/nodes.js";
 import { indentAt, layOut, lineEndAfter, lineStart, startsLine, styleAt } from "./style.js";
 
 type List = ts.ObjectLiteralExpression | ts.ArrayLiteralExpression;

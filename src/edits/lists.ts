@@ -1,6 +1,6 @@
 /** Turns the additions to and removals from one comma-separated list into splices, commas and line breaks included. */
-import { ts } from "ts-morph";
-import { sourceOf } from "../analysis/source.js";
+import { ts } from "../syntax/compiler.js";
+import { sourceOf } from "../syntax/source.js";
 import { commentsIn, cut, replace, splice, type Edit } from "./edit.js";
 import { fits, indentAt, layOut, lineEndAfter, lineStart, startsLine, styleAt } from "./style.js";
 

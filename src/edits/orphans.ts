@@ -1,7 +1,7 @@
 /** Removes the declarations that edits leave unused, which `noUnusedLocals` would reject. */
-import { ts } from "ts-morph";
-import { exportedName } from "../analysis/modules.js";
-import { isPure } from "../analysis/portable.js";
+import { ts } from "../syntax/compiler.js";
+import { exportedName } from "../syntax/modules.js";
+import { isPure } from "../flow/portable.js";
 import {
   classMember,
   declarationOf,
@@ -10,10 +10,10 @@ import {
   referencesTo,
   thisUses,
   type Declaration,
-} from "../analysis/scope.js";
-import { contains, descendants, isAssignment } from "../analysis/syntax.js";
-import { isChecked } from "../analysis/source.js";
-import { remember } from "../remember.js";
+} from "../syntax/scope.js";
+import { contains, descendants, isAssignment } from "../syntax/nodes.js";
+import { isChecked } from "../syntax/source.js";
+import { remember } from "../model/remember.js";
 import { removeAssignment } from "./typed.js";
 import { cut, prepend, removeItem, removeStatement, splice, type Edit } from "./edit.js";
 

@@ -1,7 +1,7 @@
-import type { ts } from "ts-morph";
-import { remember } from "../remember.js";
-import type { Splice } from "../result.js";
-import { countBefore } from "../search.js";
+import type { ts } from "../syntax/compiler.js";
+import { remember } from "../model/remember.js";
+import type { Splice } from "../model/result.js";
+import { countBefore } from "../model/search.js";
 import type { Edit } from "./edit.js";
 import { spliceList } from "./lists.js";
 import { removeOrphans } from "./orphans.js";

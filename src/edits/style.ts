@@ -1,6 +1,6 @@
-import { ts } from "ts-morph";
-import { sourceOf, type Source } from "../analysis/source.js";
-import { remember } from "../remember.js";
+import { ts } from "../syntax/compiler.js";
+import { sourceOf, type Source } from "../syntax/source.js";
+import { remember } from "../model/remember.js";
 
 /** How a file is written, so that inserted code looks like its author's. */
 export interface Style {

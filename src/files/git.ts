@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { UsageError } from "../errors.js";
+import { UsageError } from "../model/errors.js";
 
 function spawnGit(cwd: string, args: readonly string[]) {
   // A hook's GIT_DIR would make git take `cwd` for the top of the work tree. LC_ALL keeps its messages matchable.

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { messageOf } from "../errors.js";
+import { messageOf } from "../model/errors.js";
 import { gitEntries } from "./git.js";
 import type { Project } from "./project.js";
 

@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { UsageError, messageOf } from "../errors.js";
-import { remember } from "../remember.js";
-import type { Options, SkippedFile } from "../result.js";
+import { UsageError, messageOf } from "../model/errors.js";
+import { remember } from "../model/remember.js";
+import type { Options, SkippedFile } from "../model/result.js";
 import { isGenerated, isMinified, isOwnReport } from "./classify.js";
 import { isGitIgnored } from "./git.js";
 import { IN_NODE_MODULES, SOURCE_FILE, isConfigFile, listProject, type Listing } from "./list.js";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { UsageError } from "../errors.js";
-import { nearest, unknown } from "../suggest.js";
+import { UsageError } from "../model/errors.js";
+import { nearest, unknown } from "../model/suggest.js";
 import { gitRootOf } from "./git.js";
 import { ancestors, isWithin, relativePath } from "./paths.js";
 

@@ -1,4 +1,4 @@
-import type { SkippedFile } from "../result.js";
+import type { SkippedFile } from "../model/result.js";
 
 /** The project around the given paths: all of it may be read, only the given paths written. Paths are absolute. */
 export interface Workspace {

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf } from "../errors.js";
-import type { FileChange } from "../result.js";
+import { messageOf } from "../model/errors.js";
+import type { FileChange } from "../model/result.js";
 
 /** Both texts, complete on disk beside the file, so that neither going ahead nor going back needs more space. */
 interface Staged {

@@ -1,14 +1,14 @@
-import { ts } from "ts-morph";
-import { membersOf } from "../analysis/objects.js";
-import type { Project } from "../analysis/project.js";
-import { sourceOf } from "../analysis/source.js";
-import type { Value } from "../analysis/values.js";
+import { ts } from "../syntax/compiler.js";
+import { membersOf } from "../flow/objects.js";
+import type { Project } from "../syntax/project.js";
+import { sourceOf } from "../syntax/source.js";
+import type { Value } from "../flow/values.js";
 import type { Edit } from "../edits/edit.js";
-import { remember } from "../remember.js";
-import type { Field } from "../requests/dialect.js";
-import type { Options, RuleName } from "../result.js";
+import { remember } from "../model/remember.js";
+import type { Field } from "../dialects/dialect.js";
+import type { Options, RuleName } from "../model/result.js";
 import { findConversations, type Conversation } from "./conversation.js";
-import { isIgnored } from "./ignore.js";
+import { isIgnored } from "../requests/ignore.js";
 import type { Hold, Job } from "./job.js";
 
 /** Which requests share which code, and what may be edited. Rules consult it before they change a shared value. */

@@ -1,10 +1,10 @@
 /** From the jobs' edits to the new text of each file. */
-import type { ts } from "ts-morph";
-import { sourceOf, type Source } from "../analysis/source.js";
+import type { ts } from "../syntax/compiler.js";
+import { sourceOf, type Source } from "../syntax/source.js";
 import type { Edit } from "../edits/edit.js";
 import { applySplices, renderEdits } from "../edits/render.js";
-import { remember } from "../remember.js";
-import type { FileChange } from "../result.js";
+import { remember } from "../model/remember.js";
+import type { FileChange } from "../model/result.js";
 import type { Board } from "./board.js";
 
 export function editsOfJobs(board: Board): Edit[] {
@@ -20,7 +20,7 @@ export function renderChanges(board: Board, edits: readonly Edit[]): { changes: 
     const { splices } = rendered;
     conflicts.push(...rendered.conflicts);
     const file = board.project.workspace.relative(path);
-    return { file, path, before: text, after: applySplices(text, splices), splices, group: 0 };
+    return { file, path, before: text, after: applySplices(text, splices), splices, group: 0, movesId: false };
   });
   return {
     changes: changes.filter(({ before, after }) => before !== after),

@@ -1,8 +1,8 @@
 /** Requests are one conversation when one sends another's reply back to the model. */
-import type { ts } from "ts-morph";
-import { isPushedTo } from "../analysis/arrays.js";
-import { contains, enclosingFunction } from "../analysis/syntax.js";
-import { remember } from "../remember.js";
+import type { ts } from "../syntax/compiler.js";
+import { isPushedTo } from "../flow/arrays.js";
+import { contains, enclosingFunction } from "../syntax/nodes.js";
+import { remember } from "../model/remember.js";
 import type { Job } from "./job.js";
 
 export interface Conversation {

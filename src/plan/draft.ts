@@ -1,15 +1,15 @@
 /** Runs the rules over all requests until no further one is held. */
-import { messageOf } from "../errors.js";
-import { contentIndex } from "../rules/content-index.js";
-import { explainKeptForcing, forcedToolChoice } from "../rules/forced-tool-choice.js";
-import { explainKeptModel, model } from "../rules/model.js";
-import { outsideUseOf } from "../rules/outside-uses.js";
-import { provable } from "../rules/provable.js";
-import { replay } from "../rules/replay.js";
-import { sampling } from "../rules/sampling.js";
-import { sdkVersion } from "../rules/sdk-version.js";
-import { strictTool } from "../rules/strict-tool.js";
-import { removeStaleCasts, thinking } from "../rules/thinking.js";
+import { messageOf } from "../model/errors.js";
+import { contentIndex } from "./replies/content-index.js";
+import { explainKeptForcing, forcedToolChoice } from "./forcing/unforce.js";
+import { explainKeptModel, model } from "./ids/move-id.js";
+import { outsideUseOf } from "../requests/outside-uses.js";
+import { provable } from "./proof/body.js";
+import { replay } from "./replies/replay.js";
+import { sampling } from "./settings/sampling.js";
+import { sdkVersion } from "./sdk-version.js";
+import { strictTool } from "./strict/strict-tool.js";
+import { removeStaleCasts, thinking } from "./settings/thinking.js";
 import type { Board } from "./board.js";
 import { withoutRerun, type Hold, type Job } from "./job.js";
 

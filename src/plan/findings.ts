@@ -1,15 +1,15 @@
 /** From notes and holds to the findings and request records of a result. */
-import type { ts } from "ts-morph";
-import { sourceOf } from "../analysis/source.js";
+import type { ts } from "../syntax/compiler.js";
+import { sourceOf } from "../syntax/source.js";
 import type { Workspace } from "../files/workspace.js";
-import { remember } from "../remember.js";
-import type { Finding, RequestRecord, RequestState } from "../result.js";
+import { remember } from "../model/remember.js";
+import type { Finding, RequestRecord, RequestState } from "../model/result.js";
 import type { Board } from "./board.js";
-import { isIgnored } from "./ignore.js";
+import { isIgnored } from "../requests/ignore.js";
 import type { Hold, Job } from "./job.js";
 import { holdMarker } from "./markers.js";
-import type { Note, Spot } from "./note.js";
-import { settingsOf } from "./settings.js";
+import type { Note, Spot } from "../dialects/note.js";
+import { settingsOf } from "./migrated-body.js";
 import { Locator } from "./locator.js";
 
 export interface Entry extends Note {

@@ -1,10 +1,10 @@
 /** What the facts about models ask of one request, before any question of where to edit. */
-import { membersOf } from "../analysis/objects.js";
-import { isNullish, stringIn, type Value } from "../analysis/values.js";
+import { membersOf } from "../flow/objects.js";
+import { isNullish, stringIn, type Value } from "../flow/values.js";
 import { defaultTarget, findModel, respell, thinkingOff, type Model, type ThinkingType } from "../claude/models.js";
-import { SAMPLING_FIELDS, type Field } from "../requests/dialect.js";
+import { SAMPLING_FIELDS, type Field } from "../dialects/dialect.js";
 import type { Request } from "../requests/request.js";
-import type { Options } from "../result.js";
+import type { Options } from "../model/result.js";
 
 export interface Intent {
   /** Where the migration leads, in one step or in two. */

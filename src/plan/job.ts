@@ -1,9 +1,9 @@
-import type { ts } from "ts-morph";
+import type { ts } from "../syntax/compiler.js";
 import type { Edit } from "../edits/edit.js";
 import type { Request } from "../requests/request.js";
-import type { RuleName } from "../result.js";
+import type { RuleName } from "../model/result.js";
 import type { Intent } from "./intent.js";
-import type { Note } from "./note.js";
+import type { Note } from "../dialects/note.js";
 
 /** Why a request cannot be migrated. */
 export interface Hold {

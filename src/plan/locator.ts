@@ -1,9 +1,9 @@
 /** Lines and columns for offsets. */
 import type { Workspace } from "../files/workspace.js";
-import { remember } from "../remember.js";
-import type { Finding, Location } from "../result.js";
-import { columnOrigins, lastAtMost } from "../reports/lines.js";
-import type { Spot } from "./note.js";
+import { remember } from "../model/remember.js";
+import type { Finding, Location } from "../model/result.js";
+import { columnOrigins, lastAtMost } from "../model/lines.js";
+import type { Spot } from "../dialects/note.js";
 
 export class Locator {
   private readonly lines = new Map<string, { text: string; starts: number[] }>();

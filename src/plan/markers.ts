@@ -1,6 +1,6 @@
 /** The one-line `TODO(tool-migrate)` comments. */
-import { ts } from "ts-morph";
-import { sourceOf, type Source } from "../analysis/source.js";
+import { ts } from "../syntax/compiler.js";
+import { sourceOf, type Source } from "../syntax/source.js";
 import { splice, type Edit } from "../edits/edit.js";
 import { indentAt, lineStart, startsLine, styleAt } from "../edits/style.js";
 

@@ -1,21 +1,21 @@
 /** files → requests → rules → plan → edits: one run, once the compiler is loaded. */
-import { Project } from "../analysis/project.js";
-import { sourceOf } from "../analysis/source.js";
-import { CHECKS } from "../checks/index.js";
-import type { Survey } from "../checks/survey.js";
+import { Project } from "../syntax/project.js";
+import { sourceOf } from "../syntax/source.js";
+import { CHECKS } from "../rules/checks.js";
+import type { Survey } from "../requests/survey.js";
 import type { Edit } from "../edits/edit.js";
 import type { Workspace } from "../files/workspace.js";
-import { remember } from "../remember.js";
+import { remember } from "../model/remember.js";
 import { findRequests } from "../requests/find.js";
-import type { Effect, FileChange, Options, Result } from "../result.js";
-import { typedStrayReads } from "../rules/stray-reads.js";
-import { unfollowedChoices } from "../rules/unfollowed.js";
-import { countBefore } from "../search.js";
+import type { Effect, FileChange, Options, Result } from "../model/result.js";
+import { typedStrayReads } from "./replies/stray-reads.js";
+import { unfollowedChoices } from "./forcing/unfollowed.js";
+import { countBefore } from "../model/search.js";
 import { Board } from "./board.js";
 import { withMarkers } from "./changes.js";
 import { draftAll } from "./draft.js";
 import { collectEntries, distinct, stateOf, toFindings, type Entry } from "./findings.js";
-import { isIgnored } from "./ignore.js";
+import { isIgnored } from "../requests/ignore.js";
 import { intentOf } from "./intent.js";
 import { Job } from "./job.js";
 import { HOLD_MARKER, markerAt, staleMarkers } from "./markers.js";
@@ -50,7 +50,14 @@ export function plan(
   ]);
   const changes = withMarkers(board, planned, markerEdits(board, entries, candidates));
   for (const [path, reason] of project.failures) workspace.skip(path, reason);
-  return { ...toFindings(board, entries), changes, effects: effectsOf(distinct(jobs)) };
+  return {
+    ...toFindings(board, entries),
+    changes,
+    effects: effectsOf(distinct(jobs)),
+    nextSteps: [],
+    figures: [],
+    prices: [],
+  };
 }
 
 /** `--only` with none of the rules that move a request asks for the chosen rules on the code as it stands. */

@@ -1,11 +1,11 @@
 /** The last line of defence: parses the edited text again and checks each migrated request against the models' facts. */
-import { Project } from "../analysis/project.js";
-import { sourceOf } from "../analysis/source.js";
-import { remember } from "../remember.js";
-import { countBefore } from "../search.js";
+import { Project } from "../syntax/project.js";
+import { sourceOf } from "../syntax/source.js";
+import { remember } from "../model/remember.js";
+import { countBefore } from "../model/search.js";
 import { findRequests } from "../requests/find.js";
 import type { Request } from "../requests/request.js";
-import type { FileChange } from "../result.js";
+import type { FileChange } from "../model/result.js";
 import type { Board } from "./board.js";
 import { editsOfJobs, renderChanges } from "./changes.js";
 import { intentOf } from "./intent.js";

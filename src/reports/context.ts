@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Options } from "../result.js";
+import type { Options } from "../model/result.js";
 
 /** How the run was made. */
 export interface ReportContext {

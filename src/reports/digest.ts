@@ -1,6 +1,6 @@
 /** A result grouped the way a reader takes it in. Every format lays out this one grouping. */
 
-import type { Finding, RequestRecord, RequestState, Result, RuleName } from "../result.js";
+import type { Finding, RequestRecord, RequestState, Result, RuleName } from "../model/result.js";
 import type { ReportContext } from "./context.js";
 import { countLines, hunksOf } from "./hunks.js";
 

@@ -1,7 +1,7 @@
 /** A rule's page: on a terminal for `explain`, and in Markdown for the docs and SARIF help. */
 
 import { diffArrays } from "diff";
-import type { RuleName } from "../result.js";
+import type { RuleName } from "../model/result.js";
 import { CATALOG } from "../rules/catalog.js";
 import { markdownFence, markdownText } from "./escape.js";
 import { painter, wrap, type Screen } from "./style.js";

@@ -1,6 +1,6 @@
 /** Findings on a terminal, each with a `file:line:column` that editors open and a frame of its code. */
 
-import type { Finding, Result, Status } from "../result.js";
+import type { Finding, Result, Status } from "../model/result.js";
 import type { ReportContext } from "./context.js";
 import { digestOf, outstanding, type Task } from "./digest.js";
 import { printable, withoutWorkflowCommands } from "./escape.js";

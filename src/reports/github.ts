@@ -1,6 +1,6 @@
 /** GitHub Actions: annotations as workflow commands, and the job summary. */
 
-import type { Finding, Result, Status } from "../result.js";
+import type { Finding, Result, Status } from "../model/result.js";
 import { repositoryPath, type ReportContext } from "./context.js";
 import { digestOf, groupBy, outstanding } from "./digest.js";
 import { printable } from "./escape.js";

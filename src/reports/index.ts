@@ -1,7 +1,7 @@
 /** The report formats that `--report` writes. */
 
 import path from "node:path";
-import type { Result } from "../result.js";
+import type { Result } from "../model/result.js";
 import type { ReportContext } from "./context.js";
 import { renderHtml } from "./html/report.js";
 import { renderJson } from "./json.js";

@@ -1,6 +1,6 @@
 /** The report for programs. schema/report.schema.json describes it. */
 
-import type { Result, Status } from "../result.js";
+import type { Result, Status } from "../model/result.js";
 import type { ReportContext } from "./context.js";
 import { digestOf } from "./digest.js";
 import { countLines, hunksOf } from "./hunks.js";

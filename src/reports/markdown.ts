@@ -1,11 +1,11 @@
 /** The report as a pull request description. */
 
-import { firstFew } from "../first-few.js";
-import type { FileChange, Finding, Location, Result } from "../result.js";
+import { firstFew } from "../model/first-few.js";
+import type { FileChange, Finding, Location, Result } from "../model/result.js";
 import type { ReportContext } from "./context.js";
 import { byRule, digestOf, groupBy, holdsRetired, type Digest, type Move, type Task } from "./digest.js";
 import { markdownCode as code, markdownFence, markdownTable, markdownText as text } from "./escape.js";
-import { bare, splitLines } from "./lines.js";
+import { bare, splitLines } from "../model/lines.js";
 import { filePatch, HEADER_LINES } from "./patch.js";
 import * as say from "./wording.js";
 

@@ -1,9 +1,9 @@
 import { formatPatch, type StructuredPatchHunk } from "diff";
-import type { FileChange, Result } from "../result.js";
+import type { FileChange, Result } from "../model/result.js";
 import { repositoryPath, type ReportContext } from "./context.js";
 import { printable, withoutWorkflowCommands } from "./escape.js";
 import { countLines, hunksOf, type Hunk } from "./hunks.js";
-import { bare, splitLines } from "./lines.js";
+import { bare, splitLines } from "../model/lines.js";
 import { painter, type Style } from "./style.js";
 
 function structured(hunk: Hunk): StructuredPatchHunk {

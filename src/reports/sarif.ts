@@ -1,7 +1,7 @@
 /** SARIF 2.1.0, for code scanning. It lists what still stands in the files, each root cause once. */
 
 import { createHash } from "node:crypto";
-import { RULE_NAMES, type Finding, type Location, type Result, type RuleName, type Status } from "../result.js";
+import { RULE_NAMES, type Finding, type Location, type Result, type RuleName, type Status } from "../model/result.js";
 import { CATALOG } from "../rules/catalog.js";
 import { repositoryPath, type ReportContext } from "./context.js";
 import { digestOf, outstanding } from "./digest.js";

@@ -1,6 +1,6 @@
 /** The closing summary: what changed, what was held and why, and what to do next, on one screen. */
 
-import type { Result } from "../result.js";
+import type { Result } from "../model/result.js";
 import type { ReportContext } from "./context.js";
 import { digestOf, type Digest, type Move, type Task } from "./digest.js";
 import { withoutWorkflowCommands } from "./escape.js";

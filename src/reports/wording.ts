@@ -1,6 +1,6 @@
 /** The sentences that several formats share. Plain text; backticks mark code. */
 
-import type { Effect, Finding, Location, Result, Status } from "../result.js";
+import type { Effect, Finding, Location, Result, Status } from "../model/result.js";
 import type { ReportContext } from "./context.js";
 import { byRule, STATES, type Digest, type Move } from "./digest.js";
 

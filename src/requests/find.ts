@@ -1,20 +1,20 @@
 /** Turns sinks into requests: one for each caller that decides a setting, and for each model that it can use. */
-import { callersOf } from "../analysis/callers.js";
-import { functionsCalledBy } from "../analysis/calls.js";
-import { settle, testsToReach } from "../analysis/conditions.js";
-import { membersOf } from "../analysis/objects.js";
-import type { Project } from "../analysis/project.js";
-import { sourceOf, type Source } from "../analysis/source.js";
-import { contains, type CallNode, type FunctionNode } from "../analysis/syntax.js";
-import { commonSlots, enter, isNullish, rootFrame, stringIn, type Root, type Value } from "../analysis/values.js";
-import { BEDROCK_CALL, ENDPOINT, SDK_ALIAS, SDK_CALL } from "../prefilter.js";
-import type { Options } from "../result.js";
-import { findBedrockSinks } from "./bedrock.js";
-import { SAMPLING_FIELDS } from "./dialect.js";
-import { findHttpSinks } from "./http.js";
+import { callersOf } from "../flow/callers.js";
+import { functionsCalledBy } from "../flow/calls.js";
+import { settle, testsToReach } from "../flow/conditions.js";
+import { membersOf } from "../flow/objects.js";
+import type { Project } from "../syntax/project.js";
+import { sourceOf, type Source } from "../syntax/source.js";
+import { contains, type CallNode, type FunctionNode } from "../syntax/nodes.js";
+import { commonSlots, enter, isNullish, rootFrame, stringIn, type Root, type Value } from "../flow/values.js";
+import { BEDROCK_CALL, ENDPOINT, SDK_ALIAS, SDK_CALL } from "../dialects/clues.js";
+import type { Options } from "../model/result.js";
+import { findBedrockSinks } from "../dialects/bedrock/commands.js";
+import { SAMPLING_FIELDS } from "../dialects/dialect.js";
+import { findHttpSinks } from "../dialects/messages/http.js";
 import { Request, type Level } from "./request.js";
-import { findSdkSinks } from "./sdk.js";
-import type { Sink, Step } from "./sink.js";
+import { findSdkSinks } from "../dialects/messages/sdk.js";
+import type { Sink, Step } from "../dialects/sink.js";
 
 const SDK_USE = new RegExp(`${SDK_CALL.source}|${SDK_ALIAS.source}`);
 const SENDS = /await (?:fetch\(|axios)/;

@@ -1,14 +1,14 @@
-import { ts } from "ts-morph";
-import { elementsOf, valuesIn, type Element } from "../analysis/arrays.js";
-import { membersOf } from "../analysis/objects.js";
-import { asMethodCall, descendants, dottedName, isEquality, stringOf, type CallNode } from "../analysis/syntax.js";
-import { isNullish, isOpaque, stringIn, type Condition, type Frame, type Value } from "../analysis/values.js";
+import { ts } from "../syntax/compiler.js";
+import { elementsOf, valuesIn, type Element } from "../flow/arrays.js";
+import { membersOf } from "../flow/objects.js";
+import { asMethodCall, descendants, dottedName, isEquality, stringOf, type CallNode } from "../syntax/nodes.js";
+import { isNullish, isOpaque, stringIn, type Condition, type Frame, type Value } from "../flow/values.js";
 import { findModel, type Model } from "../claude/models.js";
-import { remember } from "../remember.js";
-import type { Dialect, Field } from "./dialect.js";
-import { isMenuEntry } from "./menu.js";
-import { Reply } from "./reply.js";
-import type { Platform, Sink } from "./sink.js";
+import { remember } from "../model/remember.js";
+import type { Dialect, Field } from "../dialects/dialect.js";
+import { isMenuEntry } from "./ids/menu.js";
+import { Reply } from "./replies/reply.js";
+import type { Platform, Sink } from "../dialects/sink.js";
 
 /** A call on a request's path, and the frame in which it is made. */
 export interface Level {

@@ -1,6 +1,6 @@
 /** What each rule is for, as plain data. It drives `explain`, SARIF help, the HTML report and docs/rules.md. */
 
-import type { RuleName } from "../result.js";
+import type { RuleName } from "../model/result.js";
 
 /** Plain text; backticks mark code. */
 interface RuleInfo {

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { progressLine, screenOf } from "../../src/cli/terminal.js";
+import { progressLine, screenOf } from "../../src/hosts/cli/terminal.js";
 
 function streamWith(isTTY: boolean, written: string[] = []): NodeJS.WriteStream {
   return { isTTY, write: (text: string) => written.push(text) } as unknown as NodeJS.WriteStream;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { VERSION } from "../../src/version.js";
+import { VERSION } from "../../src/model/version.js";
 import { APP, Sandbox } from "../support/sandbox.js";
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MAX_LINE_LENGTH } from "../../src/compare/read.js";
+import { MAX_LINE_LENGTH } from "../../src/rollout/compare/read.js";
 import { Sandbox } from "../support/sandbox.js";
 import { lines, SKIPPED } from "./lines.js";
 

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { compareLogs, type Comparison } from "../../src/compare/comparison.js";
-import { renderHtml } from "../../src/compare/html.js";
-import { renderMarkdown } from "../../src/compare/markdown.js";
-import { LogTally, MAX_GROUPS } from "../../src/compare/tally.js";
-import { renderTerminal } from "../../src/compare/terminal.js";
-import { headline } from "../../src/compare/wording.js";
-import type { Outcome } from "../../src/observe/index.js";
+import { compareLogs, type Comparison } from "../../src/rollout/compare/comparison.js";
+import { renderHtml } from "../../src/rollout/compare/html.js";
+import { renderMarkdown } from "../../src/rollout/compare/markdown.js";
+import { LogTally, MAX_GROUPS } from "../../src/rollout/compare/tally.js";
+import { renderTerminal } from "../../src/rollout/compare/terminal.js";
+import { headline } from "../../src/rollout/compare/wording.js";
+import type { Outcome } from "../../src/rollout/observe/index.js";
 import { COMMENT_LIMIT } from "../../src/reports/markdown.js";
 import { lines, SKIPPED } from "./lines.js";
 

@@ -1,4 +1,4 @@
-import type { Outcome } from "../../src/observe/index.js";
+import type { Outcome } from "../../src/rollout/observe/index.js";
 
 const CALLED: Outcome = {
   v: 1,

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { compareLogs, hasRise } from "../../src/compare/comparison.js";
-import * as statistics from "../../src/compare/statistics.js";
-import { LogTally, SetTally } from "../../src/compare/tally.js";
+import { compareLogs, hasRise } from "../../src/rollout/compare/comparison.js";
+import * as statistics from "../../src/rollout/compare/statistics.js";
+import { LogTally, SetTally } from "../../src/rollout/compare/tally.js";
 
 const { differenceInterval, holm, meanInterval, Moments, rateInterval, ratioInterval, riseProbability } = statistics;
 

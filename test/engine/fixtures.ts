@@ -1,7 +1,7 @@
 /** Reads and records the pairs in `__testfixtures__/`, whose README gives the layout. */
 import fs from "node:fs";
 import path from "node:path";
-import type { Location, Options, Result } from "../../src/index.js";
+import type { Location, Options, Result } from "../../src/hosts/api.js";
 import { CHECKOUT } from "../support/sandbox.js";
 import type { Texts } from "./project.js";
 

@@ -1,4 +1,4 @@
-import { migrate, type Options, type Result } from "../../src/index.js";
+import { migrate, type Options, type Result } from "../../src/hosts/api.js";
 import { Sandbox } from "../support/sandbox.js";
 
 export type Texts = Record<string, string>;

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { HIDDEN, judgeStrict } from "../../src/claude/strict.js";
+import { judgeStrict } from "../../src/claude/strict.js";
+import { HIDDEN } from "../../src/model/json.js";
 import type { Schema } from "../support/api-rules.js";
 import { isSafe, optionalKeys, partsOf } from "./strict-oracle.js";
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
 import { writeChanges } from "../../src/files/write.js";
-import type { FileChange } from "../../src/result.js";
+import type { FileChange } from "../../src/model/result.js";
 import { Sandbox } from "../support/sandbox.js";
 
 const BEFORE = { "a.ts": "old a", "b.ts": "old b" };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { type Fetch, observe, type Outcome } from "../../src/observe/index.js";
+import { type Fetch, observe, type Outcome } from "../../src/rollout/observe/index.js";
 import { type Block, events, reply, serverSentEvent } from "../support/api-replies.js";
 import { listen, startApiServer } from "../support/api-server.js";
 import { CHECKOUT } from "../support/sandbox.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import type { Outcome } from "../../src/observe/index.js";
+import type { Outcome } from "../../src/rollout/observe/index.js";
 import { events, reply, serverSentEvent } from "../support/api-replies.js";
 import { listen, startApiServer } from "../support/api-server.js";
 import { type Finished, runNode } from "../support/node-process.js";

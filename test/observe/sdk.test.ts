@@ -1,6 +1,6 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
-import { observe, type Outcome } from "../../src/observe/index.js";
+import { observe, type Outcome } from "../../src/rollout/observe/index.js";
 import { FALLBACK_MODEL } from "../support/api-replies.js";
 import { startApiServer } from "../support/api-server.js";
 

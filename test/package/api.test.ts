@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { UsageError, migrate, type Options } from "../../src/index.js";
+import { UsageError, migrate, type Options } from "../../src/hosts/api.js";
 import { APP, Sandbox } from "../support/sandbox.js";
 
 test("returns the changes and writes nothing", async () => {

@@ -6,7 +6,7 @@ import { describe, expect, it } from "vitest";
 import schema from "../../schema/report.schema.json";
 import { formatOfFile, renderReport } from "../../src/reports/index.js";
 import { renderPatch } from "../../src/reports/patch.js";
-import { RULE_NAMES, type Result } from "../../src/result.js";
+import { RULE_NAMES, type Result } from "../../src/model/result.js";
 import { at, awkward, context, finding, large, result, sample } from "./results.js";
 
 const RESULTS = Object.entries({ empty: result(), sample: sample(), awkward: awkward(), large: large(2) });

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { expect, it } from "vitest";
 import { renderRulePage } from "../../src/reports/explain.js";
-import { RULE_NAMES } from "../../src/result.js";
+import { RULE_NAMES } from "../../src/model/result.js";
 
 it("has current pages for the rules and the models", () => {
   const script = path.join(import.meta.dirname, "../../scripts/docs.mjs");

@@ -4,7 +4,7 @@ import { chromium, type Browser, type Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { renderReport } from "../../src/reports/index.js";
 import { asWritten } from "../../src/reports/relocate.js";
-import type { Result } from "../../src/result.js";
+import type { Result } from "../../src/model/result.js";
 import { awkward, change, context, inserting, large, replacing, result, sample } from "./results.js";
 
 const executablePath = ["chromium", "chromium-browser", "google-chrome"]

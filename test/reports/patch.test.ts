@@ -7,7 +7,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { hunksOf } from "../../src/reports/hunks.js";
 import { renderPatch } from "../../src/reports/patch.js";
 import { asWritten } from "../../src/reports/relocate.js";
-import type { FileChange } from "../../src/result.js";
+import type { FileChange } from "../../src/model/result.js";
 import { at, awkward, change, context, finding, inserting, replacing, result, sample } from "./results.js";
 
 /** The files after git has applied the patch, in a repository where the run started in `subdirectory`. */

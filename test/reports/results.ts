@@ -1,7 +1,7 @@
 /** Results built by hand, so that these tests fail only when a report is wrong. */
 
 import type { ReportContext } from "../../src/reports/context.js";
-import type { FileChange, Finding, RequestRecord, Result, Splice } from "../../src/result.js";
+import type { FileChange, Finding, RequestRecord, Result, Splice } from "../../src/model/result.js";
 
 export function context(overrides: Partial<ReportContext> = {}): ReportContext {
   return { mode: "dry-run", version: "1.2.3", root: "/repo", cwd: "/repo", options: {}, reportFiles: [], ...overrides };

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import type { RequestRecord } from "../../src/result.js";
-import { verifyRequests } from "../../src/verify/verify.js";
+import type { RequestRecord } from "../../src/model/result.js";
+import { verifyRequests } from "../../src/rollout/verify/verify.js";
 import { type ApiServer, startApiServer } from "../support/api-server.js";
 
 let api: ApiServer;

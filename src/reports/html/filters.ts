@@ -1,6 +1,6 @@
 /** The filter bar and its script. Without scripts the bar stays hidden and every finding shows. */
 
-import type { Finding } from "../../result.js";
+import type { Finding } from "../../model/result.js";
 import type { ReportContext } from "../context.js";
 import { byRule, groupBy } from "../digest.js";
 import { escapeHtml } from "../escape.js";

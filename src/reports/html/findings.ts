@@ -1,6 +1,6 @@
 /** Findings as cards: words on the left, code on the right. */
 
-import type { Finding, Result } from "../../result.js";
+import type { Finding, Result } from "../../model/result.js";
 import type { ReportContext } from "../context.js";
 import { groupBy, holdsRetired, type Digest, type Task } from "../digest.js";
 import { escapeHtml, htmlText } from "../escape.js";

@@ -1,6 +1,6 @@
 /** Finds the lines of the diff that a finding points at. */
 
-import type { FileChange, Finding } from "../../result.js";
+import type { FileChange, Finding } from "../../model/result.js";
 import type { ReportContext } from "../context.js";
 import { hunksOf, type DiffLine, type Hunk } from "../hunks.js";
 

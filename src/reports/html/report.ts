@@ -1,6 +1,6 @@
 /** The migration report as one HTML file. */
 
-import { RULE_NAMES, type Result } from "../../result.js";
+import { RULE_NAMES, type Result } from "../../model/result.js";
 import { CATALOG } from "../../rules/catalog.js";
 import type { ReportContext } from "../context.js";
 import { digestOf, type Digest } from "../digest.js";

@@ -1,6 +1,6 @@
 /** Requests, as a chart by model and state and as a table. */
 
-import type { RequestRecord, RequestState } from "../../result.js";
+import type { RequestRecord, RequestState } from "../../model/result.js";
 import { STATES, type Digest, type Move } from "../digest.js";
 import { escapeHtml } from "../escape.js";
 import { place, RUN_TIME_MODEL, stateCounts } from "../wording.js";

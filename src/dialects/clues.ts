@@ -1,0 +1,22 @@
+/** Text tests that pick the few files worth parsing. They run on raw bytes, before the compiler is loaded. */
+import type { Workspace } from "../files/workspace.js";
+
+export const SDK_CALL = /messages\s*\??\.\s*(?:create|stream|parse|countTokens|toolRunner|batches)\b/;
+/** `client.messages`, or a method of it, is kept for later. */
+export const SDK_ALIAS =
+  /(?:[Cc]lient|nthropic(?:\([^()]*\))?|[Cc]laude|[Ss]dk|beta)\.messages(?:\.\w+\.bind\b|\s*[;,)}\r\n]\s*[^.\s])/;
+/** The end of the Messages URL, as opposed to that of an import. */
+export const ENDPOINT = /\/messages(?:\/count_tokens)?["'`?](?<!from ["'][^"'\n]*["'])|[rR]awPredict/;
+export const BEDROCK_CALL = /\b(?:InvokeModel(?:WithResponseStream)?|Converse(?:Stream)?)Command\b|\bBedrockRuntime\(/;
+
+/** Without one of these words a file has no request and no reader of a reply. One pass finds them all. */
+const CLUE =
+  /[Cc]laude|nthropic|CLAUDE|ANTHROPIC|tool_(?:choice|use|result)|toolChoice|Converse|InvokeModel|BedrockRuntime|TODO\(tool-migrate/;
+
+/** The source files that may have to do with Claude. Their callers and imports are found from them. */
+export function findCandidates(workspace: Workspace): string[] {
+  return workspace.sources.filter((path) => {
+    const raw = workspace.raw(path);
+    return CLUE.test(raw) || SDK_CALL.test(raw);
+  });
+}

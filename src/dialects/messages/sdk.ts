@@ -1,0 +1,129 @@
+/** Requests through @anthropic-ai/sdk and the platform clients built on it. */
+import { anywhereIn } from "../../flow/anywhere.js";
+import { ts } from "../../syntax/compiler.js";
+import { elementsOf } from "../../flow/arrays.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { callsOf, follow, readsOf, type Flow, type Start } from "../../flow/flow.js";
+import { membersOf } from "../../flow/objects.js";
+import type { Source } from "../../syntax/source.js";
+import {
+  callOf,
+  dottedName,
+  isAccess,
+  isFunction,
+  methodCalledOn,
+  stringOf,
+  unwrap,
+  type CallNode,
+} from "../../syntax/nodes.js";
+import type { Value } from "../../flow/values.js";
+import { SDK_PACKAGE } from "../../claude/sdk.js";
+import { SDK_ALIAS } from "../clues.js";
+import { MESSAGES } from "../dialect.js";
+import { argumentValues, type Platform, type Sink } from "../sink.js";
+
+const METHOD = /(?:^|\.)((?:beta\.)?messages\.(create|parse|stream|countTokens|toolRunner|batches\.create))$/;
+const METHOD_NAME = /^(create|parse|stream|countTokens|toolRunner)$/;
+const ANSWERS: Record<string, Sink["answer"]> = {
+  stream: "stream",
+  countTokens: "count",
+  toolRunner: "runner",
+  "batches.create": "batch",
+};
+
+interface Package {
+  module: string;
+  version: string | undefined;
+}
+
+export function findSdkSinks(source: Source): Sink[] {
+  const direct = source.calls.flatMap((call): [CallNode, string][] => {
+    const isMethod = ts.isPropertyAccessExpression(call.expression) && METHOD_NAME.test(call.expression.name.text);
+    return isMethod ? [[call, dottedName(call.expression)]] : [];
+  });
+  return [...direct, ...callsThroughAliases(source)].flatMap(([call, callee]) => {
+    const [, transport, method] = METHOD.exec(callee) ?? [];
+    if (!transport || !method) return [];
+    const answer = ANSWERS[method] ?? "message";
+    const bodies: Sink["bodies"] = (frame) => {
+      const given = argumentValues(call, 0, frame);
+      if (answer !== "batch") return given;
+      const entries = membersOf(given, "requests").flatMap(elementsOf);
+      return entries.flatMap(({ values }) => membersOf(values, "params"));
+    };
+    const packages = packagesOf(call, source);
+    const own = packages.filter(({ module }) => module.startsWith("@anthropic-ai/"));
+    // Twilio and OpenAI have a `messages.create` too, but none that takes a model and messages.
+    const hasShape = (): boolean =>
+      bodies(anywhereIn(source.project)).some((body) => ["model", "messages"].every((key) => isWritten(body, key)));
+    if (own.length === 0 && !hasShape()) return [];
+    const pinned = own.find(({ module }) => module === SDK_PACKAGE)?.version;
+    const sink: Sink = {
+      call,
+      transport,
+      dialect: MESSAGES,
+      platform: platformOf(own.map(({ module }) => module).join()),
+      sdk: { version: pinned ?? source.project.packages.versionOf(SDK_PACKAGE, source.path) },
+      answer,
+      origin: source.file,
+      bodies,
+      messages: answer === "stream" ? finalMessages : answer === "count" || answer === "batch" ? () => [] : messages,
+    };
+    return [sink];
+  });
+}
+
+/** Calls of `client.messages`, or of one of its methods, under another name. */
+function callsThroughAliases({ identifiers, text, project }: Source): [CallNode, string][] {
+  const frame = anywhereIn(project);
+  const accesses = SDK_ALIAS.test(text)
+    ? (identifiers.get("messages") ?? []).map(({ parent }) => parent).filter(ts.isPropertyAccessExpression)
+    : [];
+  const isOfClient = ({ expression }: ts.PropertyAccessExpression): boolean =>
+    /client|anthropic|claude|sdk|beta/i.test(expression.getText());
+  const { holders } = follow(
+    accesses.filter((node) => !methodCalledOn(node) && isOfClient(node)).map((node) => ({ node, frame })),
+  );
+  return ["create", "parse", "stream", "countTokens"].flatMap((name) =>
+    follow(readsOf(holders, name)).holders.flatMap(({ node }): [CallNode, string][] => {
+      const call = ts.isExpression(node) && callOf(node);
+      return call ? [[call, `messages.${name}`]] : [];
+    }),
+  );
+}
+
+function isWritten(body: Value, key: string): boolean {
+  return body.kind === "object" && membersOf([body], key).some(({ slots }) => slots.length > 0);
+}
+
+/** The packages that the client comes from, by its value or else by its declared type. */
+function packagesOf(call: CallNode, { project }: Source): Package[] {
+  const callee = unwrap(call.expression);
+  if (!isAccess(callee)) return [];
+  return evaluate(callee.expression, anywhereIn(project)).flatMap((value): Package[] => {
+    if (value.kind === "external") return [value];
+    return value.kind === "unknown" ? (value.type?.shapes.filter((shape) => shape.kind === "external") ?? []) : [];
+  });
+}
+
+function platformOf(modules: string): Platform {
+  return (["bedrock", "vertex", "foundry"] as const).find((name) => modules.includes(name)) ?? "anthropic";
+}
+
+function messages({ holders }: Flow): Start[] {
+  const withResponse = callsOf(holders, "withResponse").map((start) => ({ ...start, path: ["data"] }));
+  const finished = ["runUntilDone", "done"].flatMap((name) => callsOf(holders, name));
+  return [...holders.slice(0, 1), ...withResponse, ...finished];
+}
+
+function finalMessages({ holders }: Flow): Start[] {
+  const listeners = callsOf(holders, "on");
+  const parameters = listeners.flatMap(({ node, frame, from }) => {
+    const [event, listener] = node.arguments ?? [];
+    const takesMessage = /^(finalM|m)essage$/.test(stringOf(event) ?? "") && listener && isFunction(listener);
+    return takesMessage && listener.parameters[0] ? { node: listener.parameters[0], frame, from } : [];
+  });
+  // `on` returns the stream, so calls can be chained on it.
+  const chained = listeners.length > 0 ? finalMessages(follow(listeners)) : [];
+  return [...callsOf(holders, "finalMessage"), ...parameters, ...chained];
+}

@@ -1,0 +1,210 @@
+/** The values of variables, parameters and imports. */
+import { anywhereAt } from "./anywhere.js";
+import { ts } from "../syntax/compiler.js";
+import { remember } from "../model/remember.js";
+import { ITERATORS, valuesIn } from "./arrays.js";
+import { measured, noteShortcut, overCallers, partialAnswers } from "./budget.js";
+import { callersOf } from "./callers.js";
+import { negate, settle, testsOfWrite } from "./conditions.js";
+import { evaluate, typedAs, withDefault } from "./evaluate.js";
+import { wholeExport, type Target } from "../syntax/modules.js";
+import { mutationsThrough } from "./mutations.js";
+import { memberOf } from "./objects.js";
+import { referencesTo, type Declaration } from "../syntax/scope.js";
+import {
+  asMethodCall,
+  callTaking,
+  contains,
+  enclosingFunction,
+  isAssignment,
+  isFunction,
+  isIncrement,
+  keyOf,
+  operatorOf,
+  type CallNode,
+  type FunctionNode,
+} from "../syntax/nodes.js";
+import { frameOf, rootFrame, under, undefinedAt, unknownAt, valueAt, type Frame, type Value } from "./values.js";
+
+export function valuesOfTarget(target: Target | undefined, use: ts.Node, frame: Frame): Value[] {
+  const anywhere = anywhereAt(use);
+  if (!target) return [unknownAt(use, frame)];
+  if (target.kind === "declaration") return valuesOfBinding(target.declaration, use, anywhere);
+  if (target.kind === "expression") return evaluate(target.node, anywhere);
+  const whole = target.kind === "module" && wholeExport(target.source);
+  return whole ? evaluate(whole, anywhere) : [valueAt(use, frame, target)];
+}
+
+/** Computes once per frame. A value that depends on itself adds nothing to itself. */
+export function once(key: ts.Node, frame: Frame, compute: () => Value[]): Value[] {
+  const known = frame.values.get(key);
+  if (known) return known;
+  const partial = partialAnswers(frame);
+  if (partial?.has(key)) {
+    noteShortcut();
+    return partial.get(key) as Value[];
+  }
+  frame.values.set(key, []);
+  let kept: Value[] | undefined;
+  try {
+    const [values, complete] = measured(compute);
+    if (complete) kept = values;
+    else partial?.set(key, values);
+    return values;
+  } finally {
+    if (kept) frame.values.set(key, kept);
+    else frame.values.delete(key);
+  }
+}
+
+/** What the variable holds when `use` reads it. */
+export function valuesOfBinding(declaration: Declaration, use: ts.Node, from: Frame): Value[] {
+  const fn = enclosingFunction(declaration);
+  const frame = fn ? (frameOf(fn, from) ?? from) : anywhereAt(declaration);
+  const writes = writesTo(declaration);
+  const initial = (): Value[] => once(declaration, frame, () => initialValues(declaration, frame));
+  const values = writes.length === 0 ? initial() : once(use, frame, () => afterWrites(initial(), writes, use, frame));
+  if (!values.some(({ kind }) => kind === "object" || kind === "array" || kind === "unknown")) return values;
+  const mutations = mutationsThrough(
+    declaration,
+    use,
+    frame,
+    values.some(({ node }) => contains(declaration, node)),
+  );
+  return mutations.length === 0 ? values : values.map((it) => ({ ...it, mutations: [...it.mutations, ...mutations] }));
+}
+
+const writesByDeclaration = new WeakMap<Declaration, ts.Node[]>();
+
+/** The assignments, increments and destructurings that give the variable a new value. */
+export function writesTo(declaration: Declaration): ts.Node[] {
+  if (ts.isVariableDeclaration(declaration) && declaration.parent.flags & ts.NodeFlags.Const) return [];
+  return remember(writesByDeclaration, declaration, () =>
+    referencesTo(declaration).flatMap((reference): ts.Node | never[] => {
+      const { parent } = reference;
+      if (isIncrement(parent) || (isAssignment(parent) && parent.left === reference)) return parent;
+      // `[a] = …` and `({ key: a } = …)` write to `a`; `a.b = …` does not.
+      const isPattern = (node: ts.Node): boolean =>
+        ts.isObjectLiteralExpression(node) ||
+        ts.isArrayLiteralExpression(node) ||
+        ts.isObjectLiteralElement(node) ||
+        ts.isSpreadElement(node);
+      const target = ts.findAncestor(reference, (node) => !isPattern(node.parent)) as ts.Node;
+      return isAssignment(target.parent) && target.parent.left === target ? target.parent : [];
+    }),
+  );
+}
+
+function afterWrites(initial: Value[], writes: readonly ts.Node[], use: ts.Node, frame: Frame): Value[] {
+  let values = initial;
+  for (const write of writes) {
+    const tests = contains(write, use) && !isLooping(write) ? undefined : testsOfWrite(write, use);
+    const when = tests && settle(tests, frame);
+    if (!when) continue;
+    const assigns = isAssignment(write) && ts.isIdentifier(write.left);
+    const operator = operatorOf(write);
+    const written = assigns ? evaluate(operator === "=" ? write.right : write, frame) : [unknownAt(write, frame)];
+    const replaces = when.every(({ settled }) => settled);
+    values = [...(replaces ? [] : under(negate(when, frame), values)), ...under(when, written)];
+  }
+  return values;
+}
+
+/** Whether the write can see its own effect, as in a loop. */
+function isLooping(write: ts.Node): boolean {
+  return testsOfWrite(write, write) !== undefined;
+}
+
+/** The values that a variable, parameter or part of a pattern starts with. */
+export function initialValues(declaration: ts.Node, frame: Frame): Value[] {
+  if (ts.isVariableDeclaration(declaration)) {
+    const { initializer, parent, type } = declaration;
+    if (initializer) return typedAs(evaluate(initializer, frame), type);
+    if (ts.isForOfStatement(parent.parent)) return itemsOf(parent.parent.expression, frame);
+    const isGiven =
+      ts.isCatchClause(parent) ||
+      !ts.isVariableStatement(parent.parent) ||
+      parent.parent.modifiers?.some(({ kind }) => kind === ts.SyntaxKind.DeclareKeyword);
+    return isGiven ? typedAs([unknownAt(declaration, frame)], type) : [undefinedAt(declaration, frame)];
+  }
+  if (!ts.isParameter(declaration) && !ts.isBindingElement(declaration)) return evaluate(declaration, frame);
+  const { initializer, dotDotDotToken, parent } = declaration;
+  if (dotDotDotToken) {
+    return [
+      ts.isObjectBindingPattern(parent)
+        ? valueAt(declaration, frame, { kind: "object" })
+        : unknownAt(declaration, frame),
+    ];
+  }
+  const given = ts.isParameter(declaration)
+    ? typedAs(argumentsFor(declaration, frame), declaration.type)
+    : destructured(declaration, frame);
+  return initializer
+    ? withDefault(
+        given,
+        () => evaluate(initializer, frame),
+        ({ kind }) => kind === "undefined",
+      )
+    : given;
+}
+
+/** The values that a pattern takes apart. */
+export function valuesOfPattern(pattern: ts.BindingPattern, frame: Frame): Value[] {
+  return once(pattern, frame, () => initialValues(pattern.parent, frame));
+}
+
+function destructured(element: ts.BindingElement, frame: Frame): Value[] {
+  const key = keyOf(element);
+  if (key === undefined) return [unknownAt(element, frame)];
+  return valuesOfPattern(element.parent, frame).flatMap((object) => memberOf(object, key, element));
+}
+
+function itemsOf(list: ts.Expression, frame: Frame): Value[] {
+  return evaluate(list, frame).flatMap(valuesIn);
+}
+
+/** The parameters that take arguments, so without `this`. */
+export function parametersOf(fn: FunctionNode): readonly ts.ParameterDeclaration[] {
+  return fn.parameters.filter((parameter) => keyOf(parameter) !== "this");
+}
+
+const unionsByProject = new WeakMap<Frame, Frame>();
+
+/** A cache of its own for what all callers pass, which is not yet what the parameter holds. */
+function callerUnions(anywhere: Frame): Frame {
+  return remember(unionsByProject, anywhere, rootFrame);
+}
+
+function argumentsFor(parameter: ts.ParameterDeclaration, frame: Frame): Value[] {
+  const fn = parameter.parent;
+  if (!isFunction(fn)) return [unknownAt(parameter, frame)];
+  const position = parametersOf(fn).indexOf(parameter);
+  const passed = (call: CallNode, caller: Frame): Value[] => {
+    const given = call.arguments ?? [];
+    if (given.slice(0, position + 1).some(ts.isSpreadElement)) return [unknownAt(parameter, frame)];
+    return given[position] ? evaluate(given[position], caller) : [undefinedAt(parameter, frame)];
+  };
+  const entry = frameOf(fn, frame)?.entry;
+  if (entry) return passed(entry.call, entry.caller);
+
+  const method = asMethodCall(callTaking(fn));
+  if (method && ITERATORS.has(method.name)) {
+    return position === 0 ? itemsOf(method.receiver, frame) : [unknownAt(parameter, frame)];
+  }
+  if (method?.name === "then" && position === 0) return evaluate(method.receiver, frame);
+
+  if (frame.root.stopsAt?.(fn, "in")) return [valueAt(parameter, frame, { kind: "unknown", givenTo: fn })];
+  const anywhere = anywhereAt(fn);
+  return once(
+    parameter,
+    callerUnions(anywhere),
+    () =>
+      overCallers(
+        () => callersOf(fn),
+        ({ calls, open }) => [
+          ...calls.flatMap((call) => passed(call, anywhere)),
+          ...(open ? [unknownAt(parameter, anywhere)] : []),
+        ],
+      ) ?? [unknownAt(parameter, anywhere)],
+  );
+}

@@ -1,0 +1,121 @@
+/**
+ * Bounds the work that one question may cost, so that tangled code gives "unknown" quickly instead of an answer
+ * late. Work is counted in steps, never in time, so the result is the same on every machine.
+ */
+
+import { remember } from "../model/remember.js";
+
+interface Budget {
+  steps: number;
+  /** How many times in a row the question may go on to all callers of a function. */
+  callerSearches: number;
+}
+
+export const BUDGETS = {
+  /** What a request sends. */
+  value: { steps: 5000, callerSearches: 4 },
+  /** Which function a call runs. */
+  callee: { steps: 300, callerSearches: 1 },
+  /** How a condition comes out. */
+  condition: { steps: 80, callerSearches: 0 },
+} satisfies Record<string, Budget>;
+
+/** Far above what real code needs, and far below what the stack takes. */
+const MAX_DEPTH = 200;
+/** One instance, as a stack trace is costly. */
+const ABANDONED = new Error("over budget");
+
+/** At 0 steps a question enters no more functions, but still finds a default nearby. At `floor` it is abandoned. */
+let left: (Budget & { floor: number; partial?: Map<object, Map<object, unknown>> }) | undefined;
+let depth = 0;
+let shortcuts = 0;
+
+export function isAsking(): boolean {
+  return left !== undefined;
+}
+
+/** A question within another gets no more than the outer one has left. */
+export function within<T>(budget: Budget, ask: () => T, unanswered: () => T): T {
+  const [outer, outerDepth, outerShortcuts] = [left, depth, shortcuts];
+  const steps = Math.max(0, Math.min(budget.steps, outer?.steps ?? Infinity));
+  const callerSearches = Math.min(budget.callerSearches, outer?.callerSearches ?? Infinity);
+  const own = { steps, callerSearches, floor: -budget.steps };
+  left = own;
+  try {
+    return ask();
+  } catch (error) {
+    if (error !== ABANDONED) throw error;
+    shortcuts++;
+    return unanswered();
+  } finally {
+    if (outer) outer.steps -= steps - own.steps;
+    // With its whole budget, this is the answer that the question always gets.
+    if (steps === budget.steps && callerSearches === budget.callerSearches) shortcuts = outerShortcuts;
+    [left, depth] = [outer, outerDepth];
+  }
+}
+
+/** The answer, and whether it is complete enough to be cached for questions with more to spend. */
+export function measured<T>(ask: () => T): [answer: T, complete: boolean] {
+  const before = shortcuts;
+  const answer = ask();
+  return [answer, shortcuts === before];
+}
+
+/** Incomplete answers, kept for the rest of the question only: asked again, they would come out no better. */
+export function partialAnswers(scope: object): Map<object, unknown> | undefined {
+  return left && remember((left.partial ??= new Map()), scope, () => new Map<object, unknown>());
+}
+
+export function noteShortcut(): void {
+  shortcuts++;
+}
+
+export function spend(steps: number): void {
+  if (left && (left.steps -= steps) < left.floor) throw ABANDONED;
+}
+
+/** Whether the question may still enter a function. */
+export function canGoOn(): boolean {
+  if (!left || left.steps > 0) return true;
+  shortcuts++;
+  return false;
+}
+
+/** One step into the values of something; long lists of values cost more, as each is passed on. */
+export function step<T>(work: () => T[]): T[] {
+  if (depth >= MAX_DEPTH) throw ABANDONED;
+  spend(1);
+  depth++;
+  const result = work();
+  depth--;
+  spend(result.length >> 2);
+  return result;
+}
+
+/**
+ * Runs `work` on what a search for callers finds; undefined if the question cannot afford that. The search itself is
+ * cached and serves everyone, so it is not charged.
+ */
+export function overCallers<C extends { calls: unknown[] }, T>(
+  search: () => C,
+  work: (callers: C) => T,
+): T | undefined {
+  const own = left;
+  if (!own) return work(search());
+  if (own.callerSearches === 0) shortcuts++;
+  if (own.callerSearches === 0 || !canGoOn()) return undefined;
+  own.callerSearches--;
+  left = { steps: Infinity, callerSearches: own.callerSearches, floor: 0 };
+  try {
+    const before = shortcuts;
+    const callers = search();
+    [left, shortcuts] = [own, before];
+    // Each caller brings steps of its own, so that a function with many is not cut short.
+    own.steps += 50 * callers.calls.length;
+    return work(callers);
+  } finally {
+    left = own;
+    own.callerSearches++;
+  }
+}

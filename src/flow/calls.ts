@@ -1,0 +1,120 @@
+/** What calls return. */
+import { ts } from "../syntax/compiler.js";
+import { valuesIn } from "./arrays.js";
+import { once, valuesOfTarget } from "./bindings.js";
+import { BUDGETS, canGoOn, measured, within } from "./budget.js";
+import { branch, testsToReach } from "./conditions.js";
+import { evaluate, isString, typedAs } from "./evaluate.js";
+import { loadedBy, moduleAt } from "../syntax/modules.js";
+import { constructorOf } from "../syntax/scope.js";
+import { defaultOfRead } from "./settings.js";
+import {
+  asMethodCall,
+  dottedName,
+  exitOf,
+  isFunction,
+  returnedExpressions,
+  type CallNode,
+  type FunctionNode,
+  type MethodCall,
+} from "../syntax/nodes.js";
+import { enter, frameOf, isOpaque, undefinedAt, unknownAt, valueAt, type Frame, type Value } from "./values.js";
+
+export const MAX_CALL_DEPTH = 12;
+/** Functions that give back their first argument, or a copy of it. */
+export const IDENTITIES = /^(Object\.freeze|structuredClone|Promise\.(resolve|all))$/;
+/** Functions that give back one element of their first argument. */
+export const RACES = /^Promise\.(race|any)$/;
+const MAKES_TEXT = /^(JSON\.stringify|String|(\w+\.)*readFileSync)$|\.(join|toString|replace|replaceAll|substring)$/;
+const DERIVES_ARRAY = new Set(["map", "flatMap", "filter", "slice", "concat"]);
+
+export interface Callee {
+  fn: FunctionNode;
+  closure: Frame;
+}
+
+export function calleesOf({ expression }: Pick<CallNode, "expression">, frame: Frame): Value[] {
+  const unknown = (): Value[] => [unknownAt(expression, frame)];
+  const known = frame.callables.get(expression);
+  if (known) return known;
+  const [callees, complete] = measured(() => within(BUDGETS.callee, () => evaluate(expression, frame), unknown));
+  if (complete && callees.length > 0) frame.callables.set(expression, callees);
+  return callees;
+}
+
+/** The project's own functions and constructors that a call may run. */
+export function functionsCalledBy(call: Pick<CallNode, "expression">, frame: Frame): Callee[] {
+  return calleesOf(call, frame).flatMap(({ kind, node, frame: closure }) => {
+    const fn = kind === "class" ? constructorOf(node as ts.ClassLikeDeclaration) : kind === "function" && node;
+    return fn && isFunction(fn) ? [{ fn, closure }] : [];
+  });
+}
+
+export function resultsOf(call: CallNode, frame: Frame): Value[] {
+  return once(
+    call,
+    frame,
+    () => builtInResult(call, frame) ?? calleesOf(call, frame).flatMap((callee) => resultOf(callee, call, frame)),
+  );
+}
+
+function resultOf(callee: Value, call: CallNode, frame: Frame): Value[] {
+  const fallback = isOpaque(callee) && defaultOfRead(call);
+  if (fallback) return [unknownAt(call, frame), ...evaluate(fallback, frame)];
+  if (callee.kind === "external")
+    return [
+      valueAt(call, frame, {
+        kind: "external",
+        module: callee.module,
+        version: callee.version,
+        path: [...callee.path, "()"],
+      }),
+    ];
+  if (callee.kind === "class") return [valueAt(callee.node, callee.frame, { kind: "instance" })];
+  if (callee.kind === "undefined") return [];
+  const fn = callee.node;
+  if (callee.kind !== "function" || !isFunction(fn) || frame.depth >= MAX_CALL_DEPTH || !canGoOn())
+    return [unknownAt(call, frame)];
+  const recurses = frameOf(fn, frame)?.entry?.call === call;
+  return recurses ? [] : returnValues(fn, enter(fn, call, frame, callee.frame));
+}
+
+export function returnValues(fn: FunctionNode, frame: Frame): Value[] {
+  const returned = returnedExpressions(fn);
+  const values = returned.flatMap((it) => branch(testsToReach(it), frame, () => evaluate(it, frame)));
+  const last = fn.body && ts.isBlock(fn.body) ? fn.body.statements.at(-1) : undefined;
+  const fallsOff = returned.length === 0 || (last && ts.isIfStatement(last) && !exitOf(last.elseStatement));
+  return typedAs(fallsOff ? [...values, undefinedAt(fn, frame)] : values, fn.type);
+}
+
+/** What a callback, written in place or named, returns. Its parameters come from the call that it is given to. */
+export function callbackValues(callback: ts.Expression, frame: Frame): Value[] {
+  return evaluate(callback, frame).flatMap((it) =>
+    it.kind === "function" && isFunction(it.node) ? returnValues(it.node, it.frame) : [unknownAt(callback, frame)],
+  );
+}
+
+function builtInResult(call: CallNode, frame: Frame): Value[] | undefined {
+  const specifier = loadedBy(call);
+  if (specifier) return valuesOfTarget(moduleAt(specifier), call, frame);
+  const name = dottedName(call.expression);
+  const [first] = call.arguments ?? [];
+  if (first && IDENTITIES.test(name)) return evaluate(first, frame);
+  if (first && RACES.test(name)) return evaluate(first, frame).flatMap(valuesIn);
+  if (name === "Object.assign") return [valueAt(call, frame, { kind: "object" })];
+  if (name === "Object.values") return [valueAt(call, frame, { kind: "array" })];
+  if (MAKES_TEXT.test(name)) return [valueAt(call, frame, { kind: "text" })];
+  const method = asMethodCall(call);
+  return method && methodResult(method, frame);
+}
+
+function methodResult({ call, receiver, name }: MethodCall, frame: Frame): Value[] | undefined {
+  const [first] = call.arguments;
+  if (name === "bind" || name === "catch" || name === "finally") return evaluate(receiver, frame);
+  if (name === "trim")
+    return evaluate(receiver, frame).map((it) => (it.kind === "literal" ? it : valueAt(call, frame, { kind: "text" })));
+  if (name === "then" && first) return callbackValues(first, frame);
+  if (!DERIVES_ARRAY.has(name)) return undefined;
+  const isText = name !== "map" && evaluate(receiver, frame).some(isString);
+  return [valueAt(call, frame, { kind: isText ? "text" : "array" })];
+}

@@ -1,0 +1,195 @@
+/** Backwards: the values that an expression can have, and where each is written. */
+import { anywhereAt } from "./anywhere.js";
+import { ts } from "../syntax/compiler.js";
+import { valuesOfBinding, valuesOfTarget } from "./bindings.js";
+import { BUDGETS, isAsking, step, within } from "./budget.js";
+import { resultsOf } from "./calls.js";
+import { branch, truthOfValue } from "./conditions.js";
+import { valuesIn } from "./arrays.js";
+import { memberOf } from "./objects.js";
+import { allMembers } from "./keys.js";
+import { targetOf } from "../syntax/modules.js";
+import { declarationOf, ownerOfThis } from "../syntax/scope.js";
+import {
+  descendants,
+  enclosingFunction,
+  hasModifier,
+  isAccess,
+  isFunction,
+  isWrapper,
+  keyOf,
+  operatorOf,
+  type AccessNode,
+} from "../syntax/nodes.js";
+import { typeAt } from "../syntax/types.js";
+import { isNullish, scalarOf, undefinedAt, unknownAt, valueAt, type Frame, type Scalar, type Value } from "./values.js";
+
+export function evaluate(node: ts.Node, frame: Frame): Value[] {
+  const ask = (): Value[] => step(() => distinct(valuesOf(node, frame)));
+  return isAsking() ? ask() : within(BUDGETS.value, ask, () => [unknownAt(node, frame)]);
+}
+
+/** Branches multiply the routes to one value; past a handful, one route to each is enough. */
+function distinct(values: Value[]): Value[] {
+  if (values.length <= 16) return values;
+  const byNode = new Map<ts.Node, Value>();
+  for (const value of values) {
+    const undecided = [{ test: undefined, holds: true, frame: value.frame, settled: false }];
+    byNode.set(value.node, byNode.has(value.node) ? { ...value, when: undecided } : value);
+  }
+  return [...byNode.values()];
+}
+
+function scalarAt(node: ts.Node): Scalar | undefined {
+  if (ts.isStringLiteralLike(node)) return node.text;
+  if (ts.isNumericLiteral(node)) return Number(node.text);
+  if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.MinusToken) {
+    return ts.isNumericLiteral(node.operand) ? -Number(node.operand.text) : undefined;
+  }
+  if (node.kind === ts.SyntaxKind.NullKeyword) return null;
+  return node.kind === ts.SyntaxKind.TrueKeyword || (node.kind === ts.SyntaxKind.FalseKeyword ? false : undefined);
+}
+
+function valuesOf(node: ts.Node, frame: Frame): Value[] {
+  const scalar = scalarAt(node);
+  if (scalar !== undefined) return [valueAt(node, frame, { kind: "literal", value: scalar })];
+  if (ts.isIdentifier(node)) return valuesOfName(node, frame);
+  if (isWrapper(node)) {
+    const values = evaluate(node.expression, frame);
+    return ts.isAssertionExpression(node) && !ts.isConstTypeReference(node.type) ? typedAs(values, node.type) : values;
+  }
+  if (ts.isObjectLiteralExpression(node) || ts.isEnumDeclaration(node)) {
+    return [valueAt(node, frame, { kind: "object" })];
+  }
+  if (ts.isArrayLiteralExpression(node)) return [valueAt(node, frame, { kind: "array" })];
+  if (ts.isTemplateExpression(node)) return [valueAt(node, frame, { kind: "text" })];
+  if (isFunction(node)) return [valueAt(node, frame, { kind: "function" })];
+  if (ts.isClassLike(node)) return [valueAt(node, frame, { kind: "class" })];
+  if (isAccess(node)) return valuesOfAccess(node, frame);
+  if (ts.isCallExpression(node) || ts.isNewExpression(node)) return resultsOf(node, frame);
+  if (ts.isConditionalExpression(node)) {
+    return [
+      ...branch([{ test: node.condition, holds: true }], frame, () => evaluate(node.whenTrue, frame)),
+      ...branch([{ test: node.condition, holds: false }], frame, () => evaluate(node.whenFalse, frame)),
+    ];
+  }
+  if (ts.isBinaryExpression(node)) return valuesOfBinary(node, frame);
+  if (node.kind === ts.SyntaxKind.ThisKeyword) return valuesOfThis(node, frame);
+  return [unknownAt(node, frame)];
+}
+
+/** Gives unknown values the type that the author declares for them. */
+export function typedAs(values: Value[], type: ts.TypeNode | undefined): Value[] {
+  return type ? values.map((value) => (value.kind === "unknown" ? { ...value, type: typeAt(type) } : value)) : values;
+}
+
+function valuesOfName(name: ts.Identifier, frame: Frame): Value[] {
+  if (name.text === "undefined") return [undefinedAt(name, frame)];
+  const declaration = declarationOf(name);
+  if (!declaration) return [unknownAt(name, frame)];
+  const target = targetOf(declaration, "value");
+  const isLocal = target?.kind === "declaration" && target.declaration === declaration;
+  return isLocal ? valuesOfBinding(declaration, name, frame) : valuesOfTarget(target, name, frame);
+}
+
+function valuesOfThis(node: ts.Node, frame: Frame): Value[] {
+  const owner = ownerOfThis(node);
+  if (!owner) return [unknownAt(node, frame)];
+  const member = ts.findAncestor(node, ({ parent }) => parent === owner) as ts.Node;
+  const ofClass = hasModifier(member, ts.SyntaxKind.StaticKeyword) ? "class" : "instance";
+  return [valueAt(owner, anywhereAt(node), { kind: ts.isClassLike(owner) ? ofClass : "object" })];
+}
+
+function valuesOfAccess(node: AccessNode, frame: Frame): Value[] {
+  const objects = evaluate(node.expression, frame);
+  const readable = node.questionDotToken || objects.every(isNullish) ? objects : objects.filter((it) => !isNullish(it));
+  const key = keyOf(node);
+  if (key !== undefined) return readable.flatMap((object) => memberOf(object, key, node));
+  const keys = evaluate((node as ts.ElementAccessExpression).argumentExpression, frame);
+  return readable.flatMap((object) => {
+    if (keys.every((index) => index.kind === "literal")) {
+      return keys.flatMap((index) => memberOf(object, String(index.value), node));
+    }
+    if (object.kind === "array") return valuesIn(object);
+    const members = object.kind === "object" ? allMembers(object) : undefined;
+    return members?.size ? [...members.values()].flat() : [unknownAt(node, frame)];
+  });
+}
+
+function valuesOfBinary(node: ts.BinaryExpression, frame: Frame): Value[] {
+  const { left, right } = node;
+  switch (operatorOf(node)) {
+    case "=":
+    case ",":
+      return evaluate(right, frame);
+    case "??":
+    case "??=":
+      return withDefault(evaluate(left, frame), () => evaluate(right, frame));
+    case "||":
+    case "||=":
+      return withDefault(
+        evaluate(left, frame),
+        () => evaluate(right, frame),
+        (it) => truthOfValue(it) === false,
+      );
+    case "&&":
+      return [
+        ...branch([{ test: left, holds: true }], frame, () => evaluate(right, frame)),
+        ...branch([{ test: left, holds: false }], frame, () => [undefinedAt(left, frame)]),
+      ];
+    case "+":
+    case "+=":
+      return [sumOf(node, frame)];
+    default:
+      return [unknownAt(node, frame)];
+  }
+}
+
+/** `values`, with `fallback` in place of those that are missing or may be. */
+export function withDefault(
+  values: Value[],
+  fallback: () => Value[],
+  isMissing: (value: Value) => boolean = isNullish,
+): Value[] {
+  const present = values
+    .filter((value) => !isMissing(value))
+    .map((value) => ({ ...value, slots: value.slots.map((slot) => ({ ...slot, overridesDefault: true })) }));
+  const mayBeMissing = present.length < values.length || present.some((value) => truthOfValue(value) === undefined);
+  return mayBeMissing || values.length === 0 ? [...present, ...fallback()] : present;
+}
+
+function sumOf(node: ts.BinaryExpression, frame: Frame): Value {
+  const isText = (operand: ts.Expression): boolean =>
+    ts.isStringLiteralLike(operand) || ts.isTemplateExpression(operand) || evaluate(operand, frame).some(isString);
+  const joinsText = operatorOf(node) === "+=" ? isText(node.right) : isText(node.right) || isText(node.left);
+  if (joinsText) return valueAt(node, frame, { kind: "text" });
+  const [left, right] = [node.left, node.right].map((operand) => scalarOf(evaluate(operand, frame)));
+  // A counter that grows with each call is not a constant.
+  const isSum =
+    !descendants(node, ts.isIdentifier).some((name) => enclosingFunction(declarationOf(name) ?? name)) &&
+    typeof left === "number" &&
+    typeof right === "number" &&
+    operatorOf(node) === "+";
+  return isSum ? valueAt(node, frame, { kind: "literal", value: left + right }) : unknownAt(node, frame);
+}
+
+export function isString(value: Value): boolean {
+  if (value.kind === "literal") return typeof value.value === "string";
+  return value.kind === "text" || (value.kind === "unknown" && value.type?.isString === true);
+}
+
+/** The strings that a value can be, with `\0` for each part that is not known. */
+export function textsOf(value: Value, nesting = 0): string[] {
+  const { node, frame } = value;
+  if (value.kind === "literal") return [String(value.value)];
+  if (value.kind !== "text" || nesting > 4) return ["\0"];
+  const partsOf = (part: ts.Node): string[] => evaluate(part, frame).flatMap((it) => textsOf(it, nesting + 1));
+  const join = (heads: string[], tails: string[]): string[] =>
+    heads.flatMap((head) => tails.map((tail) => head + tail)).slice(0, 16);
+  if (ts.isBinaryExpression(node)) return join(partsOf(node.left), partsOf(node.right));
+  if (!ts.isTemplateExpression(node)) return ["\0"];
+  return node.templateSpans.reduce(
+    (heads, span) => join(join(heads, partsOf(span.expression)), [span.literal.text]),
+    [node.head.text],
+  );
+}

@@ -1,0 +1,82 @@
+/** Forwards: the places that a value reaches. */
+import type { Gap } from "../syntax/answer.js";
+import { ts } from "../syntax/compiler.js";
+import { accessOn, callOf, keyOf, methodCalledOn, wrapped, type CallNode, type MethodCall } from "../syntax/nodes.js";
+import type { Frame } from "./values.js";
+import { Walk } from "./walk.js";
+
+/** Stands in a path for any index, or for a key that is computed. */
+export const ANY_KEY = "*";
+
+/** An expression, declaration or pattern that holds the value `path` keys down. */
+export interface Holder {
+  node: ts.Node;
+  frame: Frame;
+  path: readonly string[];
+  /** The holder that it came from. */
+  from?: Holder;
+  /** How many functions it has gone into or out of since it was last the value itself. */
+  carried?: number;
+}
+
+/** `holder` is the last place at which the value was seen. */
+export interface Lost extends Gap {
+  holder: Holder;
+}
+
+export interface Flow {
+  /** Those that are the value itself, nearest first. */
+  holders: Holder[];
+  /** Those that have it inside. */
+  carriers: Holder[];
+  /** The arguments by which it goes to code that cannot be seen. */
+  escapes: Holder[];
+  /** Where it was lost, other than by an escape. With any, the lists above are not all that there is. */
+  gaps: Lost[];
+}
+
+export interface Start {
+  path?: readonly string[];
+  node: ts.Node;
+  frame: Frame;
+  from?: Holder;
+}
+
+export interface Reach {
+  /** How deep inside an object the value is still followed. */
+  maxPath?: number;
+  /** Follow a returned value only to the caller that its frame names. */
+  local?: boolean;
+}
+
+export function follow(starts: readonly Start[], reach: Reach = {}): Flow {
+  const walk = new Walk(reach);
+  for (const start of starts) walk.add({ path: [], ...start });
+  return walk.run();
+}
+
+export function followLocally(starts: readonly Start[]): Flow {
+  return follow(starts, { local: true, maxPath: 2 });
+}
+
+/** Where the member `key` of the value is read, by an access or by a pattern. */
+export function readsOf(holders: readonly Holder[], key: string): Start[] {
+  return holders.flatMap((from) => {
+    const { node, frame } = from;
+    const reads = ts.isObjectBindingPattern(node) ? node.elements : wrapped(node) === node ? [accessOn(node)] : [];
+    return reads.flatMap((read) => (read && keyOf(read) === key ? { node: read, frame, from } : []));
+  });
+}
+
+/** The method called on a holder. A cast or an `await` around it is a holder too, so only the outermost answers. */
+export function methodOfHolder(node: ts.Node): MethodCall | undefined {
+  return wrapped(node) === node ? methodCalledOn(node) : undefined;
+}
+
+/** Where the method `name` of the value is called. */
+export function callsOf(holders: readonly Holder[], name: string): (Start & { node: CallNode })[] {
+  return readsOf(holders, name).flatMap((read) => {
+    const node = callOf(read.node);
+    return node ? { ...read, node } : [];
+  });
+}

@@ -1,0 +1,42 @@
+/** All the members of an object at once. */
+import { ts } from "../syntax/compiler.js";
+import { valuesOfPattern } from "./bindings.js";
+import { evaluate } from "./evaluate.js";
+import { keyOf } from "../syntax/nodes.js";
+import { isNullish, type Value } from "./values.js";
+import { memberOf, keyOfProperty } from "./objects.js";
+
+/** Every key of an object with its values, in order; undefined if some keys cannot be seen. */
+export function allMembers(object: Value): Map<string, Value[]> | undefined {
+  const keys = keysOf(object);
+  if (!keys) return undefined;
+  const entries = [...new Set(keys)].map((key): [string, Value[]] => [key, memberOf(object, key)]);
+  return new Map(entries.filter(([, values]) => !values.every(({ kind }) => kind === "undefined")));
+}
+
+function keysOf(object: Value, nesting = 0): string[] | undefined {
+  const { node, frame, kind, mutations } = object;
+  if (isNullish(object)) return [];
+  if (kind !== "object" || nesting > 8) return undefined;
+  const ofAll = (objects: Value[]): (string | undefined)[] =>
+    objects.flatMap((it) => keysOf(it, nesting + 1) ?? [undefined]);
+  const ofExpression = (expression: ts.Expression): (string | undefined)[] => ofAll(evaluate(expression, frame));
+  const own = ts.isEnumDeclaration(node)
+    ? node.members.map(keyOf)
+    : ts.isBindingElement(node)
+      ? ofAll(valuesOfPattern(node.parent, frame))
+      : ts.isCallExpression(node)
+        ? node.arguments.flatMap(ofExpression)
+        : (node as ts.ObjectLiteralExpression).properties.flatMap((property) =>
+            ts.isSpreadAssignment(property) ? ofExpression(property.expression) : [keyOfProperty(property, frame)],
+          );
+  const added = mutations.flatMap(({ kind: change, path, values }) =>
+    change === "merge" && path.length === 0
+      ? values.flatMap(ofExpression)
+      : change === "set" && path.length === 1
+        ? path
+        : [],
+  );
+  const keys = [...own, ...added];
+  return keys.every((key) => key !== undefined) ? keys : undefined;
+}

@@ -1,0 +1,28 @@
+/** Defaults that are written beside a setting which is read at run time. */
+import { ts } from "../syntax/compiler.js";
+import { sourceOf } from "../syntax/source.js";
+import { asMethodCall, callTaking, dottedName, keyOf, type CallNode } from "../syntax/nodes.js";
+
+/** The `"fallback"` in `config.get("KEY", "fallback")`. */
+export function defaultOfRead(call: CallNode): ts.Expression | undefined {
+  const [key, fallback, ...more] = call.arguments ?? [];
+  const reads = /(?:\.get(?:String)?|[eE]nv)$/.test(dottedName(call.expression));
+  return reads && key && ts.isStringLiteralLike(key) && more.length === 0 ? fallback : undefined;
+}
+
+/** The key in `KEY: z.string().default("fallback")`, for that fallback. */
+export function keyWithDefault(fallback: ts.Node): string | undefined {
+  const method = asMethodCall(callTaking(fallback));
+  const property =
+    method?.name === "default" && /\.string\(\)/.test(method.receiver.getText()) ? method.call.parent : undefined;
+  return property && ts.isPropertyAssignment(property) ? keyOf(property) : undefined;
+}
+
+/** The default that a schema in the file of `parsed` gives `key`. */
+export function defaultInSchema(parsed: ts.Node, key: string): ts.Expression | undefined {
+  const { identifiers } = sourceOf(parsed);
+  const calls = identifiers.has(key) ? (identifiers.get("default") ?? []).map(({ parent }) => parent.parent) : [];
+  return calls
+    .flatMap((call) => (call && ts.isCallExpression(call) ? (call.arguments[0] ?? []) : []))
+    .find((it) => keyWithDefault(it) === key);
+}

@@ -1,0 +1,163 @@
+import type { ts } from "../syntax/compiler.js";
+import { remember } from "../model/remember.js";
+import type { Source } from "../syntax/source.js";
+import type { CallNode, FunctionNode } from "../syntax/nodes.js";
+import type { Type } from "../syntax/types.js";
+
+/** The calls that led to a piece of code, which tell what its parameters are. */
+export interface Frame {
+  /** Absent at the root of a chain. */
+  entry?: { fn: FunctionNode; call: CallNode; caller: Frame; closure: Frame | undefined };
+  root: Root;
+  depth: number;
+  values: Map<ts.Node, Value[]>;
+  truths: Map<ts.Node, boolean | undefined>;
+  callables: Map<ts.Node, Value[]>;
+  callees: Map<ts.Node, Map<FunctionNode, Frame>>;
+}
+
+export interface Root {
+  /** Asked before a value is followed in from, or out to, all callers of a function; `true` leaves them unknown. */
+  stopsAt?: (fn: FunctionNode, way: "in" | "out") => boolean;
+  /** Conditions take each of `expressions`, and any expression that may be one of `among`, to be `chosen`. */
+  pin?: { chosen: Value; among: ReadonlySet<ts.Node>; expressions: readonly ts.Node[] };
+}
+
+export function rootFrame(root: Root = {}): Frame {
+  return { root, depth: 0, values: new Map(), truths: new Map(), callables: new Map(), callees: new Map() };
+}
+
+export function enter(fn: FunctionNode, call: CallNode, caller: Frame, closure?: Frame): Frame {
+  const byFunction = remember(caller.callees, call, () => new Map<FunctionNode, Frame>());
+  return remember(byFunction, fn, () => ({
+    ...rootFrame(caller.root),
+    entry: { fn, call, caller, closure },
+    depth: caller.depth + 1,
+  }));
+}
+
+/** The frame in which `fn` runs, if it is on the chain. */
+export function frameOf(fn: ts.Node, frame: Frame): Frame | undefined {
+  const { entry } = frame;
+  if (!entry || entry.fn === fn) return entry && frame;
+  return (entry.closure && frameOf(fn, entry.closure)) ?? frameOf(fn, entry.caller);
+}
+
+/** A test that a value depends on. */
+export interface Condition {
+  /** Undefined where no single expression decides, as for a value that a loop reassigns. */
+  test: ts.Expression | undefined;
+  /** For a `case`: what `test` is compared with. */
+  equals?: ts.Expression;
+  holds: boolean;
+  frame: Frame;
+  /** In this frame it is known to come out as `holds`. */
+  settled: boolean;
+}
+
+/** A property, or an assignment to one, that a value passes through unchanged. */
+export interface Slot {
+  node: ts.Node;
+  value: ts.Expression;
+  frame: Frame;
+  /** The spread or `if` that applies the slot only when its value is there. */
+  guard?: ts.Node;
+  /** Without the slot a default would apply. */
+  overridesDefault?: boolean;
+}
+
+/** An object literal in which a missing value would be found if it were given this key. */
+export interface Hole {
+  object: ts.ObjectLiteralExpression;
+  key: string;
+  frame: Frame;
+}
+
+/** A change made to an object or array after its creation, `path` keys below it. */
+export interface Mutation {
+  kind: "set" | "delete" | "append" | "merge" | "other";
+  node: ts.Node;
+  path: readonly (string | undefined)[];
+  values: readonly ts.Expression[];
+  frame: Frame;
+  /** The reference through which the changed object is read. */
+  use: ts.Node;
+}
+
+interface Origin {
+  /** Where the value is written. */
+  node: ts.Node;
+  frame: Frame;
+  /** From the place that was asked about back to `node`. */
+  slots: readonly Slot[];
+  when: readonly Condition[];
+  mutations: readonly Mutation[];
+}
+
+export type Scalar = string | number | boolean | null;
+
+type Contents =
+  | { kind: "literal"; value: Scalar }
+  /** `absent`: the key is missing, so a spread of its object overrides nothing. */
+  | { kind: "undefined"; absent: boolean; holes: readonly Hole[] }
+  /** A string that is put together at run time. */
+  | { kind: "text" }
+  | { kind: "object" | "array" | "function" | "class" | "instance" }
+  | { kind: "module"; source: Source }
+  /** Something from another package; `()` in the path is a call. */
+  | { kind: "external"; module: string; version: string | undefined; path: readonly string[] }
+  /** `givenTo`: it is a parameter of that function, or a part of one. */
+  | { kind: "unknown"; type?: Type; givenTo?: FunctionNode };
+
+/** One of the values that an expression can have. */
+export type Value = Origin & Contents;
+
+const NONE: readonly never[] = [];
+
+export function valueAt(node: ts.Node, frame: Frame, contents: Contents): Value {
+  return { node, frame, slots: NONE, when: NONE, mutations: NONE, ...contents };
+}
+
+export function unknownAt(node: ts.Node, frame: Frame, type?: Type): Value {
+  return valueAt(node, frame, { kind: "unknown", type });
+}
+
+export function undefinedAt(node: ts.Node, frame: Frame, holes: readonly Hole[] = NONE): Value {
+  return valueAt(node, frame, { kind: "undefined", absent: true, holes });
+}
+
+export function under(when: readonly Condition[], values: readonly Value[]): Value[] {
+  return values.map((value) => (when.length === 0 ? value : { ...value, when: [...when, ...value.when] }));
+}
+
+export function isNullish(value: Value): boolean {
+  return value.kind === "undefined" || (value.kind === "literal" && value.value === null);
+}
+
+export function isOpaque(value: Value): boolean {
+  return value.kind === "unknown" || value.kind === "external";
+}
+
+/** The scalar that all of `values` agree on. */
+export function scalarOf(values: readonly Value[]): Scalar | undefined {
+  const [first] = values;
+  if (first?.kind !== "literal") return undefined;
+  return values.every((value) => value.kind === "literal" && value.value === first.value) ? first.value : undefined;
+}
+
+export function stringIn(values: readonly Value[]): string | undefined {
+  const scalar = scalarOf(values);
+  return typeof scalar === "string" ? scalar : undefined;
+}
+
+/** The slots that every one of `values` passes through. */
+export function commonSlots(values: readonly Value[]): Slot[] {
+  const [first, ...rest] = values;
+  return first?.slots.filter((slot) => rest.every(({ slots }) => slots.some(({ node }) => node === slot.node))) ?? [];
+}
+
+/** The holes that would fill in every one of the missing `values`. */
+export function commonHoles(values: readonly Value[]): Hole[] {
+  const [first = [], ...rest] = values.flatMap((value) => (value.kind === "undefined" ? [value.holes] : []));
+  return first.filter((hole) => rest.every((holes) => holes.some(({ object }) => object === hole.object)));
+}

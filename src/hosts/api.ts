@@ -1,0 +1,14 @@
+import { planMigration } from "../plan/engine.js";
+import { openWorkspace } from "../files/open.js";
+import { checkOptions } from "./options.js";
+import type { Options, Result } from "../model/result.js";
+
+export { UsageError } from "../model/errors.js";
+export { RULE_NAMES } from "../model/result.js";
+export type * from "../model/result.js";
+
+/** Plans the migration and writes nothing. Rejects with a `UsageError` for an unknown option, model, rule or path. */
+export async function migrate(options: Options = {}): Promise<Result> {
+  checkOptions(options);
+  return planMigration(openWorkspace(options), options);
+}

@@ -1,0 +1,60 @@
+import { appendFileSync } from "node:fs";
+import { planMigration } from "../../plan/engine.js";
+import { UsageError } from "../../model/errors.js";
+import { openWorkspace } from "../../files/open.js";
+import type { ReportContext } from "../../reports/context.js";
+import { renderPatch } from "../../reports/patch.js";
+import { asWritten } from "../../reports/relocate.js";
+import { renderFindings, renderSummary } from "../../reports/terminal.js";
+import type { Options, Result } from "../../model/result.js";
+import { applyChanges } from "./apply.js";
+import { reportContext } from "./context.js";
+import { prepareReports } from "./report-files.js";
+import { progressLine, screenOf } from "./terminal.js";
+
+export interface RunFlags {
+  dryRun?: boolean;
+  check?: boolean;
+  force?: boolean;
+  report?: string[];
+  format?: "text" | "github";
+}
+
+const NO_UNDO = "This is not a git work tree, so there is no undo.\n";
+
+async function reportToGitHub(result: Result, context: ReportContext): Promise<void> {
+  const { renderAnnotations, renderJobSummary } = await import("../../reports/github.js");
+  process.stdout.write(renderAnnotations(result, context));
+  const summaryFile = process.env.GITHUB_STEP_SUMMARY;
+  if (summaryFile) appendFileSync(summaryFile, renderJobSummary(result, context));
+}
+
+function hasWork({ changes, findings }: Result): boolean {
+  return changes.length > 0 || findings.some(({ status }) => status === "review");
+}
+
+/** The main command. Returns the exit code. */
+export async function runMigration(options: Options, flags: RunFlags): Promise<number> {
+  const { dryRun = false, check = false, force = false, report = [] } = flags;
+  const forGitHub = flags.format === "github";
+  if (dryRun && forGitHub)
+    throw new UsageError("--dry-run and --format github both need stdout. Use --check with --format github.");
+  const mode = check ? "check" : dryRun ? "dry-run" : "write";
+  const writeReports = await prepareReports(report);
+
+  const progress = progressLine(process.stderr);
+  const workspace = openWorkspace(options);
+  const planned = await planMigration(workspace, { ...options, onProgress: progress.update }).finally(progress.clear);
+  if (mode === "write") await applyChanges(workspace, planned.changes, force);
+  const result = mode === "write" ? asWritten(planned) : planned;
+  const context = reportContext(workspace, mode, options, report);
+
+  if (dryRun) process.stdout.write(renderPatch(result, context, screenOf(process.stdout).color));
+  if (forGitHub) await reportToGitHub(result, context);
+  const stream = dryRun || forGitHub ? process.stderr : process.stdout;
+  const screen = screenOf(stream);
+  stream.write(renderFindings(result, context, screen) + renderSummary(result, context, screen));
+  if (mode === "write" && !workspace.inGit && result.changes.length > 0) stream.write(NO_UNDO);
+  writeReports(result, context);
+  return check && hasWork(result) ? 1 : 0;
+}

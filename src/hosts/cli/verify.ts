@@ -1,0 +1,10 @@
+import { screenOf } from "./terminal.js";
+import { migrate } from "../api.js";
+import type { Options } from "../../model/result.js";
+import { verifyRequests } from "../../rollout/verify/verify.js";
+
+/** Plans the migration, writes nothing, and asks the API about each request. Returns the exit code. */
+export async function runVerify(options: Options): Promise<number> {
+  const { requests } = await migrate({ ...options, settings: true });
+  return verifyRequests(requests, { ...screenOf(process.stdout), write: (text) => process.stdout.write(text) });
+}

@@ -1,0 +1,14 @@
+import type { Workspace } from "../files/workspace.js";
+import { findCandidates } from "../dialects/clues.js";
+import type { Options, Result } from "../model/result.js";
+
+/** Plans the migration and writes nothing. A tree with no Claude code never loads the compiler. */
+export async function planMigration(workspace: Workspace, options: Options): Promise<Result> {
+  const candidates = findCandidates(workspace);
+  const planned =
+    candidates.length === 0
+      ? { findings: [], requests: [], changes: [], effects: [], nextSteps: [], figures: [], prices: [] }
+      : (await import("./plan.js")).plan(workspace, candidates, options);
+  const filesScanned = workspace.sources.filter((path) => workspace.includes(path)).length;
+  return { ...planned, skipped: [...workspace.skipped], filesScanned };
+}

@@ -1,0 +1,116 @@
+/** Puts the sentence that asks for the tool where it reaches the forced conversation and no other. */
+import { ts } from "../../syntax/compiler.js";
+import { declarationOf } from "../../syntax/scope.js";
+import { descendants } from "../../syntax/nodes.js";
+import { stringIn, type Condition } from "../../flow/values.js";
+import { type Edit } from "../../edits/edit.js";
+import type { Board } from "../board.js";
+import type { Job } from "../job.js";
+import type { Request } from "../../requests/request.js";
+import { variesInLoop } from "../replies/replay.js";
+import { demandsAt, nameAt, type Demand } from "./forcing.js";
+import { type Sentence, type Speaker, type Option, inSystem, inExtraTurn, inHistory } from "./prompt-edits.js";
+
+function sentenceOf({ name, condition }: Demand, opening = "Respond by calling"): Sentence {
+  return {
+    parts: name === undefined ? [`${opening} one of the provided tools.`] : [`${opening} the `, name, " tool."],
+    condition,
+  };
+}
+
+export function instruct(job: Job, board: Board): Edit[] | undefined {
+  const { request } = job;
+  const level = request.forcingLevel;
+  const speak: Speaker = (place, shared) =>
+    demandsAt(job, board, place, shared, "instruction")?.map((demand) => sentenceOf(demand));
+  const best = (options: Option[]): Edit[] | undefined => {
+    const distance = (option: Option): number => Math.abs((option.level ?? level) - level);
+    const sorted = options.toSorted((a, b) => distance(a) - distance(b));
+    return board.firstAllowed(
+      "forced-tool-choice",
+      sorted.map((option) => () => option.edits()),
+    );
+  };
+  const { before, after } = board.conversationOf(job);
+  const isReplayed = request.reply.replays.length > 0;
+  if (!isReplayed && before.length === 0)
+    return alreadyAsks(request) ? [] : best([...inSystem(request, speak, board), ...inExtraTurn(request, speak)]);
+
+  // Replayed thinking is bound to `system` and to the earlier turns, so these must be the same on every turn.
+  const members = [...new Set([job, ...before, ...after])];
+  const toolsForced = (member: Job): string =>
+    member.request.forcings.map(({ name }) => name && (stringIn(name) ?? name[0]?.node.pos)).join();
+  const sharesChoice = (member: Job): boolean =>
+    member.request.forcings[0]?.value.node === request.forcings[0]?.value.node;
+  const isFixed =
+    request.forcings.every(({ name }) => !name || !variesInLoop(request, name)) &&
+    members.filter(sharesChoice).every((member) => toolsForced(member) === toolsForced(job));
+  const isUniform =
+    isFixed && members.every((member) => member.request.alwaysForced && toolsForced(member) === toolsForced(job));
+  const unconditionally: Speaker = (place, shared) => {
+    const sentences = speak(place, shared);
+    return sentences?.every(({ condition }) => !condition) ? sentences : undefined;
+  };
+  if (isUniform)
+    return alreadyAsks(request)
+      ? []
+      : (best(inSystem(request, unconditionally, board)) ?? best(inHistory(request, speak)));
+  if (!isReplayed) return best(inExtraTurn(request, speak));
+  const opens = isFixed && before.every((earlier) => earlier.request.sink === request.sink);
+  return (opens ? forFirstTurn(job, board, members, best) : undefined) ?? best(inHistory(request, speak));
+}
+
+/** Whether the author's own system prompt ends by asking for the tool, with no ifs or buts. */
+function alreadyAsks(request: Request): boolean {
+  const [forcing, ...more] = request.forcings;
+  const name = forcing?.name && more.length === 0 ? stringIn(forcing.name) : undefined;
+  const lastSentence =
+    stringIn(request.field("system"))
+      ?.trim()
+      .split(/(?<=[.!])\s+|\n/)
+      .at(-1) ?? "";
+  const asks =
+    /\b(call|calling|use|using)\b/i.test(lastSentence) &&
+    !/\b(not|never|if|when|unless|may|can|or)\b|n't/i.test(lastSentence);
+  return asks && name !== undefined && lastSentence.split(/[^\w-]+/).includes(name);
+}
+
+/** Whether the condition is that a counter or a flag still has its first value, or that there is one message. */
+function holdsAtFirst({ test, holds }: Condition): boolean {
+  const [subject] = test ? descendants(test, ts.isIdentifier) : [];
+  const start =
+    subject && (declarationOf(subject) as Partial<ts.VariableDeclaration> | undefined)?.initializer?.getText();
+  const asked = test
+    ?.getText()
+    .replace(subject?.text ?? "", "x")
+    .replace(/!==?|>/, "!=")
+    .replace(/===?/, "==");
+  const forms = holds
+    ? [`x == ${start}`, "x.length == 1", start === "true" ? "x" : start === "false" && "!x"]
+    : [`x != ${start}`, start === "false" && "x"];
+  return /^(true|false|[01]|\[[^]*)$/.test(start ?? "") && forms.includes(asked ?? "");
+}
+
+/** One sentence that holds on all turns, for a conversation that is forced on its first. */
+function forFirstTurn(
+  job: Job,
+  board: Board,
+  members: readonly Job[],
+  best: (options: Option[]) => Edit[] | undefined,
+): Edit[] | undefined {
+  const [forcing, ...more] = job.request.forcings;
+  const isFirstTurn = forcing?.value.when.every(holdsAtFirst);
+  if (!forcing || more.length > 0 || !isFirstTurn) return undefined;
+  const hasForcing = (user: Job): boolean =>
+    user.request.forcings.some(({ value }) => value.node === forcing.value.node);
+  const follows = (user: Job): boolean => hasForcing(user) || board.conversationOf(user).before.some(hasForcing);
+  const speak: Speaker = (place, shared) => {
+    const named = nameAt(job.request, forcing, place);
+    const isOwn = !board.dissenter(shared, `first turn ${forcing.value.node.pos}`, follows);
+    return named && isOwn
+      ? [sentenceOf({ ...named, condition: undefined }, "Start on each request by calling")]
+      : undefined;
+  };
+  const edits = members.map(({ request }) => best(inSystem(request, speak, board)));
+  return edits.every((it) => it !== undefined) ? edits.flat() : undefined;
+}

@@ -1,0 +1,51 @@
+import { ts } from "../../syntax/compiler.js";
+import { writesTo } from "../../flow/bindings.js";
+import { declarationOf, isReference } from "../../syntax/scope.js";
+import { contains, descendants, loopAround } from "../../syntax/nodes.js";
+import { isNullish, type Value } from "../../flow/values.js";
+import type { Board } from "../board.js";
+import type { Intent } from "../intent.js";
+import type { Job } from "../job.js";
+import type { Request } from "../../requests/request.js";
+
+function spell(values: readonly Value[]): string {
+  return values.map((value) => (isNullish(value) ? "" : value.node.getText())).join();
+}
+
+/** Whether the values are built from something that changes from one turn of the request's loop to the next. */
+export function variesInLoop(request: Request, values: readonly Value[]): boolean {
+  const loop = request.levels.map(({ call }) => loopAround(call)).findLast(Boolean);
+  if (!loop || !request.reply.replays.some((turn) => contains(loop, turn))) return false;
+  const written = values
+    .filter((value) => !isNullish(value))
+    .flatMap(({ node, slots }) => [node, ...slots.map(({ value }) => value)]);
+  const names = written
+    .filter((node) => contains(loop, node))
+    .flatMap((node) => descendants(node, ts.isIdentifier).filter(isReference));
+  const isTurnState = (name: ts.Identifier): boolean => {
+    const declaration = declarationOf(name);
+    const isItem = declaration !== undefined && contains(loop, declaration) && !contains(loop.statement, declaration);
+    return isItem || (declaration !== undefined && writesTo(declaration).some((write) => contains(loop, write)));
+  };
+  return names.some(isTurnState);
+}
+
+/** From 5.5 on, a thinking block is valid only after the `system` and `tools` that it was written under. */
+export function replay(job: Job, { goal, newId }: Intent, board: Board): void {
+  const { request } = job;
+  const { before, after } = board.conversationOf(job);
+  // A held turn could not take back the thinking of a migrated one.
+  const laggard = [...before, ...after].find(({ status }) => status === "held");
+  if (laggard) board.holdFor(job, laggard, "model", request.sink.call, "conversation");
+  if (!job.thinksNow || goal.forcing || newId === undefined) return;
+  for (const field of ["system", "tools"] as const) {
+    const differs = after.some((later) => spell(later.request.field(field)) !== spell(request.field(field)));
+    if (!differs && !variesInLoop(request, request.field(field))) continue;
+    job.hold({
+      rule: "thinking",
+      at: request.field(field)[0]?.slots[0]?.node ?? request.sink.call,
+      reason: `\`${field}\` differs between the turns of this conversation. ${goal.id} will think, and can reject thinking that is sent back under another \`${field}\`.`,
+      remedy: `Send the same \`${field}\` on every turn, and run again.`,
+    });
+  }
+}

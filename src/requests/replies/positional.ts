@@ -1,0 +1,103 @@
+/** Reads of a reply's blocks by position, and the type of block that each one is after. */
+import { ts } from "../../syntax/compiler.js";
+import { settle, testsAround } from "../../flow/conditions.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { follow, readsOf, type Holder } from "../../flow/flow.js";
+import { accessOn, comparedWith, methodCalledOn, stringOf, wrapped } from "../../syntax/nodes.js";
+import { scalarOf, type Frame } from "../../flow/values.js";
+import type { BlockType } from "../../dialects/dialect.js";
+import type { Request } from "../request.js";
+
+export interface PositionalRead {
+  /** `list[0]`, `list.at(0)`, or the element of `[first] = list`. */
+  node: ts.ElementAccessExpression | ts.CallExpression | ts.BindingElement;
+  frame: Frame;
+  list: Holder;
+  /** It counts from the end, where nothing is added. */
+  fromEnd: boolean;
+}
+
+export function positionalReads({ reply }: Request): PositionalRead[] {
+  const reads = reply.content.holders.flatMap((list): PositionalRead[] => {
+    const { node: holder, frame } = list;
+    if (ts.isArrayBindingPattern(holder)) {
+      const elements = [...holder.elements].filter(ts.isBindingElement).filter((element) => !element.dotDotDotToken);
+      return elements.map((node) => ({ node, frame, list, fromEnd: false }));
+    }
+    const method = methodCalledOn(holder);
+    const access = accessOn(holder);
+    if (wrapped(holder) !== holder || !access) return [];
+    const node = ts.isElementAccessExpression(access)
+      ? access
+      : method && /^(at|shift|pop|slice)$/.test(method.name)
+        ? method.call
+        : undefined;
+    const index =
+      node &&
+      (ts.isCallExpression(node) ? (node.arguments[0]?.getText() ?? method?.name) : node.argumentExpression.getText());
+    const fromEnd = /^(-\d+|pop)$|\.length - \d+$/.test(index ?? "");
+    const isConstant =
+      ts.isElementAccessExpression(access) && typeof scalarOf(evaluate(access.argumentExpression, frame)) === "number";
+    const isCopy = method?.name === "slice" && method.call.arguments.length < 2 && index !== "1";
+    return node && (fromEnd || isConstant || /^(\d+|shift)$/.test(index ?? "")) && !isFallback(node) && !isCopy
+      ? [{ node, frame, list, fromEnd }]
+      : [];
+  });
+  const reached = reads.filter(({ node, frame }) => settle(testsAround(node), frame));
+  return [...new Map(reached.map((read) => [read.node, read])).values()];
+}
+
+/** The `content[0]` in `content.find(…) ?? content[0]`. */
+function isFallback(node: ts.Node): boolean {
+  const { parent } = node;
+  return (
+    ts.isBinaryExpression(parent) &&
+    parent.right === node &&
+    /\.find\(/.test(parent.left.getText()) &&
+    /^(\?\?|\|\|)$/.test(parent.operatorToken.getText())
+  );
+}
+
+export interface BlockUses {
+  /** The kinds of block that the code expects; others than text and a call count as `other`. */
+  wanted: Set<BlockType | "other">;
+  /** It reads `type` with no `?.`, so it relies on getting some block to turn down. */
+  testsType: boolean;
+  /** It does more with `type` than compare it with one kind. */
+  showsType: boolean;
+}
+
+const KEYS: Record<string, BlockType | "other"> = {
+  text: "text",
+  citations: "text",
+  input: "tool_use",
+  name: "tool_use",
+  toolUse: "tool_use",
+  thinking: "other",
+};
+
+export function usesOfBlock(reads: readonly PositionalRead[]): BlockUses {
+  const { holders } = follow(reads.map(({ node, frame }) => ({ node, frame })));
+  const types = readsOf(holders, "type").map(({ node }) => node);
+  const compared = types.flatMap((node) => stringOf(comparedWith(node)) ?? []);
+  const casts = holders.flatMap(({ node }) => (ts.isAssertionExpression(node) ? node.type.getText() : []));
+  const tested = holders.flatMap(({ node: { parent } }) =>
+    ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.InKeyword
+      ? (stringOf(parent.left) ?? [])
+      : [],
+  );
+  const wanted = new Set([
+    ...Object.entries(KEYS).flatMap(([key, type]) =>
+      readsOf(holders, key).length > 0 || tested.includes(key) ? type : [],
+    ),
+    ...compared.map((type) => (type === "text" || type === "tool_use" ? type : "other")),
+    ...casts.flatMap((cast): BlockType[] =>
+      /ToolUseBlock/.test(cast) ? ["tool_use"] : /TextBlock/.test(cast) ? ["text"] : [],
+    ),
+  ]);
+  return {
+    wanted,
+    testsType: types.some((node) => !ts.isOptionalChain(node)),
+    showsType: compared.length < types.length,
+  };
+}

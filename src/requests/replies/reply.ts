@@ -1,0 +1,113 @@
+import { ts } from "../../syntax/compiler.js";
+import { declaredType } from "../../flow/expected.js";
+import { ANY_KEY, follow, followLocally, readsOf, type Flow, type Holder, type Start } from "../../flow/flow.js";
+import { callTaking, comparedWith, dottedName, enclosingFunction, isReturnValue, keyOf } from "../../syntax/nodes.js";
+import { isChecked } from "../../syntax/source.js";
+import { FOREIGN, typeAt, UNTYPED, type Type } from "../../syntax/types.js";
+import type { Request } from "../request.js";
+
+/** Where the answer to one request goes. */
+export class Reply {
+  /** What the transport's call returns. */
+  readonly result: Flow;
+  readonly message: Flow;
+  /** The reads of the list of blocks. */
+  readonly contentReads: Start[];
+  readonly content: Flow;
+  private ownBlocks: Flow | undefined;
+
+  constructor(private readonly request: Request) {
+    const { sink, frame, dialect } = request;
+    this.result = follow([{ node: sink.call, frame }]);
+    const isEvents = request.streams && sink.answer !== "stream";
+    this.message = follow(isEvents ? [] : sink.messages(this.result));
+    this.contentReads = dialect.content.reduce<Start[]>(
+      (starts, key, index) => readsOf(index === 0 ? this.message.holders : follow(starts).holders, key),
+      [],
+    );
+    this.content = follow(this.contentReads);
+  }
+
+  /** Its holders are single blocks; its carriers include the lists that are filtered from the content. */
+  get blocks(): Flow {
+    return (this.ownBlocks ??= followLocally(this.contentReads.map((start) => ({ ...start, path: [ANY_KEY] }))));
+  }
+
+  /** The static type of the message at a holder: the last annotation on the way there, else the transport's. */
+  typeAt(holder: Holder): Type {
+    const isTyped = this.request.sink.sdk !== undefined || !this.request.dialect.tagged;
+    return annotatedType(holder, this.message) ?? (isTyped ? FOREIGN : UNTYPED);
+  }
+
+  contentTypeAt(holder: Holder): Type {
+    let message = holder;
+    while (message.from && !this.message.holders.includes(message)) message = message.from;
+    return annotatedType(holder, this.content) ?? this.typeAt(message).at(this.request.dialect.content);
+  }
+
+  get comparesStopReason(): boolean {
+    const reads = readsOf(this.message.holders, this.request.dialect.stopReason);
+    return followLocally(reads).holders.some(({ node }) => comparedWith(node) ?? ts.isSwitchStatement(node.parent));
+  }
+
+  /** The turns that send this reply back to the model. */
+  get replays(): ts.ObjectLiteralExpression[] {
+    return [...this.content.carriers, ...this.message.carriers].flatMap(({ node, path }) => {
+      const isTurn = ts.isObjectLiteralExpression(node) && path.length === 1 && path[0] === "content";
+      return isTurn && node.properties.some((property) => keyOf(property) === "role") ? node : [];
+    });
+  }
+
+  /** The object literals and calls that are given the reply's token counts. */
+  get usageRecords(): ts.Node[] {
+    const usage = followLocally(readsOf(this.message.holders, "usage")).holders;
+    const counts = followLocally(["input_tokens", "output_tokens"].flatMap((key) => readsOf(usage, key))).holders;
+    const records = [...usage, ...counts].flatMap(({ node }) => {
+      const { parent } = node;
+      return ts.isObjectLiteralElement(parent) ? parent.parent : ts.isCallExpression(parent) ? parent : [];
+    });
+    const outer = records.flatMap(({ parent }) =>
+      ts.isPropertyAssignment(parent) ? parent.parent : ts.isCallExpression(parent) ? parent : [],
+    );
+    return [...new Set([...records, ...outer])];
+  }
+
+  /** A place where the whole message leaves the program, for a reader that cannot be seen. */
+  get forwarded(): ts.Node | undefined {
+    const sends = ({ node }: Holder): boolean =>
+      /\.(json|send)$/.test(dottedName(callTaking(node)?.expression ?? (node as ts.Expression)));
+    return [...this.message.escapes, ...this.content.escapes].find(sends)?.node;
+  }
+
+  /** The events of a stream. */
+  get events(): Holder[] {
+    return followLocally(this.result.holders.slice(0, 1).map((start) => ({ ...start, path: [ANY_KEY] }))).holders;
+  }
+}
+
+function annotatedType(holder: Holder, { holders, carriers }: Flow): Type | undefined {
+  const own = new Set([...holders, ...carriers]);
+  for (let step: Holder | undefined = holder; step && own.has(step); step = step.from) {
+    if (!isChecked(step.node)) return UNTYPED;
+    const annotation = annotationOf(step);
+    const type = annotation && typeAt(annotation).at(step.path);
+    if (type && !type.has("generic") && type.shapes.length > 0) return type;
+  }
+  return undefined;
+}
+
+/** The annotation that a holder gives the value: a cast, a declaration's type, or its function's return type. */
+function annotationOf({ node, from }: Holder): ts.TypeNode | undefined {
+  if (ts.isAssertionExpression(node)) return ts.isConstTypeReference(node.type) ? undefined : node.type;
+  if (ts.isVariableDeclaration(node) || ts.isParameter(node)) return node.type;
+  if (!ts.isCallExpression(node)) return undefined;
+  // The callee may be declared by one of the project's own interfaces or function types.
+  const callee = declaredType(node.expression);
+  const signature = callee?.shapes.find((shape) => shape.kind === "opaque")?.node;
+  const declared =
+    signature && ts.isFunctionTypeNode(signature)
+      ? signature.type
+      : callee?.nodes.find(({ parent }) => ts.isMethodSignature(parent));
+  if (declared || !from) return declared;
+  return node.typeArguments?.[0] ?? (isReturnValue(from.node) ? enclosingFunction(from.node)?.type : undefined);
+}

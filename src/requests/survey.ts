@@ -1,0 +1,27 @@
+import type { Project } from "../syntax/project.js";
+import type { Note } from "../dialects/note.js";
+import type { Request } from "./request.js";
+import type { Options, RequestState } from "../model/result.js";
+
+export interface Outcome {
+  request: Request;
+  state: RequestState;
+  /** The id after the run, if it is written in the code. */
+  id: string | undefined;
+  /** Its forced choice became `auto`. */
+  unforced: boolean;
+}
+
+/** The project as it was read, and what the run does to it. */
+export interface Survey {
+  project: Project;
+  options: Options;
+  /** The source files that mention Claude or tool use. */
+  candidates: readonly string[];
+  outcomes: readonly Outcome[];
+  /** Whether an edit replaces the text at this offset, or inserts some there. */
+  isEdited(path: string, offset: number): boolean;
+}
+
+/** A rule that only reports. The engine drops what is ignored, skipped or outside the given paths. */
+export type Check = (survey: Survey) => Note[];

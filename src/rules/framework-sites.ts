@@ -1,0 +1,150 @@
+/** The places where a framework, or an OpenAI-shaped client, is told to force a tool. */
+import { ts } from "../syntax/compiler.js";
+import { evaluate } from "../flow/evaluate.js";
+import { follow } from "../flow/flow.js";
+import { membersOf } from "../flow/objects.js";
+import { spellingsOf, type Source } from "../syntax/source.js";
+import {
+  asMethodCall,
+  callTaking,
+  dottedName,
+  isAccess,
+  isAssignment,
+  isCall,
+  keyOf,
+  valueOfProperty,
+  type CallNode,
+} from "../syntax/nodes.js";
+import { isNullish, stringIn, type Frame, type Value } from "../flow/values.js";
+import { argumentValues } from "../dialects/sink.js";
+import { modelUses, type ModelUse } from "./framework-models.js";
+
+export type Forcer = "ai-choice" | "ai-object" | "langchain-choice" | "langchain-output" | "agent-kit" | "openai";
+
+export interface Site {
+  forcer: Forcer;
+  at: ts.Node;
+  models: ModelUse[];
+  /** It may not apply to Claude, as when the author already tests the model. */
+  doubtful?: boolean;
+}
+
+type Taker = Pick<Site, "forcer" | "models">;
+
+const CHOICE_KEYS = ["toolChoice", "tool_choice"];
+
+function isChoiceKey(key: string | undefined): boolean {
+  return CHOICE_KEYS.includes(key ?? "");
+}
+
+function packagesOf(node: ts.Node, frame: Frame): string[] {
+  return evaluate(node, frame).flatMap((value) => (value.kind === "external" ? value.module : []));
+}
+
+/** In any framework's spelling. LangChain and agent-kit take a tool's bare name. */
+function forces(choice: Value): boolean {
+  if (choice.kind === "literal") return typeof choice.value === "string" && !/^(auto|none|)$/.test(choice.value);
+  return choice.kind === "object" && /^(any|required|tool|function)$/.test(stringIn(membersOf([choice], "type")) ?? "");
+}
+
+function isOpenAiShaped(choice: Value): boolean {
+  return stringIn([choice]) === "required" || stringIn(membersOf([choice], "type")) === "function";
+}
+
+export function forcedChoices(source: Source, frame: Frame): Site[] {
+  const places = CHOICE_KEYS.flatMap((key) => spellingsOf(source, key).map(({ parent }) => parent));
+  return places.flatMap((place) => {
+    const assignment = isAccess(place) && isAssignment(place.parent) && place.parent.left === place && place.parent;
+    const written = assignment ? assignment.right : valueOfProperty(place);
+    if (!written || !isChoiceKey(keyOf(place))) return [];
+    // A choice that is only passed on here is reported where it is written.
+    const choices = evaluate(written, frame).filter(
+      (choice) => forces(choice) && !choice.slots.some(({ node }) => isChoiceKey(keyOf(node))),
+    );
+    return choices.flatMap((choice) => {
+      const isArgument = callTaking(choice.node) !== undefined;
+      const at = isArgument ? choice.node : place;
+      const doubtful = choice.when.some(({ test, settled }) => !settled && testsVendor(test));
+      const takers = takersOf(choice, isArgument ? choice.node : written, place, frame);
+      return takers.map((taker) => ({ ...taker, at, doubtful }));
+    });
+  });
+}
+
+function testsVendor(test: ts.Expression | undefined): boolean {
+  return /claude|anthropic|provider|model/i.test(test?.getText() ?? "");
+}
+
+function takersOf(choice: Value, start: ts.Node, place: ts.Node, frame: Frame): Taker[] {
+  const owners = isAccess(place) ? evaluate(place.expression, frame) : [];
+  const direct = [callTaking(place.parent), ...owners.map(({ node }) => node)];
+  const agents = direct.flatMap((call) => (call && isCall(call) && agentAt(call, frame)) || []);
+  if (agents.length > 0) return agents;
+
+  const step = ts.findAncestor(place, (node) => /^(experimental_)?prepareStep$/.test(keyOf(node) ?? ""));
+  const options = step && ts.isObjectLiteralExpression(step.parent) ? step.parent : undefined;
+  if (options) {
+    const own = membersOf(evaluate(place.parent, frame), "model").filter((model) => !isNullish(model));
+    return [{ forcer: "ai-choice", models: modelUses(own.length > 0 ? own : evaluate(options, frame)) }];
+  }
+  return follow([{ node: start, frame }]).escapes.flatMap(({ node, frame: at, path }) => {
+    const call = path.length === 1 && isChoiceKey(path[0]) ? callTaking(node) : undefined;
+    return (call && takerAt(call, evaluate(node, at), choice, at)) ?? [];
+  });
+}
+
+function takerAt(call: CallNode, options: Value[], choice: Value, frame: Frame): Taker | undefined {
+  const packages = packagesOf(call.expression, frame);
+  if (packages.includes("ai")) return { forcer: "ai-choice", models: modelUses(options) };
+  const method = asMethodCall(call);
+  if (method && (method.name === "bindTools" || packages.some((name) => name.includes("langchain")))) {
+    return { forcer: "langchain-choice", models: modelUses(evaluate(method.receiver, frame)) };
+  }
+  const agent = agentAt(call, frame);
+  if (agent || !isOpenAiShaped(choice)) return agent;
+  // Such a client is taken to reach Claude only where the id says so.
+  return { forcer: "openai", models: modelUses(options).filter(({ vendor }) => vendor === "claude") };
+}
+
+/** Known by name and by the snake-case key, since agent-kit is often vendored. An agent's model defaults to its network's. */
+function agentAt(call: CallNode, frame: Frame): Taker | undefined {
+  if (!/(^|\.)create(Routing)?Agent$/.test(dottedName(call.expression))) return undefined;
+  if (packagesOf(call.expression, frame).some((name) => name !== "@inngest/agent-kit")) return undefined;
+  const own = membersOf(argumentValues(call, 0, frame), "model").filter((model) => !isNullish(model));
+  const networks = (): Value[] =>
+    follow([{ node: call, frame }]).escapes.flatMap(({ node, frame: at, path }) =>
+      /^(agents|router|defaultRouter)$/.test(path[0] ?? "") ? membersOf(evaluate(node, at), "defaultModel") : [],
+    );
+  return { forcer: "agent-kit", models: modelUses(own.length > 0 ? own : networks()) };
+}
+
+/** LangChain's `withStructuredOutput` forces a tool unless it is given another method, or the model thinks. */
+export function structuredOutputs({ calls }: Source, frame: Frame): Site[] {
+  return calls.flatMap((call): Site[] => {
+    const method = asMethodCall(call);
+    if (method?.name !== "withStructuredOutput") return [];
+    const isNative = /^json(Schema|Mode)$/.test(stringIn(membersOf(argumentValues(call, 1, frame), "method")) ?? "");
+    const avoidsForcing = ({ settings, via }: ModelUse): boolean =>
+      // The Bedrock class forces whatever the method is.
+      via.includes("ChatBedrockConverse")
+        ? membersOf(settings, "supportsToolChoiceValues").some(({ node }) => /^\[\W*(auto)?\W*\]$/.test(node.getText()))
+        : isNative || /^(enabled|adaptive)$/.test(stringIn(membersOf(settings, "thinking", "type")) ?? "");
+    const models = modelUses(evaluate(method.receiver, frame)).filter((use) => !avoidsForcing(use));
+    return [{ forcer: "langchain-output", at: (call.expression as ts.PropertyAccessExpression).name ?? call, models }];
+  });
+}
+
+/** The AI SDK's `generateObject` and `streamObject`, unless they are told not to use a tool. */
+export function generatedObjects({ calls }: Source, frame: Frame): Site[] {
+  return calls.flatMap((call): Site[] => {
+    if (!/(generate|stream)Object$/.test(dottedName(call.expression))) return [];
+    if (!packagesOf(call.expression, frame).includes("ai")) return [];
+    const options = argumentValues(call, 0, frame);
+    const setting = (...keys: string[]): string | undefined => stringIn(membersOf(options, ...keys));
+    const usesNoTool =
+      setting("mode") === "json" ||
+      setting("output") === "no-schema" ||
+      setting("providerOptions", "anthropic", "structuredOutputMode") === "outputFormat";
+    return usesNoTool ? [] : [{ forcer: "ai-object", at: call, models: modelUses(options) }];
+  });
+}

@@ -1,0 +1,33 @@
+import { ts } from "../syntax/compiler.js";
+import { sourceOf } from "../syntax/source.js";
+import { contains, exitOf, mentionsString, propertyOf, siblingsOf, statementOf } from "../syntax/nodes.js";
+import type { Note } from "../dialects/note.js";
+import { callLoops, endsLoop, routeWithin } from "../requests/tools/call-loops.js";
+import type { Survey } from "../requests/survey.js";
+
+const MESSAGE =
+  "Each tool result goes back in a user message of its own, which teaches the model to stop calling tools in parallel. Collect the results of a turn and send them in one message.";
+
+export function splitToolResults(survey: Survey): Note[] {
+  return callLoops(survey).flatMap(({ loop, results }) => {
+    // With one call a turn, or a turn made up for each call, there is nothing to split.
+    if (/disable_parallel_tool_use["']?:\s*true/.test(sourceOf(loop).text) || mentionsString(loop, "assistant"))
+      return [];
+    return results.flatMap((holder): Note[] => {
+      const { node, path } = holder;
+      const isTurn = path[0] === "content" && ts.isObjectLiteralExpression(node) && propertyOf(node, "role");
+      const at = isTurn ? routeWithin(loop, holder).at(-1) : undefined;
+      return at && !isLastRound(at, loop)
+        ? [{ rule: "split-tool-results", status: "review", at, message: MESSAGE }]
+        : [];
+    });
+  });
+}
+
+/** The loop ends after this statement, as when only the first call is answered. */
+function isLastRound(node: ts.Node, loop: ts.Node): boolean {
+  const statement = statementOf(node);
+  if (!statement || statement === loop || !contains(loop, statement)) return false;
+  const exit = exitOf(siblingsOf(statement)?.at(-1) ?? statement);
+  return exit ? endsLoop(exit, loop) : isLastRound(statement.parent, loop);
+}

@@ -1,0 +1,50 @@
+import { elementsOf } from "../flow/arrays.js";
+import { callsOf, follow } from "../flow/flow.js";
+import { membersOf } from "../flow/objects.js";
+import { isNullish, isOpaque, stringIn, type Value } from "../flow/values.js";
+import type { Note } from "../dialects/note.js";
+import { remember } from "../model/remember.js";
+import type { Request } from "../requests/request.js";
+import { programRequests } from "../requests/program.js";
+import type { Survey } from "../requests/survey.js";
+
+export function toolsNotArray(survey: Survey): Note[] {
+  const emptiness = new Map<Value["node"], boolean>();
+  const isEmpty = (list: Value): boolean => remember(emptiness, list.node, () => staysEmpty(list));
+  return programRequests(survey).flatMap((request): Note[] => {
+    const lists = request.field("tools").filter((value) => !isNullish(value));
+    const [first] = lists;
+    const [choice] = request.field("choice");
+    // Where one branch gives an array, the others are usually ruled out by a test such as `Array.isArray`.
+    if (first && lists.every((value) => value.kind !== "array" && !isOpaque(value))) {
+      return [noteAt(first, `\`tools\` is not an array, so the API rejects the request. ${remedyFor(first)}`)];
+    }
+    if (!choice || !alwaysChooses(request) || !lists.every(isEmpty)) return [];
+    const message = `A tool choice is set but \`tools\` is ${first ? "empty" : "not sent"}, so no tool can be called and the API can reject the request. Send the tools, or leave the choice out.`;
+    return [noteAt(first ?? choice, message)];
+  });
+}
+
+function noteAt({ slots, node }: Value, message: string): Note {
+  return { rule: "tools-not-array", status: "review", at: slots.at(-1)?.node ?? node, message };
+}
+
+function remedyFor(value: Value): string {
+  const has = (key: string): boolean => membersOf([value], key).some((it) => !isNullish(it) && !isOpaque(it));
+  if (value.kind === "function") return "Call the function and pass its result.";
+  if (has("tools")) return "Pass its `tools` member.";
+  if (value.kind !== "object") return "Pass an array of tool definitions.";
+  return has("name") ? "Put the tool in an array." : "Pass an array, such as its `Object.values`.";
+}
+
+function alwaysChooses(request: Request): boolean {
+  return request.field("choice").every((it) => it.kind === "object" && stringIn(membersOf([it], "type")) !== "none");
+}
+
+/** A registry starts empty and is filled elsewhere, so every use of the array counts. */
+function staysEmpty(list: Value): boolean {
+  if (list.kind !== "array" || list.mutations.length > 0 || elementsOf(list).length > 0) return false;
+  const { holders, escapes } = follow([list]);
+  const grows = ["push", "unshift", "splice"].some((method) => callsOf(holders, method).length > 0);
+  return !grows && !escapes.some(({ path }) => path.length === 0);
+}

@@ -1,0 +1,195 @@
+import { answerOf, type Answer } from "./answer.js";
+import { ts } from "./compiler.js";
+import { remember } from "../model/remember.js";
+import { packageOf } from "./resolver.js";
+import { lookUp, type Declaration } from "./scope.js";
+import { sourceOf, type Source } from "./source.js";
+import { dottedName, hasModifier, isAssignment, keyOf, stringOf } from "./nodes.js";
+
+/** What an imported name stands for. */
+export type Target =
+  | { kind: "declaration"; declaration: Declaration }
+  | { kind: "expression"; node: ts.Node }
+  | { kind: "module"; source: Source }
+  | { kind: "external"; module: string; version: string | undefined; path: string[] };
+
+type Meaning = "value" | "type";
+
+/** The module that a specifier names. Undefined for a file of the project that cannot be used. */
+export function moduleAt(specifier: ts.Node): Target | undefined {
+  const text = stringOf(specifier) ?? "";
+  const { project, path } = sourceOf(specifier);
+  const file = project.resolver.resolve(text, path);
+  if (file === undefined && !text.startsWith(".")) {
+    const { name, version } = packageOf(text);
+    return { kind: "external", module: name, version, path: [] };
+  }
+  const source = file === undefined ? undefined : project.source(file);
+  return source && { kind: "module", source };
+}
+
+export function memberOfTarget(
+  target: Target | undefined,
+  name: string,
+  meaning: Meaning,
+  seen: Source[] = [],
+): Target | undefined {
+  if (target?.kind === "external") return { ...target, path: [...target.path, name] };
+  return target?.kind === "module" ? exportOf(target.source, name, meaning, seen) : undefined;
+}
+
+/** Follows an import to what it names; any other declaration stands for itself. */
+export function targetOf(declaration: Declaration, meaning: Meaning, seen: Source[] = []): Target | undefined {
+  if (ts.isImportEqualsDeclaration(declaration) && ts.isExternalModuleReference(declaration.moduleReference)) {
+    return moduleAt(declaration.moduleReference.expression);
+  }
+  const statement = ts.findAncestor(declaration, ts.isImportDeclaration);
+  if (!statement) return { kind: "declaration", declaration };
+  const module = moduleAt(statement.moduleSpecifier);
+  if (ts.isNamespaceImport(declaration)) return module;
+  if (ts.isImportSpecifier(declaration)) {
+    return memberOfTarget(module, (declaration.propertyName ?? declaration.name).text, meaning, seen);
+  }
+  return memberOfTarget(module, "default", meaning, seen) ?? module;
+}
+
+/** The name under which a top-level declaration is exported by its own `export` keyword. */
+export function exportedName(declaration: ts.Node): string | undefined {
+  const variable = ts.findAncestor(
+    declaration,
+    (node) => !ts.isBindingElement(node) && !ts.isObjectBindingPattern(node),
+  );
+  const statement = variable && ts.isVariableDeclaration(variable) ? variable.parent.parent : declaration;
+  if (!hasModifier(statement, ts.SyntaxKind.ExportKeyword)) return undefined;
+  return hasModifier(statement, ts.SyntaxKind.DefaultKeyword) ? "default" : (declaration as Declaration).name.text;
+}
+
+function exportOf(source: Source, name: string, meaning: Meaning, seen: Source[]): Target | undefined {
+  if (seen.includes(source)) return undefined;
+  const visited = [...seen, source];
+  const local = lookUp(name, source.file, meaning);
+  if (local && exportedName(local) === name) return { kind: "declaration", declaration: local };
+  const { named, stars } = exportTable(source);
+  const node = named.get(name);
+  if (node && ts.isNamespaceExport(node)) return moduleAt(node.parent.moduleSpecifier as ts.Node);
+  if (node && ts.isExportSpecifier(node)) {
+    const original = (node.propertyName ?? node.name).text;
+    const { moduleSpecifier } = node.parent.parent;
+    if (moduleSpecifier) return memberOfTarget(moduleAt(moduleSpecifier), original, meaning, visited);
+    const declaration = lookUp(original, source.file, meaning);
+    return declaration && targetOf(declaration, meaning, visited);
+  }
+  if (node) return { kind: "expression", node };
+  // A file that holds neither the name nor another `export *` need not be parsed.
+  for (const specifier of stars) {
+    const file = source.project.resolver.resolve(stringOf(specifier) ?? "", source.path);
+    const raw = file ? source.project.workspace.raw(file) : "";
+    const mayExport = raw.includes(name) || raw.includes("export *");
+    const found = mayExport && memberOfTarget(moduleAt(specifier), name, meaning, visited);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The key in `exportTable` of what `module.exports` or `export =` is given. */
+const WHOLE_MODULE = "=";
+const tables = new WeakMap<Source, { named: Map<string, ts.Node>; stars: ts.Node[] }>();
+
+export function wholeExport(source: Source): ts.Node | undefined {
+  return exportTable(source).named.get(WHOLE_MODULE);
+}
+
+/** For the target of an assignment: no keys for `module.exports`, one for `exports.name`. */
+export function commonJsKeys(target: ts.Expression): string[] | undefined {
+  const match = /^(?:module\.exports(?:\.(\w+))?|exports\.(\w+))$/.exec(dottedName(target));
+  return match ? match.slice(1).filter(Boolean) : undefined;
+}
+
+function exportTable(source: Source): { named: Map<string, ts.Node>; stars: ts.Node[] } {
+  return remember(tables, source, () => {
+    const named = new Map<string, ts.Node>();
+    const stars: ts.Node[] = [];
+    for (const statement of source.file.statements) {
+      if (ts.isExportDeclaration(statement)) {
+        const { exportClause, moduleSpecifier } = statement;
+        if (!exportClause) stars.push(moduleSpecifier as ts.Node);
+        else if (ts.isNamespaceExport(exportClause)) named.set(exportClause.name.text, exportClause);
+        else for (const element of exportClause.elements) named.set(keyOf(element) ?? "", element);
+      } else if (ts.isExportAssignment(statement)) {
+        named.set(statement.isExportEquals ? WHOLE_MODULE : "default", statement.expression);
+      } else if (hasModifier(statement, ts.SyntaxKind.DefaultKeyword)) {
+        named.set("default", statement);
+      } else if (ts.isExpressionStatement(statement) && isAssignment(statement.expression)) {
+        const keys = commonJsKeys(statement.expression.left);
+        if (keys) named.set(keys[0] ?? WHOLE_MODULE, statement.expression.right);
+      }
+    }
+    return { named, stars };
+  });
+}
+
+/** The specifier of `require("…")` or `import("…")`. */
+export function loadedBy(call: ts.Node): ts.StringLiteralLike | undefined {
+  if (!ts.isCallExpression(call)) return undefined;
+  const { expression } = call;
+  const loads =
+    expression.kind === ts.SyntaxKind.ImportKeyword || (ts.isIdentifier(expression) && expression.text === "require");
+  const [specifier] = call.arguments;
+  return loads && specifier && ts.isStringLiteralLike(specifier) ? specifier : undefined;
+}
+
+/** Where an export turns up in another file, and under which keys of that place it is found. */
+interface Arrival {
+  /** An import's declaration, or a `require` or `import()` call. */
+  node: ts.Node;
+  path: readonly string[];
+}
+
+/** Follows an export, through barrels, to its importers. `path` starts with the exported name. */
+export function arrivalsOf(source: Source, path: readonly string[]): Answer<Arrival> {
+  return answerOf(importsOf(source, path, []), []);
+}
+
+function importsOf(source: Source, path: readonly string[], seen: Source[]): Arrival[] {
+  if (seen.includes(source)) return [];
+  const { project } = source;
+  const [name, ...rest] = path;
+  const mayUse = (file: string): boolean => {
+    const raw = project.workspace.raw(file);
+    return name === undefined || name === "default" || raw.includes(name) || raw.includes("export *");
+  };
+  const namesSource = (specifier: ts.Node | undefined, from: Source): boolean =>
+    specifier !== undefined && project.resolver.resolve(stringOf(specifier) ?? "", from.path) === source.path;
+  const takes = (element: ts.ImportOrExportSpecifier): boolean => (element.propertyName ?? element.name).text === name;
+
+  const imported = ({ importClause: clause }: ts.ImportDeclaration): Arrival[] => {
+    const bindings = clause?.namedBindings;
+    const byDefault = clause?.name && (name === "default" || !exportTable(source).named.has("default"));
+    return [
+      ...(byDefault ? [{ node: clause, path: name === "default" ? rest : path }] : []),
+      ...(bindings && ts.isNamespaceImport(bindings) ? [{ node: bindings, path }] : []),
+      ...(bindings && ts.isNamedImports(bindings) ? bindings.elements.filter(takes) : []).map((node) => ({
+        node,
+        path: rest,
+      })),
+    ];
+  };
+  const passedOn = ({ exportClause: clause }: ts.ExportDeclaration): (readonly string[])[] => {
+    if (!clause) return [path];
+    if (ts.isNamespaceExport(clause)) return [[clause.name.text, ...path]];
+    return clause.elements.filter(takes).map((element) => [element.name.text, ...rest]);
+  };
+
+  const importers = project.resolver.importersOf(source.path).filter(mayUse);
+  return importers
+    .flatMap((file) => (project.isTest(file) && !project.isTest(source.path) ? [] : (project.source(file) ?? [])))
+    .flatMap((importer) => [
+      ...importer.file.statements.flatMap((statement) => {
+        if (!namesSource((statement as Partial<ts.ExportDeclaration>).moduleSpecifier, importer)) return [];
+        if (ts.isImportDeclaration(statement)) return imported(statement);
+        const onward = passedOn(statement as ts.ExportDeclaration);
+        return onward.flatMap((next) => importsOf(importer, next, [...seen, source]));
+      }),
+      ...importer.calls.filter((call) => namesSource(loadedBy(call), importer)).map((node) => ({ node, path })),
+    ]);
+}

@@ -1,0 +1,177 @@
+import { ts } from "./compiler.js";
+import { remember } from "../model/remember.js";
+import { sourceOf } from "./source.js";
+import { enclosingFunction, isFunction, keyOf } from "./nodes.js";
+
+/** A node that introduces a name. */
+export type Declaration = ts.NamedDeclaration & { name: ts.Identifier };
+
+const SCOPES = new Set(
+  `SourceFile Block ModuleBlock CaseBlock CatchClause ForStatement ForOfStatement ForInStatement FunctionDeclaration
+  FunctionExpression ArrowFunction MethodDeclaration Constructor GetAccessor SetAccessor FunctionType MethodSignature
+  ClassDeclaration ClassExpression InterfaceDeclaration TypeAliasDeclaration`
+    .split(/\s+/)
+    .map((name) => ts.SyntaxKind[name as keyof typeof ts.SyntaxKind]),
+);
+const declarations = new WeakMap<ts.Identifier, Declaration | undefined>();
+const namesByScope = new WeakMap<ts.Node, Map<string, Declaration[]>>();
+const referencesByName = new WeakMap<ts.Identifier[], Map<Declaration | undefined, ts.Identifier[]>>();
+
+function isTypeOnly(declaration: ts.Node): boolean {
+  return (
+    ts.isInterfaceDeclaration(declaration) ||
+    ts.isTypeAliasDeclaration(declaration) ||
+    ts.isTypeParameterDeclaration(declaration)
+  );
+}
+
+function isValueOnly(declaration: ts.Node): boolean {
+  return (
+    ts.isVariableDeclaration(declaration) ||
+    ts.isParameter(declaration) ||
+    ts.isBindingElement(declaration) ||
+    isFunction(declaration)
+  );
+}
+
+/** The declarations that belong directly to `scope`, if it is one. */
+function declaredIn(scope: ts.Node): readonly ts.Node[] | undefined {
+  if (ts.isFunctionLike(scope)) {
+    return [...scope.parameters, ...(scope.typeParameters ?? []), ...(ts.isFunctionExpression(scope) ? [scope] : [])];
+  }
+  if (ts.isCaseBlock(scope)) return scope.clauses.flatMap((clause) => clause.statements);
+  if (ts.isCatchClause(scope)) return scope.variableDeclaration && [scope.variableDeclaration];
+  if (ts.isForStatement(scope) || ts.isForOfStatement(scope) || ts.isForInStatement(scope)) {
+    return scope.initializer && [scope.initializer];
+  }
+  if (ts.isClassLike(scope) || ts.isInterfaceDeclaration(scope) || ts.isTypeAliasDeclaration(scope)) {
+    return scope.typeParameters;
+  }
+  return ts.isSourceFile(scope) || ts.isBlock(scope) || ts.isModuleBlock(scope) ? scope.statements : undefined;
+}
+
+function namesOf(scope: ts.Node): Map<string, Declaration[]> | undefined {
+  if (!SCOPES.has(scope.kind)) return undefined;
+  const known = namesByScope.get(scope);
+  if (known) return known;
+  const members = declaredIn(scope);
+  if (!members) return undefined;
+  const names = new Map<string, Declaration[]>();
+  const add = (node: ts.Node | undefined): void => {
+    if (!node || (ts.isFunctionDeclaration(node) && !node.body)) return;
+    if (ts.isVariableStatement(node)) return add(node.declarationList);
+    if (ts.isVariableDeclarationList(node)) return node.declarations.forEach(add);
+    if (ts.isImportDeclaration(node)) return [node.importClause, node.importClause?.namedBindings].forEach(add);
+    if (ts.isNamedImports(node)) return node.elements.forEach(add);
+    const { name } = node as ts.NamedDeclaration;
+    if (name && ts.isIdentifier(name)) remember(names, name.text, () => []).push(node as Declaration);
+    else if (name && (ts.isObjectBindingPattern(name) || ts.isArrayBindingPattern(name))) name.elements.forEach(add);
+  };
+  members.forEach(add);
+  namesByScope.set(scope, names);
+  return names;
+}
+
+/** What `name` means at `location`. */
+export function lookUp(name: string, location: ts.Node, meaning: "value" | "type" = "value"): Declaration | undefined {
+  const excluded = meaning === "value" ? isTypeOnly : isValueOnly;
+  for (let scope: ts.Node | undefined = location; scope; scope = scope.parent) {
+    const found = namesOf(scope)
+      ?.get(name)
+      ?.find((declaration) => !excluded(declaration));
+    if (found) return found;
+  }
+  return meaning === "value" ? hoistedVar(name, location) : undefined;
+}
+
+function hoistedVar(name: string, location: ts.Node): Declaration | undefined {
+  const declares = ({ parent }: ts.Identifier): boolean =>
+    ts.isVariableDeclaration(parent) &&
+    keyOf(parent) === name &&
+    ts.isVariableDeclarationList(parent.parent) &&
+    !(parent.parent.flags & ts.NodeFlags.BlockScoped) &&
+    enclosingFunction(parent) === enclosingFunction(location);
+  const { identifiers, text } = sourceOf(location);
+  const usesVar = remember(filesWithVar, identifiers, () => /\bvar /.test(text));
+  return usesVar ? (identifiers.get(name)?.find(declares)?.parent as Declaration | undefined) : undefined;
+}
+
+const filesWithVar = new WeakMap<object, boolean>();
+
+export function declarationOf(identifier: ts.Identifier): Declaration | undefined {
+  return remember(declarations, identifier, () => resolve(identifier));
+}
+
+function resolve(identifier: ts.Identifier): Declaration | undefined {
+  const { parent, text } = identifier;
+  if (ts.isExportSpecifier(parent)) return lookUp(text, identifier) ?? lookUp(text, identifier, "type");
+  const implemented = ts.isHeritageClause(parent.parent) && !ts.isClassLike(parent.parent.parent);
+  const namesType = ts.isTypeReferenceNode(parent) || implemented;
+  return namesType ? lookUp(text, identifier, "type") : (lookUp(text, identifier) ?? lookUp(text, identifier, "type"));
+}
+
+/** Whether the identifier uses a name, as opposed to declaring one or naming a member. */
+export function isReference(identifier: ts.Identifier): boolean {
+  const { parent } = identifier;
+  if (ts.isShorthandPropertyAssignment(parent)) return true;
+  if (ts.isExportSpecifier(parent)) {
+    return !parent.parent.parent.moduleSpecifier && (parent.propertyName ?? parent.name) === identifier;
+  }
+  if (ts.isExportAssignment(parent)) return true;
+  const { name, propertyName, label } = parent as ts.Node & Partial<Record<"name" | "propertyName" | "label", ts.Node>>;
+  return (
+    ![name, propertyName, label].includes(identifier) && !(ts.isQualifiedName(parent) && parent.right === identifier)
+  );
+}
+
+/** The uses of a declaration within its own file. */
+export function referencesTo(declaration: Declaration): ts.Identifier[] {
+  const namesakes = sourceOf(declaration).identifiers.get(declaration.name.text) ?? [];
+  const groups = remember(referencesByName, namesakes, () => {
+    const byDeclaration = new Map<Declaration | undefined, ts.Identifier[]>();
+    for (const use of namesakes.filter(isReference)) remember(byDeclaration, declarationOf(use), () => []).push(use);
+    return byDeclaration;
+  });
+  return groups.get(declaration) ?? [];
+}
+
+export function isNamed(node: ts.Node): node is Declaration {
+  const { name } = node as ts.NamedDeclaration;
+  return name !== undefined && ts.isIdentifier(name);
+}
+
+const thisUsesByOwner = new WeakMap<ts.Node, Map<string | undefined, ts.PropertyAccessExpression[]>>();
+
+/** The class or object literal whose instance `this` is at `location`. */
+export function ownerOfThis(location: ts.Node): ts.ClassLikeDeclaration | ts.ObjectLiteralExpression | undefined {
+  const bindsThis = (node: ts.Node): boolean =>
+    (isFunction(node) && !ts.isArrowFunction(node)) || ts.isPropertyDeclaration(node);
+  const owner = ts.findAncestor(location.parent, bindsThis)?.parent;
+  return owner && (ts.isClassLike(owner) || ts.isObjectLiteralExpression(owner)) ? owner : undefined;
+}
+
+/** Each `this.key` within a class or an object literal. */
+export function thisUses(owner: ts.Node, key: string): ts.PropertyAccessExpression[] {
+  const uses = remember(thisUsesByOwner, owner, () => {
+    const byKey = new Map<string | undefined, ts.PropertyAccessExpression[]>();
+    const visit = (node: ts.Node): void => {
+      const onThis = ts.isPropertyAccessExpression(node) && node.expression.kind === ts.SyntaxKind.ThisKeyword;
+      if (onThis && ownerOfThis(node) === owner) remember(byKey, node.name.text, () => []).push(node);
+      ts.forEachChild(node, visit);
+    };
+    visit(owner);
+    return byKey;
+  });
+  return uses.get(key) ?? [];
+}
+
+/** The field, method or parameter property of a class. */
+export function classMember(owner: ts.ClassLikeDeclaration, key: string): ts.NamedDeclaration | undefined {
+  const parameters = constructorOf(owner)?.parameters.filter((parameter) => parameter.modifiers?.length) ?? [];
+  const declared = [...owner.members, ...parameters].filter((member) => keyOf(member) === key);
+  return declared.find(isFunction) ?? declared[0];
+}
+
+export function constructorOf(owner: ts.ClassLikeDeclaration): ts.ConstructorDeclaration | undefined {
+  return owner.members.filter(ts.isConstructorDeclaration).find(({ body }) => body);
+}
