@@ -1,4 +1,11 @@
-/** How the Messages API and Bedrock's Converse spell the same things. */
+/** How each way to call Claude spells the same things. */
+import type { Model } from "../claude/models.js";
+import type { Frame, Value } from "../flow/values.js";
+import type { CallNode } from "../syntax/nodes.js";
+import type { ts } from "../syntax/compiler.js";
+import type { Change, Key } from "./change.js";
+import type { Intent } from "./intent.js";
+import type { Sink } from "./sink.js";
 
 export type Field =
   | "model"
@@ -16,7 +23,55 @@ export type Field =
 export const SAMPLING_FIELDS = ["temperature", "topP", "topK"] as const;
 export type BlockType = "text" | "tool_use";
 
+/** A call on a request's path, and the frame in which it is made. */
+export interface Level {
+  call: CallNode;
+  frame: Frame;
+}
+
+/** A choice that forces a call. */
+export interface Forcing {
+  value: Value;
+  /** The tool's name; undefined for `any`. */
+  name: Value[] | undefined;
+}
+
+/** What a dialect sees of a request: one path from a caller to a sink, on one model. */
+export interface Call {
+  readonly sink: Sink;
+  /** From the outermost caller to the sink. */
+  readonly levels: readonly Level[];
+  /** The frame in which the sink is called. */
+  readonly frame: Frame;
+  readonly body: Value;
+  /** The id as written; the default, where the model is also set at run time. */
+  readonly id: string | undefined;
+  readonly idValue: Value | undefined;
+  readonly model: Model | undefined;
+  readonly forcings: readonly Forcing[];
+  readonly alwaysForced: boolean;
+  keyOf(field: Field): Key;
+  field(field: Field): Value[];
+  /** The values of a field, less the missing ones. */
+  sent(field: Field): Value[];
+}
+
+/** A dialect whose package builds the Messages body, and takes the reply apart, by itself. */
+export interface Framework {
+  /** Where a field is written, if not at `paths[field]` of the body. It must not ask `call` for that field. */
+  keyOf?(field: Field, call: Call): Key | undefined;
+  /** The forced choices that one value of the `choice` field stands for; undefined if that cannot be seen. */
+  forcingsIn(choice: Value): Forcing[] | undefined;
+  /** The assistant turn that the messages can end with, where turns are not `{ role }` objects in `messages`. */
+  prefillOf?(call: Call): Value | undefined;
+  /** More code that the request passes through, so that an edit to it must suit this request too. */
+  passesThrough?(call: Call): ts.Node[];
+  /** All that the request needs besides its id, with what the package sends unasked. Empty if it is fine as it is. */
+  write(call: Call, intent: Intent): Change[];
+}
+
 export interface Dialect {
+  framework?: Framework;
   paths: Record<Field, readonly string[]>;
   /** From a tool's entry to its name and its schema. */
   toolName: readonly string[];

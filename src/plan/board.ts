@@ -1,14 +1,14 @@
 import { ts } from "../syntax/compiler.js";
 import { membersOf } from "../flow/objects.js";
 import type { Project } from "../syntax/project.js";
-import { sourceOf } from "../syntax/source.js";
 import type { Value } from "../flow/values.js";
 import type { Edit } from "../edits/edit.js";
 import { remember } from "../model/remember.js";
 import type { Field } from "../dialects/dialect.js";
 import type { Options, RuleName } from "../model/result.js";
 import { findConversations, type Conversation } from "./conversation.js";
-import { isIgnored } from "../requests/ignore.js";
+import { isSpot, spotOf, type Place } from "../syntax/place.js";
+import { isIgnored, isIgnoredAt } from "../requests/ignore.js";
 import type { Hold, Job } from "./job.js";
 
 /** Which requests share which code, and what may be edited. Rules consult it before they change a shared value. */
@@ -37,10 +37,12 @@ export class Board {
       if (value.kind === "undefined") for (const { object } of value.holes) use(object);
     };
     for (const { call } of request.levels) use(call);
-    for (const [field, path] of Object.entries(request.dialect.paths)) {
+    request.dialect.framework?.passesThrough?.(request).forEach(use);
+    for (const field of Object.keys(request.dialect.paths) as Field[]) {
+      const { of, path } = request.keyOf(field);
       const values =
-        field === "model" ? request.field(field).filter((it) => it.kind !== "literal") : request.field(field as Field);
-      [...values, ...(path.length > 1 ? request.at(path.slice(0, 1)) : [])].forEach(useValue);
+        field === "model" ? request.field(field).filter((it) => it.kind !== "literal") : request.field(field);
+      [...values, ...(path.length > 1 ? membersOf(of, ...path.slice(0, 1)) : [])].forEach(useValue);
     }
     if (request.idValue) useValue(request.idValue);
     const tools = request.tools.flatMap(({ values }) => values);
@@ -98,8 +100,12 @@ export class Board {
     });
   }
 
-  fileOf(node: ts.Node): string {
-    return this.project.workspace.relative(sourceOf(node).path);
+  fileOf(at: Place): string {
+    return this.project.workspace.relative(spotOf(at).path);
+  }
+
+  isIgnored(at: Place, rule: RuleName): boolean {
+    return isSpot(at) ? isIgnoredAt(this.project, at, rule) : isIgnored(at, rule);
   }
 
   runs(rule: RuleName): boolean {
@@ -108,7 +114,7 @@ export class Board {
   }
 
   /** What forbids a rule to make an edit, if anything. */
-  obstacleTo(rule: RuleName, { at }: Pick<Edit, "at">): Hold | undefined {
+  obstacleTo(rule: RuleName, { at }: { at: Place }): Hold | undefined {
     const base = { rule, at, firm: true };
     if (!this.runs(rule)) {
       return {
@@ -118,7 +124,7 @@ export class Board {
         remedy: "Run again with that rule.",
       };
     }
-    if (isIgnored(at, rule)) {
+    if (this.isIgnored(at, rule)) {
       return {
         ...base,
         chosen: true,
@@ -127,7 +133,7 @@ export class Board {
       };
     }
     const { workspace } = this.project;
-    const { path } = sourceOf(at);
+    const { path } = spotOf(at);
     if (workspace.isWritable(path)) return undefined;
     const file = this.fileOf(at);
     return workspace.includes(path)

@@ -33,13 +33,23 @@ function draft(job: Job, board: Board): void {
   contentIndex(job, board);
   strictTool(job, board);
 
-  const obstacles = job.edits.flatMap(({ rule, edit }) => board.obstacleTo(rule, edit) ?? []);
+  const obstacles = [
+    ...job.edits.flatMap(({ rule, edit }) => board.obstacleTo(rule, edit) ?? []),
+    ...job.textEdits.flatMap(
+      ({ rule, edit }) => board.obstacleTo(rule, { at: { path: edit.path, offset: edit.start } }) ?? [],
+    ),
+  ];
   if (aim) job.holds.push(...obstacles.slice(0, 1), ...sharedOutside(job, board));
   else if (obstacles.length > 0) job.clearDraft();
   if (board.options.unsafe && job.holds.every(({ firm }) => !firm)) {
-    for (const { rule, at, reason, remedy, ifUnsafe } of job.holds.splice(0)) {
+    for (const { rule, at, reason, remedy, step, ifUnsafe } of job.holds.splice(0)) {
       const message = ifUnsafe?.message ?? `Migrated under --unsafe. ${reason}`;
-      job.review(ifUnsafe?.rule ?? rule, at, ifUnsafe ? message : `${message} ${withoutRerun(remedy)}`, message);
+      job.review(
+        ifUnsafe?.rule ?? rule,
+        at,
+        ifUnsafe ? message : `${message} ${step ?? withoutRerun(remedy)}`,
+        message,
+      );
     }
   }
 }

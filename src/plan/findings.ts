@@ -1,14 +1,13 @@
 /** From notes and holds to the findings and request records of a result. */
-import type { ts } from "../syntax/compiler.js";
+import { spotOf } from "../syntax/place.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
 import type { Finding, RequestRecord, RequestState } from "../model/result.js";
 import type { Board } from "./board.js";
-import { isIgnored } from "../requests/ignore.js";
 import type { Hold, Job } from "./job.js";
 import { holdMarker } from "./markers.js";
-import type { Note, Spot } from "../dialects/note.js";
+import type { Note } from "../dialects/note.js";
 import { settingsOf } from "./migrated-body.js";
 import { Locator } from "./locator.js";
 
@@ -19,13 +18,9 @@ export interface Entry extends Note {
   retired?: boolean;
 }
 
-export function spotOf(at: ts.Node | Spot): Spot {
-  return "offset" in at ? at : { path: sourceOf(at).path, offset: at.getStart() };
-}
-
-export function stateOf({ status, intent, edits }: Job): RequestState {
+export function stateOf({ status, intent, edits, textEdits }: Job): RequestState {
   if (status === "held" || status === "ignored") return status;
-  if (edits.length === 0) return "unchanged";
+  if (edits.length + textEdits.length === 0) return "unchanged";
   return intent && (intent.runtime || (intent.newId === undefined && intent.suits[0] !== intent.goal))
     ? "prepared"
     : "migrated";
@@ -43,7 +38,7 @@ export function collectEntries(board: Board, others: readonly Note[]): Entry[] {
     const { path, offset } = spotOf(entry.at);
     return remember(entries, `${path}\0${offset}\0${entry.rule}\0${entry.status}\0${entry.message}`, () => entry);
   };
-  const isWanted = ({ rule, at }: Note): boolean => board.runs(rule) && ("offset" in at || !isIgnored(at, rule));
+  const isWanted = ({ rule, at }: Note): boolean => board.runs(rule) && !board.isIgnored(at, rule);
 
   for (const job of board.jobs) {
     const retired = job.request.model?.retired;
@@ -52,7 +47,7 @@ export function collectEntries(board: Board, others: readonly Note[]): Entry[] {
     for (const note of job.notes.filter(isWanted)) add({ ...note, retired: retired && note.rule === "model" });
     const causes = (job.status === "held" ? job.holds : []).map((hold) => {
       const { rule, at, reason, remedy } = hold;
-      const isChosen = hold.chosen === true || isIgnored(at, rule);
+      const isChosen = hold.chosen === true || board.isIgnored(at, rule);
       const marker = isChosen ? undefined : holdMarker(remedy);
       const entry = add({
         rule,

@@ -2,32 +2,12 @@
 import { membersOf } from "../flow/objects.js";
 import { isNullish, stringIn, type Value } from "../flow/values.js";
 import { defaultTarget, findModel, respell, thinkingOff, type Model, type ThinkingType } from "../claude/models.js";
-import { SAMPLING_FIELDS, type Field } from "../dialects/dialect.js";
+import { SAMPLING_FIELDS } from "../dialects/dialect.js";
 import type { Request } from "../requests/request.js";
 import type { Options } from "../model/result.js";
+import type { Intent } from "../dialects/intent.js";
 
-export interface Intent {
-  /** Where the migration leads, in one step or in two. */
-  goal: Model;
-  /** The models that the edited request must be valid on. */
-  suits: Model[];
-  /** The model is known only at run time. */
-  runtime: boolean;
-  /** The id to write, if it changes. */
-  newId: string | undefined;
-  unforce: boolean;
-  dropSampling: Field[];
-  /** The `thinking` values that a model in `suits` rejects. */
-  badThinking: Value[];
-  /** It did not think before, and would now. */
-  startsThinking: boolean;
-  /** The `thinking` type that stops that on every model in `suits`. */
-  off: ThinkingType | undefined;
-  /** The same for the id that is written in the code, which a run-time model may or may not be. */
-  offOnGoal: ThinkingType | undefined;
-  /** Text takes more tokens on the goal, and a forced call had no slack to give. */
-  needsTextRoom: boolean;
-}
+export type { Intent };
 
 const ANY_NEW_MODEL = ["claude-sonnet-5-5", "claude-opus-5-5"].flatMap((id) => findModel(id) ?? []);
 

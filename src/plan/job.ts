@@ -1,25 +1,14 @@
 import type { ts } from "../syntax/compiler.js";
 import type { Edit } from "../edits/edit.js";
 import type { Request } from "../requests/request.js";
-import type { RuleName } from "../model/result.js";
+import type { Hold } from "../dialects/hold.js";
+import type { TextEdit } from "../model/text-edit.js";
+import type { Place } from "../syntax/place.js";
+import type { Figure, NextStep, RuleName } from "../model/result.js";
 import type { Intent } from "./intent.js";
 import type { Note } from "../dialects/note.js";
 
-/** Why a request cannot be migrated. */
-export interface Hold {
-  rule: RuleName;
-  at: ts.Node;
-  /** A sentence on what would go wrong. */
-  reason: string;
-  /** A sentence on the step that frees the request. */
-  remedy: string;
-  /** `--unsafe` does not override it. */
-  firm?: boolean;
-  /** The user asked for it, so nobody need act. */
-  chosen?: boolean;
-  /** What `--unsafe` reports in its place. */
-  ifUnsafe?: Pick<Note, "rule" | "message">;
-}
+export type { Hold };
 
 /** A remedy, for when the request was migrated all the same. */
 export function withoutRerun(remedy: string): string {
@@ -32,6 +21,10 @@ export class Job {
   status: "active" | "held" | "idle" | "ignored";
   holds: Hold[] = [];
   edits: { rule: RuleName; edit: Edit }[] = [];
+  textEdits: { rule: RuleName; edit: TextEdit }[] = [];
+  nextSteps: NextStep[] = [];
+  /** Published figures that the edits write, each at the row that it stands beside. */
+  figures: (Omit<Figure, "file" | "line" | "column"> & { at: Place })[] = [];
   notes: Note[] = [];
   effects: string[] = [];
   /** Settings as the edits leave them, by their path in the body; undefined for one that is removed. */
@@ -61,6 +54,9 @@ export class Job {
 
   clearDraft(): void {
     this.edits = [];
+    this.textEdits = [];
+    this.nextSteps = [];
+    this.figures = [];
     this.notes = [];
     this.effects = [];
     this.settings.clear();
@@ -68,7 +64,7 @@ export class Job {
     this.thinksNow = false;
   }
 
-  fix(rule: RuleName, at: ts.Node, message: string, edits: readonly Edit[]): void {
+  fix(rule: RuleName, at: Place, message: string, edits: readonly Edit[]): void {
     this.edit(rule, edits);
     this.notes.push({ rule, status: "fixed", at, message });
   }
@@ -77,11 +73,15 @@ export class Job {
     for (const edit of edits) this.edits.push({ rule, edit });
   }
 
-  hint(rule: RuleName, at: ts.Node, message: string): void {
+  editText(rule: RuleName, edits: readonly TextEdit[]): void {
+    for (const edit of edits) this.textEdits.push({ rule, edit });
+  }
+
+  hint(rule: RuleName, at: Place, message: string): void {
     this.notes.push({ rule, status: "hint", at, message });
   }
 
-  review(rule: RuleName, at: ts.Node, message: string, marker?: string): void {
+  review(rule: RuleName, at: Place, message: string, marker?: string): void {
     this.notes.push({ rule, status: "review", at, message, marker });
   }
 

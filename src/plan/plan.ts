@@ -7,19 +7,24 @@ import type { Edit } from "../edits/edit.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
 import { findRequests } from "../requests/find.js";
-import type { Effect, FileChange, Options, Result } from "../model/result.js";
+import type { Effect, Figure, FileChange, Options, Result } from "../model/result.js";
 import { typedStrayReads } from "./replies/stray-reads.js";
 import { unfollowedChoices } from "./forcing/unfollowed.js";
 import { countBefore } from "../model/search.js";
 import { Board } from "./board.js";
-import { withMarkers } from "./changes.js";
+import { finalChanges } from "./changes.js";
 import { draftAll } from "./draft.js";
 import { collectEntries, distinct, stateOf, toFindings, type Entry } from "./findings.js";
 import { isIgnored } from "../requests/ignore.js";
 import { intentOf } from "./intent.js";
 import { Job } from "./job.js";
 import { HOLD_MARKER, markerAt, staleMarkers } from "./markers.js";
-import { checkedChanges } from "./recheck.js";
+import { checkedChanges } from "./well-formed.js";
+import { ledger, type Leftovers } from "./ledger/index.js";
+import { Locator } from "./locator.js";
+import { priceChanges } from "./ids/price-changes.js";
+import { spotOf } from "../syntax/place.js";
+import { uniqueBy } from "../model/unique.js";
 
 export function plan(
   workspace: Workspace,
@@ -35,29 +40,54 @@ export function plan(
   });
   const board = new Board(project, options, jobs, !migrates);
 
-  let planned: FileChange[] | undefined;
-  while (!planned) {
-    draftAll(board);
-    planned = checkedChanges(board);
-  }
+  const { planned, survey, leftovers } = settle(board, candidates);
 
   options.onProgress?.("Running checks", 0, 1);
-  const survey = surveyOf(board, candidates, planned);
   const entries = collectEntries(board, [
     ...unfollowedChoices(board, candidates),
     ...typedStrayReads(board, candidates),
+    ...leftovers.notes,
     ...CHECKS.flatMap((check) => check(survey)),
   ]);
-  const changes = withMarkers(board, planned, markerEdits(board, entries, candidates));
+  const code = [...leftovers.edits.code, ...markerEdits(board, entries, candidates)];
+  const changes = finalChanges(board, planned, { ...leftovers.edits, code });
   for (const [path, reason] of project.failures) workspace.skip(path, reason);
   return {
     ...toFindings(board, entries),
     changes,
     effects: effectsOf(distinct(jobs)),
-    nextSteps: [],
-    figures: [],
-    prices: [],
+    nextSteps: uniqueBy(
+      jobs.flatMap(({ nextSteps }) => nextSteps),
+      (step) => JSON.stringify(step),
+    ),
+    figures: figuresOf(board),
+    prices: priceChanges(jobs),
   };
+}
+
+/** Drafts the plan until neither its own check nor the ledger holds another request. */
+function settle(
+  board: Board,
+  candidates: readonly string[],
+): { planned: FileChange[]; survey: Survey; leftovers: Leftovers } {
+  for (;;) {
+    draftAll(board);
+    const planned = checkedChanges(board);
+    if (!planned) continue;
+    const survey = surveyOf(board, candidates, planned);
+    const leftovers = ledger(board, survey);
+    const stopped = board.jobs.filter(({ status, holds }) => status !== "held" && holds.length > 0);
+    if (stopped.length === 0) return { planned, survey, leftovers };
+    for (const job of stopped) job.status = "held";
+  }
+}
+
+function figuresOf({ jobs, project }: Board): Figure[] {
+  const locator = new Locator(project.workspace);
+  const figures = jobs.flatMap((job) =>
+    job.figures.map(({ at, ...figure }) => ({ ...locator.locate(spotOf(at)), ...figure })),
+  );
+  return uniqueBy(figures, (figure) => JSON.stringify(figure));
 }
 
 /** `--only` with none of the rules that move a request asks for the chosen rules on the code as it stands. */

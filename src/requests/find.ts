@@ -4,31 +4,15 @@ import { functionsCalledBy } from "../flow/calls.js";
 import { settle, testsToReach } from "../flow/conditions.js";
 import { membersOf } from "../flow/objects.js";
 import type { Project } from "../syntax/project.js";
-import { sourceOf, type Source } from "../syntax/source.js";
+import { sourceOf } from "../syntax/source.js";
 import { contains, type CallNode, type FunctionNode } from "../syntax/nodes.js";
 import { commonSlots, enter, isNullish, rootFrame, stringIn, type Root, type Value } from "../flow/values.js";
-import { BEDROCK_CALL, ENDPOINT, SDK_ALIAS, SDK_CALL } from "../dialects/clues.js";
 import type { Options } from "../model/result.js";
-import { findBedrockSinks } from "../dialects/bedrock/commands.js";
 import { SAMPLING_FIELDS } from "../dialects/dialect.js";
-import { findHttpSinks } from "../dialects/messages/http.js";
+import { FINDERS } from "../dialects/index.js";
 import { Request, type Level } from "./request.js";
-import { findSdkSinks } from "../dialects/messages/sdk.js";
 import type { Sink, Step } from "../dialects/sink.js";
 
-const SDK_USE = new RegExp(`${SDK_CALL.source}|${SDK_ALIAS.source}`);
-const SENDS = /await (?:fetch\(|axios)/;
-
-/** In a test, a URL is nearly always that of a mock. */
-function mayPost(raw: string, isTest: boolean): boolean {
-  return ENDPOINT.test(raw) && /anthropic|\/v1\/messages/i.test(raw) && (!isTest || SENDS.test(raw));
-}
-
-const TRANSPORTS: [mayHaveSink: (raw: string, isTest: boolean) => boolean, find: (source: Source) => Sink[]][] = [
-  [(raw) => SDK_USE.test(raw), findSdkSinks],
-  [mayPost, findHttpSinks],
-  [(raw) => BEDROCK_CALL.test(raw), findBedrockSinks],
-];
 /** Wrappers deeper than this count as called from outside. */
 const MAX_STEPS = 8;
 /** Paths multiply with depth, so past this many wrappers a sink may be split only so often. */
@@ -46,12 +30,12 @@ export function findRequests(
   candidates: readonly string[],
   onProgress?: Options["onProgress"],
 ): Request[] {
-  const sinks = TRANSPORTS.flatMap(([mayHaveSink, find]) => {
-    const files = candidates.filter((path) => mayHaveSink(project.workspace.raw(path), project.isTest(path)));
+  const sinks = FINDERS.flatMap((finder) => {
+    const files = candidates.filter((path) => finder.mayHaveSink(project.workspace.raw(path), project.isTest(path)));
     // A framework's own transport sends what its users ask for; their calls get the `framework` finding.
     return files
       .flatMap((path) => (project.packages.isInFramework(path) ? [] : (project.source(path) ?? [])))
-      .flatMap(find);
+      .flatMap((source) => finder.find(source));
   });
   const distinct = new Map(sinks.map((sink) => [keyOfPath([...(sink.steps ?? []), sink]), sink]));
   return [...distinct.values()].flatMap((sink, index) => {

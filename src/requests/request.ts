@@ -5,26 +5,16 @@ import { asMethodCall, descendants, dottedName, isEquality, stringOf, type CallN
 import { isNullish, isOpaque, stringIn, type Condition, type Frame, type Value } from "../flow/values.js";
 import { findModel, type Model } from "../claude/models.js";
 import { remember } from "../model/remember.js";
-import type { Dialect, Field } from "../dialects/dialect.js";
+import type { Key } from "../dialects/change.js";
+import type { Call, Dialect, Field, Forcing, Level } from "../dialects/dialect.js";
 import { isMenuEntry } from "./ids/menu.js";
 import { Reply } from "./replies/reply.js";
 import type { Platform, Sink } from "../dialects/sink.js";
 
-/** A call on a request's path, and the frame in which it is made. */
-export interface Level {
-  call: CallNode;
-  frame: Frame;
-}
-
-/** A `tool_choice` that forces a call. */
-export interface Forcing {
-  value: Value;
-  /** The tool's name; undefined for `any`. */
-  name: Value[] | undefined;
-}
+export type { Forcing, Level };
 
 /** One path from a caller to a transport, on one model. */
-export class Request {
+export class Request implements Call {
   readonly dialect: Dialect;
   /** The id as written; the default, where the model is also set at run time. */
   readonly id: string | undefined;
@@ -64,9 +54,15 @@ export class Request {
   }
 
   field(field: Field): Value[] {
-    return this.once(field, () =>
-      field === "model" && this.sink.models ? this.sink.models(this.frame) : this.at(this.dialect.paths[field]),
-    );
+    return this.once(field, () => {
+      if (field === "model" && this.sink.models) return this.sink.models(this.frame);
+      const { of, path } = this.keyOf(field);
+      return membersOf(of, ...path);
+    });
+  }
+
+  keyOf(field: Field): Key {
+    return this.dialect.framework?.keyOf?.(field, this) ?? { of: [this.body], path: this.dialect.paths[field] };
   }
 
   at(path: readonly string[]): Value[] {
@@ -93,6 +89,7 @@ export class Request {
   get forcings(): Forcing[] {
     return this.once("forcings", () =>
       this.sent("choice").flatMap((value): Forcing[] => {
+        if (this.dialect.framework) return this.dialect.framework.forcingsIn(value) ?? [];
         if (value.kind !== "object") return [];
         const has = (key: string): boolean => membersOf([value], key).some(({ kind }) => kind === "object");
         const { tagged } = this.dialect;
@@ -114,12 +111,15 @@ export class Request {
     const choices = this.field("choice");
     return (
       this.forcings.length > 0 &&
-      this.forcings.length === (this.dialect.tagged ? membersOf(choices, "type") : choices).length
+      this.forcings.length ===
+        (this.dialect.tagged && !this.dialect.framework ? membersOf(choices, "type") : choices).length
     );
   }
 
   /** The first value of `tool_choice` or `thinking` whose `type` cannot be seen. */
   hidden(field: "choice" | "thinking"): Value | undefined {
+    const { framework } = this.dialect;
+    if (framework && field === "choice") return this.sent(field).find((value) => !framework.forcingsIn(value));
     const isKnown = (tags: Value[]): boolean =>
       field === "choice" ? tags.every(({ kind }) => kind === "literal") : stringIn(tags) !== undefined;
     const isHidden = (value: Value): boolean =>
@@ -173,6 +173,7 @@ export class Request {
 
   /** An assistant turn that the messages can end with. */
   get prefill(): Value | undefined {
+    if (this.dialect.framework?.prefillOf) return this.dialect.framework.prefillOf(this);
     for (const list of this.field("messages")) {
       for (const { values, certain, unordered } of elementsOf(list).reverse()) {
         if (unordered || (values.length > 0 && values.every(isOpaque))) break;

@@ -1,7 +1,6 @@
 import { droppedToolError } from "./dropped-tool-error.js";
 import { fallbackModel } from "./fallback-model.js";
 import { framework } from "./framework.js";
-import { leftoverReference } from "../plan/ledger/ids.js";
 import { splitToolResults } from "./split-tool-results.js";
 import { stringifiedInput } from "./stringified-input.js";
 import type { Check } from "../requests/survey.js";
@@ -13,7 +12,6 @@ import { toolsNotArray } from "./tools-not-array.js";
 export const CHECKS: readonly Check[] = [
   stringifiedInput,
   framework,
-  leftoverReference,
   toolsNotArray,
   toolSchema,
   toolDescription,

@@ -1,3 +1,4 @@
+import { holdOf } from "../../dialects/hold.js";
 import { isOpaque } from "../../flow/values.js";
 import type { Intent } from "../intent.js";
 import type { Job } from "../job.js";
@@ -6,14 +7,7 @@ import type { Job } from "../job.js";
 export function provable(job: Job, { goal, newId }: Intent): void {
   const { request } = job;
   const { prefill } = request;
-  if (prefill && !goal.prefill) {
-    job.hold({
-      rule: "prefill",
-      at: prefill.node,
-      reason: `The messages end with an assistant turn, which ${goal.id} rejects.`,
-      remedy: "Ask for the format in the prompt or with `output_config.format`, and remove the prefill.",
-    });
-  }
+  if (prefill && !goal.prefill) job.hold(holdOf("prefill", prefill.node, { target: goal.id }));
   if (newId === undefined) return;
   const [effort] = goal.effort ? [] : request.sent("effort");
   if (effort)

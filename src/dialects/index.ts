@@ -1,0 +1,27 @@
+import type { Source } from "../syntax/source.js";
+import { findBedrockSinks } from "./bedrock/commands.js";
+import { BEDROCK_CALL, ENDPOINT, SDK_ALIAS, SDK_CALL } from "./clues.js";
+import { findHttpSinks } from "./messages/http.js";
+import { findSdkSinks } from "./messages/sdk.js";
+import type { Sink } from "./sink.js";
+
+/** One way to call Claude. */
+export interface Finder {
+  /** A quick test of a file's text, before it is parsed. */
+  mayHaveSink(raw: string, isTest: boolean): boolean;
+  find(source: Source): Sink[];
+}
+
+const SDK_USE = new RegExp(`${SDK_CALL.source}|${SDK_ALIAS.source}`);
+const SENDS = /await (?:fetch\(|axios)/;
+
+/** In a test, a URL is nearly always that of a mock. */
+function mayPost(raw: string, isTest: boolean): boolean {
+  return ENDPOINT.test(raw) && /anthropic|\/v1\/messages/i.test(raw) && (!isTest || SENDS.test(raw));
+}
+
+export const FINDERS: readonly Finder[] = [
+  { mayHaveSink: (raw) => SDK_USE.test(raw), find: findSdkSinks },
+  { mayHaveSink: mayPost, find: findHttpSinks },
+  { mayHaveSink: (raw) => BEDROCK_CALL.test(raw), find: findBedrockSinks },
+];

@@ -1,0 +1,27 @@
+import type { Model, ThinkingType } from "../claude/models.js";
+import type { Value } from "../flow/values.js";
+import type { Field } from "./dialect.js";
+
+/** What the facts about models ask of one request, in no dialect's spelling. */
+export interface Intent {
+  /** Where the migration leads, in one step or in two. */
+  goal: Model;
+  /** The models that the edited request must be valid on. */
+  suits: Model[];
+  /** The model is known only at run time. */
+  runtime: boolean;
+  /** The id to write, if it changes. */
+  newId: string | undefined;
+  unforce: boolean;
+  dropSampling: Field[];
+  /** The `thinking` values that a model in `suits` rejects. */
+  badThinking: Value[];
+  /** It did not think before, and would now. */
+  startsThinking: boolean;
+  /** The `thinking` type that stops that on every model in `suits`. */
+  off: ThinkingType | undefined;
+  /** The same for the id that is written in the code, which a run-time model may or may not be. */
+  offOnGoal: ThinkingType | undefined;
+  /** Text takes more tokens on the goal, and a forced call had no slack to give. */
+  needsTextRoom: boolean;
+}
