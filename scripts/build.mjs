@@ -59,9 +59,24 @@ async function bundleForNode() {
   return [rest, cli];
 }
 
+/** What `src/files/libraries.ts` loads on demand. CommonJS, since the analysis cannot wait for an `import()`. */
+function bundleLibraries() {
+  const names = fs.readFileSync("src/files/libraries.ts", "utf8").match(/(?<="#libraries\/)[^"]+/g);
+  return build({
+    ...common,
+    entryPoints: Object.fromEntries(names.map((name) => [`libraries/${name}`, name])),
+    platform: "node",
+    format: "cjs",
+    mainFields: ["module", "main"],
+    minify: true,
+    outExtension: { ".js": ".cjs" },
+  });
+}
+
 function bundle() {
   return Promise.all([
     bundleForNode(),
+    bundleLibraries(),
     build({
       ...common,
       entryPoints: { transform: "src/hosts/jscodeshift/transform.ts" },
