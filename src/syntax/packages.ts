@@ -3,6 +3,8 @@ import path from "node:path";
 import { parseTsconfig, type TsConfigJsonResolved } from "get-tsconfig";
 import { ts } from "./compiler.js";
 import { FRAMEWORK_PACKAGE } from "../claude/framework-packages.js";
+import { dependencyOf, type Dependency } from "./dependencies.js";
+import { lockfileFinder, type Lockfile } from "../files/lockfiles.js";
 import { ancestors } from "../files/paths.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
@@ -18,6 +20,7 @@ export interface Manifest {
   imports?: Record<string, unknown>;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
+  optionalDependencies?: Record<string, string>;
   peerDependencies?: Record<string, string>;
 }
 
@@ -32,11 +35,14 @@ export class Packages {
   private readonly manifests = new Map<string, Manifest | undefined>();
   private readonly configs = new Map<string, CompilerConfig[]>();
   private readonly versions = new Map<string, string | undefined>();
+  private readonly dependencies = new Map<string, Dependency>();
+  private readonly lockfilesOf: (directory: string) => Lockfile[];
   private readonly tsconfigCache = new Map<string, string>();
   private byName: Map<string | undefined, Manifest> | undefined;
 
   constructor(private readonly workspace: Workspace) {
     this.known = new Set(workspace.configs);
+    this.lockfilesOf = lockfileFinder(workspace.root);
   }
 
   /** From the nearest outwards. */
@@ -86,13 +92,20 @@ export class Packages {
       .find((candidate) => existsSync(candidate));
   }
 
-  /** The version of a dependency that `file` gets: the installed one, else the lowest that is declared. */
-  versionOf(dependency: string, file: string): string | undefined {
-    return remember(this.versions, `${dependency}\0${path.dirname(file)}`, () => {
-      const installed = this.installed(dependency, file);
-      const declared = this.manifestsAbove(file).map((manifest) => rangeOf(manifest, dependency));
-      const version = (installed && this.manifest(installed)?.version) ?? declared.find(Boolean);
-      return version?.match(/\d+(\.\d+){0,2}/)?.[0];
+  /** What is known of a dependency as `file` gets it. */
+  dependency(name: string, file: string): Dependency {
+    const manifests = this.manifestsAbove(file);
+    const installedAt = this.installed(name, file);
+    return remember(this.dependencies, [name, manifests[0]?.path, installedAt].join("\0"), () => {
+      const installed = installedAt && this.manifest(installedAt)?.version;
+      return dependencyOf(this.workspace, name, { manifests, installed, lockfilesOf: this.lockfilesOf });
+    });
+  }
+
+  /** `dependency().version`, without a pre-release tag. */
+  versionOf(name: string, file: string): string | undefined {
+    return remember(this.versions, `${name}\0${path.dirname(file)}`, () => {
+      return this.dependency(name, file).version?.match(/\d+(\.\d+){0,2}/)?.[0];
     });
   }
 
@@ -122,7 +135,4 @@ function ownOptions(file: string, text: string): TsConfigJsonResolved {
   return (ts.parseConfigFileTextToJson(file, text).config as TsConfigJsonResolved | undefined) ?? {};
 }
 
-export function rangeOf(manifest: Manifest, dependency: string): string | undefined {
-  const { dependencies, devDependencies, peerDependencies } = manifest;
-  return dependencies?.[dependency] ?? devDependencies?.[dependency] ?? peerDependencies?.[dependency];
-}
+export { rangeOf } from "./dependencies.js";
