@@ -2,8 +2,9 @@
  * What each Claude model accepts. Sources: the migration guides under platform.claude.com/docs/en/models, the
  * thinking, effort and model deprecation pages, and the `Model` type of @anthropic-ai/sdk. Not checked live.
  */
+import { partsOf, type Destination, type Router } from "./spelling.js";
 
-type Family = "opus" | "sonnet" | "haiku" | "fable" | "mythos";
+export type Family = "opus" | "sonnet" | "haiku" | "fable" | "mythos";
 export type ThinkingType = "adaptive" | "between_tools" | "enabled" | "disabled";
 
 export interface Model {
@@ -11,6 +12,7 @@ export interface Model {
   id: string;
   family: Family;
   version: number;
+  /** On the Claude API. `isRetiredAt` answers for an id on any platform. */
   retired: boolean;
   forcing: boolean;
   thinking: readonly ThinkingType[];
@@ -101,22 +103,57 @@ const SNAPSHOTS: Record<string, readonly string[]> = {
   "claude-3-haiku": ["20240307"],
 };
 
-/** Platform prefix, bare id, then the aliases, dates and revisions that only older ids carry. */
-const SPELLING = /^((?:[a-z-]+\.)?anthropic\.)?(claude-[a-z\d-]+?)(-0|-latest|(?:-v2)?[-@](\d{8}))?(?:-v\d(?::\d)?)?$/;
-
-/** The model that a whole id names, in the spelling of any platform. */
+/** The model that a whole id names, in the spelling of any platform or router. */
 export function findModel(id: string): Model | undefined {
-  const [, , bare = "", suffix, date] = SPELLING.exec(id) ?? [];
-  const dates = SNAPSHOTS[bare];
-  return !suffix || (dates && (!date || dates.includes(date))) ? BY_ID.get(bare) : undefined;
+  const parts = partsOf(id);
+  // Only gateways write a version with a dot.
+  if (!parts || (parts.hasDot && !parts.route)) return undefined;
+  const model = modelNamed(parts.name) ?? (parts.route ? modelNamed(reordered(parts.name)) : undefined);
+  if (!model || !parts.snapshot) return model;
+  const dates = SNAPSHOTS[model.id];
+  return dates && (!parts.date || dates.includes(parts.date)) ? model : undefined;
 }
 
-/** `target` as spelled on the platform that `id` is written for. */
-export function respell(id: string, target: Model): string {
-  const prefix = SPELLING.exec(id)?.[1] ?? "";
+/** The model that an id with a made-up date or `-latest` stands for. A request for such an id gets a 404. */
+export function findMisdated(id: string): Model | undefined {
+  const parts = partsOf(id);
+  return parts && !parts.hasDot && !findModel(id) ? modelNamed(parts.name) : undefined;
+}
+
+function modelNamed(name: string): Model | undefined {
+  return BY_ID.get(name.replace(/-0$/, ""));
+}
+
+/** Vercel's gateway also takes `claude-4-sonnet`. */
+function reordered(name: string): string {
+  return name.replace(/^claude-([\d-]+)-([a-z]+)$/, "claude-$2-$1");
+}
+
+/** `target` as spelled on the platform or router that `id` is written for. */
+export function respell(id: string, target: Model, { router, profile }: Destination = {}): string {
+  const parts = partsOf(id);
+  if (!parts) return target.id;
+  const { route, variant } = parts;
   const [date] = SNAPSHOTS[target.id] ?? [];
-  if (!prefix) return date && id.includes("@") ? `${target.id}@${date}` : target.id;
-  return prefix + target.id + (date ? `-${date}-v1:0` : target.id === "claude-opus-4-6" ? "-v1" : "");
+  if (parts.isBedrock) {
+    const region = profile ?? parts.profile;
+    const revision = target.id === "claude-opus-4-6" ? "-v1" : "";
+    return `${route}${region ? `${region}.` : ""}anthropic.${target.id}${date ? `-${date}-v1:0` : revision}`;
+  }
+  if (writesDots(id, router)) return route + target.id.replace(/(\d)-(\d)/, "$1.$2") + variant;
+  return route + target.id + (date && parts.snapshot.includes("@") ? `@${date}` : variant);
+}
+
+/** Whether a version takes a dot here. Undefined where neither the id nor the router tells, as for `anthropic/claude-sonnet-5`. */
+export function writesDots(id: string, router?: Router): boolean | undefined {
+  const parts = partsOf(id);
+  if (!parts?.route.endsWith("anthropic/")) return false;
+  if (parts.hasDot || /^(openrouter|vercel)/.test(parts.route)) return true;
+  if (parts.route !== "anthropic/") return false;
+  if (router) return router === "openrouter" || router === "vercel";
+  if (parts.snapshot || /\d-\d/.test(parts.name)) return false;
+  // The Claude API has no undated id for a model that has dates and no minor version.
+  return SNAPSHOTS[findModel(id)?.id ?? ""] ? true : undefined;
 }
 
 /** Where a request goes by default. Haiku 4.5 has no end date and accepts forcing, so it moves only when asked. */
@@ -128,4 +165,9 @@ export function defaultTarget(model: Model, asked: boolean): Model {
 /** The `thinking` type that stops the model from thinking before it answers, if it has one. */
 export function thinkingOff(model: Model): ThinkingType | undefined {
   return model.thinking.find((type) => type === "disabled" || type === "between_tools");
+}
+
+/** `Sonnet 4.6`. */
+export function shortName({ family, version }: Model): string {
+  return `${family.charAt(0).toUpperCase()}${family.slice(1)} ${version}`;
 }

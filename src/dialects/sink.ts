@@ -3,6 +3,7 @@ import { evaluate } from "../flow/evaluate.js";
 import { callsOf, follow, type Flow, type Start } from "../flow/flow.js";
 import { callTaking, dottedName, type CallNode, type FunctionNode } from "../syntax/nodes.js";
 import { isNullish, unknownAt, type Frame, type Value } from "../flow/values.js";
+import type { Router } from "../claude/spelling.js";
 import type { RequestRecord } from "../model/result.js";
 import type { Dialect } from "./dialect.js";
 
@@ -20,6 +21,10 @@ export interface Sink {
   transport: string;
   dialect: Dialect;
   platform: Platform;
+  /** Who reads an id of the form `anthropic/…`, which decides how its version is spelled. */
+  router?: Router;
+  /** Bedrock's Mantle endpoint, whose ids have no regional prefix. */
+  takesBareIds?: boolean;
   /** Set when the SDK's types and limits apply. */
   sdk?: { version: string | undefined };
   /**

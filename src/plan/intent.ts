@@ -1,8 +1,9 @@
 /** What the facts about models ask of one request, before any question of where to edit. */
 import { membersOf } from "../flow/objects.js";
 import { isNullish, stringIn, type Value } from "../flow/values.js";
-import { defaultTarget, findModel, respell, thinkingOff, type Model, type ThinkingType } from "../claude/models.js";
+import { defaultTarget, findModel, thinkingOff, type Model, type ThinkingType } from "../claude/models.js";
 import { SAMPLING_FIELDS } from "../dialects/dialect.js";
+import { newIdFor } from "../requests/ids/new-id.js";
 import type { Request } from "../requests/request.js";
 import type { Options } from "../model/result.js";
 import type { Intent } from "../dialects/intent.js";
@@ -64,7 +65,9 @@ export function intentOf(request: Request, options: Options): Intent | undefined
     suits,
     runtime,
     newId:
-      id !== undefined && goal !== model && !options.keepModel && !request.isFromMenu ? respell(id, goal) : undefined,
+      id !== undefined && goal !== model && !options.keepModel && !request.isFromMenu
+        ? newIdFor(id, goal, options, request.sink)
+        : undefined,
     unforce,
     dropSampling: goal.sampling ? [] : SAMPLING_FIELDS.filter((field) => request.sent(field).length > 0),
     badThinking,

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { MODELS, findModel, respell, type Model } from "../../src/claude/models.js";
+import { isRetiredAt, lacksProfile } from "../../src/claude/platforms.js";
+import { MODELS, findMisdated, findModel, respell, type Model } from "../../src/claude/models.js";
 import { CHECKOUT } from "../support/sandbox.js";
 
 test("the table has every id in the SDK's Model type", () => {
@@ -24,6 +25,9 @@ test.each([
   ["anthropic.claude-3-5-sonnet-20241022-v2:0", "claude-3-5-sonnet"],
   ["global.anthropic.claude-opus-4-6-v1", "claude-opus-4-6"],
   ["us-gov.anthropic.claude-sonnet-4-5-20250929-v1:0", "claude-sonnet-4-5"],
+  ["anthropic/claude-3.5-sonnet:beta", "claude-3-5-sonnet"],
+  ["anthropic/claude-4.5-sonnet", "claude-sonnet-4-5"],
+  ["vertex_ai/claude-sonnet-4-6@default", "claude-sonnet-4-6"],
 ])("%s spells %s", (spelling, id) => {
   expect(findModel(spelling)?.id).toBe(id);
 });
@@ -38,7 +42,9 @@ test.each([
   "claude-sonnet-4-6-20250514",
   "claude-haiku-4-5-20250101",
   "my-claude-sonnet-4-6",
-  "anthropic/claude-sonnet-4-6",
+  "anthropic/claude-sonnet-4.6-fast",
+  "https://example.com/claude-sonnet-4-6",
+  "fixtures/claude-sonnet-4-6",
 ])("%j names no model", (id) => {
   expect(findModel(id)).toBeUndefined();
 });
@@ -51,6 +57,14 @@ test.each([
   ["us.anthropic.claude-sonnet-4-6", "claude-opus-4-6", "us.anthropic.claude-opus-4-6-v1"],
   ["us.anthropic.claude-sonnet-4-6", "claude-haiku-4-5", "us.anthropic.claude-haiku-4-5-20251001-v1:0"],
   ["anthropic.claude-haiku-4-5", "claude-haiku-5-5", "anthropic.claude-haiku-5-5"],
+  ["anthropic/claude-sonnet-4.6", "claude-sonnet-5-5", "anthropic/claude-sonnet-5.5"],
+  ["anthropic/claude-sonnet-4", "claude-sonnet-5-5", "anthropic/claude-sonnet-5.5"],
+  ["anthropic/claude-3.5-sonnet:beta", "claude-sonnet-5-5", "anthropic/claude-sonnet-5.5"],
+  ["anthropic/claude-sonnet-4-6", "claude-sonnet-5-5", "anthropic/claude-sonnet-5-5"],
+  ["anthropic:claude-3-5-sonnet-latest", "claude-sonnet-5-5", "anthropic:claude-sonnet-5-5"],
+  ["openrouter/anthropic/claude-opus-5", "claude-opus-5-5", "openrouter/anthropic/claude-opus-5.5"],
+  ["netlify/anthropic/claude-opus-5", "claude-opus-5-5", "netlify/anthropic/claude-opus-5-5"],
+  ["bedrock/eu.anthropic.claude-opus-4-6-v1", "claude-opus-5-5", "bedrock/eu.anthropic.claude-opus-5-5"],
 ])("%s moved to %s is spelled %s", (id, target, spelling) => {
   expect(respell(id, findModel(target) as Model)).toBe(spelling);
 });
@@ -61,3 +75,36 @@ test.each(["claude-sonnet-4-6", "claude-opus-4-5@20251101", "eu.anthropic.claude
     expect(MODELS.map((model) => findModel(respell(id, model)))).toEqual(MODELS);
   },
 );
+
+test("the router decides where the old id does not", () => {
+  const target = findModel("claude-sonnet-5-5") as Model;
+  expect(respell("anthropic/claude-sonnet-5", target, { router: "vercel" })).toBe("anthropic/claude-sonnet-5.5");
+  expect(respell("anthropic/claude-sonnet-5", target, { router: "mastra" })).toBe("anthropic/claude-sonnet-5-5");
+});
+
+test("a made-up date still tells the model", () => {
+  expect(findMisdated("us.anthropic.claude-sonnet-4-6-20250514-v1:0")?.id).toBe("claude-sonnet-4-6");
+  expect(findMisdated("claude-sonnet-4-5-20250929")).toBeUndefined();
+  expect(findMisdated("claude-sonnet-9")).toBeUndefined();
+});
+
+test.each([
+  ["claude-sonnet-4-20250514", "anthropic", true],
+  ["claude-sonnet-4@20250514", "vertex", false],
+  ["us.anthropic.claude-sonnet-4-20250514-v1:0", "bedrock", false],
+  ["anthropic/claude-sonnet-4.5", "anthropic", false],
+  ["anthropic/claude-sonnet-4-5", "anthropic", true],
+] as const)("%s on %s is known to be retired: %s", (id, platform, retired) => {
+  expect(isRetiredAt(id, platform)).toBe(retired);
+});
+
+test.each([
+  ["anthropic.claude-sonnet-5-5", true],
+  ["apac.anthropic.claude-sonnet-5-5", true],
+  ["eu.anthropic.claude-sonnet-5-5", false],
+  ["jp.anthropic.claude-opus-5-5", false],
+  ["bedrock_mantle/anthropic.claude-sonnet-5-5", false],
+  ["claude-sonnet-5-5", false],
+])("%s lacks a profile: %s", (id, lacks) => {
+  expect(lacksProfile(id)).toBe(lacks);
+});
