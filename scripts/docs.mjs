@@ -24,7 +24,7 @@ function rulesPage() {
     "# Rules",
     "`tool-migrate explain <rule>` prints a rule's section. `--only` and `--skip` take these names; a skipped rule holds the requests that need it. `// tool-migrate-ignore [rule]: reason` above a statement leaves it alone and silences it.",
     markdownTable(["Rule", "Summary", "Edits code"], RULE_NAMES.map(row)),
-    ...RULE_NAMES.map((rule) => `## ${rule}\n\n${ruleMarkdown(rule)}`),
+    ...RULE_NAMES.map((rule) => `## ${rule}\n\n${ruleMarkdown(CATALOG[rule])}`),
   ];
 }
 

@@ -1,4 +1,4 @@
-import { planMigration } from "../plan/engine.js";
+import { planForReaders } from "./plan.js";
 import { openWorkspace } from "../files/open.js";
 import { checkOptions } from "./options.js";
 import type { Options, Result } from "../model/result.js";
@@ -10,5 +10,5 @@ export type * from "../model/result.js";
 /** Plans the migration and writes nothing. Rejects with a `UsageError` for an unknown option, model, rule or path. */
 export async function migrate(options: Options = {}): Promise<Result> {
   checkOptions(options);
-  return planMigration(openWorkspace(options), options);
+  return planForReaders(openWorkspace(options), options);
 }

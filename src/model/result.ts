@@ -41,7 +41,7 @@ export interface Finding extends Location {
   status: Status;
   /** What will go wrong and what to do, or what was done. One line. */
   message: string;
-  /** The unedited source line and up to two on each side. Absent for files that may hold secrets. */
+  /** The unedited source line and up to two on each side, with keys masked. Absent for config and env-like files. */
   excerpt?: { firstLine: number; lines: string[] };
   /** Set when this is the root cause of a hold. */
   holds?: { requests: number; reason: string; remedy: string };
@@ -60,7 +60,7 @@ export type RequestState = "migrated" | "prepared" | "held" | "unchanged" | "ign
 
 /** One path from a caller to the API on one model, located at its outermost caller. */
 export interface RequestRecord extends Location {
-  /** Such as `messages.create`, `fetch` or `Converse`. */
+  /** Such as `messages.create`, `fetch`, `Converse`, or a framework's `generateText` or `ChatAnthropic`. */
   transport: string;
   platform: "anthropic" | "bedrock" | "vertex" | "foundry";
   state: RequestState;
@@ -71,6 +71,8 @@ export interface RequestRecord extends Location {
   retired: boolean;
   /** It forced a tool before the run. */
   forced: boolean;
+  /** `--structured-output` was not given, and would turn it into a request with no call to skip. */
+  suitsStructuredOutput?: boolean;
   /** Indexes into `findings` of the root causes that hold it. */
   causes: number[];
   /**

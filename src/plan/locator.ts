@@ -3,10 +3,12 @@ import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
 import type { Finding, Location } from "../model/result.js";
 import { columnOrigins, lastAtMost } from "../model/lines.js";
-import type { Spot } from "../dialects/note.js";
+import { isEnvLike, maskSecrets } from "../model/secrets.js";
+import type { Spot } from "../model/spot.js";
 
 export class Locator {
   private readonly lines = new Map<string, { text: string; starts: number[] }>();
+  private readonly masked = new Map<string, string>();
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -24,9 +26,10 @@ export class Locator {
   }
 
   excerpt(path: string, line: number): Finding["excerpt"] {
+    if (isEnvLike(path)) return undefined;
     const { text, starts } = this.linesOf(path);
     const firstLine = Math.max(1, line - 2);
-    const lines = text
+    const lines = remember(this.masked, path, () => maskSecrets(text, path))
       .slice(starts[firstLine - 1], starts[line + 2])
       .replace(/\r?\n$/, "")
       .split(/\r?\n/);

@@ -1,5 +1,6 @@
 import path from "node:path";
-import type { Options } from "../model/result.js";
+import type { Options, RuleName } from "../model/result.js";
+import type { RuleDocs } from "../model/rule-docs.js";
 
 /** How the run was made. */
 export interface ReportContext {
@@ -11,6 +12,9 @@ export interface ReportContext {
   cwd: string;
   options: Options;
   reportFiles: readonly string[];
+  rules: Record<RuleName, RuleDocs>;
+  /** A result's file as it is on disk when the run ends. */
+  read: (file: string) => string | undefined;
 }
 
 /** A result's file as git and GitHub name it: from the repository root, with forward slashes. */

@@ -2,12 +2,11 @@
 
 import { diffArrays } from "diff";
 import type { RuleName } from "../model/result.js";
-import { CATALOG } from "../rules/catalog.js";
+import type { RuleDocs } from "../model/rule-docs.js";
 import { markdownFence, markdownText } from "./escape.js";
 import { painter, wrap, type Screen } from "./style.js";
 
-export function ruleParts(rule: RuleName): [title: string, text: string][] {
-  const { why, does, todo } = CATALOG[rule];
+export function ruleParts({ why, does, todo }: RuleDocs): [title: string, text: string][] {
   return [
     ["Why", why],
     ["What it does", does],
@@ -15,22 +14,21 @@ export function ruleParts(rule: RuleName): [title: string, text: string][] {
   ];
 }
 
-function example(rule: RuleName): { title: string; lines: string[] } {
-  const { before, after, edits } = CATALOG[rule];
+function example({ before, after, edits }: RuleDocs): { title: string; lines: string[] } {
   const lines = diffArrays(before.split("\n"), after.split("\n")).flatMap(({ value, added, removed }) =>
     value.map((line) => `${added ? "+" : removed ? "-" : " "} ${line}`),
   );
   return { title: edits ? "The edit, in outline" : "A fix by hand", lines };
 }
 
-export function renderRulePage(rule: RuleName, screen: Screen = { color: false }): string {
+export function renderRulePage(rule: RuleName, docs: RuleDocs, screen: Screen = { color: false }): string {
   const paint = painter(screen.color);
   const columns = Math.min(screen.columns || 80, 100);
-  const { title, lines } = example(rule);
+  const { title, lines } = example(docs);
   const painted = lines.map((line) => (line[0] === " " ? line : paint(line[0] === "+" ? "green" : "red", line)));
   const blocks = [
-    [paint("bold", rule), ...wrap(CATALOG[rule].summary, columns, "  ")],
-    ...ruleParts(rule).map(([heading, text]) => [paint("bold", heading), ...wrap(text, columns, "  ")]),
+    [paint("bold", rule), ...wrap(docs.summary, columns, "  ")],
+    ...ruleParts(docs).map(([heading, text]) => [paint("bold", heading), ...wrap(text, columns, "  ")]),
     [paint("bold", title), ...painted.map((line) => `  ${line}`)],
     [paint("bold", "To leave a statement alone, put this above it"), `  // tool-migrate-ignore ${rule}: reason`],
   ];
@@ -38,11 +36,11 @@ export function renderRulePage(rule: RuleName, screen: Screen = { color: false }
 }
 
 /** Without a heading, which the caller supplies. */
-export function ruleMarkdown(rule: RuleName): string {
-  const { title, lines } = example(rule);
+export function ruleMarkdown(docs: RuleDocs): string {
+  const { title, lines } = example(docs);
   return [
-    markdownText(CATALOG[rule].summary),
-    ...ruleParts(rule).map(([heading, text]) => `**${heading}.** ${markdownText(text)}`),
+    markdownText(docs.summary),
+    ...ruleParts(docs).map(([heading, text]) => `**${heading}.** ${markdownText(text)}`),
     `${title}:`,
     markdownFence(lines, "diff"),
   ].join("\n\n");

@@ -1,14 +1,15 @@
 /** Findings on a terminal, each with a `file:line:column` that editors open and a frame of its code. */
 
-import type { Finding, Result, Status } from "../model/result.js";
+import type { Finding, Location, Result, Status } from "../model/result.js";
 import type { ReportContext } from "./context.js";
-import { digestOf, outstanding, type Task } from "./digest.js";
+import { digestOf, outstanding } from "./digest.js";
 import { printable, withoutWorkflowCommands } from "./escape.js";
 import { painter, wrap, type Paint, type Screen, type Style } from "./style.js";
-import { fullMessage, place, plural, statusLabel } from "./wording.js";
+import { topicsOf, type Topic } from "./topics.js";
+import { fullMessage, place, places, statusLabel } from "./wording.js";
 
 const STATUS_STYLES: Record<Status, Style> = { review: "yellow", fixed: "green", hint: "cyan" };
-const MOST_FOLLOWERS = 5;
+const MOST_PLACES = 12;
 
 function shown(source: string): string {
   return printable(source).replaceAll("\t", "  ");
@@ -32,17 +33,18 @@ function frame({ excerpt, line, column, status }: Finding, columns: number, pain
   });
 }
 
-function entry({ finding, followers }: Task, context: ReportContext, columns: number, paint: Paint): string {
+function entry(topic: Topic, context: ReportContext, columns: number, paint: Paint): string {
+  const { finding, requests, followers } = topic;
   const label = paint(STATUS_STYLES[finding.status], statusLabel(finding.status, context));
-  const unlisted = followers.length - MOST_FOLLOWERS;
+  const list = (title: string, locations: readonly Location[], most: number): string[] =>
+    locations.length ? wrap(places(locations, most), columns, `  ${title}: `, "    ") : [];
   return [
     `${paint("bold", printable(`${place(finding)}:${finding.column}`))} ${label} ${paint("dim", finding.rule)}`,
-    ...wrap(fullMessage(finding), columns, "  "),
+    ...wrap(fullMessage(finding, topic.held), columns, "  "),
     ...frame(finding, columns, paint),
-    ...followers
-      .slice(0, MOST_FOLLOWERS)
-      .map((follower) => paint("dim", `  waiting on this: ${printable(place(follower))} ${follower.rule}`)),
-    ...(unlisted > 0 ? [paint("dim", `  and ${plural(unlisted, "other")}`)] : []),
+    // Each place to review needs an action of its own, so none is left out.
+    ...list("also at", topic.places.slice(1), finding.status === "review" ? Infinity : MOST_PLACES),
+    ...list("held", requests.length ? requests : followers, MOST_PLACES).map((line) => paint("dim", line)),
     "\n",
   ].join("\n");
 }
@@ -51,10 +53,10 @@ function entry({ finding, followers }: Task, context: ReportContext, columns: nu
 export function renderFindings(result: Result, context: ReportContext, screen: Screen & { hints?: boolean }): string {
   const wanted: Record<Status, boolean> = { review: true, fixed: context.mode === "check", hint: !!screen.hints };
   const paint = painter(screen.color);
-  const entries = outstanding(digestOf(result), context)
+  const entries = topicsOf(outstanding(digestOf(result), context))
     .filter(({ finding }) => wanted[finding.status])
     // Review items go last, where hundreds of pending edits cannot scroll them away.
     .sort((a, b) => Number(a.finding.status === "review") - Number(b.finding.status === "review"))
-    .map((task) => entry(task, context, screen.columns || 100, paint));
+    .map((topic) => entry(topic, context, screen.columns || 100, paint));
   return withoutWorkflowCommands(entries.join(""));
 }

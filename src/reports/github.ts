@@ -3,9 +3,9 @@
 import type { Finding, Result, Status } from "../model/result.js";
 import { repositoryPath, type ReportContext } from "./context.js";
 import { digestOf, groupBy, outstanding } from "./digest.js";
-import { printable } from "./escape.js";
+import { printable, withoutWorkflowCommands } from "./escape.js";
 import { renderMarkdown } from "./markdown.js";
-import { fullMessage, plural, statusLabel } from "./wording.js";
+import { firstSteps, fullMessage, plural, statusLabel } from "./wording.js";
 
 /** GitHub shows this many annotations of each level for a step, and drops the rest in silence. */
 const MOST_PER_LEVEL = 10;
@@ -34,7 +34,8 @@ export function renderAnnotations(result: Result, context: ReportContext): strin
   const shown = levels.flatMap((level) => level.slice(0, MOST_PER_LEVEL));
   const left = findings.length - shown.length;
   const note = `GitHub shows ${MOST_PER_LEVEL} annotations of each level. See the job summary for ${plural(left, "more finding")}.\n`;
-  return shown.map((finding) => annotation(finding, context)).join("") + (left ? note : "");
+  const steps = firstSteps(result, context).map((step) => withoutWorkflowCommands(`First: ${printable(step)}\n`));
+  return steps.join("") + shown.map((finding) => annotation(finding, context)).join("") + (left ? note : "");
 }
 
 export function renderJobSummary(result: Result, context: ReportContext): string {

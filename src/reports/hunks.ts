@@ -4,11 +4,14 @@ import { diffArrays } from "diff";
 import { remember } from "../model/remember.js";
 import type { FileChange } from "../model/result.js";
 import { lastAtMost, lineStarts, splitLines } from "../model/lines.js";
+import { maskSecrets } from "../model/secrets.js";
 
 export interface DiffLine {
   sign: " " | "-" | "+";
-  /** With its terminator, if it has one. */
+  /** With keys masked, and with its terminator if it has one. */
   text: string;
+  /** The line as it is in the file. Only a patch that is to be applied may hold it. */
+  exact: string;
   /** 1-based. On the side where the line is absent, the number of the line that comes next. */
   before: number;
   after: number;
@@ -47,11 +50,14 @@ function stretchesOf({ before, splices }: FileChange): Stretch[] {
 
 function diffOf(change: FileChange): DiffLine[] {
   const old = splitLines(change.before);
+  const maskedBefore = splitLines(maskSecrets(change.before, change.file));
+  const maskedAfter = splitLines(maskSecrets(change.after, change.file));
   const diff: DiffLine[] = [];
   let [before, after] = [1, 1];
   const add = (sign: DiffLine["sign"], texts: readonly string[]): void => {
-    for (const text of texts) {
-      diff.push({ sign, text, before, after });
+    for (const exact of texts) {
+      const text = (sign === "+" ? maskedAfter[after - 1] : maskedBefore[before - 1]) ?? "";
+      diff.push({ sign, text, exact, before, after });
       if (sign !== "+") before++;
       if (sign !== "-") after++;
     }
@@ -80,13 +86,28 @@ function diffOf(change: FileChange): DiffLine[] {
   return diff;
 }
 
+export function hasSecret({ text, exact }: DiffLine): boolean {
+  return text !== exact;
+}
+
+/** Context stops short of a key, so that even the exact patch seldom holds one. */
+function contextLength(diff: readonly DiffLine[], index: number, step: 1 | -1): number {
+  for (let length = 0; length < CONTEXT; length++) {
+    const line = diff[index + step * (length + 1)];
+    if (!line || hasSecret(line)) return length;
+  }
+  return CONTEXT;
+}
+
 function groupIntoHunks(diff: readonly DiffLine[]): Hunk[] {
   const ranges: { start: number; end: number }[] = [];
   diff.forEach(({ sign }, index) => {
     if (sign === " ") return;
-    const [start, end] = [Math.max(0, index - CONTEXT), index + 1 + CONTEXT];
+    const start = index - contextLength(diff, index, -1);
+    // git takes a hunk with no context after it for the end of the file.
+    const end = index + 1 + Math.max(1, contextLength(diff, index, 1));
     const last = ranges.at(-1);
-    if (last && start <= last.end) last.end = end;
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
     else ranges.push({ start, end });
   });
   return ranges.map(({ start, end }) => diff.slice(start, end));

@@ -1,12 +1,12 @@
 /** The report as a pull request description. */
 
-import { firstFew } from "../model/first-few.js";
 import type { FileChange, Finding, Location, Result } from "../model/result.js";
 import type { ReportContext } from "./context.js";
-import { byRule, digestOf, groupBy, holdsRetired, type Digest, type Move, type Task } from "./digest.js";
+import { byRule, digestOf, holdsRetired, type Digest, type Move } from "./digest.js";
 import { markdownCode as code, markdownFence, markdownTable, markdownText as text } from "./escape.js";
 import { bare, splitLines } from "../model/lines.js";
 import { filePatch, HEADER_LINES } from "./patch.js";
+import { alike, topicsOf, type Topic } from "./topics.js";
 import * as say from "./wording.js";
 
 /** GitHub takes 65,536 characters in a comment. Counting bytes is never too generous. */
@@ -16,6 +16,7 @@ const NOTE_ROOM = 600;
 const CHECKLIST_SHARE = 0.8;
 const MOST_PLACES = 8;
 const MOST_LISTED = 30;
+const MOST_HINTS_PER_RULE = 5;
 const MOST_COLUMNS = 160;
 
 /** Items under a heading, of which as many are kept as there is room for. */
@@ -30,7 +31,7 @@ interface Section {
 }
 
 function places(locations: readonly Location[]): string {
-  return firstFew([...new Set(locations.map(say.place))].map(code), MOST_PLACES);
+  return say.places(locations, MOST_PLACES, code);
 }
 
 /** A long line is cut down to the part around `column`. */
@@ -53,24 +54,17 @@ function checkbox(title: string, details: readonly string[]): string {
   return `- [ ] ${[title, ...details].join("\n  ")}\n`;
 }
 
-function causeItem(task: Task, withCode: boolean): string {
-  const { finding, followers, requests } = task;
-  const { requests: count = 0, reason = "", remedy = "" } = finding.holds ?? {};
-  const listed = new Set(requests.map(say.place));
-  const waiting = followers.filter((follower) => !listed.has(say.place(follower)));
-  const urgency = holdsRetired(task) ? " on a retired model" : "";
-  const title = `**Holds ${say.plural(count, "request")}${urgency}:** ${code(say.place(finding))} (${finding.rule})`;
+function causeItem(topic: Topic, withCode: boolean): string {
+  const { finding, followers, requests, held: count } = topic;
+  const { reason = "", remedy = "" } = finding.holds ?? {};
+  const held = requests.length ? requests : followers;
+  const urgency = holdsRetired(topic) ? " on a retired model" : "";
+  const title = `**Holds ${say.plural(count, "request")}${urgency}:** ${places(topic.places)} (${finding.rule})`;
   return checkbox(`${title}. ${text(say.sentence(reason))}`, [
     ...(withCode ? excerptBlock(finding) : []),
     `- **To free ${count === 1 ? "it" : "them"}:** ${text(say.sentence(remedy))}`,
-    ...(requests.length ? [`- Held: ${places(requests)}`] : []),
-    ...byRule(waiting).map(([rule, group]) => `- Waiting on this (${rule}): ${places(group)}`),
+    ...(held.length ? [`- Held: ${places(held)}`] : []),
   ]);
-}
-
-/** Findings that say the same thing, said once. */
-function alike(findings: readonly Finding[]): [Finding, ...Finding[]][] {
-  return [...groupBy(findings, ({ rule, message }) => `${rule} ${message}`).values()];
 }
 
 function sourceLine(finding: Finding): string {
@@ -89,7 +83,7 @@ function reviewItem(group: [Finding, ...Finding[]], withCode: boolean): string {
 
 function checklist({ causes, reviews }: Digest, withCode: boolean): string[] {
   return [
-    ...causes.map((task) => causeItem(task, withCode)),
+    ...topicsOf(causes).map((topic) => causeItem(topic, withCode)),
     ...alike(reviews.map((task) => task.finding)).map((group) => reviewItem(group, withCode)),
   ];
 }
@@ -98,6 +92,17 @@ function listItems(findings: readonly Finding[]): string[] {
   return alike(findings).map(
     (group) => `- **${group[0].rule}** ${places(group)}: ${text(say.fullMessage(group[0]))}\n`,
   );
+}
+
+/** Hints ask for nothing, so a few of each rule stand for the rest. */
+function hintItems(hints: readonly Finding[]): string[] {
+  return byRule(hints)
+    .reverse()
+    .flatMap(([rule, group]) => {
+      const shown = alike(group).slice(0, MOST_HINTS_PER_RULE).flat();
+      const left = group.length - shown.length;
+      return [...listItems(shown), ...(left ? [`- **${rule}**: ${left} more, in the HTML and JSON reports.\n`] : [])];
+    });
 }
 
 function modelRow({ from, to, retired, states }: Move): string[] {
@@ -124,18 +129,28 @@ function sectionsOf(result: Result, digest: Digest, context: ReportContext, task
     close: "\n</details>\n",
   });
   const table = splitLines(`${markdownTable(["Before", "After", "Requests"], digest.moves.map(modelRow))}\n`);
-  const effects = result.effects.map((effect) => `- ${text(say.effectText(effect))}\n`);
+  const bullets = (items: readonly string[]): string[] => items.map((item) => `- ${text(item)}\n`);
+  const offer = say.structuredOutputOffer(result, context);
+  const effects = [
+    ...result.prices.map(say.priceText),
+    ...result.effects.map(say.effectText),
+    ...(offer ? [offer] : []),
+  ];
+  // A pull request shows the edits that were written, and only this report shows those that were not.
+  const diffRank = context.mode === "write" ? 8 : 5;
   const skipped = result.skipped.map(({ file, reason }) => `- ${code(file)}: ${text(reason)}\n`);
   const diffs = result.changes.map((change) => diffItem(change, context));
   return [
+    headed("Do this first", "first step", 0, bullets(say.firstSteps(result, context))),
     { open: `\n### Models\n\n${table.slice(0, 2).join("")}`, noun: "model row", rank: 1, items: table.slice(2) },
     headed("Needs a person", "checklist item", 3, tasks),
     headed("Held on purpose", "chosen hold", 4, listItems(digest.accepted.map((task) => task.finding))),
-    headed("Behaviour and cost", "behaviour note", 2, effects),
+    headed("Behaviour and cost", "behaviour note", 2, bullets(effects)),
+    headed("Figures written", "figure", 4, bullets(say.figureTexts(result))),
     headed("Files skipped", "skipped file", 4, skipped),
-    folded(say.plural(digest.fixed.length, "edit"), "edit description", 5, listItems(digest.fixed)),
-    folded(say.plural(digest.hints.length, "hint"), "hint", 6, listItems(digest.hints)),
-    folded(`Diff: ${say.changeSize(result, digest)}`, "file diff", 7, diffs),
+    folded(say.plural(digest.fixed.length, "edit"), "edit description", 6, listItems(digest.fixed)),
+    folded(say.plural(digest.hints.length, "hint"), "hint", 7, hintItems(digest.hints)),
+    folded(`Diff: ${say.changeSize(result, digest)}`, "file diff", diffRank, diffs),
   ];
 }
 

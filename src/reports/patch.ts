@@ -6,21 +6,24 @@ import { countLines, hunksOf, type Hunk } from "./hunks.js";
 import { bare, splitLines } from "../model/lines.js";
 import { painter, type Style } from "./style.js";
 
-function structured(hunk: Hunk): StructuredPatchHunk {
+/** `text` has keys masked; `exact` applies whatever the file holds. */
+type Form = "text" | "exact";
+
+function structured(hunk: Hunk, form: Form): StructuredPatchHunk {
   return {
     oldStart: hunk[0]?.before ?? 1,
     oldLines: hunk.length - countLines(hunk, "+"),
     newStart: hunk[0]?.after ?? 1,
     newLines: hunk.length - countLines(hunk, "-"),
-    lines: hunk.flatMap(({ sign, text }) =>
+    lines: hunk.flatMap(({ sign, [form]: text }) =>
       text.endsWith("\n") ? [sign + text.slice(0, -1)] : [sign + text, "\\ No newline at end of file"],
     ),
   };
 }
 
-/** One file's part of the patch, byte for byte. */
-export function filePatch(change: FileChange, context: ReportContext): string {
-  const hunks = hunksOf(change).map(structured);
+/** One file's part of the patch. */
+export function filePatch(change: FileChange, context: ReportContext, form: Form = "text"): string {
+  const hunks = hunksOf(change).map((hunk) => structured(hunk, form));
   if (hunks.length === 0) return "";
   const name = repositoryPath(change.file, context);
   const [oldFileName, newFileName] = [`a/${name}`, `b/${name}`];
@@ -30,11 +33,15 @@ export function filePatch(change: FileChange, context: ReportContext): string {
 export const HEADER_LINES = 3;
 const LINE_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan" };
 
-/** Without colour, a patch that `git apply` takes. With it, one to read: control characters are spelled out. */
-export function renderPatch(result: Result, context: ReportContext, color: boolean): string {
-  const patches = result.changes.map((change) => filePatch(change, context));
-  if (!color) return patches.join("");
-  const paint = painter(true);
+/** A patch that `git apply` takes, byte for byte. */
+export function renderPatch({ changes }: Result, context: ReportContext): string {
+  return changes.map((change) => filePatch(change, context, "exact")).join("");
+}
+
+/** A patch for a terminal: keys are masked, and control characters are spelled out. */
+export function renderPatchToRead({ changes }: Result, context: ReportContext, color: boolean): string {
+  const patches = changes.map((change) => filePatch(change, context));
+  const paint = painter(color);
   const painted = (line: string, index: number): string => {
     const style = index < HEADER_LINES ? "bold" : LINE_STYLES[line.charAt(0)];
     const text = printable(bare(line));

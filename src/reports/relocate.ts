@@ -2,6 +2,7 @@
 
 import type { FileChange, Finding, Location, Result } from "../model/result.js";
 import { bare, columnOrigins, lastAtMost, splitLines } from "../model/lines.js";
+import { maskSecrets } from "../model/secrets.js";
 
 const EXCERPT_CONTEXT = 2;
 
@@ -10,9 +11,9 @@ interface Mover {
   excerpt(line: number): NonNullable<Finding["excerpt"]>;
 }
 
-function moverFor({ before, after, splices }: FileChange): Mover {
+function moverFor({ file, before, after, splices }: FileChange): Mover {
   const [oldOrigins, newOrigins] = [columnOrigins(before), columnOrigins(after)];
-  const lines = splitLines(after);
+  const lines = splitLines(maskSecrets(after, file));
   const ends = splices.map((splice) => splice.end);
   let growth = 0;
   const shifts = splices.map(({ start, end, text }) => (growth += text.length - (end - start)));
@@ -40,6 +41,7 @@ export function asWritten(result: Result): Result {
   return {
     ...result,
     requests: result.requests.map(move),
+    figures: result.figures.map(move),
     findings: result.findings.map(move).map((finding) => {
       const excerpt = finding.excerpt && movers.get(finding.file)?.excerpt(finding.line);
       return excerpt ? { ...finding, excerpt } : finding;

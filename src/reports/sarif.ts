@@ -2,12 +2,15 @@
 
 import { createHash } from "node:crypto";
 import { RULE_NAMES, type Finding, type Location, type Result, type RuleName, type Status } from "../model/result.js";
-import { CATALOG } from "../rules/catalog.js";
+import { remember } from "../model/remember.js";
+import type { RuleDocs } from "../model/rule-docs.js";
+import { isEnvLike } from "../model/secrets.js";
 import { repositoryPath, type ReportContext } from "./context.js";
 import { digestOf, outstanding } from "./digest.js";
 import { printable } from "./escape.js";
 import { renderRulePage, ruleMarkdown } from "./explain.js";
-import { fullMessage } from "./wording.js";
+import { lineHasher } from "./line-hash.js";
+import { firstSteps, fullMessage, publishedFacts } from "./wording.js";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const LEVELS: Record<Status, string> = { review: "error", fixed: "warning", hint: "note" };
@@ -19,14 +22,14 @@ function message(text: string): { text: string } {
   return { text: printable(text).replace(/[{}]/g, "$&$&").replaceAll("](", "] (") };
 }
 
-function descriptor(rule: RuleName): object {
-  const { summary, why } = CATALOG[rule];
+function descriptor(rule: RuleName, docs: RuleDocs): object {
+  const { summary, why } = docs;
   return {
     id: rule,
     name: rule.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase()),
     shortDescription: { text: summary },
     fullDescription: { text: why },
-    help: { text: renderRulePage(rule), markdown: ruleMarkdown(rule) },
+    help: { text: renderRulePage(rule, docs), markdown: ruleMarkdown(docs) },
   };
 }
 
@@ -56,12 +59,35 @@ function fingerprints(findings: readonly Finding[], context: ReportContext): Map
   );
 }
 
+/** The one fingerprint that GitHub reads. A hash of a short line would give its secret away, so env files get none. */
+function gitHubFingerprints({ read }: ReportContext): (place: Location) => string | undefined {
+  const hashers = new Map<string, ReturnType<typeof lineHasher> | undefined>();
+  const hasherOf = (file: string): ReturnType<typeof lineHasher> | undefined => {
+    const text = isEnvLike(file) ? undefined : read(file);
+    return text === undefined ? undefined : lineHasher(text);
+  };
+  return ({ file, line }) => remember(hashers, file, () => hasherOf(file))?.(line);
+}
+
+function notifications(result: Result, context: ReportContext): object[] {
+  return [
+    ...firstSteps(result, context).map((step) => ({ level: "warning", message: message(step) })),
+    ...result.skipped.map(({ file, reason }) => ({
+      level: "warning",
+      message: message(`Skipped: ${reason}`),
+      locations: [{ physicalLocation: { artifactLocation: artifact(file, context) } }],
+    })),
+    ...publishedFacts(result).map((fact) => ({ level: "note", message: message(fact) })),
+  ];
+}
+
 export function renderSarif(result: Result, context: ReportContext): string {
   const tasks = outstanding(digestOf(result), context);
   const prints = fingerprints(
     tasks.map((task) => task.finding),
     context,
   );
+  const lineHash = gitHubFingerprints(context);
   const results = tasks.map(({ finding, followers }) => ({
     ruleId: finding.rule,
     ruleIndex: RULE_NAMES.indexOf(finding.rule),
@@ -73,17 +99,16 @@ export function renderSarif(result: Result, context: ReportContext): string {
       ...physical(follower, context),
       message: message(follower.message),
     })),
-    partialFingerprints: { "toolMigrate/v1": prints.get(finding) },
+    partialFingerprints: {
+      primaryLocationLineHash: lineHash(finding) ?? prints.get(finding),
+      "toolMigrate/v1": prints.get(finding),
+    },
     properties: { status: finding.status },
   }));
-  const toolExecutionNotifications = result.skipped.map(({ file, reason }) => ({
-    level: "warning",
-    message: message(`Skipped: ${reason}`),
-    locations: [{ physicalLocation: { artifactLocation: artifact(file, context) } }],
-  }));
+  const rules = RULE_NAMES.map((rule) => descriptor(rule, context.rules[rule]));
   const run = {
-    tool: { driver: { name: "tool-migrate", semanticVersion: context.version, rules: RULE_NAMES.map(descriptor) } },
-    invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+    tool: { driver: { name: "tool-migrate", semanticVersion: context.version, rules } },
+    invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications(result, context) }],
     columnKind: "utf16CodeUnits",
     results,
   };

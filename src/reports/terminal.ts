@@ -1,10 +1,11 @@
 /** The closing summary: what changed, what was held and why, and what to do next, on one screen. */
 
-import type { Result } from "../model/result.js";
+import type { NextStep, Result } from "../model/result.js";
 import type { ReportContext } from "./context.js";
-import { digestOf, type Digest, type Move, type Task } from "./digest.js";
-import { withoutWorkflowCommands } from "./escape.js";
+import { digestOf, type Digest, type Move } from "./digest.js";
+import { printable, withoutWorkflowCommands } from "./escape.js";
 import { painter, wrap, type Paint, type Screen, type Style } from "./style.js";
+import { topicsOf, type Topic } from "./topics.js";
 import * as say from "./wording.js";
 
 export { renderFindings } from "./frames.js";
@@ -19,18 +20,25 @@ interface Section {
 
 const LABEL_WIDTH = 9;
 const MOST_COLUMNS = 120;
+const MOST_PLACES = 3;
 
 function moveText({ from, to, retired, states }: Move): string {
   const before = from === null ? `model ${say.RUN_TIME_MODEL}` : from + (retired ? " (retired)" : "");
   return `${before}${to !== from && to !== null ? ` → ${to}` : ""}: ${say.stateCounts(states)}`;
 }
 
-function causeLines({ finding }: Task, width: number): string[] {
-  const { requests = 0, reason = "", remedy = "" } = finding.holds ?? {};
-  return [
-    ...wrap(`${say.place(finding)} holds ${say.plural(requests, "request")}: ${reason}`, width, "", "  "),
-    ...wrap(say.sentence(remedy), width, "  → "),
-  ];
+/** A hold that needs review has been told in full above the summary, beside its code. */
+function causeLines({ finding, places, held }: Topic, width: number): string[] {
+  const { reason = "", remedy = "" } = finding.holds ?? {};
+  const head = `${say.plural(held, "request")} by ${say.places(places, MOST_PLACES)}`;
+  if (finding.status === "review") return wrap(`${head} (${finding.rule})`, width, "", "  ");
+  return [...wrap(`${head}: ${reason}`, width, "", "  "), ...wrap(say.sentence(remedy), width, "  → ")];
+}
+
+/** The command has a line of its own, unbroken, to be copied. */
+function stepLines(step: NextStep, context: ReportContext, width: number): string[] {
+  const command = step.command === undefined ? [] : [`  ${printable(step.command)}`];
+  return [...wrap(say.stepLead(step, context), width), ...command];
 }
 
 function sectionsOf(result: Result, digest: Digest, context: ReportContext, width: number): Record<string, Section> {
@@ -40,19 +48,26 @@ function sectionsOf(result: Result, digest: Digest, context: ReportContext, widt
     section(label, style, when ? [lines(text)] : []);
   const { changes, skipped } = result;
   const { fixed, hints, moves } = digest;
-  const causes = [...digest.causes, ...digest.accepted];
+  const causes = topicsOf([...digest.causes, ...digest.accepted]);
   const reviews = digest.reviews.map((task) => task.finding);
   const edits = say.changeSize(result, digest) + (fixed.length ? `: ${say.ruleCounts(fixed)}` : "");
   const steps = say.nextSteps(result, digest, context);
   if (context.reportFiles.length) steps.push(`Full report: ${context.reportFiles.join(", ")}`);
   else if (result.findings.length) steps.push("For every finding and hint, add `--report report.html`.");
   return {
+    first: section(
+      "First",
+      "red",
+      say.orderedSteps(result).map((step) => stepLines(step, context, width)),
+    ),
     models: section("Models", "bold", moves.map(moveText).map(lines)),
+    prices: section("Prices", "bold", result.prices.map(say.priceText).map(lines)),
     edits: line(context.mode === "write" ? "Changed" : "Edits", "green", changes.length, edits),
+    figures: section("Figures", "green", say.figureTexts(result).map(lines)),
     held: section(
       "Held",
       "yellow",
-      causes.map((task) => causeLines(task, width)),
+      causes.map((topic) => causeLines(topic, width)),
     ),
     review: line("Review", "yellow", reviews.length, say.ruleCounts(reviews)),
     hints: line("Hints", "cyan", hints.length, say.ruleCounts(hints)),
@@ -101,8 +116,11 @@ export function renderSummary(result: Result, context: ReportContext, screen: Sc
     }
   };
   // Rows go first to one item of each kind, then to the lists in order of need.
+  grow("first", Infinity);
   for (const name of ["edits", "review", "held", "next", "models", "hints", "skipped"]) grow(name, 1);
-  for (const most of [4, Infinity]) for (const name of ["next", "held", "models", "skipped"]) grow(name, most);
+  for (const most of [4, Infinity]) {
+    for (const name of ["next", "held", "models", "skipped", "prices", "figures"]) grow(name, most);
+  }
 
   const body = layout(paint);
   return withoutWorkflowCommands([...head, ...(body.length ? ["", ...body] : []), ""].join("\n"));

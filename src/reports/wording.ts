@@ -1,8 +1,9 @@
 /** The sentences that several formats share. Plain text; backticks mark code. */
 
-import type { Effect, Finding, Location, Result, Status } from "../model/result.js";
+import { firstFew } from "../model/first-few.js";
+import type { Effect, Figure, Finding, Location, NextStep, PriceChange, Result, Status } from "../model/result.js";
 import type { ReportContext } from "./context.js";
-import { byRule, STATES, type Digest, type Move } from "./digest.js";
+import { byRule, groupBy, STATES, type Digest, type Move } from "./digest.js";
 
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${grouped(count)} ${count === 1 ? one : many}`;
@@ -10,6 +11,10 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 
 export function place({ file, line }: Location): string {
   return `${file}:${line}`;
+}
+
+export function places(locations: readonly Location[], most: number, format = (text: string): string => text): string {
+  return firstFew([...new Set(locations.map(place))].map(format), most);
 }
 
 export function sentence(text: string): string {
@@ -25,10 +30,10 @@ export function statusLabel(status: Status, { mode }: ReportContext): string {
 }
 
 /** A finding's whole story in one string, for formats that have no room to lay a hold out. */
-export function fullMessage({ message, holds }: Finding): string {
+export function fullMessage({ message, holds }: Finding, held = holds?.requests ?? 0): string {
   if (!holds) return message;
   const remedy = message.includes(holds.remedy) ? "" : ` ${sentence(holds.remedy)}`;
-  return `${message}${remedy} This holds ${plural(holds.requests, "request")}.`;
+  return `${message}${remedy} This holds ${plural(held, "request")}.`;
 }
 
 export function stateCounts(states: Move["states"]): string {
@@ -91,6 +96,52 @@ export function retiredWarning({ requests }: Result, { mode }: ReportContext): s
   return `${fact} This run ${mode === "write" ? "moved" : "would move"} ${share}.`;
 }
 
+/** Steps with a command, such as an install, come before the others. */
+export function orderedSteps({ nextSteps }: Result): NextStep[] {
+  return nextSteps.toSorted((a, b) => Number(b.command !== undefined) - Number(a.command !== undefined));
+}
+
+/** The step, up to where its command follows. */
+export function stepLead({ message, command, directory = "." }: NextStep, { mode }: ReportContext): string {
+  if (command === undefined) return sentence(message);
+  const run = mode === "write" ? "Run" : "Once the edits are written, run";
+  return `${sentence(message)} ${run}${directory === "." ? "" : ` in \`${directory}\``}:`;
+}
+
+/** What must be done before the migrated code runs. */
+export function firstSteps(result: Result, context: ReportContext): string[] {
+  return orderedSteps(result).map((step) => stepLead(step, context) + (step.command ? ` \`${step.command}\`` : ""));
+}
+
+function dollars(amount: number): string {
+  return `$${Number.isInteger(amount) ? amount : amount.toFixed(2)}`;
+}
+
+export function priceText({ from, to, before, after, asOf }: PriceChange): string {
+  const change = (side: "input" | "output"): string => `${side} ${dollars(before[side])} → ${dollars(after[side])}`;
+  return `${from} → ${to}: ${change("input")}, ${change("output")} per million tokens, as of ${asOf}`;
+}
+
+/** One line for each model's figures in one file. */
+export function figureTexts({ figures }: Result): string[] {
+  const keyOf = ({ file, model, asOf, source }: Figure): string => JSON.stringify([file, model, asOf, source]);
+  return [...groupBy(figures, keyOf).values()].map((group) => {
+    const [first] = group;
+    const values = group.map(({ name, value }) => `${name} ${value}`).join(", ");
+    return `${place(first)} ${first.model}: ${values} (${first.source}, as of ${first.asOf})`;
+  });
+}
+
+export function publishedFacts(result: Result): string[] {
+  return [...result.prices.map(priceText), ...figureTexts(result)];
+}
+
+export function structuredOutputOffer({ requests }: Result, { options }: ReportContext): string | undefined {
+  const count = requests.filter((request) => request.suitsStructuredOutput).length;
+  if (count === 0 || options.structuredOutput) return undefined;
+  return `\`--structured-output\` would suit ${plural(count, "request")}: it leaves no call to skip.`;
+}
+
 export function nextSteps(result: Result, digest: Digest, context: ReportContext): string[] {
   const steps: string[] = [];
   const changed = result.changes.length > 0;
@@ -102,7 +153,8 @@ export function nextSteps(result: Result, digest: Digest, context: ReportContext
   if (digest.causes.length) steps.push(`Clear each hold and run again${shortcut}.`);
   if (digest.reviews.length) steps.push("Fix each review item, or mark it `// tool-migrate-ignore: reason`.");
   if (changed && context.options.keepModel) steps.push("Ship this, count outcomes, then run without `--keep-model`.");
-  return steps;
+  const offer = structuredOutputOffer(result, context);
+  return offer ? [...steps, offer] : steps;
 }
 
 /** Without `toLocaleString`, whose first call costs more than a small run's whole analysis. */

@@ -1,21 +1,9 @@
 /** What each rule is for, as plain data. It drives `explain`, SARIF help, the HTML report and docs/rules.md. */
 
 import type { RuleName } from "../model/result.js";
+import type { RuleDocs } from "../model/rule-docs.js";
 
-/** Plain text; backticks mark code. */
-interface RuleInfo {
-  summary: string;
-  why: string;
-  does: string;
-  /** What is left for a person. */
-  todo: string;
-  /** Whether the tool writes `after` itself. */
-  edits: boolean;
-  before: string;
-  after: string;
-}
-
-export const CATALOG: Record<RuleName, RuleInfo> = {
+export const CATALOG: Record<RuleName, RuleDocs> = {
   "forced-tool-choice": {
     summary: "Replaces a forced tool choice with `auto` and an instruction.",
     why: "Sonnet and Opus 5.5 and later answer a `tool_choice` of `any` or `tool` with HTTP 400, in token counting and batches too.",

@@ -36,7 +36,7 @@ describe("JSON", () => {
   it("carries the findings unchanged, and the patch", () => {
     const report = JSON.parse(renderReport("json", awkward(), context()));
     expect(report.findings).toEqual(awkward().findings);
-    expect(report.changes).toMatchObject([{ added: 1, removed: 1, patch: renderPatch(awkward(), context(), false) }]);
+    expect(report.changes).toMatchObject([{ added: 1, removed: 1, patch: renderPatch(awkward(), context()) }]);
   });
 });
 

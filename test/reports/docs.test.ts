@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, it } from "vitest";
 import { renderRulePage } from "../../src/reports/explain.js";
 import { RULE_NAMES } from "../../src/model/result.js";
+import { context } from "./results.js";
 
 it("has current pages for the rules and the models", () => {
   const script = path.join(import.meta.dirname, "../../scripts/docs.mjs");
@@ -11,7 +12,7 @@ it("has current pages for the rules and the models", () => {
 });
 
 it.each(RULE_NAMES)("explains %s, with an example and the comment that silences it", (rule) => {
-  const page = renderRulePage(rule);
+  const page = renderRulePage(rule, context().rules[rule]);
   expect(page).toMatch(new RegExp(`^${rule}\n.*\nWhy\n.*\nWhat it does\n.*\nWhat to do\n.*\n  [-+] `, "s"));
   expect(page).toContain(`// tool-migrate-ignore ${rule}: reason`);
 });

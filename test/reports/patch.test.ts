@@ -5,7 +5,7 @@ import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { hunksOf } from "../../src/reports/hunks.js";
-import { renderPatch } from "../../src/reports/patch.js";
+import { renderPatch, renderPatchToRead } from "../../src/reports/patch.js";
 import { asWritten } from "../../src/reports/relocate.js";
 import type { FileChange } from "../../src/model/result.js";
 import { at, awkward, change, context, finding, inserting, replacing, result, sample } from "./results.js";
@@ -18,7 +18,7 @@ function applied(changes: FileChange[], subdirectory = "."): string[] {
   fs.mkdirSync(cwd, { recursive: true });
   for (const { file, before } of changes) fs.writeFileSync(path.join(cwd, file), before);
   execFileSync("git", ["init", "-q"], { cwd: root });
-  const input = renderPatch(result({ changes }), context({ root, cwd }), false);
+  const input = renderPatch(result({ changes }), context({ root, cwd }));
   execFileSync("git", ["-c", "core.autocrlf=false", "apply", "--whitespace=nowarn"], { cwd: root, input });
   return changes.map(({ file }) => fs.readFileSync(path.join(cwd, file), "utf8"));
 }
@@ -58,13 +58,13 @@ describe("the patch", () => {
 
   it("is empty when nothing changes", () => {
     const same = change("a.ts", "a\n", [{ start: 0, end: 1, text: "a" }]);
-    expect(renderPatch(result({ changes: [same] }), context(), false)).toBe("");
+    expect(renderPatch(result({ changes: [same] }), context())).toBe("");
   });
 
   it("shows an inserted line as one line, with three of context", () => {
     const text = "1\n2\n3\n4\n5\n6\n7\n8\n";
     const changes = [change("a.ts", text, [inserting(text, "\n5", "\nnew")])];
-    expect(renderPatch(result({ changes }), context(), false)).toBe(
+    expect(renderPatch(result({ changes }), context())).toBe(
       "diff --git a/a.ts b/a.ts\n--- a/a.ts\n+++ b/a.ts\n@@ -2,6 +2,7 @@\n 2\n 3\n 4\n+new\n 5\n 6\n 7\n",
     );
   });
@@ -72,7 +72,7 @@ describe("the patch", () => {
   it("puts the removed lines of a run before its added lines", () => {
     const text = "a\nb\nc\n";
     const changes = [change("a.ts", text, [replacing(text, "a", "x"), replacing(text, "b", "y")])];
-    expect(renderPatch(result({ changes }), context(), false)).toContain("@@\n-a\n-b\n+x\n+y\n c\n");
+    expect(renderPatch(result({ changes }), context())).toContain("@@\n-a\n-b\n+x\n+y\n c\n");
   });
 
   it.each([
@@ -90,7 +90,7 @@ describe("the patch", () => {
   });
 
   it("in colour, has no escape but its own", () => {
-    const patch = renderPatch(awkward(), context(), true);
+    const patch = renderPatchToRead(awkward(), context(), true);
     expect(patch).toContain("\x1b[32m+const a = 2;");
     expect(patch).not.toContain("\x1b[2J");
   });

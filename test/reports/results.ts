@@ -2,19 +2,31 @@
 
 import type { ReportContext } from "../../src/reports/context.js";
 import type { FileChange, Finding, RequestRecord, Result, Splice } from "../../src/model/result.js";
+import { CATALOG } from "../../src/rules/catalog.js";
 
 export function context(overrides: Partial<ReportContext> = {}): ReportContext {
-  return { mode: "dry-run", version: "1.2.3", root: "/repo", cwd: "/repo", options: {}, reportFiles: [], ...overrides };
+  const run = { mode: "dry-run", version: "1.2.3", root: "/repo", cwd: "/repo", options: {} } as const;
+  return { ...run, reportFiles: [], rules: CATALOG, read: () => undefined, ...overrides };
 }
 
 export function result(parts: Partial<Result> = {}): Result {
-  return { findings: [], requests: [], changes: [], effects: [], skipped: [], filesScanned: 12, ...parts };
+  const published = { nextSteps: [], figures: [], prices: [] };
+  return {
+    findings: [],
+    requests: [],
+    changes: [],
+    effects: [],
+    ...published,
+    skipped: [],
+    filesScanned: 12,
+    ...parts,
+  };
 }
 
 export function change(file: string, before: string, splices: Splice[]): FileChange {
   const pieces = splices.map(({ start, text }, index) => before.slice(splices[index - 1]?.end ?? 0, start) + text);
   const after = pieces.join("") + before.slice(splices.at(-1)?.end ?? 0);
-  return { file, path: `/repo/${file}`, before, after, splices, group: 0 };
+  return { file, path: `/repo/${file}`, before, after, splices, group: 0, movesId: false };
 }
 
 export function replacing(text: string, old: string, replacement: string): Splice {
@@ -66,6 +78,21 @@ export async function sort(ticket: string) {
 }
 `;
 const PRICES = `export const PRICES = {\n  "claude-sonnet-4-5": 3,\n};\n`;
+const FIGURE = {
+  file: "src/cost.ts",
+  line: 3,
+  column: 5,
+  model: "claude-sonnet-5-5",
+  asOf: "2027-01-04",
+  source: "the price list",
+};
+const PRICE = {
+  from: "claude-sonnet-4-6",
+  to: "claude-sonnet-5-5",
+  before: { input: 3, output: 15 },
+  after: { input: 2, output: 10 },
+  asOf: "2027-01-04",
+};
 
 /** One migrated request, and two on a retired model that one price table holds. */
 export function sample(): Result {
@@ -84,7 +111,7 @@ export function sample(): Result {
       finding({ ...inSort("JSON.stringify"), rule: "stringified-input", message: "Read the field instead." }),
     ],
     requests: [
-      request({ file: "src/sort.ts", line: 4 }),
+      request({ file: "src/sort.ts", line: 4, suitsStructuredOutput: true }),
       request({ ...held, state: "held", file: "src/bill.ts", line: 4 }),
       request({ ...held, state: "held", file: "src/quote.ts", line: 6 }),
     ],
@@ -97,6 +124,15 @@ export function sample(): Result {
       ]),
     ],
     effects: [{ message: "Text takes about 30% more tokens.", requests: 1 }],
+    nextSteps: [
+      { message: "Set `MODEL` where you deploy." },
+      { message: "The provider is raised to 3.1.0.", command: "npm install", directory: "web" },
+    ],
+    figures: [
+      { ...FIGURE, name: "input", value: "2" },
+      { ...FIGURE, name: "output", value: "10" },
+    ],
+    prices: [PRICE],
     skipped: [{ file: "src/broken.ts", reason: "it does not parse" }],
   });
 }
@@ -144,6 +180,9 @@ export function awkward(): Result {
     requests: [request({ file, state: "held", from: AWKWARD, to: AWKWARD, transport: AWKWARD, causes: [0] })],
     changes: [change(file, source, [replacing(source, "1", "2")])],
     effects: [{ message: AWKWARD, requests: 1 }],
+    nextSteps: [{ message: AWKWARD, command: AWKWARD, directory: AWKWARD }],
+    figures: [{ ...FIGURE, file, name: AWKWARD, value: AWKWARD }],
+    prices: [{ ...PRICE, from: AWKWARD }],
     skipped: [{ file, reason: AWKWARD }],
   });
 }

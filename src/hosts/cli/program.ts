@@ -3,7 +3,6 @@ import { checkOptions, ruleNamed } from "../options.js";
 import type { Options, RuleName } from "../../model/result.js";
 import { VERSION } from "../../model/version.js";
 import type { RunFlags } from "./run.js";
-import { screenOf } from "./terminal.js";
 
 type PlanFlags = Pick<
   Options,
@@ -79,8 +78,8 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .description("print what a rule does and why")
     .argument("<rule>", "a rule's name, as a finding gives it", ruleNamed)
     .action(async (rule: RuleName) => {
-      const { renderRulePage } = await import("../../reports/explain.js");
-      process.stdout.write(renderRulePage(rule, screenOf(process.stdout)));
+      const { runExplain } = await import("./explain.js");
+      runExplain(rule);
     });
 
   program

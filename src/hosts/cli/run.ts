@@ -1,9 +1,9 @@
-import { appendFileSync } from "node:fs";
-import { planMigration } from "../../plan/engine.js";
-import { UsageError } from "../../model/errors.js";
+import { appendFileSync, fstatSync, writeFileSync } from "node:fs";
+import { planForReaders } from "../plan.js";
+import { messageOf, UsageError } from "../../model/errors.js";
 import { openWorkspace } from "../../files/open.js";
 import type { ReportContext } from "../../reports/context.js";
-import { renderPatch } from "../../reports/patch.js";
+import { renderPatch, renderPatchToRead } from "../../reports/patch.js";
 import { asWritten } from "../../reports/relocate.js";
 import { renderFindings, renderSummary } from "../../reports/terminal.js";
 import type { Options, Result } from "../../model/result.js";
@@ -29,6 +29,20 @@ async function reportToGitHub(result: Result, context: ReportContext): Promise<v
   if (summaryFile) appendFileSync(summaryFile, renderJobSummary(result, context));
 }
 
+function printPatch(result: Result, context: ReportContext): void {
+  const { stdout } = process;
+  const patch = stdout.isTTY
+    ? renderPatchToRead(result, context, screenOf(stdout).color)
+    : renderPatch(result, context);
+  try {
+    // To a file, the stream makes one attempt and does not notice that the disk took only a part.
+    if (fstatSync(stdout.fd).isFile()) writeFileSync(stdout.fd, patch);
+    else stdout.write(patch);
+  } catch (error) {
+    throw new Error(`the patch is cut off, so do not apply it: ${messageOf(error)}`, { cause: error });
+  }
+}
+
 function hasWork({ changes, findings }: Result): boolean {
   return changes.length > 0 || findings.some(({ status }) => status === "review");
 }
@@ -44,12 +58,12 @@ export async function runMigration(options: Options, flags: RunFlags): Promise<n
 
   const progress = progressLine(process.stderr);
   const workspace = openWorkspace(options);
-  const planned = await planMigration(workspace, { ...options, onProgress: progress.update }).finally(progress.clear);
+  const planned = await planForReaders(workspace, { ...options, onProgress: progress.update }).finally(progress.clear);
   if (mode === "write") await applyChanges(workspace, planned.changes, force);
   const result = mode === "write" ? asWritten(planned) : planned;
   const context = reportContext(workspace, mode, options, report);
 
-  if (dryRun) process.stdout.write(renderPatch(result, context, screenOf(process.stdout).color));
+  if (dryRun) printPatch(result, context);
   if (forGitHub) await reportToGitHub(result, context);
   const stream = dryRun || forGitHub ? process.stderr : process.stdout;
   const screen = screenOf(stream);

@@ -1,4 +1,5 @@
 import { messageOf } from "../../model/errors.js";
+import { maskSecrets } from "../../model/secrets.js";
 import { printable, withoutWorkflowCommands } from "../../reports/escape.js";
 import type { Screen } from "../../reports/style.js";
 import type { Options } from "../../model/result.js";
@@ -14,7 +15,7 @@ export function screenOf(stream: NodeJS.WriteStream): Screen {
 
 /** Any failure as one line, with no stack trace. */
 export function errorLine(error: unknown): string {
-  const message = messageOf(error)
+  const message = maskSecrets(messageOf(error))
     .replace(/^error: /, "")
     .replaceAll("\n", " ");
   return `tool-migrate: ${withoutWorkflowCommands(printable(message))}\n`;

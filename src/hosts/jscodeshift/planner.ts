@@ -7,7 +7,7 @@ import { json } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { reportContext } from "../cli/context.js";
 import { errorLine } from "../cli/terminal.js";
-import { planMigration } from "../../plan/engine.js";
+import { planForReaders } from "../plan.js";
 import { UsageError } from "../../model/errors.js";
 import { SOURCE_FILE } from "../../files/list.js";
 import { openWorkspace } from "../../files/open.js";
@@ -51,7 +51,7 @@ async function plan({ scope, flags, preset: { hints, ...preset }, color }: Job):
   } as Options;
   checkOptions(options);
   const workspace = "runner" in scope ? openVisited(scope.runner, flags) : openAlone(scope.path, scope.source);
-  const planned = await planMigration(workspace, options);
+  const planned = await planForReaders(workspace, options);
   const result = flags.dry ? planned : asWritten(planned);
   const context = reportContext(workspace, flags.dry ? "dry-run" : "write", options);
   return {

@@ -31,7 +31,7 @@ export const FILTER_SCRIPT = `
 const form = document.getElementById("filters");
 const { status: state, rule, file, count } = form.elements;
 const items = [...document.querySelectorAll("[data-status]")];
-const groups = [...document.querySelectorAll(".group")];
+const groups = [...document.querySelectorAll(".group, :not(.hold) > .card .note")];
 const total = document.querySelectorAll(".finding").length;
 
 function apply() {
@@ -52,7 +52,7 @@ function apply() {
     if (data.rule) shown++;
     for (let up = item; up && !wanted.has(up); up = up.parentElement) wanted.add(up);
     const folded = item.closest("details");
-    if (folded && (rule.value || path)) folded.open = true;
+    if (folded && filtering) folded.open = true;
   }
   for (const group of groups) group.hidden = !wanted.has(group);
   count.value = (filtering ? shown.toLocaleString("en-US") + " of " : "") + total.toLocaleString("en-US") +

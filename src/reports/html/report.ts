@@ -1,7 +1,6 @@
 /** The migration report as one HTML file. */
 
 import { RULE_NAMES, type Result } from "../../model/result.js";
-import { CATALOG } from "../../rules/catalog.js";
 import type { ReportContext } from "../context.js";
 import { digestOf, type Digest } from "../digest.js";
 import { escapeHtml, htmlText } from "../escape.js";
@@ -18,20 +17,21 @@ function list(title: string, tag: "ul" | "ol", items: readonly string[]): string
 }
 
 function overview(result: Result, digest: Digest, context: ReportContext): string {
+  const costs = [...result.prices.map(say.priceText), ...result.effects.map(say.effectText)];
   const panels = [
     result.requests.length ? `<h2>Requests by model and state</h2>${requestChart(digest)}` : "",
-    list("Behaviour and cost", "ul", result.effects.map(say.effectText).map(htmlText)) +
+    list("Behaviour and cost", "ul", costs.map(htmlText)) +
       list("Next", "ol", say.nextSteps(result, digest, context).map(htmlText)),
   ];
   const sections = panels.filter(Boolean).map((panel) => `<section class="panel">${panel}</section>`);
   return `<div class="overview">${sections.join("")}</div>`;
 }
 
-function ruleHelp({ findings }: Result): string {
+function ruleHelp({ findings }: Result, { rules }: ReportContext): string {
   const used = new Set(findings.map((finding) => finding.rule));
   const pages = RULE_NAMES.filter((rule) => used.has(rule)).map((rule) => {
-    const parts = ruleParts(rule).map(([title, text]) => `<p><b>${title}.</b> ${htmlText(text)}</p>`);
-    const summary = `<p class="muted">${htmlText(CATALOG[rule].summary)}</p>`;
+    const parts = ruleParts(rules[rule]).map(([title, text]) => `<p><b>${title}.</b> ${htmlText(text)}</p>`);
+    const summary = `<p class="muted">${htmlText(rules[rule].summary)}</p>`;
     return `<div class="rule" id="${rule}"><h3>${rule}</h3>${summary}${parts.join("")}</div>`;
   });
   return pages.length ? `<h2>Rules in this report</h2>${pages.join("")}` : "";
@@ -48,12 +48,14 @@ export function renderHtml(result: Result, context: ReportContext): string {
   const body = [
     `<h1>${escapeHtml(verdict)}</h1>`,
     `<p class="muted">${escapeHtml(say.provenance(result, context) + size)}</p>`,
+    list("Do this first", "ol", say.firstSteps(result, context).map(htmlText)),
     retired ? `<p class="alarm">${escapeHtml(retired)}</p>` : "",
     overview(result, digest, context),
     `<div>${findings.length ? filterBar(findings, context) : ""}${findingSections(result, digest, context)}</div>`,
+    list("Figures written", "ul", say.figureTexts(result).map(htmlText)),
     list("Files skipped", "ul", skips),
     requests.length ? `<h2>All requests</h2><details>${all}</details>` : "",
-    ruleHelp(result),
+    ruleHelp(result, context),
   ];
   return renderPage({
     title: `tool-migrate: ${verdict}`,

@@ -27,7 +27,8 @@ border-radius:8px;overflow:hidden;content-visibility:auto;contain-intrinsic-size
 .notes{padding:12px 16px 4px;overflow-wrap:anywhere}
 .notes:only-child{grid-column:1/-1}
 .notes p{margin-bottom:4px}
-.finding,.support{margin-bottom:12px}
+details.group>summary{margin-bottom:8px}
+.note,.support{margin-bottom:12px}
 .place{color:var(--muted);overflow-wrap:anywhere}
 .badge{padding:1px 8px;border-radius:10px;font-size:12px;font-weight:600;white-space:nowrap}
 .review{color:var(--amber);background:var(--amber-bg)}.fixed{color:var(--green);background:var(--green-bg)}
