@@ -47,6 +47,8 @@ export interface Reach {
   maxPath?: number;
   /** Follow a returned value only to the caller that its frame names. */
   local?: boolean;
+  /** Asked of each new holder; `true` drops it, with no gap. */
+  stopsAt?: (holder: Holder) => boolean;
 }
 
 export function follow(starts: readonly Start[], reach: Reach = {}): Flow {

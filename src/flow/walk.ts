@@ -58,6 +58,7 @@ export class Walk {
     const path = holder.path.join("\0");
     // A value that a loop keeps wrapping would otherwise arrive under ever new paths.
     if (holder.path.length > (this.reach.maxPath ?? MAX_PATH) || paths.has(path) || paths.size > 16) return;
+    if (this.reach.stopsAt?.(holder)) return;
     paths.add(path);
     this.queue.push(holder);
   }
