@@ -1,13 +1,25 @@
 import { ts } from "../syntax/compiler.js";
 import { callbackValues } from "./calls.js";
+import { givenTo, isCollection } from "./collections.js";
 import { settle, testsOfWrite } from "./conditions.js";
 import { evaluate } from "./evaluate.js";
 import { allMembers } from "./keys.js";
-import { asMethodCall, dottedName } from "../syntax/nodes.js";
-import { isNullish, unknownAt, type Frame, type Value } from "./values.js";
+import { asMethodCall, dottedName, type MethodCall } from "../syntax/nodes.js";
+import { computedAt, isNullish, unknownPart, valueAt, type Frame, type Value } from "./values.js";
 
 /** Methods that hand each element to a callback. */
-export const ITERATORS = new Set(["map", "flatMap", "forEach", "filter", "find", "findLast", "some", "every"]);
+export const ITERATORS = new Set([
+  "map",
+  "flatMap",
+  "forEach",
+  "filter",
+  "find",
+  "findLast",
+  "findIndex",
+  "findLastIndex",
+  "some",
+  "every",
+]);
 
 export interface Element {
   values: Value[];
@@ -52,34 +64,45 @@ function listed(nodes: readonly ts.Expression[], frame: Frame): Element[] {
   );
 }
 
+function hiddenIn(array: Value): Element[] {
+  return [{ values: [unknownPart(array, undefined)], certain: false }];
+}
+
 function initialElements(array: Value): Element[] {
   const { node, frame } = array;
-  const hidden = [
-    { values: [unknownAt(node, frame, array.kind === "unknown" ? array.type?.element() : undefined)], certain: false },
-  ];
-  if (array.kind !== "array") return hidden;
+  if (isCollection(array, "Set")) return givenTo(array).flatMap((given) => spread(evaluate(given, frame)));
+  if (array.kind !== "array") return hiddenIn(array);
   if (ts.isArrayLiteralExpression(node)) return listed(node.elements, frame);
   const method = asMethodCall(node);
-  const [first] = method?.call.arguments ?? [];
-  if (!method) return hidden;
-  if (first && dottedName(method.call.expression) === "Object.values") {
-    const tables = evaluate(first, frame).map(allMembers);
-    return tables.flatMap((table) =>
-      table ? [...table.values()].map((values) => ({ values, certain: true })) : hidden,
-    );
+  return (method && derivedElements(method, frame)) ?? hiddenIn(array);
+}
+
+function derivedElements({ call, receiver, name }: MethodCall, frame: Frame): Element[] | undefined {
+  const [first, second] = call.arguments;
+  if (first && dottedName(receiver) === "Object") return elementsOfTables(evaluate(first, frame), name);
+  if (first && dottedName(receiver) === "Array") return second ? undefined : spread(evaluate(first, frame));
+  if (first && name === "map") return [{ values: callbackValues(first, frame), certain: false, unordered: true }];
+  if (name === "flatMap") return undefined;
+  const own = spread(evaluate(receiver, frame));
+  if (name !== "concat") return uncertain(own);
+  const added = call.arguments.map((argument) => evaluate(argument, frame));
+  const isItem = ({ kind }: Value): boolean => kind === "object" || kind === "literal";
+  return [...own, ...added.flatMap((values) => (values.every(isItem) ? { values, certain: true } : spread(values)))];
+}
+
+/** What `Object.keys`, `values` or `entries` lists. */
+function elementsOfTables(tables: Value[], name: string): Element[] {
+  const elements: Element[] = [];
+  for (const table of tables) {
+    const members = allMembers(table);
+    if (!members) elements.push(...hiddenIn(table));
+    for (const [key, values] of members ?? []) {
+      const keyValue = computedAt(table.node, table.frame, key);
+      const entry = valueAt(table.node, table.frame, { kind: "unknown", pair: [[keyValue], values] });
+      elements.push({ values: { keys: [keyValue], values }[name] ?? [entry], certain: tables.length === 1 });
+    }
   }
-  if (first && method.name === "map")
-    return [{ values: callbackValues(first, frame), certain: false, unordered: true }];
-  if (method.name === "flatMap") return hidden;
-  const own = spread(evaluate(method.receiver, frame));
-  if (method.name !== "concat") return uncertain(own);
-  const added = method.call.arguments.map((argument) => evaluate(argument, frame));
-  return [
-    ...own,
-    ...added.flatMap((values) =>
-      values.every(({ kind }) => kind === "object") ? { values, certain: true } : spread(values),
-    ),
-  ];
+  return elements;
 }
 
 function addedElements({ mutations }: Value): Element[] {

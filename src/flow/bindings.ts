@@ -1,11 +1,12 @@
 /** The values of variables, parameters and imports. */
-import { anywhereAt } from "./anywhere.js";
+import { anywhereFrom } from "./anywhere.js";
 import { ts } from "../syntax/compiler.js";
 import { remember } from "../model/remember.js";
 import { ITERATORS, valuesIn } from "./arrays.js";
 import { measured, noteShortcut, overCallers, partialAnswers } from "./budget.js";
 import { callersOf } from "./callers.js";
 import { negate, settle, testsOfWrite } from "./conditions.js";
+import { isUndefined, scalarsOf } from "./compute.js";
 import { evaluate, typedAs, withDefault } from "./evaluate.js";
 import { wholeExport, type Target } from "../syntax/modules.js";
 import { mutationsThrough } from "./mutations.js";
@@ -24,11 +25,21 @@ import {
   type CallNode,
   type FunctionNode,
 } from "../syntax/nodes.js";
-import { frameOf, rootFrame, under, undefinedAt, unknownAt, valueAt, type Frame, type Value } from "./values.js";
+import {
+  frameOf,
+  lostAt,
+  rootFrame,
+  under,
+  undefinedAt,
+  unknownAt,
+  valueAt,
+  type Frame,
+  type Value,
+} from "./values.js";
 
 export function valuesOfTarget(target: Target | undefined, use: ts.Node, frame: Frame): Value[] {
-  const anywhere = anywhereAt(use);
-  if (!target) return [unknownAt(use, frame)];
+  const anywhere = anywhereFrom(frame, use);
+  if (!target) return [lostAt(use, frame, "unresolved", use.getText())];
   if (target.kind === "declaration") return valuesOfBinding(target.declaration, use, anywhere);
   if (target.kind === "expression") return evaluate(target.node, anywhere);
   const whole = target.kind === "module" && wholeExport(target.source);
@@ -60,7 +71,7 @@ export function once(key: ts.Node, frame: Frame, compute: () => Value[]): Value[
 /** What the variable holds when `use` reads it. */
 export function valuesOfBinding(declaration: Declaration, use: ts.Node, from: Frame): Value[] {
   const fn = enclosingFunction(declaration);
-  const frame = fn ? (frameOf(fn, from) ?? from) : anywhereAt(declaration);
+  const frame = fn ? (frameOf(fn, from) ?? from) : anywhereFrom(from, declaration);
   const writes = writesTo(declaration);
   const initial = (): Value[] => once(declaration, frame, () => initialValues(declaration, frame));
   const values = writes.length === 0 ? initial() : once(use, frame, () => afterWrites(initial(), writes, use, frame));
@@ -139,13 +150,7 @@ export function initialValues(declaration: ts.Node, frame: Frame): Value[] {
   const given = ts.isParameter(declaration)
     ? typedAs(argumentsFor(declaration, frame), declaration.type)
     : destructured(declaration, frame);
-  return initializer
-    ? withDefault(
-        given,
-        () => evaluate(initializer, frame),
-        ({ kind }) => kind === "undefined",
-      )
-    : given;
+  return initializer ? withDefault(given, () => evaluate(initializer, frame), isUndefined) : given;
 }
 
 /** The values that a pattern takes apart. */
@@ -154,9 +159,11 @@ export function valuesOfPattern(pattern: ts.BindingPattern, frame: Frame): Value
 }
 
 function destructured(element: ts.BindingElement, frame: Frame): Value[] {
-  const key = keyOf(element);
-  if (key === undefined) return [unknownAt(element, frame)];
-  return valuesOfPattern(element.parent, frame).flatMap((object) => memberOf(object, key, element));
+  const { propertyName: name } = element;
+  const keys = name && ts.isComputedPropertyName(name) ? scalarsOf(name.expression, frame) : [keyOf(element)];
+  if (!keys) return [lostAt(element, frame, "computed-key")];
+  const objects = valuesOfPattern(element.parent, frame);
+  return objects.flatMap((object) => keys.flatMap((key) => memberOf(object, String(key), element)));
 }
 
 function itemsOf(list: ts.Expression, frame: Frame): Value[] {
@@ -181,10 +188,12 @@ function argumentsFor(parameter: ts.ParameterDeclaration, frame: Frame): Value[]
   const position = parametersOf(fn).indexOf(parameter);
   const passed = (call: CallNode, caller: Frame): Value[] => {
     const given = call.arguments ?? [];
-    if (given.slice(0, position + 1).some(ts.isSpreadElement)) return [unknownAt(parameter, frame)];
+    if (given.slice(0, position + 1).some(ts.isSpreadElement))
+      return [lostAt(call, frame, "syntax", "spread arguments")];
     return given[position] ? evaluate(given[position], caller) : [undefinedAt(parameter, frame)];
   };
   const entry = frameOf(fn, frame)?.entry;
+  if (entry?.item) return position === 0 ? entry.item : [unknownAt(parameter, frame)];
   if (entry) return passed(entry.call, entry.caller);
 
   const method = asMethodCall(callTaking(fn));
@@ -194,17 +203,17 @@ function argumentsFor(parameter: ts.ParameterDeclaration, frame: Frame): Value[]
   if (method?.name === "then" && position === 0) return evaluate(method.receiver, frame);
 
   if (frame.root.stopsAt?.(fn, "in")) return [valueAt(parameter, frame, { kind: "unknown", givenTo: fn })];
-  const anywhere = anywhereAt(fn);
+  const anywhere = anywhereFrom(frame, fn);
   return once(
     parameter,
     callerUnions(anywhere),
     () =>
       overCallers(
         () => callersOf(fn),
-        ({ calls, open }) => [
+        ({ calls, open, gaps }) => [
           ...calls.flatMap((call) => passed(call, anywhere)),
-          ...(open ? [unknownAt(parameter, anywhere)] : []),
+          ...(open || gaps.length > 0 ? [valueAt(parameter, anywhere, { kind: "unknown", gap: gaps[0] })] : []),
         ],
-      ) ?? [unknownAt(parameter, anywhere)],
+      ) ?? [lostAt(parameter, anywhere, "limit")],
   );
 }

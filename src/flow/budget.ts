@@ -17,7 +17,9 @@ export const BUDGETS = {
   /** Which function a call runs. */
   callee: { steps: 300, callerSearches: 1 },
   /** How a condition comes out. */
-  condition: { steps: 80, callerSearches: 0 },
+  condition: { steps: 150, callerSearches: 0 },
+  /** How it comes out for another id, on which a proof rests. */
+  conditionAsIf: { steps: 2000, callerSearches: 4 },
 } satisfies Record<string, Budget>;
 
 /** Far above what real code needs, and far below what the stack takes. */

@@ -3,7 +3,9 @@ import { ts } from "../syntax/compiler.js";
 import { valuesIn } from "./arrays.js";
 import { once, valuesOfTarget } from "./bindings.js";
 import { BUDGETS, canGoOn, measured, within } from "./budget.js";
+import { foundIn, valuesInMaps } from "./collections.js";
 import { branch, testsToReach } from "./conditions.js";
+import { emptyExitsOf } from "./exits.js";
 import { evaluate, isString, typedAs } from "./evaluate.js";
 import { loadedBy, moduleAt } from "../syntax/modules.js";
 import { constructorOf } from "../syntax/scope.js";
@@ -11,14 +13,25 @@ import { defaultOfRead } from "./settings.js";
 import {
   asMethodCall,
   dottedName,
-  exitOf,
   isFunction,
   returnedExpressions,
   type CallNode,
   type FunctionNode,
   type MethodCall,
 } from "../syntax/nodes.js";
-import { enter, frameOf, isOpaque, undefinedAt, unknownAt, valueAt, type Frame, type Value } from "./values.js";
+import {
+  enter,
+  frameOf,
+  isOpaque,
+  rootFrame,
+  lostAt,
+  gapsOf,
+  undefinedAt,
+  unknownAt,
+  valueAt,
+  type Frame,
+  type Value,
+} from "./values.js";
 
 export const MAX_CALL_DEPTH = 12;
 /** Functions that give back their first argument, or a copy of it. */
@@ -26,6 +39,7 @@ export const IDENTITIES = /^(Object\.freeze|structuredClone|Promise\.(resolve|al
 /** Functions that give back one element of their first argument. */
 export const RACES = /^Promise\.(race|any)$/;
 const MAKES_TEXT = /^(JSON\.stringify|String|(\w+\.)*readFileSync)$|\.(join|toString|replace|replaceAll|substring)$/;
+const MAKES_LIST = /^(Object\.(keys|values|entries)|Array\.from)$/;
 const DERIVES_ARRAY = new Set(["map", "flatMap", "filter", "slice", "concat"]);
 
 export interface Callee {
@@ -34,7 +48,7 @@ export interface Callee {
 }
 
 export function calleesOf({ expression }: Pick<CallNode, "expression">, frame: Frame): Value[] {
-  const unknown = (): Value[] => [unknownAt(expression, frame)];
+  const unknown = (): Value[] => [lostAt(expression, frame, "limit")];
   const known = frame.callables.get(expression);
   if (known) return known;
   const [callees, complete] = measured(() => within(BUDGETS.callee, () => evaluate(expression, frame), unknown));
@@ -73,8 +87,10 @@ function resultOf(callee: Value, call: CallNode, frame: Frame): Value[] {
   if (callee.kind === "class") return [valueAt(callee.node, callee.frame, { kind: "instance" })];
   if (callee.kind === "undefined") return [];
   const fn = callee.node;
-  if (callee.kind !== "function" || !isFunction(fn) || frame.depth >= MAX_CALL_DEPTH || !canGoOn())
-    return [unknownAt(call, frame)];
+  if (callee.kind !== "function" || !isFunction(fn))
+    return [valueAt(call, frame, { kind: "unknown", gap: gapsOf([callee])[0] })];
+  if (fn.asteriskToken) return [lostAt(call, frame, "syntax", "a generator")];
+  if (frame.depth >= MAX_CALL_DEPTH || !canGoOn()) return [lostAt(call, frame, "limit")];
   const recurses = frameOf(fn, frame)?.entry?.call === call;
   return recurses ? [] : returnValues(fn, enter(fn, call, frame, callee.frame));
 }
@@ -82,9 +98,19 @@ function resultOf(callee: Value, call: CallNode, frame: Frame): Value[] {
 export function returnValues(fn: FunctionNode, frame: Frame): Value[] {
   const returned = returnedExpressions(fn);
   const values = returned.flatMap((it) => branch(testsToReach(it), frame, () => evaluate(it, frame)));
-  const last = fn.body && ts.isBlock(fn.body) ? fn.body.statements.at(-1) : undefined;
-  const fallsOff = returned.length === 0 || (last && ts.isIfStatement(last) && !exitOf(last.elseStatement));
-  return typedAs(fallsOff ? [...values, undefinedAt(fn, frame)] : values, fn.type);
+  const nothing = emptyExitsOf(fn).flatMap((exit) => branch(testsToReach(exit), frame, () => [undefinedAt(fn, frame)]));
+  return typedAs([...values, ...nothing], fn.type);
+}
+
+/** What the callback of a call such as `map` or `some` returns for one element. */
+export function callbackResult(call: ts.CallExpression, frame: Frame, item: Value[]): Value[] {
+  const [callback = call] = call.arguments;
+  return evaluate(callback, frame).flatMap(({ kind, node: fn, frame: closure }) => {
+    if (kind !== "function" || !isFunction(fn)) return [unknownAt(callback, frame)];
+    if (frame.depth >= MAX_CALL_DEPTH) return [lostAt(call, frame, "limit")];
+    const entry = { fn, call, caller: frame, closure, item };
+    return returnValues(fn, { ...rootFrame(frame.root), entry, depth: frame.depth + 1 });
+  });
 }
 
 /** What a callback, written in place or named, returns. Its parameters come from the call that it is given to. */
@@ -102,7 +128,7 @@ function builtInResult(call: CallNode, frame: Frame): Value[] | undefined {
   if (first && IDENTITIES.test(name)) return evaluate(first, frame);
   if (first && RACES.test(name)) return evaluate(first, frame).flatMap(valuesIn);
   if (name === "Object.assign") return [valueAt(call, frame, { kind: "object" })];
-  if (name === "Object.values") return [valueAt(call, frame, { kind: "array" })];
+  if (MAKES_LIST.test(name)) return [valueAt(call, frame, { kind: "array" })];
   if (MAKES_TEXT.test(name)) return [valueAt(call, frame, { kind: "text" })];
   const method = asMethodCall(call);
   return method && methodResult(method, frame);
@@ -112,8 +138,12 @@ function methodResult({ call, receiver, name }: MethodCall, frame: Frame): Value
   const [first] = call.arguments;
   if (name === "bind" || name === "catch" || name === "finally") return evaluate(receiver, frame);
   if (name === "trim")
-    return evaluate(receiver, frame).map((it) => (it.kind === "literal" ? it : valueAt(call, frame, { kind: "text" })));
+    return evaluate(receiver, frame).map((it) =>
+      it.kind === "literal" && String(it.value).trim() === it.value ? it : valueAt(call, frame, { kind: "text" }),
+    );
   if (name === "then" && first) return callbackValues(first, frame);
+  if (name === "get" && first) return valuesInMaps(evaluate(receiver, frame), first, frame);
+  if (name === "find" && first) return foundIn(evaluate(receiver, frame), call, frame);
   if (!DERIVES_ARRAY.has(name)) return undefined;
   const isText = name !== "map" && evaluate(receiver, frame).some(isString);
   return [valueAt(call, frame, { kind: isText ? "text" : "array" })];

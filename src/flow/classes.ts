@@ -1,5 +1,5 @@
 /** The members of classes and of their instances. */
-import { anywhereAt } from "./anywhere.js";
+import { anywhereFrom } from "./anywhere.js";
 import { ts } from "../syntax/compiler.js";
 import { initialValues, once } from "./bindings.js";
 import { step } from "./budget.js";
@@ -13,7 +13,7 @@ import { memberOf, valuesOfProperty } from "./objects.js";
 
 export function fieldValues(object: Value, key: string, read: ts.Node): Value[] {
   const owner = object.node as ts.ClassLikeDeclaration;
-  const anywhere = anywhereAt(owner);
+  const anywhere = anywhereFrom(object.frame, owner);
   const member = classMember(owner, key);
   const uses = thisUses(owner, key);
   const isOnThis = isAccess(read) && read.expression.kind === ts.SyntaxKind.ThisKeyword;

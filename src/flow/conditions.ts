@@ -1,24 +1,20 @@
 import { ts } from "../syntax/compiler.js";
-import { BUDGETS, measured, within } from "./budget.js";
-import { evaluate } from "./evaluate.js";
+import { measured } from "./budget.js";
+import { areEqual, truthOf, type Truth } from "./compute.js";
 import { declarationOf } from "../syntax/scope.js";
 import {
   asMethodCall,
   contains,
   enclosingFunction,
   exitOf,
-  isEquality,
   isFunction,
-  isNegation,
   loopAround,
-  operatorOf,
   siblingsOf,
   unwrap,
 } from "../syntax/nodes.js";
-import { isNullish, isOpaque, under, type Condition, type Frame, type Value } from "./values.js";
+import { under, type Condition, type Frame, type Value } from "./values.js";
 
-export type Test = Pick<Condition, "test" | "equals" | "holds">;
-type Truth = boolean | undefined;
+export type Test = Pick<Condition, "test" | "equals" | "holds" | "clause">;
 
 export const UNDECIDED: Test = { test: undefined, holds: true };
 
@@ -44,98 +40,13 @@ export function negate(when: readonly Condition[], frame: Frame): Condition[] {
   return [only && open.length === 1 ? { ...only, holds: !only.holds } : { ...UNDECIDED, frame, settled: false }];
 }
 
-function truthOfTest({ test, equals }: Test, frame: Frame): Truth {
-  if (!test) return undefined;
-  const ask = (): Truth => (equals ? areEqual(test, equals, frame, false) : truthOf(test, frame));
+function truthOfTest({ test, equals, clause }: Test, frame: Frame): Truth {
+  if (!test) return clause && reaches(clause, frame);
   const key = equals ?? test;
   if (frame.truths.has(key)) return frame.truths.get(key);
-  const [truth, complete] = measured(() => within(BUDGETS.condition, ask, () => undefined));
+  const [truth, complete] = measured(() => (equals ? areEqual(test, equals, frame) : truthOf(test, frame)));
   if (complete) frame.truths.set(key, truth);
   return truth;
-}
-
-function agreed(truths: readonly Truth[]): Truth {
-  return truths.every((truth) => truth === truths[0]) ? truths[0] : undefined;
-}
-
-export function truthOfValue(value: Value): Truth {
-  if (value.kind === "literal") return Boolean(value.value);
-  if (value.kind === "text") return ts.isTemplateExpression(value.node) && value.node.head.text ? true : undefined;
-  return isOpaque(value) ? undefined : value.kind !== "undefined";
-}
-
-/** As `evaluate`, but under the root's `pin`. */
-function operandValues(node: ts.Expression, frame: Frame): Value[] {
-  const { pin } = frame.root;
-  const isSame = (other: ts.Node): boolean =>
-    enclosingFunction(other) === enclosingFunction(node) && other.getText() === node.getText();
-  if (pin?.expressions.some(isSame)) return [pin.chosen];
-  const values = evaluate(node, frame);
-  if (!pin || !values.some((value) => value.node === pin.chosen.node)) return values;
-  return values.filter((value) => value.node === pin.chosen.node || !pin.among.has(value.node));
-}
-
-function truthOf(expression: ts.Expression, frame: Frame): Truth {
-  const node = unwrap(expression);
-  if (isNegation(node)) {
-    const truth = truthOf(node.operand, frame);
-    return truth === undefined ? undefined : !truth;
-  }
-  const operator = operatorOf(node) ?? "";
-  if (isEquality(node)) {
-    const equal = areEqual(node.left, node.right, frame, operator.length === 2);
-    return equal === undefined ? undefined : equal === operator.startsWith("=");
-  }
-  if (ts.isBinaryExpression(node) && (operator === "&&" || operator === "||")) {
-    const decisive = operator === "||";
-    const left = truthOf(node.left, frame);
-    const right = left === decisive ? left : truthOf(node.right, frame);
-    return right === decisive ? decisive : agreed([left, right]);
-  }
-  const subject = subjectOfStringTest(node);
-  if (subject) {
-    const outcome = (value: Value): Truth =>
-      value.kind === "literal" && typeof value.value === "string" ? runStringTest(node, value.value) : undefined;
-    return agreed(operandValues(subject, frame).map(outcome));
-  }
-  const list = lengthTested(node);
-  if (list) return agreed(evaluate(list, frame).map(hasElements));
-  // What a call returns is rarely constant, and finding out would parse much of the project.
-  return ts.isCallExpression(node) ? undefined : agreed(operandValues(node, frame).map(truthOfValue));
-}
-
-/** The `list` in `list.length` or `list.length > 0`. */
-function lengthTested(node: ts.Expression): ts.Expression | undefined {
-  const isPositive = ts.isBinaryExpression(node) && operatorOf(node) === ">" && node.right.getText() === "0";
-  const length = isPositive ? unwrap(node.left) : node;
-  return ts.isPropertyAccessExpression(length) && length.name.text === "length" ? length.expression : undefined;
-}
-
-function hasElements(value: Value): Truth {
-  if (isNullish(value)) return false;
-  const { node, mutations } = value;
-  const filled = ts.isArrayLiteralExpression(node) && node.elements.some((element) => !ts.isSpreadElement(element));
-  return filled && mutations.length === 0 ? true : undefined;
-}
-
-/** Names a capitalised import from another package, so that two of them can be compared. */
-function importedClass(value: Value): string | undefined {
-  return value.kind === "external" && /^[A-Z][a-z]\w*$/.test(value.path.join("."))
-    ? `${value.module} ${value.path[0]}`
-    : undefined;
-}
-
-function areEqual(left: ts.Expression, right: ts.Expression, frame: Frame, loosely: boolean): Truth {
-  const rights = operandValues(right, frame);
-  const equal = (a: Value, b: Value): Truth => {
-    const [one, other] = [a, b].map(importedClass);
-    if (one && other) return one === other;
-    if (isOpaque(a) || isOpaque(b)) return undefined;
-    if (isNullish(a) || isNullish(b)) return isNullish(a) && isNullish(b) && (loosely || a.kind === b.kind);
-    return a.kind === "literal" && b.kind === "literal" ? a.value === b.value : undefined;
-  };
-  if (rights.some(({ kind }) => kind === "unknown")) return undefined;
-  return agreed(operandValues(left, frame).flatMap((a) => rights.map((b) => equal(a, b))));
 }
 
 /** The string that `x.includes("…")`, `x.startsWith("…")`, `x.match(/…/)` or `/…/.test(x)` looks at. */
@@ -188,32 +99,50 @@ export function testsAround(node: ts.Node, use?: ts.Node): Test[] {
   return tests;
 }
 
-/** A clause that others fall into has no single test, but it is still about the value that is switched on. */
-function testsOfFallThrough({ parent }: ts.CaseOrDefaultClause): Test[] {
-  return [{ ...UNDECIDED, equals: parent.parent.expression }];
-}
-
 function testsOfClause(clause: ts.CaseOrDefaultClause): Test[] {
   const { clauses, parent } = clause.parent;
   const previous = clauses[clauses.indexOf(clause) - 1];
-  if (previous && !exitOf(previous.statements.at(-1))) return testsOfFallThrough(clause);
+  // A clause that others fall into has no single test, but it is still about the value that is switched on.
+  if (previous && !exitOf(previous.statements.at(-1))) return [{ ...UNDECIDED, equals: parent.expression, clause }];
   if (ts.isCaseClause(clause)) return [{ test: parent.expression, equals: clause.expression, holds: true }];
   return clauses
     .filter(ts.isCaseClause)
     .map((it) => ({ test: parent.expression, equals: it.expression, holds: false }));
 }
 
+/** Whether a `switch` gets to a clause that others fall into. */
+function reaches(clause: ts.CaseOrDefaultClause, frame: Frame): Truth {
+  const { clauses, parent } = clause.parent;
+  const matches = (it: ts.CaseOrDefaultClause): Truth =>
+    ts.isCaseClause(it) ? areEqual(parent.expression, it.expression, frame) : false;
+  const truths = clauses.map(matches);
+  if (truths.includes(undefined)) return undefined;
+  const start = truths.includes(true) ? truths.indexOf(true) : clauses.findIndex(ts.isDefaultClause);
+  const end = clauses.indexOf(clause);
+  if (start < 0 || start > end) return false;
+  const passed = clauses.slice(start, end);
+  if (passed.some(({ statements }) => exitOf(statements.at(-1)))) return false;
+  return passed.every(({ statements }) => statements.length === 0) || undefined;
+}
+
 /** The tests under which a function gets to `expression`: those around it, and earlier returns not taken. */
-export function testsToReach(expression: ts.Expression): Test[] {
+export function testsToReach(expression: ts.Node): Test[] {
   const earlier: Test[] = [];
   for (let node: ts.Node = expression; !isFunction(node) && node.parent; node = node.parent) {
     for (const sibling of siblingsOf(node) ?? []) {
       if (sibling === node) break;
-      const exit = ts.isIfStatement(sibling) && exitOf(sibling.thenStatement);
-      if (exit && ts.isReturnStatement(exit)) earlier.push({ test: sibling.expression, holds: false });
+      earlier.push(...testsToPass(sibling));
     }
   }
   return [...earlier, ...testsAround(expression)];
+}
+
+/** The tests that a statement must fail if it is not to return. */
+function testsToPass(statement: ts.Statement): Test[] {
+  const returns = (last: ts.Statement | undefined): boolean => exitOf(last)?.kind === ts.SyntaxKind.ReturnStatement;
+  if (!ts.isIfStatement(statement) || !returns(statement.thenStatement)) return [];
+  const { expression, elseStatement } = statement;
+  return [{ test: expression, holds: false }, ...(elseStatement ? testsToPass(elseStatement) : [])];
 }
 
 /** The tests under which `use` sees the effect of `write`; undefined if it never does. */

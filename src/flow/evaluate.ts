@@ -1,10 +1,13 @@
 /** Backwards: the values that an expression can have, and where each is written. */
-import { anywhereAt } from "./anywhere.js";
+import { anywhereFrom } from "./anywhere.js";
 import { ts } from "../syntax/compiler.js";
 import { valuesOfBinding, valuesOfTarget } from "./bindings.js";
 import { BUDGETS, isAsking, step, within } from "./budget.js";
 import { resultsOf } from "./calls.js";
-import { branch, truthOfValue } from "./conditions.js";
+import { isFalsy, isMissing, scalarsOf, type Truth } from "./compute.js";
+import { branch } from "./conditions.js";
+import { isGlobal } from "./globals.js";
+import { underPin } from "./pin.js";
 import { valuesIn } from "./arrays.js";
 import { memberOf } from "./objects.js";
 import { allMembers } from "./keys.js";
@@ -22,11 +25,25 @@ import {
   type AccessNode,
 } from "../syntax/nodes.js";
 import { typeAt } from "../syntax/types.js";
-import { isNullish, scalarOf, undefinedAt, unknownAt, valueAt, type Frame, type Scalar, type Value } from "./values.js";
+import {
+  isNullish,
+  lostAt,
+  scalarOf,
+  unknownPart,
+  undefinedAt,
+  unknownAt,
+  valueAt,
+  type Frame,
+  type Scalar,
+  type Value,
+} from "./values.js";
 
 export function evaluate(node: ts.Node, frame: Frame): Value[] {
-  const ask = (): Value[] => step(() => distinct(valuesOf(node, frame)));
-  return isAsking() ? ask() : within(BUDGETS.value, ask, () => [unknownAt(node, frame)]);
+  const ask = (): Value[] => {
+    const values = step(() => distinct(valuesOf(node, frame)));
+    return frame.root.pin?.as === undefined ? values : underPin(values, node, frame);
+  };
+  return isAsking() ? ask() : within(BUDGETS.value, ask, () => [lostAt(node, frame, "limit")]);
 }
 
 /** Branches multiply the routes to one value; past a handful, one route to each is enough. */
@@ -61,6 +78,7 @@ function valuesOf(node: ts.Node, frame: Frame): Value[] {
   if (ts.isObjectLiteralExpression(node) || ts.isEnumDeclaration(node)) {
     return [valueAt(node, frame, { kind: "object" })];
   }
+  if (ts.isVoidExpression(node)) return [undefinedAt(node, frame)];
   if (ts.isArrayLiteralExpression(node)) return [valueAt(node, frame, { kind: "array" })];
   if (ts.isTemplateExpression(node)) return [valueAt(node, frame, { kind: "text" })];
   if (isFunction(node)) return [valueAt(node, frame, { kind: "function" })];
@@ -86,7 +104,8 @@ export function typedAs(values: Value[], type: ts.TypeNode | undefined): Value[]
 function valuesOfName(name: ts.Identifier, frame: Frame): Value[] {
   if (name.text === "undefined") return [undefinedAt(name, frame)];
   const declaration = declarationOf(name);
-  if (!declaration) return [unknownAt(name, frame)];
+  if (!declaration)
+    return [isGlobal(name.text) ? unknownAt(name, frame) : lostAt(name, frame, "unresolved", name.text)];
   const target = targetOf(declaration, "value");
   const isLocal = target?.kind === "declaration" && target.declaration === declaration;
   return isLocal ? valuesOfBinding(declaration, name, frame) : valuesOfTarget(target, name, frame);
@@ -97,7 +116,7 @@ function valuesOfThis(node: ts.Node, frame: Frame): Value[] {
   if (!owner) return [unknownAt(node, frame)];
   const member = ts.findAncestor(node, ({ parent }) => parent === owner) as ts.Node;
   const ofClass = hasModifier(member, ts.SyntaxKind.StaticKeyword) ? "class" : "instance";
-  return [valueAt(owner, anywhereAt(node), { kind: ts.isClassLike(owner) ? ofClass : "object" })];
+  return [valueAt(owner, anywhereFrom(frame, node), { kind: ts.isClassLike(owner) ? ofClass : "object" })];
 }
 
 function valuesOfAccess(node: AccessNode, frame: Frame): Value[] {
@@ -105,14 +124,13 @@ function valuesOfAccess(node: AccessNode, frame: Frame): Value[] {
   const readable = node.questionDotToken || objects.every(isNullish) ? objects : objects.filter((it) => !isNullish(it));
   const key = keyOf(node);
   if (key !== undefined) return readable.flatMap((object) => memberOf(object, key, node));
-  const keys = evaluate((node as ts.ElementAccessExpression).argumentExpression, frame);
+  const keys = scalarsOf((node as ts.ElementAccessExpression).argumentExpression, frame);
   return readable.flatMap((object) => {
-    if (keys.every((index) => index.kind === "literal")) {
-      return keys.flatMap((index) => memberOf(object, String(index.value), node));
-    }
+    if (keys) return keys.flatMap((index) => memberOf(object, String(index), node));
     if (object.kind === "array") return valuesIn(object);
     const members = object.kind === "object" ? allMembers(object) : undefined;
-    return members?.size ? [...members.values()].flat() : [unknownAt(node, frame)];
+    if (members?.size) return [...members.values()].flat();
+    return [object.kind === "unknown" ? unknownPart(object, undefined, node) : lostAt(node, frame, "computed-key")];
   });
 }
 
@@ -127,11 +145,7 @@ function valuesOfBinary(node: ts.BinaryExpression, frame: Frame): Value[] {
       return withDefault(evaluate(left, frame), () => evaluate(right, frame));
     case "||":
     case "||=":
-      return withDefault(
-        evaluate(left, frame),
-        () => evaluate(right, frame),
-        (it) => truthOfValue(it) === false,
-      );
+      return withDefault(evaluate(left, frame), () => evaluate(right, frame), isFalsy);
     case "&&":
       return [
         ...branch([{ test: left, holds: true }], frame, () => evaluate(right, frame)),
@@ -149,13 +163,14 @@ function valuesOfBinary(node: ts.BinaryExpression, frame: Frame): Value[] {
 export function withDefault(
   values: Value[],
   fallback: () => Value[],
-  isMissing: (value: Value) => boolean = isNullish,
+  lacks: (value: Value) => Truth = isMissing,
 ): Value[] {
+  const lacking = values.map(lacks);
   const present = values
-    .filter((value) => !isMissing(value))
+    .filter((_, index) => !lacking[index])
     .map((value) => ({ ...value, slots: value.slots.map((slot) => ({ ...slot, overridesDefault: true })) }));
-  const mayBeMissing = present.length < values.length || present.some((value) => truthOfValue(value) === undefined);
-  return mayBeMissing || values.length === 0 ? [...present, ...fallback()] : present;
+  const isAlwaysThere = values.length > 0 && lacking.every((truth) => truth === false);
+  return isAlwaysThere ? present : [...present, ...fallback()];
 }
 
 function sumOf(node: ts.BinaryExpression, frame: Frame): Value {

@@ -1,10 +1,11 @@
 /** All the members of an object at once. */
 import { ts } from "../syntax/compiler.js";
 import { valuesOfPattern } from "./bindings.js";
+import { scalarsOf } from "./compute.js";
 import { evaluate } from "./evaluate.js";
 import { keyOf } from "../syntax/nodes.js";
-import { isNullish, type Value } from "./values.js";
-import { memberOf, keyOfProperty } from "./objects.js";
+import { isNullish, type Frame, type Value } from "./values.js";
+import { memberOf } from "./objects.js";
 
 /** Every key of an object with its values, in order; undefined if some keys cannot be seen. */
 export function allMembers(object: Value): Map<string, Value[]> | undefined {
@@ -12,6 +13,12 @@ export function allMembers(object: Value): Map<string, Value[]> | undefined {
   if (!keys) return undefined;
   const entries = [...new Set(keys)].map((key): [string, Value[]] => [key, memberOf(object, key)]);
   return new Map(entries.filter(([, values]) => !values.every(({ kind }) => kind === "undefined")));
+}
+
+function keysOfProperty(property: ts.ObjectLiteralElementLike, frame: Frame): (string | undefined)[] {
+  const { name } = property;
+  if (!name || !ts.isComputedPropertyName(name)) return [keyOf(property)];
+  return scalarsOf(name.expression, frame)?.map(String) ?? [undefined];
 }
 
 function keysOf(object: Value, nesting = 0): string[] | undefined {
@@ -28,7 +35,7 @@ function keysOf(object: Value, nesting = 0): string[] | undefined {
       : ts.isCallExpression(node)
         ? node.arguments.flatMap(ofExpression)
         : (node as ts.ObjectLiteralExpression).properties.flatMap((property) =>
-            ts.isSpreadAssignment(property) ? ofExpression(property.expression) : [keyOfProperty(property, frame)],
+            ts.isSpreadAssignment(property) ? ofExpression(property.expression) : keysOfProperty(property, frame),
           );
   const added = mutations.flatMap(({ kind: change, path, values }) =>
     change === "merge" && path.length === 0

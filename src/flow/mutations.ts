@@ -16,11 +16,11 @@ import {
   type CallNode,
   type FunctionNode,
 } from "../syntax/nodes.js";
-import { enter, type Frame, type Mutation } from "./values.js";
+import { enter, type Frame, type Mutation, type Value } from "./values.js";
 
 type Change = Omit<Mutation, "frame" | "use"> & { through?: { fn: FunctionNode; call: CallNode } };
 
-const REORDERS = new Set(["unshift", "splice", "pop", "shift"]);
+const REORDERS = new Set(["unshift", "splice", "pop", "shift", "delete", "clear"]);
 const directChanges = new WeakMap<Declaration, Change[]>();
 const helperChanges = new WeakMap<Declaration, Change[]>();
 
@@ -58,7 +58,9 @@ export function changeAt(reference: ts.Node, path: (string | undefined)[] = []):
   const key = keyOf(access);
   const call = callOf(access);
   if (!call) return changeAt(access, [...path, key]);
-  if (key === "push") return [{ kind: "append", node: call, path, values: call.arguments ?? [] }];
+  if (key === "set" && call.arguments?.length === 2)
+    return [{ kind: "entry", node: call, path, values: call.arguments }];
+  if (key === "push" || key === "add") return [{ kind: "append", node: call, path, values: call.arguments ?? [] }];
   return REORDERS.has(key ?? "") ? [{ kind: "other", node: call, path, values: call.arguments ?? [] }] : [];
 }
 
@@ -71,4 +73,9 @@ function changesByHelper(reference: ts.Identifier): Change[] {
     const uses = parameter && isNamed(parameter) ? referencesTo(parameter) : [];
     return uses.flatMap((use) => changeAt(use)).map((change) => ({ ...change, through: { fn, call } }));
   });
+}
+
+/** Every change made to the value after its creation. */
+export function mutationsOf({ mutations }: Value): readonly Mutation[] {
+  return mutations;
 }

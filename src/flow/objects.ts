@@ -6,13 +6,15 @@ import { BUDGETS, isAsking, spend, step, within } from "./budget.js";
 import { returnValues } from "./calls.js";
 import { negate, settle, testsOfWrite, UNDECIDED } from "./conditions.js";
 import { defaultInSchema } from "./settings.js";
-import { evaluate } from "./evaluate.js";
+import { scalarsOf } from "./compute.js";
+import { evaluate, textsOf } from "./evaluate.js";
 import { memberOfTarget } from "../syntax/modules.js";
 import { dottedName, keyOf, operatorOf, propertyOf, statementOf, unwrap, valueOfProperty } from "../syntax/nodes.js";
 import {
   isNullish,
   isOpaque,
-  scalarOf,
+  lostAt,
+  unknownPart,
   under,
   undefinedAt,
   unknownAt,
@@ -39,7 +41,7 @@ export function memberOf(object: Value, key: string, read: ts.Node = object.node
     return within(
       BUDGETS.value,
       () => memberOf(object, key, read),
-      () => [unknownAt(read, object.frame)],
+      () => [lostAt(read, object.frame, "limit")],
     );
   spend(1 + object.mutations.length);
   const changes = object.mutations.map((mutation) => () => changedBy(mutation, key));
@@ -95,7 +97,9 @@ function ownMember(object: Value, key: string, read: ts.Node): Value[] {
     case "array": {
       const elements = /^\d+$/.test(key) ? elementsOf(object) : [];
       const exact = elements.every(({ certain }) => certain) ? elements[Number(key)]?.values : undefined;
-      return exact ?? (elements.length > 0 ? elements.flatMap(({ values }) => values) : [unknownAt(read, frame)]);
+      return (
+        exact ?? (elements.length > 0 ? elements.flatMap(({ values }) => values) : [unknownPart(object, key, read)])
+      );
     }
     case "class":
     case "instance":
@@ -117,17 +121,19 @@ function ownMember(object: Value, key: string, read: ts.Node): Value[] {
       return [
         isNullish(object) || (object.kind === "literal" && key !== "length")
           ? undefinedAt(read, frame)
-          : unknownAt(read, frame),
+          : unknownPart(object, key, read),
       ];
   }
 }
 
 /** An unknown value of a declared class still has that class's methods. */
-function memberOfUnknown({ type, frame, givenTo }: Value & { kind: "unknown" }, key: string, read: ts.Node): Value[] {
-  const owner = type?.ownClass;
+function memberOfUnknown(object: Value & { kind: "unknown" }, key: string, read: ts.Node): Value[] {
+  const paired = object.pair?.[Number(key)];
+  if (paired) return paired;
+  const owner = object.type?.ownClass;
   return owner
-    ? fieldValues(valueAt(owner, frame, { kind: "instance" }), key, read)
-    : [valueAt(read, frame, { kind: "unknown", type: type?.member(key), givenTo })];
+    ? fieldValues(valueAt(owner, object.frame, { kind: "instance" }), key, read)
+    : [unknownPart(object, key, read)];
 }
 
 function spreadLayer(expression: ts.Expression, key: string, frame: Frame): Layer {
@@ -188,7 +194,10 @@ function layersOf({ node, frame }: Value, key: string): Layer[] {
   for (const property of object.properties) {
     if (ts.isSpreadAssignment(property)) {
       layers.push(() => whileReading(object, spreadLayer(property.expression, key, frame)));
-    } else if (keyOfProperty(property, frame) === key) {
+    } else if (property.name && ts.isComputedPropertyName(property.name)) {
+      const { expression } = property.name;
+      layers.push(() => underComputedKey(expression, key, frame, () => valuesOfProperty(property, frame)));
+    } else if (keyOf(property) === key) {
       layers.push(() => valuesOfProperty(property, frame));
     }
   }
@@ -205,10 +214,22 @@ function whileReading(object: ts.Node, layer: Layer): Value[] {
   }
 }
 
-export function keyOfProperty(property: ts.ObjectLiteralElementLike, frame: Frame): string | undefined {
-  const { name } = property;
-  if (!name || !ts.isComputedPropertyName(name)) return keyOf(property);
-  return scalarOf(evaluate(name.expression, frame))?.toString();
+/** What a write under the key `name` gives `key`. */
+function underComputedKey(name: ts.Expression, key: string, frame: Frame, written: Layer): Value[] {
+  const names = scalarsOf(name, frame)?.map(String);
+  if (names ? !names.includes(key) : !maySpell(name, key, frame)) return [];
+  if (names?.every((it) => it === key)) return written();
+  const values = names ? written() : [lostAt(name, frame, "computed-key")];
+  return under([{ ...UNDECIDED, frame, settled: false }], [...values, undefinedAt(name, frame)]);
+}
+
+/** Whether a key that is not wholly known can be `key`, going by its start and its end. */
+function maySpell(name: ts.Expression, key: string, frame: Frame): boolean {
+  if (/^Symbol\b/.test(name.getText())) return false;
+  return evaluate(name, frame)
+    .flatMap((value) => textsOf(value))
+    .map((text) => text.split("\0"))
+    .some((parts) => key.startsWith(parts[0] ?? "") && key.endsWith(parts.at(-1) ?? ""));
 }
 
 export function valuesOfProperty(property: ts.Node, frame: Frame): Value[] {
@@ -222,7 +243,7 @@ function changedBy({ kind, node, path, values, frame, use }: Mutation, key: stri
   const tests = applies && (path[0] ?? key) === key ? testsOfWrite(node, use) : undefined;
   const [value] = values;
   if (!tests) return [];
-  if (kind !== "merge" && path[0] === undefined) return [unknownAt(node, frame), undefinedAt(node, frame)];
+  if (kind !== "merge" && path[0] === undefined) return [lostAt(node, frame, "computed-key"), undefinedAt(node, frame)];
   const [only] = tests;
   if (kind === "set" && value && tests.length === 1 && only?.test && only.holds && asksPresence(only.test, value)) {
     const statement = only.test.parent as ts.IfStatement;

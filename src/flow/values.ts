@@ -1,3 +1,4 @@
+import type { Gap } from "../syntax/answer.js";
 import type { ts } from "../syntax/compiler.js";
 import { remember } from "../model/remember.js";
 import type { Source } from "../syntax/source.js";
@@ -7,7 +8,7 @@ import type { Type } from "../syntax/types.js";
 /** The calls that led to a piece of code, which tell what its parameters are. */
 export interface Frame {
   /** Absent at the root of a chain. */
-  entry?: { fn: FunctionNode; call: CallNode; caller: Frame; closure: Frame | undefined };
+  entry?: Entry;
   root: Root;
   depth: number;
   values: Map<ts.Node, Value[]>;
@@ -16,11 +17,29 @@ export interface Frame {
   callees: Map<ts.Node, Map<FunctionNode, Frame>>;
 }
 
+export interface Entry {
+  fn: FunctionNode;
+  call: CallNode;
+  caller: Frame;
+  closure: Frame | undefined;
+  /** For a callback that `call` runs on one element of a list: that element. */
+  item?: Value[];
+}
+
+/** Conditions take any expression that may be `chosen` or another of `among` to be `chosen`. */
+export interface Pin {
+  chosen: Value;
+  among: ReadonlySet<ts.Node>;
+  /** These stand for `chosen` even where they cannot be followed back to it. */
+  expressions: readonly ts.Node[];
+  /** Everything, and not only conditions, is evaluated as if `chosen` were a literal with this text. */
+  as?: string;
+}
+
 export interface Root {
   /** Asked before a value is followed in from, or out to, all callers of a function; `true` leaves them unknown. */
   stopsAt?: (fn: FunctionNode, way: "in" | "out") => boolean;
-  /** Conditions take each of `expressions`, and any expression that may be one of `among`, to be `chosen`. */
-  pin?: { chosen: Value; among: ReadonlySet<ts.Node>; expressions: readonly ts.Node[] };
+  pin?: Pin;
 }
 
 export function rootFrame(root: Root = {}): Frame {
@@ -49,6 +68,8 @@ export interface Condition {
   test: ts.Expression | undefined;
   /** For a `case`: what `test` is compared with. */
   equals?: ts.Expression;
+  /** In place of a test: a clause of a `switch` that others fall into. */
+  clause?: ts.CaseOrDefaultClause;
   holds: boolean;
   frame: Frame;
   /** In this frame it is known to come out as `holds`. */
@@ -75,7 +96,8 @@ export interface Hole {
 
 /** A change made to an object or array after its creation, `path` keys below it. */
 export interface Mutation {
-  kind: "set" | "delete" | "append" | "merge" | "other";
+  /** `entry` is the `set` of a Map. */
+  kind: "set" | "delete" | "append" | "merge" | "entry" | "other";
   node: ts.Node;
   path: readonly (string | undefined)[];
   values: readonly ts.Expression[];
@@ -106,8 +128,22 @@ type Contents =
   | { kind: "module"; source: Source }
   /** Something from another package; `()` in the path is a call. */
   | { kind: "external"; module: string; version: string | undefined; path: readonly string[] }
-  /** `givenTo`: it is a parameter of that function, or a part of one. */
-  | { kind: "unknown"; type?: Type; givenTo?: FunctionNode };
+  | Unknown;
+
+interface Unknown {
+  kind: "unknown";
+  type?: Type;
+  /** It is a parameter of that function, or a part of one. */
+  givenTo?: FunctionNode;
+  /** Why the analysis lost it. Without one it is run-time data: a response, the environment, an outside caller's. */
+  gap?: Gap;
+  /** It is a member of that value; with no key, any element of it. */
+  part?: { of: Value; key: string | undefined };
+  /** It is written nowhere as a value, but is known to be this, as a key that `Object.keys` lists. */
+  computed?: string;
+  /** It is an entry that `Object.entries` lists. */
+  pair?: [key: Value[], values: Value[]];
+}
 
 /** One of the values that an expression can have. */
 export type Value = Origin & Contents;
@@ -120,6 +156,26 @@ export function valueAt(node: ts.Node, frame: Frame, contents: Contents): Value 
 
 export function unknownAt(node: ts.Node, frame: Frame, type?: Type): Value {
   return valueAt(node, frame, { kind: "unknown", type });
+}
+
+export function computedAt(node: ts.Node, frame: Frame, computed: string): Value {
+  return valueAt(node, frame, { kind: "unknown", computed });
+}
+
+export function lostAt(node: ts.Node, frame: Frame, kind: Gap["kind"], detail?: string): Value {
+  return valueAt(node, frame, { kind: "unknown", gap: { kind, at: node, detail } });
+}
+
+/** A member of a value whose members cannot be seen. `read` is where it is said to come from. */
+export function unknownPart(of: Value, key: string | undefined, read: ts.Node = of.node): Value {
+  const { type, givenTo, gap }: Partial<Unknown> = of.kind === "unknown" ? of : {};
+  const partType = key === undefined ? type?.element() : type?.member(key);
+  return valueAt(read, of.frame, { kind: "unknown", type: partType, givenTo, gap, part: { of, key } });
+}
+
+/** Where the analysis lost any of `values`. With none, they are all that the expression can be. */
+export function gapsOf(values: readonly Value[]): Gap[] {
+  return values.flatMap((value) => (value.kind === "unknown" && value.gap) || []);
 }
 
 export function undefinedAt(node: ts.Node, frame: Frame, holes: readonly Hole[] = NONE): Value {

@@ -1,0 +1,56 @@
+/** Evaluation with one value chosen among several, or as if it had another text. */
+import { remember } from "../model/remember.js";
+import { ts } from "../syntax/compiler.js";
+import { enclosingFunction } from "../syntax/nodes.js";
+import { commonSlots, enter, isOpaque, rootFrame, type Frame, type Pin, type Value } from "./values.js";
+
+/** `among` are all the values of the place that `chosen` arrives at. */
+export function pinOf(chosen: Value, among: readonly Value[] = [], as?: string): Pin {
+  const expressions = commonSlots(among).map(({ value }) => value);
+  return { chosen, among: new Set(among.map(({ node }) => node)), expressions, as };
+}
+
+const framesByPin = new WeakMap<Pin, Map<Frame, Frame>>();
+
+/** The same chain of calls, under `pin`. */
+export function asIf(frame: Frame, pin: Pin): Frame {
+  const frames = remember(framesByPin, pin, () => new Map<Frame, Frame>());
+  return remember(frames, frame, () => {
+    if (!frame.entry) return { ...rootFrame({ ...frame.root, pin }), depth: frame.depth };
+    const { fn, call, caller, closure, item } = frame.entry;
+    const [from, around] = [asIf(caller, pin), closure && asIf(closure, pin)];
+    if (!item) return enter(fn, call, from, around);
+    return { ...rootFrame(from.root), depth: frame.depth, entry: { fn, call, caller: from, closure: around, item } };
+  });
+}
+
+/** Two reads of one member of one unknown value are the same value. */
+function isSame(a: Value, b: Value): boolean {
+  const [one, other] = [a, b].map((value) => (value.kind === "unknown" ? value.part : undefined));
+  if (one && other) return one.key !== undefined && one.key === other.key && isSame(one.of, other.of);
+  if (one || other) return false;
+  const areOneGlobal = ts.isIdentifier(a.node) && ts.isIdentifier(b.node) && a.node.text === b.node.text;
+  return a.node === b.node || areOneGlobal;
+}
+
+/** What is left of the values of `node` under the pin of the frame. */
+export function underPin(values: Value[], node: ts.Node, frame: Frame): Value[] {
+  const { pin } = frame.root;
+  if (!pin) return values;
+  const { chosen, among, as } = pin;
+  const isChosen = (value: Value): boolean => isSame(value, chosen);
+  const pinned = (value: Value): Value => (as === undefined ? value : { ...value, kind: "literal", value: as });
+  const isReplaced = (value: Value): boolean => value.kind === "literal" && value.node === chosen.node;
+  if (values.some((value) => isChosen(value) || isReplaced(value))) {
+    return values.flatMap((value) => {
+      if (isChosen(value) || isReplaced(value)) return pinned(value);
+      return among.has(value.node) ? [] : value;
+    });
+  }
+  const spellsNode = (other: ts.Node): boolean =>
+    other.kind === node.kind &&
+    enclosingFunction(other) === enclosingFunction(node) &&
+    other.getText() === node.getText();
+  if (!values.some(isOpaque) || !pin.expressions.some(spellsNode)) return values;
+  return [pinned({ ...chosen, slots: [], when: [] })];
+}
