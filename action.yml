@@ -14,6 +14,18 @@ inputs:
   working-directory:
     description: The directory to run in.
     default: .
+  structured-output:
+    description: With `true`, the diff turns each forced extraction into structured output.
+    default: "false"
+  bedrock-profile:
+    description: The prefix, such as `us`, `eu` or `global`, for Bedrock ids that have no valid one.
+    default: ""
+  comment:
+    description: With `true`, keeps the report and its diff as one comment on the pull request.
+    default: "false"
+  token:
+    description: The token that posts the comment. It needs write access to pull requests.
+    default: ${{ github.token }}
 
 runs:
   using: composite
@@ -30,9 +42,23 @@ runs:
       env:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGS: ${{ inputs.args }}
+        INPUT_STRUCTURED_OUTPUT: ${{ inputs.structured-output }}
+        INPUT_BEDROCK_PROFILE: ${{ inputs.bedrock-profile }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        GITHUB_TOKEN: ${{ inputs.token }}
       run: |
         set -o noglob
         args=($INPUT_ARGS)
+        switch() {
+          case $2 in
+            true | True | TRUE) args+=("--$1") ;;
+            false | False | FALSE | "") ;;
+            *) echo "tool-migrate: the input $1 must be true or false." >&2 && exit 2 ;;
+          esac
+        }
+        switch structured-output "$INPUT_STRUCTURED_OUTPUT"
+        switch comment "$INPUT_COMMENT"
+        if [[ $INPUT_BEDROCK_PROFILE ]]; then args+=("--bedrock-profile=$INPUT_BEDROCK_PROFILE"); fi
         IFS=$'\r\n'
         paths=($INPUT_PATHS)
         node "$GITHUB_ACTION_PATH/dist/cli.js" --check --format github "${args[@]}" -- "${paths[@]}"

@@ -1,4 +1,5 @@
-// The whole migration, as the tool-migrate command makes it. Takes --to, --from, --keep-model and --unsafe.
+// The whole migration, as the tool-migrate command makes it.
+// Takes --to, --from, --keep-model, --unsafe, --structured-output and --bedrock-profile.
 const { createTransform } = require("../dist/transform.cjs");
 
 module.exports = createTransform({});

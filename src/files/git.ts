@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
 import { UsageError } from "../model/errors.js";
 
 function spawnGit(cwd: string, args: readonly string[]) {
@@ -38,6 +39,21 @@ export function gitEntries(root: string): { name: string; mode?: string }[] {
 export function uncommittedFiles(root: string): string[] {
   const args = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules"];
   return records(root, args).map((record) => record.slice(3));
+}
+
+/** The id of each file's content in the last commit, by its name relative to `root`. */
+export function committedBlobs(root: string): Map<string, string> {
+  if (spawnGit(root, ["rev-parse", "--verify", "--quiet", "HEAD"]).status !== 0) return new Map();
+  const entries = records(root, ["ls-tree", "-r", "-z", "HEAD"]).map((record): [string, string] => {
+    const tab = record.indexOf("\t");
+    return [record.slice(tab + 1), record.slice(record.lastIndexOf(" ", tab) + 1, tab)];
+  });
+  return new Map(entries);
+}
+
+/** Where a file of this name belongs in the work tree's git directory. */
+export function gitPath(root: string, name: string): string {
+  return resolve(root, outputOf(spawnGit(root, ["rev-parse", "--git-path", name])).replace(/\n$/, ""));
 }
 
 export function isGitIgnored(root: string, path: string): boolean {

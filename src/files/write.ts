@@ -4,6 +4,8 @@ import { dirname, join } from "node:path";
 import { messageOf } from "../model/errors.js";
 import type { FileChange } from "../model/result.js";
 
+const TEMPORARY = /^\.tool-migrate-(?:(\d+)\.)?[\da-f-]{36}\.(?:new|old)$/;
+
 /** Both texts, complete on disk beside the file, so that neither going ahead nor going back needs more space. */
 interface Staged {
   change: FileChange;
@@ -38,8 +40,13 @@ function assertUnchanged({ change }: Staged): void {
  * signal that should wait.
  */
 export function writeChanges(changes: readonly FileChange[]): void {
-  const staged = changes.map((change): Staged => {
-    const stem = join(dirname(change.path), `.tool-migrate-${randomUUID()}`);
+  // A run that is killed half-way must not leave a new model with requests that it rejects. Of the files that
+  // move an id, one with many edits is likelier to hold requests too.
+  const idsLast = changes.toSorted(
+    (a, b) => Number(a.movesId) - Number(b.movesId) || b.splices.length - a.splices.length,
+  );
+  const staged = idsLast.map((change): Staged => {
+    const stem = join(dirname(change.path), `.tool-migrate-${process.pid}.${randomUUID()}`);
     return { change, next: `${stem}.new`, previous: `${stem}.old` };
   });
   const replaced: Staged[] = [];
@@ -52,7 +59,7 @@ export function writeChanges(changes: readonly FileChange[]): void {
       try {
         step(file);
       } catch (error) {
-        for (const { previous, change } of replaced) fs.renameSync(previous, change.path);
+        for (const { previous, change } of replaced.toReversed()) fs.renameSync(previous, change.path);
         throw new Error(`cannot write ${file.change.file}: ${messageOf(error)}. No file was changed.`, {
           cause: error,
         });
@@ -63,5 +70,32 @@ export function writeChanges(changes: readonly FileChange[]): void {
     [stage, assertUnchanged, replace].forEach(forEachFile);
   } finally {
     for (const path of staged.flatMap(({ next, previous }) => [next, previous])) fs.rmSync(path, { force: true });
+  }
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+function isAbandoned(name: string): boolean {
+  const match = TEMPORARY.exec(name);
+  if (!match) return false;
+  // In a container, every run has the same process id.
+  const pid = Number(match[1] ?? process.pid);
+  return pid === process.pid || !isRunning(pid);
+}
+
+/** Removes the temporary files that a killed run left beside any of these files. */
+export function removeAbandoned(files: readonly string[]): void {
+  for (const directory of new Set(files.map((file) => dirname(file)))) {
+    try {
+      for (const name of fs.readdirSync(directory).filter(isAbandoned)) fs.rmSync(join(directory, name));
+    } catch {
+      // git lists files whose directory is gone, and a leftover that stays does no harm.
+    }
   }
 }

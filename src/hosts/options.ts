@@ -1,4 +1,5 @@
 import { MODELS, findModel } from "../claude/models.js";
+import { profilesOf } from "../claude/platforms.js";
 import { UsageError } from "../model/errors.js";
 import { RULE_NAMES, type Options, type RuleName } from "../model/result.js";
 import { nearest, unknown } from "../model/suggest.js";
@@ -37,6 +38,12 @@ function checkModel(id: string): void {
   throw new UsageError(unknown("model", id, nearest(id, ids), "Give a Claude model id, such as claude-sonnet-5-5."));
 }
 
+function checkBedrockProfile(name: string): void {
+  const profiles = [...new Set(MODELS.flatMap(profilesOf))];
+  if (profiles.includes(name)) return;
+  throw new UsageError(unknown("Bedrock profile", name, undefined, `The profiles are ${profiles.join(", ")}.`));
+}
+
 /** Checks types too, for callers in plain JavaScript: a misspelt option must not pass as the default. */
 export function checkOptions(options: Options): void {
   if (typeof options !== "object" || options === null || Array.isArray(options)) {
@@ -47,9 +54,10 @@ export function checkOptions(options: Options): void {
     const kind = KINDS[name as keyof Options];
     if (value !== undefined && !isKind(value, kind)) throw new UsageError(`the option "${name}" must be a ${kind}.`);
   }
-  const { to, from = [], only = [], skip = [] } = options;
+  const { to, bedrockProfile, from = [], only = [], skip = [] } = options;
   [...only, ...skip].forEach(ruleNamed);
   from.forEach(checkModel);
+  if (bedrockProfile !== undefined) checkBedrockProfile(bedrockProfile);
   if (to === undefined) return;
   checkModel(to);
   if (findModel(to)?.retired) throw new UsageError(`${to} is retired, so it cannot be the target.`);

@@ -21,3 +21,8 @@ export async function planForReaders(workspace: Workspace, options: Options): Pr
     skipped: result.skipped.map((file) => ({ ...file, reason: maskSecrets(file.reason) })),
   };
 }
+
+/** What fails `--check`. */
+export function hasWork({ changes, findings }: Result): boolean {
+  return changes.length > 0 || findings.some(({ status }) => status === "review");
+}

@@ -33,7 +33,10 @@ async function verify(...changes: Partial<RequestRecord>[]): Promise<{ code: num
     ...change,
   }));
   let text = "";
-  const code = await verifyRequests(requests, { color: false, columns: 500, write: (part) => (text += part) });
+  const code = await verifyRequests(
+    { requests, skipped: [] },
+    { color: false, columns: 500, write: (part) => (text += part) },
+  );
   return { code, text };
 }
 

@@ -29,7 +29,8 @@ function rendererFor(report: string, logs: readonly string[]): Renderer {
 export async function runCompare(files: string[], options: { report: string[] }): Promise<number> {
   const reports = options.report.map((file) => ({ file, render: rendererFor(file, files) }));
   const logs: LogTally[] = [];
-  for (const file of files) logs.push(await tallyLog(file));
+  // How the earlier log is grouped depends on the later one.
+  for (const file of files.toReversed()) logs.unshift(await tallyLog(file, logs[0]));
   const comparison = compareLogs(logs);
   // A pipe has no columns, and gets each row on one line.
   process.stdout.write(renderTerminal(comparison, screenOf(process.stdout)));

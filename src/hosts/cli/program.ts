@@ -62,10 +62,11 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .option("--report <file>", "write a report as .json, .md, .sarif or .html; repeatable", collect)
     .addOption(
       new Option("--format <format>", "`github` adds annotations and a job summary").choices(["text", "github"]),
-    );
+    )
+    .option("--comment", "with --format github: keep the report as one comment on the pull request");
 
   withPlanFlags(program)
-    .option("--force", "write although files to be changed have uncommitted changes")
+    .option("--force", "write although files to be changed have uncommitted changes of yours")
     .version(VERSION)
     .action(async (paths: string[], flags: PlanFlags & RunFlags) => {
       const options = planOptions(paths, flags);

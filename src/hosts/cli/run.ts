@@ -1,5 +1,5 @@
-import { appendFileSync, fstatSync, writeFileSync } from "node:fs";
-import { planForReaders } from "../plan.js";
+import { fstatSync, writeFileSync } from "node:fs";
+import { hasWork, planForReaders } from "../plan.js";
 import { messageOf, UsageError } from "../../model/errors.js";
 import { openWorkspace } from "../../files/open.js";
 import type { ReportContext } from "../../reports/context.js";
@@ -7,7 +7,7 @@ import { renderPatch, renderPatchToRead } from "../../reports/patch.js";
 import { asWritten } from "../../reports/relocate.js";
 import { renderFindings, renderSummary } from "../../reports/terminal.js";
 import type { Options, Result } from "../../model/result.js";
-import { applyChanges } from "./apply.js";
+import { applyChanges } from "../apply.js";
 import { reportContext } from "./context.js";
 import { prepareReports } from "./report-files.js";
 import { progressLine, screenOf } from "./terminal.js";
@@ -16,18 +16,12 @@ export interface RunFlags {
   dryRun?: boolean;
   check?: boolean;
   force?: boolean;
+  comment?: boolean;
   report?: string[];
   format?: "text" | "github";
 }
 
 const NO_UNDO = "This is not a git work tree, so there is no undo.\n";
-
-async function reportToGitHub(result: Result, context: ReportContext): Promise<void> {
-  const { renderAnnotations, renderJobSummary } = await import("../../reports/github.js");
-  process.stdout.write(renderAnnotations(result, context));
-  const summaryFile = process.env.GITHUB_STEP_SUMMARY;
-  if (summaryFile) appendFileSync(summaryFile, renderJobSummary(result, context));
-}
 
 function printPatch(result: Result, context: ReportContext): void {
   const { stdout } = process;
@@ -43,17 +37,19 @@ function printPatch(result: Result, context: ReportContext): void {
   }
 }
 
-function hasWork({ changes, findings }: Result): boolean {
-  return changes.length > 0 || findings.some(({ status }) => status === "review");
+function modeOf({ check, dryRun }: RunFlags): ReportContext["mode"] {
+  if (check) return "check";
+  return dryRun ? "dry-run" : "write";
 }
 
 /** The main command. Returns the exit code. */
 export async function runMigration(options: Options, flags: RunFlags): Promise<number> {
-  const { dryRun = false, check = false, force = false, report = [] } = flags;
+  const { dryRun = false, check = false, force = false, comment = false, report = [] } = flags;
   const forGitHub = flags.format === "github";
   if (dryRun && forGitHub)
     throw new UsageError("--dry-run and --format github both need stdout. Use --check with --format github.");
-  const mode = check ? "check" : dryRun ? "dry-run" : "write";
+  if (comment && !forGitHub) throw new UsageError("--comment needs --format github.");
+  const mode = modeOf(flags);
   const writeReports = await prepareReports(report);
 
   const progress = progressLine(process.stderr);
@@ -64,7 +60,10 @@ export async function runMigration(options: Options, flags: RunFlags): Promise<n
   const context = reportContext(workspace, mode, options, report);
 
   if (dryRun) printPatch(result, context);
-  if (forGitHub) await reportToGitHub(result, context);
+  if (forGitHub) {
+    const { publishToGitHub } = await import("../github/publish.js");
+    await publishToGitHub(result, context, comment);
+  }
   const stream = dryRun || forGitHub ? process.stderr : process.stdout;
   const screen = screenOf(stream);
   stream.write(renderFindings(result, context, screen) + renderSummary(result, context, screen));

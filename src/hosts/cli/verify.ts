@@ -5,6 +5,6 @@ import { verifyRequests } from "../../rollout/verify/verify.js";
 
 /** Plans the migration, writes nothing, and asks the API about each request. Returns the exit code. */
 export async function runVerify(options: Options): Promise<number> {
-  const { requests } = await migrate({ ...options, settings: true });
-  return verifyRequests(requests, { ...screenOf(process.stdout), write: (text) => process.stdout.write(text) });
+  const result = await migrate({ ...options, settings: true });
+  return verifyRequests(result, { ...screenOf(process.stdout), write: (text) => process.stdout.write(text) });
 }

@@ -1,4 +1,4 @@
-/** A process of its own, out of the reach of jscodeshift's Babel hook: plans one run, and tidies up after it. */
+/** A process of its own, out of the reach of jscodeshift's Babel hook: plans one run, writes it, and tidies up. */
 
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -12,6 +12,8 @@ import { UsageError } from "../../model/errors.js";
 import { SOURCE_FILE } from "../../files/list.js";
 import { openWorkspace } from "../../files/open.js";
 import type { Workspace } from "../../files/workspace.js";
+import { isRunning } from "../../files/write.js";
+import { applyChanges } from "../apply.js";
 import { checkOptions } from "../options.js";
 import { asWritten } from "../../reports/relocate.js";
 import { renderFindings, renderSummary } from "../../reports/terminal.js";
@@ -47,11 +49,18 @@ async function plan({ scope, flags, preset: { hints, ...preset }, color }: Job):
     from: flags.from === undefined ? undefined : [flags.from].flat(),
     keepModel: isOn(flags, "keep-model"),
     unsafe: isOn(flags, "unsafe"),
+    structuredOutput: isOn(flags, "structured-output"),
+    bedrockProfile: flags["bedrock-profile"],
     ...preset,
   } as Options;
   checkOptions(options);
   const workspace = "runner" in scope ? openVisited(scope.runner, flags) : openAlone(scope.path, scope.source);
   const planned = await planForReaders(workspace, options);
+  if ("runner" in scope && !flags.dry) {
+    if (!isRunning(scope.runner.pid)) throw new Error("jscodeshift was stopped. No file was changed.");
+    // jscodeshift would write in any order, go on after a failure, and never see a config file.
+    await applyChanges(workspace, planned.changes, true);
+  }
   const result = flags.dry ? planned : asWritten(planned);
   const context = reportContext(workspace, flags.dry ? "dry-run" : "write", options);
   return {
@@ -59,14 +68,6 @@ async function plan({ scope, flags, preset: { hints, ...preset }, color }: Job):
     output: renderFindings(result, context, { color, hints }) + renderSummary(result, context, { color }),
     failed: false,
   };
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
 
 const job = (await json(process.stdin)) as Job;

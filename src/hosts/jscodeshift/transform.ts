@@ -1,4 +1,4 @@
-/** Runs in each of jscodeshift's workers, as CommonJS. No worker returns a file before the whole run is planned. */
+/** Runs in each of jscodeshift's workers, as CommonJS. No worker returns a file before the whole run is written. */
 
 import { execFileSync, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -6,12 +6,13 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { inspect } from "node:util";
 import { errorLine, screenOf } from "../cli/terminal.js";
 import { publish, type Flags, type Job, type Plan, type Preset } from "./job.js";
 import { findRunner, type Runner } from "./runner.js";
 
 type File = { path: string; source: string };
-type Transform = (file: File, api: unknown, flags?: Flags) => Promise<string | undefined> | string;
+type Transform = (file: File, api: unknown, flags?: Flags) => Promise<string | Buffer | undefined> | string;
 type Changes = Map<string, Plan["changes"][number]>;
 
 /** Of all workers, only the first makes the directory. */
@@ -73,10 +74,15 @@ async function sharedChanges(runner: Runner, preset: Preset, flags: Flags): Prom
   return new Map(changes.map((change) => [change.path, change]));
 }
 
+/** jscodeshift reads some files only after the write, and would count an equal string as unmodified. */
+function countedAsChanged(text: string): Buffer {
+  return Object.assign(Buffer.from(text), { [inspect.custom]: () => text });
+}
+
 export function createTransform(preset: Preset): Transform {
   let changes: Promise<Changes> | undefined;
   let runner: Runner | undefined;
-  const inRun = async ({ path, source }: File, run: Runner, flags: Flags): Promise<string | undefined> => {
+  const inRun = async ({ path, source }: File, run: Runner, flags: Flags): Promise<string | Buffer | undefined> => {
     if (!changes) {
       const pending = sharedChanges(run, preset, flags);
       // A failure is told for one file, not for thousands.
@@ -85,9 +91,8 @@ export function createTransform(preset: Preset): Transform {
     }
     const change = (await changes).get(join(fs.realpathSync.native(dirname(path)), basename(path)));
     if (!change) return undefined;
-    // A file reached a second time, through a link to its directory, is already migrated.
-    if (source !== change.before && source !== change.after)
-      throw plainError("it changed while tool-migrate was running");
+    if (source === change.after) return countedAsChanged(source);
+    if (source !== change.before) throw plainError("it changed while tool-migrate was running");
     return change.after;
   };
   return (file, _api, flags = {}) => {

@@ -1,6 +1,7 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { extname, join, relative, sep } from "node:path";
+import { SOURCE_FILE } from "../../files/list.js";
 import { isWithin } from "../../files/paths.js";
 import type { Flags } from "./job.js";
 
@@ -10,7 +11,7 @@ interface IgnoreFiles {
   shouldIgnore(name: string): boolean;
 }
 
-/** Whether jscodeshift will hand a file to the transform. An edit planned for any other file would be lost. */
+/** The scripts that jscodeshift will hand to the transform, and the other files that its paths and patterns take in. */
 export function visitedBy(packageDirectory: string, paths: readonly string[], flags: Flags): (path: string) => boolean {
   // Its patterns only resemble git's, so its own matcher decides.
   const ignores = createRequire(import.meta.url)(join(packageDirectory, "src/ignoreFiles.js")) as IgnoreFiles;
@@ -22,8 +23,11 @@ export function visitedBy(packageDirectory: string, paths: readonly string[], fl
     .filter((given) => !lstatSync(given).isSymbolicLink())
     .map((given) => ({ given, real: realpathSync.native(given) }));
 
+  const hasWantedType = (path: string): boolean =>
+    !SOURCE_FILE.test(path) || (extensions?.includes(extname(path).slice(1)) ?? true);
+
   return (path) =>
-    (extensions?.includes(extname(path).slice(1)) ?? true) &&
+    hasWantedType(path) &&
     roots.some(({ given, real }) => {
       if (!isWithin(real, path)) return false;
       if (real === path) return !ignores.shouldIgnore(given);

@@ -2,7 +2,7 @@
 import { type Measure, measuresFor } from "./measures.js";
 import * as statistics from "./statistics.js";
 import type { Estimate, Proportion } from "./statistics.js";
-import { type LogTally, SetTally } from "./tally.js";
+import { type LogTally, SetTally, STRUCTURED } from "./tally.js";
 
 /** Data is too little while it cannot rule out a rate this much higher. */
 export const MARGIN = 0.05;
@@ -23,6 +23,7 @@ export interface Rate {
   verdict: Verdict;
 }
 
+/** A mean over replies. */
 export interface TokenUse {
   label: string;
   logs: ({ replies: number; mean: number; interval: Estimate | null } | null)[];
@@ -30,11 +31,16 @@ export interface TokenUse {
 }
 
 export interface ToolSet {
+  /** In the structured set, the tools that it replaces. */
   tools: string[];
-  /** `unfinished` counts rate limits, server and connection errors and aborts, which no rate includes. */
+  /** The requests that ask for structured output and have no tools. */
+  structured: boolean;
+  /** `unfinished` counts rate limits, server and connection errors and aborts. */
   logs: { requests: number; unfinished: number; models: string[] }[];
   rates: Rate[];
   tokens: TokenUse[];
+  /** In US dollars at list prices. Null for a log in which some reply has no known price. */
+  cost: TokenUse;
   /** Likely causes, those of a rise first. Backticks mark code. */
   causes: string[];
   verdict: Verdict;
@@ -60,7 +66,8 @@ function rateOf({ id, label, routine = false }: Measure, counts: Proportion[]): 
   const difference = before && after ? statistics.differenceInterval(before, after) : null;
   const single = logs.length === 1;
   const doubt = single ? before && before.high - before.value : difference?.high;
-  const verdict = (doubt ?? Infinity) > MARGIN ? "too little data" : single ? "measured" : "within chance";
+  const certain = single ? "measured" : "within chance";
+  const verdict = (doubt ?? Infinity) > MARGIN ? "too little data" : certain;
   return { id, label, routine, logs, difference, p: null, verdict };
 }
 
@@ -91,28 +98,31 @@ function tokenUse(label: string, moments: statistics.Moments[]): TokenUse {
 }
 
 interface Draft {
+  structured: boolean;
   tools: string[];
   tallies: SetTally[];
   rows: { measure: Measure; rate: Rate }[];
 }
 
 function draft(key: string, logs: readonly LogTally[]): Draft {
-  const tools = JSON.parse(key) as string[];
+  const structured = key === STRUCTURED;
   const sides = logs.map((log) => ({ log, set: log.sets.get(key) ?? new SetTally() }));
   const tallies = sides.map(({ set }) => set);
-  const rows = measuresFor(tools.length > 0, tallies).map((measure) => {
+  const tools = structured ? tallies.flatMap(({ replaced }) => [...replaced]).sort() : (JSON.parse(key) as string[]);
+  const rows = measuresFor(structured || tools.length > 0, tallies).map((measure) => {
     const counts = sides.map(({ set, log }) => measure.of(set, log));
     return { measure, rate: rateOf(measure, counts) };
   });
-  return { tools, tallies, rows };
+  return { structured, tools, tallies, rows };
 }
 
 /** What explains the rises, or failing those, the failures in the latest log. */
-function likelyCauses({ tools, tallies, rows }: Draft): string[] {
+function likelyCauses({ structured, tools, tallies, rows }: Draft): string[] {
   const risen = rows.filter(({ rate }) => rate.verdict === "rise");
   const present = rows.filter(({ rate }) => !rate.routine && rate.logs.at(-1)?.count);
   const causes = new Set((risen.length > 0 ? risen : present).map(({ measure }) => measure.cause));
   if (causes.size > 0) return [...causes];
+  if (structured) return [];
   const latest = tallies.at(-1);
   if (tools.length === 0) return latest?.requests ? [NONE_SENT] : [];
   if (!latest?.requests) return [GONE];
@@ -122,13 +132,14 @@ function likelyCauses({ tools, tallies, rows }: Draft): string[] {
 const BY_URGENCY: readonly Verdict[] = ["rise", "too little data", "within chance", "measured"];
 
 function finish(set: Draft): ToolSet {
-  const { tools, tallies, rows } = set;
+  const { structured, tools, tallies, rows } = set;
   const rates = rows.map(({ rate }) => rate);
   return {
     tools,
-    logs: tallies.map(({ requests, replies, rejected, models }) => ({
+    structured,
+    logs: tallies.map(({ requests, replies, failures, models }) => ({
       requests,
-      unfinished: requests - replies - rejected,
+      unfinished: requests - replies - failures.rejected,
       models: [...models].sort(([, a], [, b]) => b - a).map(([model]) => model),
     })),
     rates,
@@ -137,6 +148,10 @@ function finish(set: Draft): ToolSet {
         `Mean ${side} tokens`,
         tallies.map((tally) => tally[side]),
       ),
+    ),
+    cost: tokenUse(
+      "Mean cost per request",
+      tallies.map(({ cost, unpriced }) => (unpriced > 0 ? new statistics.Moments() : cost)),
     ),
     causes: likelyCauses(set),
     verdict: BY_URGENCY.find((verdict) => rates.some((rate) => rate.verdict === verdict)) ?? "measured",

@@ -86,7 +86,32 @@ const REJECTED: Measure = {
   id: "rejected",
   label: "Rejected (HTTP 4xx)",
   cause: "The API turned the request down. `tool-migrate verify` shows the reason at its source line.",
-  of: (set) => ({ count: set.rejected, of: set.replies + set.rejected }),
+  of: (set) => ({ count: set.failures.rejected, of: set.replies + set.failures.rejected }),
+};
+
+const ABORTED: Measure = {
+  id: "aborted",
+  label: "Timed out or aborted",
+  cause:
+    "The program gave up before the reply was complete. A model that thinks takes longer: raise the timeout, " +
+    "stream the reply, or lower the effort.",
+  of: (set) => ({ count: set.failures.aborted, of: set.requests }),
+};
+
+const FAILED: Measure = {
+  id: "failed",
+  label: "Server or network errors",
+  cause:
+    "The server failed or was overloaded, or the connection broke. Look for an incident at that time, and for a " +
+    "proxy that drops slow replies.",
+  of: (set) => ({ count: set.failures.failed, of: set.requests }),
+};
+
+const THROTTLED: Measure = {
+  id: "throttled",
+  label: "Rate limited (HTTP 429)",
+  cause: "Requests met a rate limit. Check the limits for this model, and whether it now takes more tokens.",
+  of: (set) => ({ count: set.failures.throttled, of: set.requests }),
 };
 
 function refusedAs(category: string): Measure {
@@ -101,18 +126,21 @@ function refusedAs(category: string): Measure {
   };
 }
 
-/** The measures that apply to one set of tools, given its tally in each log. */
-export function measuresFor(hasTools: boolean, sets: readonly SetTally[]): Measure[] {
+/** The measures that apply to one set of tools, given its tally in each log. `wantsData`: by a call or a schema. */
+export function measuresFor(wantsData: boolean, sets: readonly SetTally[]): Measure[] {
   // A program that only extracts data never returns a result, and has no loop to blame.
-  const loops = hasTools && sets.some((set) => set.returned > 0 || set.unanswered > 0);
+  const loops = wantsData && sets.some((set) => set.returned > 0 || set.unanswered > 0);
   const categories = [...new Set(sets.flatMap((set) => [...set.refusals.keys()]))].sort();
   return [
-    hasTools ? SKIPPED : TOOLLESS,
+    wantsData ? SKIPPED : TOOLLESS,
     ...(loops ? [ENDED, DROPPED, UNANSWERED] : []),
     REFUSED,
     ...categories.map(refusedAs),
     CUT_OFF,
     FALLBACK,
     REJECTED,
+    THROTTLED,
+    FAILED,
+    ABORTED,
   ];
 }

@@ -1,6 +1,7 @@
 /** Counts a log's outcomes for each set of tools. Memory grows with the number of sets, not of lines. */
 import { UsageError } from "../../model/errors.js";
 import type { Outcome } from "../observe/outcome.js";
+import { costOf } from "./cost.js";
 import { readLog } from "./read.js";
 import { Moments, type Proportion } from "./statistics.js";
 
@@ -9,8 +10,21 @@ export const MAX_GROUPS = 10_000;
 
 /** The server paused the turn, so the model has not yet chosen whether to call. */
 const PAUSED = new Set<unknown>(["pause_turn", "compaction"]);
-/** Client errors that pass by themselves. */
-const TRANSIENT = new Set<unknown>([408, 409, 429]);
+/** The key of the set of requests that ask for structured output and have no tools. */
+export const STRUCTURED = "structured";
+
+type Failure = "rejected" | "throttled" | "failed" | "aborted";
+
+/** Why the request got no reply, if it got none. */
+function failureOf({ outcome, status }: Outcome): Failure | undefined {
+  if (outcome === "aborted") return "aborted";
+  if (outcome === "connection_error") return "failed";
+  if (outcome !== "http_error") return undefined;
+  if (status === 429) return "throttled";
+  const isClientError = status !== null && status >= 400 && status < 500;
+  // A 408 or 409 passes by itself.
+  return isClientError && status !== 408 && status !== 409 ? "rejected" : "failed";
+}
 
 export class SetTally {
   requests = 0;
@@ -26,7 +40,8 @@ export class SetTally {
   readonly refusals = new Map<string, number>();
   cutOff = 0;
   fallbacks = 0;
-  rejected = 0;
+  /** The requests that got no reply, by what became of them. */
+  readonly failures: Record<Failure, number> = { rejected: 0, throttled: 0, failed: 0, aborted: 0 };
   /** Requests with a call and no result for it in their last turn. */
   unanswered = 0;
   /** Replies that wait for a tool result. */
@@ -35,31 +50,36 @@ export class SetTally {
   returned = 0;
   readonly input = new Moments();
   readonly output = new Moments();
+  readonly cost = new Moments();
+  /** Replies from a model whose price is not known. */
+  unpriced = 0;
+  /** In the structured set: the tools that gave way to structured output in the later log. */
+  readonly replaced = new Set<string>();
 }
 
 export class LogTally {
-  /** By the JSON of the sorted tool names. */
+  /** By the JSON of the sorted tool names, or `STRUCTURED`. */
   readonly sets = new Map<string, SetTally>();
   requests = 0;
   openings = 0;
   skippedLines = 0;
   #groups = 0;
 
-  constructor(readonly file: string) {}
+  constructor(
+    readonly file: string,
+    private readonly later?: LogTally,
+  ) {}
 
   add(line: Outcome): void {
-    const set = this.#setOf(line.tools);
+    const set = this.#setOf(line);
     this.requests++;
     set.requests++;
     this.#count(set.models, line.model);
     if (line.unanswered > 0) set.unanswered++;
-    if (line.outcome === "http_error" || line.outcome === "connection_error") {
-      const status = line.status ?? 0;
-      if (status >= 400 && status < 500 && !TRANSIENT.has(status)) set.rejected++;
-      return;
-    }
-    if (line.results > 0) set.returned++;
-    if (line.outcome !== "aborted") this.#addReply(set, line);
+    const failure = failureOf(line);
+    if (line.results > 0 && (!failure || failure === "aborted")) set.returned++;
+    if (failure) set.failures[failure]++;
+    else this.#addReply(set, line);
   }
 
   #addReply(set: SetTally, line: Outcome): void {
@@ -73,8 +93,10 @@ export class LogTally {
     if (outcome === "cut_off") set.cutOff++;
     if (line.fallback) set.fallbacks++;
     if (line.stop_reason === "tool_use") set.waiting++;
-    const skipped = outcome === "no_call" && line.tool_choice !== "none" && !PAUSED.has(line.stop_reason);
-    if (skipped || outcome === "called") {
+    const isFinished = (outcome === "no_call" || outcome === "no_tools") && !PAUSED.has(line.stop_reason);
+    const isData = isFinished && line.structured === true;
+    const skipped = isFinished && !isData && outcome === "no_call" && line.tool_choice !== "none";
+    if (skipped || isData || outcome === "called") {
       const choices = line.results === 0 ? set.opening : set.afterResult;
       choices.of++;
       if (skipped) choices.count++;
@@ -82,14 +104,30 @@ export class LogTally {
     if (!tokens) return;
     set.input.add(tokens.input + tokens.cache_read + tokens.cache_write);
     set.output.add(tokens.output);
+    const cost = costOf(line);
+    if (cost === undefined) set.unpriced++;
+    else set.cost.add(cost);
   }
 
-  #setOf(tools: string[]): SetTally {
+  /** An extraction by a lone tool that is gone from the later log is the baseline of the structured replies there. */
+  #keyOf({ tools, structured, results }: Outcome): string {
+    if (tools.length === 0 && structured === true) return STRUCTURED;
     const key = JSON.stringify(tools.toSorted());
+    const later = this.later?.sets;
+    return tools.length === 1 && results === 0 && later?.has(STRUCTURED) && !later.has(key) ? STRUCTURED : key;
+  }
+
+  #setOf(line: Outcome): SetTally {
+    const key = this.#keyOf(line);
     let set = this.sets.get(key);
     if (!set) {
       this.#addGroup();
       this.sets.set(key, (set = new SetTally()));
+    }
+    const [tool] = line.tools;
+    if (key === STRUCTURED && tool !== undefined && !set.replaced.has(tool)) {
+      this.#addGroup();
+      set.replaced.add(tool);
     }
     return set;
   }
@@ -109,8 +147,8 @@ export class LogTally {
   }
 }
 
-export async function tallyLog(file: string): Promise<LogTally> {
-  const tally = new LogTally(file);
+export async function tallyLog(file: string, later?: LogTally): Promise<LogTally> {
+  const tally = new LogTally(file, later);
   tally.skippedLines = await readLog(file, (outcome) => tally.add(outcome));
   if (tally.requests > 0) return tally;
   throw new UsageError(`${file} holds no outcomes. Expected UTF-8 JSON lines, as tool-migrate/register writes them.`);

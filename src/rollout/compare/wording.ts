@@ -1,4 +1,5 @@
 /** The sentences and table cells that every format shares. All are plain text, to be escaped by the format. */
+import { PRICES_AS_OF } from "../../claude/prices.js";
 import { firstFew } from "../../model/first-few.js";
 import { plural } from "../../reports/wording.js";
 import { type Comparison, hasRise, MARGIN, type Rate, type TokenUse, type ToolSet } from "./comparison.js";
@@ -39,11 +40,22 @@ function rateRow({ label, logs, difference, verdict }: Rate): Row {
   return { cells: [label, ...logs.map(rateText), ...change, verdict === "measured" ? "" : verdict], verdict };
 }
 
-function tokenRow({ label, logs, ratio }: TokenUse): Row {
-  const means = logs.map((log) => (log?.interval ? ranged(log.interval, whole) : log ? whole(log.mean) : ABSENT));
-  const change = logs.length > 1 ? [ratio ? ranged(ratio, (value) => signed(value - 1), "%") : ABSENT] : [];
-  const direction = ratio && ratio.low > 1 ? "higher" : ratio && ratio.high < 1 ? "lower" : "";
-  return { cells: [label, ...means, ...change, direction] };
+function dollars(amount: number): string {
+  return `$${amount.toLocaleString("en-US", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 })}`;
+}
+
+function direction(ratio: Estimate | null): string {
+  if (ratio && ratio.low > 1) return "higher";
+  return ratio && ratio.high < 1 ? "lower" : "";
+}
+
+function meanRow({ label, logs, ratio }: TokenUse, format: (value: number) => string): Row {
+  const means = logs.map((log) => {
+    if (!log) return ABSENT;
+    return log.interval ? ranged(log.interval, format) : format(log.mean);
+  });
+  const change = ratio ? ranged(ratio, (value) => signed(value - 1), "%") : ABSENT;
+  return { cells: [label, ...means, ...(logs.length > 1 ? [change] : []), direction(ratio)] };
 }
 
 export function sideNames(logs: readonly unknown[]): string[] {
@@ -54,11 +66,12 @@ export function header({ logs }: ToolSet): string[] {
   return ["Measure", ...sideNames(logs), ...(logs.length > 1 ? ["Change"] : []), "Verdict"];
 }
 
-export function rows({ rates, tokens }: ToolSet): Row[] {
-  return [...rates.map(rateRow), ...tokens.map(tokenRow)];
+export function rows({ rates, tokens, cost }: ToolSet): Row[] {
+  return [...rates.map(rateRow), ...tokens.map((use) => meanRow(use, whole)), meanRow(cost, dollars)];
 }
 
-export function title({ tools }: ToolSet): string {
+export function title({ tools, structured }: ToolSet): string {
+  if (structured) return `Structured output${tools.length > 0 ? `, in place of ${firstFew(tools, MOST_NAMES)}` : ""}`;
   return tools.length > 0 ? `Tools: ${firstFew(tools, MOST_NAMES)}` : "No tools";
 }
 
@@ -90,9 +103,9 @@ export function sources({ logs }: Comparison): string[] {
 export function method({ logs, tests }: Comparison): string {
   const rise =
     logs.length > 1
-      ? ` A rise is a one-sided exact test at ${ALPHA * 100}%, corrected for ${plural(tests, "comparison")}. Tokens never count as a rise.`
+      ? ` A rise is a one-sided exact test at ${ALPHA * 100}%, corrected for ${plural(tests, "comparison")}. Tokens and cost never count as a rise.`
       : "";
-  return `Ranges are 95% confidence intervals.${rise} Too little data: a rate ${MARGIN * 100} points higher cannot be ruled out.`;
+  return `Ranges are 95% confidence intervals.${rise} Too little data: a rate ${MARGIN * 100} points higher cannot be ruled out. Cost is at the Claude API's list prices of ${PRICES_AS_OF}.`;
 }
 
 export function leftOut({ sets }: Comparison, shown: number): string[] {

@@ -31,7 +31,7 @@ async function follow(
     .then((exchange) => exchange?.respond(response.status, response.headers.get("content-type") ?? ""))
     .catch(() => {});
   // Only a success waits for the request's body to be read: a failure can come in the middle of the upload.
-  const exchange = response.ok && (await begun);
+  const exchange = quietly(() => response.ok) && (await begun);
   return (exchange && quietly(() => tap(response, exchange, ending))) || response;
 }
 

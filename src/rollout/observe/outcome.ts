@@ -24,6 +24,8 @@ export interface RequestFacts {
   tools: string[];
   /** The `type` of `tool_choice`. */
   tool_choice: string | null;
+  /** The request asks for a reply in a JSON schema. Absent otherwise. */
+  structured?: true;
   /** How many tool results the request brings back. */
   results: number;
   /** How many calls of the last assistant turn it brings no result for. */

@@ -43,6 +43,7 @@ export function describeRequest(url: string, json: string): RequestFacts | undef
     thread: Boolean(body.thread),
     tools: toolNames(body),
     tool_choice: text(fields(body.tool_choice).type),
+    ...(Boolean(fields(body.output_config).format ?? body.output_format) && { structured: true }),
     ...lastTurn(items(body.messages)),
   };
 }

@@ -26,6 +26,9 @@ const COUNTED = new Set([
 /** The token-counting guide lists these as rejected there, although the Messages API takes them. */
 const SERVER_TOOL = /^(web_search|web_fetch|code_execution|tool_search|mcp_toolset)/;
 
+/** The Anthropic SDK and plain HTTP, as opposed to frameworks and gateways' clients. */
+const SENDS_BODY_AS_WRITTEN = /\bmessages\.|^(?:fetch|axios)$/;
+
 /** One body to send, for all the requests that share it. */
 export interface Check {
   body: Fields;
@@ -40,9 +43,12 @@ interface Checklist {
   omitted: string[];
 }
 
-function obstacle({ state, platform, settings }: RequestRecord): string | undefined {
+function obstacle({ state, platform, transport, settings }: RequestRecord): string | undefined {
   if (state === "ignored") return "under an ignore comment";
   if (platform !== "anthropic") return `sent to ${PLATFORM_NAMES[platform]}, whose rules and credentials differ`;
+  if (!settings && !SENDS_BODY_AS_WRITTEN.test(transport)) {
+    return `sent through ${transport}, which builds the body at run time`;
+  }
   if (!settings) return "settings known only at run time";
   if (settings.mcp_servers || items(settings.tools).some((tool) => SERVER_TOOL.test(text(tool.type) ?? ""))) {
     return "server tools or MCP servers, which the token-counting endpoint does not take";

@@ -2,7 +2,8 @@
 import { printable, withoutWorkflowCommands } from "../../reports/escape.js";
 import { painter, type Screen, wrap } from "../../reports/style.js";
 import { place, plural } from "../../reports/wording.js";
-import type { RequestRecord } from "../../model/result.js";
+import type { RequestRecord, Result } from "../../model/result.js";
+import { maskSecrets } from "../../model/secrets.js";
 import { type Check, checklist, PLACEHOLDER } from "./checks.js";
 import { Endpoint } from "./endpoint.js";
 
@@ -28,7 +29,10 @@ function count(checks: readonly Check[]): number {
 }
 
 /** Returns 1 if the API rejects any request. */
-export async function verifyRequests(requests: readonly RequestRecord[], output: Output): Promise<number> {
+export async function verifyRequests(
+  { requests, skipped }: Pick<Result, "requests" | "skipped">,
+  output: Output,
+): Promise<number> {
   const { color, columns = 100 } = output;
   const paint = painter(color);
   const print = (...lines: string[]): void => output.write(withoutWorkflowCommands(`${lines.join("\n")}\n`));
@@ -37,7 +41,7 @@ export async function verifyRequests(requests: readonly RequestRecord[], output:
 
   const rejected: Check[] = [];
   if (checks.length > 0) {
-    const endpoint = new Endpoint();
+    const endpoint = new Endpoint((text) => print(paint("dim", text)));
     print(...wrap(notice(checks.length, endpoint.origin), columns), "");
     for (const check of checks) {
       const objection = await endpoint.check(check.body);
@@ -47,16 +51,26 @@ export async function verifyRequests(requests: readonly RequestRecord[], output:
         const facts = printable(`${String(check.body.model)}, ${request.state}`);
         return `${paint("bold", where(request))} ${paint("red", "rejected")} ${paint("dim", `(${facts})`)}`;
       });
-      print(...places, ...wrap(objection, columns, "  "), "");
+      print(...places, ...wrap(maskSecrets(objection), columns, "  "), "");
     }
   }
   for (const [reason, group] of unchecked) {
     print(`Not checked (${reason}):`, ...group.map((request) => `  ${where(request)}`), "");
   }
+  if (skipped.length > 0) {
+    const files = skipped.map(({ file, reason }) => printable(`  ${file}: ${reason}`));
+    print("Skipped, so any request in them is not checked:", ...files, "");
+  }
   if (checks.length > 0) print(...wrap(limits(omitted), columns));
 
   const [sent, failed] = [count(checks), count(rejected)];
   const totals = `${sent - failed} accepted, ${failed} rejected, ${requests.length - sent} not checked`;
-  print(paint("bold", `${plural(requests.length, "Claude request")}: ${totals}.${sent ? "" : " Nothing was sent."}`));
+  const unread = skipped.length > 0 ? ` ${plural(skipped.length, "file")} skipped.` : "";
+  print(
+    paint(
+      "bold",
+      `${plural(requests.length, "Claude request")}: ${totals}.${unread}${sent ? "" : " Nothing was sent."}`,
+    ),
+  );
   return failed > 0 ? 1 : 0;
 }

@@ -1,19 +1,17 @@
 import { constants } from "node:os";
 import { setImmediate } from "node:timers/promises";
-import { UsageError } from "../../model/errors.js";
-import { uncommittedFiles } from "../../files/git.js";
-import { relativePath } from "../../files/paths.js";
-import type { Workspace } from "../../files/workspace.js";
-import { writeChanges } from "../../files/write.js";
-import { firstFew } from "../../model/first-few.js";
-import type { FileChange } from "../../model/result.js";
+import { UsageError } from "../model/errors.js";
+import { OwnEdits } from "../files/own-edits.js";
+import type { Workspace } from "../files/workspace.js";
+import { removeAbandoned, writeChanges } from "../files/write.js";
+import { firstFew } from "../model/first-few.js";
+import type { FileChange } from "../model/result.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const NAMES_SHOWN = 5;
 
-function refuseUncommitted(root: string, changes: readonly FileChange[]): void {
-  const uncommitted = new Set(uncommittedFiles(root));
-  const files = changes.filter(({ path }) => uncommitted.has(relativePath(root, path))).map(({ file }) => file);
+function refuseUncommitted(own: OwnEdits, changes: readonly FileChange[]): void {
+  const files = changes.filter((change) => own.hasPersonsWork(change)).map(({ file }) => file);
   if (files.length === 0) return;
   const names = firstFew(files, NAMES_SHOWN);
   throw new UsageError(`uncommitted changes in ${names}. Commit or stash them, or pass --force. No file was changed.`);
@@ -25,8 +23,12 @@ export async function applyChanges(
   changes: readonly FileChange[],
   force: boolean,
 ): Promise<void> {
+  const included = [...workspace.sources, ...workspace.configs].filter((path) => workspace.includes(path));
+  removeAbandoned([...included, ...changes.map(({ path }) => path)]);
   if (changes.length === 0) return;
-  if (workspace.inGit && !force) refuseUncommitted(workspace.root, changes);
+  const own = workspace.inGit ? new OwnEdits(workspace.root) : undefined;
+  if (own && !force) refuseUncommitted(own, changes);
+  own?.record(changes);
   const stop = (signal: NodeJS.Signals): never => {
     process.stderr.write("tool-migrate: interrupted after every change was written.\n");
     process.exit(128 + constants.signals[signal]);
