@@ -5,7 +5,7 @@ export async function run() {
   for (let turn = 0; ; turn++) {
     const response = await client.messages.create({
       model: "claude-opus-5-5",
-      max_tokens: 5024,
+      max_tokens: 5000,
       system: "Start on each request by calling the search_orders tool.",
       output_config: { effort: "low" },
       tools: [searchTool],

@@ -4,7 +4,7 @@ export async function label() {
   const history = [...messages];
   const first = await client.messages.create({
     model: "claude-opus-5-5",
-    max_tokens: 5024,
+    max_tokens: 5000,
     output_config: { effort: "low" },
     tools: [searchTool, labelTool],
     messages: history,
@@ -16,7 +16,7 @@ export async function label() {
   );
   const response = await client.messages.create({
     model: "claude-opus-5-5",
-    max_tokens: 5024,
+    max_tokens: 5000,
     output_config: { effort: "low" },
     tools: [searchTool, labelTool],
     tool_choice: { type: "auto" },

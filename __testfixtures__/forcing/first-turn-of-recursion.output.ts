@@ -6,7 +6,7 @@ const search: Anthropic.Tool = { name: "search_orders", strict: false, input_sch
 async function answer(history: Anthropic.MessageParam[], depth = 0): Promise<string | undefined> {
   const response = await client.messages.create({
     model: "claude-opus-5-5",
-    max_tokens: 5024,
+    max_tokens: 5000,
     system: "Start on each request by calling the search_orders tool.",
     output_config: { effort: "low" },
     tools: [search],

@@ -4,7 +4,7 @@ import { client, messages, searchTool } from "../kit.js";
 export async function run() {
   const params: Anthropic.MessageCreateParamsNonStreaming = {
     model: "claude-opus-5-5",
-    max_tokens: 5024,
+    max_tokens: 5000,
     system: "Start on each request by calling the search_orders tool.",
     output_config: { effort: "low" },
     tools: [searchTool],

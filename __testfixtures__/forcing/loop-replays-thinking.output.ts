@@ -6,7 +6,7 @@ export async function run() {
   for (let turn = 0; turn < 3; turn++) {
     const response = await client.messages.create({
       model: "claude-opus-5-5",
-      max_tokens: 5400,
+      max_tokens: 5000,
       system: "Start on each request by calling the search_orders tool.",
       output_config: { effort: "low" },
       tools: [searchTool],

@@ -5,7 +5,7 @@ async function step(history: Anthropic.MessageParam[], name: string) {
   history.push({ role: "user", content: `Respond by calling the ${name} tool.` });
   const response = await client.messages.create({
     model: "claude-opus-5-5",
-    max_tokens: 5024,
+    max_tokens: 5000,
     output_config: { effort: "low" },
     tools: [labelTool, searchTool],
     tool_choice: { type: "auto" },

@@ -15,7 +15,7 @@ async function send(body: Body): Promise<Pick<Anthropic.Message, "content">> {
 export async function run() {
   const response = await send({
     model: "claude-sonnet-5-5",
-    max_tokens: 5400,
+    max_tokens: 5000,
     tools: [labelTool],
     tool_choice: { type: "auto" },
     messages: [...messages, { role: "user", content: "Respond by calling the set_label tool." }],

@@ -4,7 +4,7 @@ async function label(isHard: boolean) {
   const model = isHard ? "claude-sonnet-5-5" : "claude-haiku-4-5";
   const response = await client.messages.create({
     model,
-    max_tokens: 1400,
+    max_tokens: model === "claude-sonnet-5-5" ? 1400 : 1024,
     system: "Respond by calling the set_label tool.",
     ...(model === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),
     tools: [labelTool],

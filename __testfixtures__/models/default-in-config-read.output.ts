@@ -5,7 +5,7 @@ export async function label(config: { get(key: string, fallback: string): string
   const response = await client.messages.create({
     // TODO(tool-migrate): this model is set at run time; move that value to claude-sonnet-5-5.
     model,
-    max_tokens: 5400,
+    max_tokens: 5000,
     system: "Respond by calling the set_label tool.",
     ...(model === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),
     tools: [labelTool],

@@ -7,7 +7,7 @@ export async function label() {
   const response = await client.messages.create({
     // TODO(tool-migrate): set MODEL to claude-sonnet-5-5 where it is deployed.
     model: env.MODEL,
-    max_tokens: 5400,
+    max_tokens: 5000,
     system: "Respond by calling the set_label tool.",
     ...(env.MODEL === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),
     tools: [labelTool],

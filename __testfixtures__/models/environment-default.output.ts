@@ -6,7 +6,7 @@ const MODEL = process.env.LABEL_MODEL ?? "claude-sonnet-5-5";
 export async function run() {
   const response = await client.messages.create({
     model: MODEL,
-    max_tokens: 5400,
+    max_tokens: 5000,
     system: "Respond by calling the set_label tool.",
     ...(MODEL === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),
     tools: [labelTool],

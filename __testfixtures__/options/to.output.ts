@@ -3,7 +3,7 @@ import { client, labelTool, messages } from "../kit.js";
 export async function run() {
   const response = await client.messages.create({
     model: "claude-opus-5-6",
-    max_tokens: 5400,
+    max_tokens: 5000,
     system: "Respond by calling the set_label tool.",
     output_config: { effort: "low" },
     tools: [labelTool],

@@ -9,7 +9,7 @@ export async function run() {
     method: "POST",
     body: JSON.stringify({
       model: "claude-opus-5-5",
-      max_tokens: 5024,
+      max_tokens: 5000,
       output_config: { effort: "low" },
       messages,
     }),

@@ -4,7 +4,7 @@ async function ask() {
   if (process.env.OFFLINE) return null;
   return client.messages.create({
     model: "claude-opus-5-5",
-    max_tokens: 5024,
+    max_tokens: 5000,
     output_config: { effort: "low" },
     messages,
   });

@@ -5,7 +5,7 @@ const cache = new Map();
 export async function run() {
   const response = await client.messages.create({
     model: "claude-opus-5-5",
-    max_tokens: 5024,
+    max_tokens: 5000,
     output_config: { effort: "low" },
     messages,
   });

@@ -10,7 +10,7 @@ export function textOf(response: Anthropic.Message) {
 export function chat() {
   return client.messages.create({
     model: "claude-opus-5-5",
-    max_tokens: 5024,
+    max_tokens: 5000,
     output_config: { effort: "low" },
     messages,
   });

@@ -4,7 +4,7 @@ async function label(isHard: boolean) {
   const model = isHard ? "claude-opus-5-5" : "claude-sonnet-5-5";
   const response = await client.messages.create({
     model,
-    max_tokens: 5400,
+    max_tokens: 5000,
     system: "Respond by calling the set_label tool.",
     ...(model === "claude-opus-5-5" && { output_config: { effort: "low" } }),
     ...(model === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),

@@ -3,7 +3,7 @@ import { client, messages } from "../kit.js";
 export async function run() {
   const response = await client.messages.create({
     model: "claude-opus-5-5",
-    max_tokens: 21_333,
+    max_tokens: 21_000,
     output_config: { effort: "low" },
     messages,
   });

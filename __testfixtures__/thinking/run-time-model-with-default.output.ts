@@ -5,7 +5,7 @@ export async function label(settings: { model?: string }) {
   const model = settings.model ?? "claude-sonnet-5-5";
   const response = await client.messages.create({
     model,
-    max_tokens: 5400,
+    max_tokens: 5000,
     system: "Respond by calling the set_label tool.",
     ...(model === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),
     tools: [labelTool],

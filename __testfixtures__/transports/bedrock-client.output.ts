@@ -6,7 +6,7 @@ const client = new AnthropicBedrock();
 export async function record() {
   const response = await client.messages.create({
     model: "us.anthropic.claude-opus-5-5",
-    max_tokens: 5400,
+    max_tokens: 5000,
     system: "Respond by calling the record_delay tool.",
     output_config: { effort: "low" },
     tools: [

@@ -5,7 +5,7 @@ const bedrock = new BedrockRuntime();
 export async function reply(text) {
   const response = await bedrock.converse({
     modelId: "us.anthropic.claude-opus-5-5",
-    inferenceConfig: { maxTokens: 4100 },
+    inferenceConfig: { maxTokens: 4000 },
     additionalModelRequestFields: { output_config: { effort: "low" } },
     messages: [{ role: "user", content: [{ text }] }],
   });

@@ -10,7 +10,7 @@ export async function run() {
   for (const { model, tool } of TASKS) {
     const response = await client.messages.create({
       model,
-      max_tokens: 5400,
+      max_tokens: 5000,
       system: `Respond by calling the ${tool.name} tool.`,
       ...(model === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),
       ...(model === "claude-opus-5-5" && { output_config: { effort: "low" } }),

@@ -3,7 +3,7 @@ import { client, labelTool, messages } from "../kit.js";
 async function label(model: string) {
   const response = await client.messages.create({
     model,
-    max_tokens: 5400,
+    max_tokens: 5000,
     system: "Respond by calling the set_label tool.",
     ...(model === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),
     ...(model === "claude-opus-5-5" && { output_config: { effort: "low" } }),

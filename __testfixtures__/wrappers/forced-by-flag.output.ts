@@ -4,7 +4,7 @@ import { client, labelTool, messages, searchTool } from "../kit.js";
 function chat(tools: Anthropic.Tool[], mustCall = false) {
   return client.messages.create({
     model: "claude-opus-5-5",
-    max_tokens: 5024,
+    max_tokens: 5000,
     output_config: { effort: "low" },
     system: "You work at a help desk." + (tools.length > 0 && mustCall ? "\n\nRespond by calling one of the provided tools." : ""),
     ...(tools.length > 0 && { tools, tool_choice: { type: "auto" } }),

@@ -8,7 +8,7 @@ async function label(task: string) {
   const model = modelFor(task);
   const response = await client.messages.create({
     model,
-    max_tokens: 5400,
+    max_tokens: 5000,
     system: "Respond by calling the set_label tool.",
     ...(model === "claude-opus-5-5" && { output_config: { effort: "low" } }),
     ...(model === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),

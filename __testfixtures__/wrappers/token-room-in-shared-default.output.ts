@@ -2,7 +2,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { client, labelTool, messages } from "../kit.js";
 
 function ask(options: Omit<Anthropic.MessageCreateParamsNonStreaming, "max_tokens">) {
-  return client.messages.create({ max_tokens: 1400, ...options });
+  return client.messages.create({ max_tokens: 1024, ...options });
 }
 
 export async function run() {

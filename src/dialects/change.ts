@@ -1,7 +1,6 @@
 /** What a dialect asks for. Where it goes, and whether the other users of that code can bear it, the plan decides. */
 import type { Edit } from "../edits/edit.js";
 import type { Value } from "../flow/values.js";
-import type { Json } from "../model/json.js";
 import type { RuleName } from "../model/result.js";
 import type { ts } from "../syntax/compiler.js";
 import type { Hold } from "./hold.js";
@@ -12,6 +11,16 @@ export interface Key {
   of: readonly Value[];
   path: readonly string[];
 }
+
+/** JSON, or `undefined` where a package's own default must be switched off. */
+export type Literal =
+  | string
+  | number
+  | boolean
+  | null
+  | undefined
+  | readonly Literal[]
+  | { readonly [key: string]: Literal };
 
 interface Reported {
   rule: RuleName;
@@ -24,15 +33,30 @@ interface Optional {
   otherwise?: readonly Change[];
 }
 
+interface SetOptions {
+  /** The value suits the goal alone, so with a run-time model it goes behind a test of the id. */
+  forGoalOnly?: boolean;
+  /** Only Claude reads the key, so other providers that share its place do not mind it. */
+  claudeOnly?: boolean;
+  /** The package's types lack the value. */
+  castToNever?: boolean;
+  /** They lack the key itself, so it is spread from a constant of this name. */
+  spreadFrom?: string;
+  /** Members of a replaced object that stay. */
+  keeps?: readonly string[];
+  /** What is needed only once the value is set. */
+  next?: readonly Change[];
+}
+
 export type Change =
   /** Takes the key out, or only these of its values. Requests that share it and need it keep it. */
-  | ({ kind: "remove"; key: Key; only?: readonly Value[] } & Reported & Optional)
+  | ({ kind: "remove"; key: Key; only?: readonly Value[]; claudeOnly?: boolean } & Reported & Optional)
   /** Adds the key, with the objects above it, or replaces its values (`only` these, if given). */
-  | ({ kind: "set"; key: Key; value: Json; only?: readonly Value[]; castToNever?: boolean } & Reported & Optional)
+  | ({ kind: "set"; key: Key; value: Literal; only?: readonly Value[] } & SetOptions & Reported & Optional)
   /** Code that the dialect wrote. Each request that passes through one of `shared` must ask for the same. */
   | ({ kind: "edit"; at: ts.Node; edits: readonly Edit[]; shared: readonly ts.Node[] } & Reported & Optional)
-  /** Puts the sentence that asks for the forced tool into the `system` field. */
-  | ({ kind: "ask-for-call" } & Optional)
+  /** Puts the sentence that asks for the forced tool, or else `sentence`, into the `system` field. */
+  | ({ kind: "ask-for-call"; sentence?: string } & Optional)
   /** Raises the `maxTokens` field, for thinking or else for longer text alone. */
   | { kind: "leave-room"; thinks: boolean }
   /** Raises packages, by name, to at least these versions in the manifest that serves the file of `at`. */
@@ -41,3 +65,5 @@ export type Change =
   | { kind: "effect"; message: string }
   | { kind: "note"; note: Note }
   | { kind: "hold"; hold: Hold };
+
+export type ChangeOf<Kind extends Change["kind"]> = Extract<Change, { kind: Kind }>;

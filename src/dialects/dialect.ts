@@ -1,4 +1,5 @@
 /** How each way to call Claude spells the same things. */
+import type { Edit } from "../edits/edit.js";
 import type { Model } from "../claude/models.js";
 import type { Frame, Value } from "../flow/values.js";
 import type { CallNode } from "../syntax/nodes.js";
@@ -7,18 +8,20 @@ import type { Change, Key } from "./change.js";
 import type { Intent } from "./intent.js";
 import type { Sink } from "./sink.js";
 
-export type Field =
-  | "model"
-  | "choice"
-  | "tools"
-  | "system"
-  | "messages"
-  | "maxTokens"
-  | "thinking"
-  | "effort"
-  | "temperature"
-  | "topP"
-  | "topK";
+export const FIELDS = [
+  "model",
+  "choice",
+  "tools",
+  "system",
+  "messages",
+  "maxTokens",
+  "thinking",
+  "effort",
+  "temperature",
+  "topP",
+  "topK",
+] as const;
+export type Field = (typeof FIELDS)[number];
 
 export const SAMPLING_FIELDS = ["temperature", "topP", "topK"] as const;
 export type BlockType = "text" | "tool_use";
@@ -43,6 +46,7 @@ export interface Call {
   readonly levels: readonly Level[];
   /** The frame in which the sink is called. */
   readonly frame: Frame;
+  readonly outermostCall: CallNode;
   readonly body: Value;
   /** The id as written; the default, where the model is also set at run time. */
   readonly id: string | undefined;
@@ -66,6 +70,8 @@ export interface Framework {
   prefillOf?(call: Call): Value | undefined;
   /** More code that the request passes through, so that an edit to it must suit this request too. */
   passesThrough?(call: Call): ts.Node[];
+  /** Code for the call's options that is true on the new model alone, where the id is not at hand as a string. */
+  gate?(call: Call): { test: string; edits: Edit[] } | undefined;
   /** All that the request needs besides its id, with what the package sends unasked. Empty if it is fine as it is. */
   write(call: Call, intent: Intent): Change[];
 }

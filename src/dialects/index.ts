@@ -1,3 +1,4 @@
+import type { Workspace } from "../files/workspace.js";
 import type { Source } from "../syntax/source.js";
 import { findBedrockSinks } from "./bedrock/commands.js";
 import { BEDROCK_CALL, ENDPOINT, SDK_ALIAS, SDK_CALL } from "./clues.js";
@@ -8,7 +9,7 @@ import type { Sink } from "./sink.js";
 /** One way to call Claude. */
 export interface Finder {
   /** A quick test of a file's text, before it is parsed. */
-  mayHaveSink(raw: string, isTest: boolean): boolean;
+  mayHaveSink(raw: string, isTest: boolean, workspace: Workspace): boolean;
   find(source: Source): Sink[];
 }
 

@@ -25,3 +25,6 @@ export interface Intent {
   /** Text takes more tokens on the goal, and a forced call had no slack to give. */
   needsTextRoom: boolean;
 }
+
+/** The output tokens that thinking at a low effort is given. */
+export const THINKING_ROOM = 4000;

@@ -4,7 +4,8 @@ import type { Project } from "../syntax/project.js";
 import type { Value } from "../flow/values.js";
 import type { Edit } from "../edits/edit.js";
 import { remember } from "../model/remember.js";
-import type { Field } from "../dialects/dialect.js";
+import { FIELDS } from "../dialects/dialect.js";
+import { holdOf } from "../dialects/hold.js";
 import type { Options, RuleName } from "../model/result.js";
 import { findConversations, type Conversation } from "./conversation.js";
 import { isSpot, spotOf, type Place } from "../syntax/place.js";
@@ -38,11 +39,12 @@ export class Board {
     };
     for (const { call } of request.levels) use(call);
     request.dialect.framework?.passesThrough?.(request).forEach(use);
-    for (const field of Object.keys(request.dialect.paths) as Field[]) {
+    for (const field of FIELDS) {
       const { of, path } = request.keyOf(field);
       const values =
         field === "model" ? request.field(field).filter((it) => it.kind !== "literal") : request.field(field);
-      [...values, ...(path.length > 1 ? membersOf(of, ...path.slice(0, 1)) : [])].forEach(useValue);
+      const above = path.slice(1).flatMap((_, index) => membersOf(of, ...path.slice(0, index + 1)));
+      [...values, ...above].forEach(useValue);
     }
     if (request.idValue) useValue(request.idValue);
     const tools = request.tools.flatMap(({ values }) => values);
@@ -81,23 +83,19 @@ export class Board {
     });
   }
 
-  /** Holds `job` because it cannot change `node` without `other`. */
+  /** What holds a request that cannot change `node` without `other`. */
+  holdsFor(other: Job, rule: RuleName, node: ts.Node, what: string): Hold[] {
+    if (other.status === "held") return other.holds;
+    const file = this.fileOf(other.request.outermostCall);
+    const facts = { what, file, model: other.finalId ?? "a model chosen at run time" };
+    if (other.status === "ignored") return [holdOf("shared-with-ignored", node, facts, rule)];
+    if (other.status === "active") return [holdOf("shared-with-other-need", node, facts, rule)];
+    const reason = other.request.model?.family === "haiku" ? "shared-with-haiku" : "shared-with-unmoved";
+    return [holdOf(reason, node, facts, rule)];
+  }
+
   holdFor(job: Job, other: Job, rule: RuleName, node: ts.Node, what: string): void {
-    if (other.status === "held") return other.holds.forEach((hold) => job.hold(hold));
-    const model = other.finalId ?? "a model chosen at run time";
-    const stays =
-      other.status === "ignored"
-        ? "is ignored"
-        : other.status === "idle"
-          ? `stays as it is on ${model}`
-          : `needs something else on ${model}`;
-    job.hold({
-      rule,
-      at: node,
-      reason: `This ${what} is shared with the request in ${this.fileOf(other.request.outermostCall)}, which ${stays}.`,
-      remedy: `Give each request its own ${what}${other.status === "idle" && other.request.model?.family === "haiku" ? ", or move both with --to" : ""}.`,
-      firm: true,
-    });
+    job.holds.push(...this.holdsFor(other, rule, node, what));
   }
 
   fileOf(at: Place): string {
@@ -115,38 +113,12 @@ export class Board {
 
   /** What forbids a rule to make an edit, if anything. */
   obstacleTo(rule: RuleName, { at }: { at: Place }): Hold | undefined {
-    const base = { rule, at, firm: true };
-    if (!this.runs(rule)) {
-      return {
-        ...base,
-        chosen: true,
-        reason: `This needs the ${rule} rule, which is skipped.`,
-        remedy: "Run again with that rule.",
-      };
-    }
-    if (this.isIgnored(at, rule)) {
-      return {
-        ...base,
-        chosen: true,
-        reason: "An ignore comment covers code that would have to change.",
-        remedy: "Remove the comment to migrate the request.",
-      };
-    }
+    if (!this.runs(rule)) return holdOf("rule-skipped", at, { rule }, rule);
+    if (this.isIgnored(at, rule)) return holdOf("code-ignored", at, {}, rule);
     const { workspace } = this.project;
     const { path } = spotOf(at);
     if (workspace.isWritable(path)) return undefined;
-    const file = this.fileOf(at);
-    return workspace.includes(path)
-      ? {
-          ...base,
-          reason: `${file} would have to change, but is generated or lies behind a symlink.`,
-          remedy: "Change it at its source.",
-        }
-      : {
-          ...base,
-          reason: `${file} would have to change, but is outside the given paths.`,
-          remedy: `Run again with ${file} among the paths.`,
-        };
+    return holdOf(workspace.includes(path) ? "file-generated" : "file-outside", at, { file: this.fileOf(at) }, rule);
   }
 
   /** The first attempt whose edits are allowed; else the first that gave any, so that its obstacle is reported. */

@@ -1,4 +1,5 @@
 /** From the jobs' edits to the new text of each file. */
+import { mergedAdditions } from "./place/merge.js";
 import type { ts } from "../syntax/compiler.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Edit } from "../edits/edit.js";
@@ -17,8 +18,10 @@ export interface Edits {
 }
 
 export function editsOfJobs({ jobs }: Board): Edits {
+  const code = jobs.flatMap(({ edits }) => edits.map(({ edit }) => edit));
+  const merged = mergedAdditions(code);
   return {
-    code: jobs.flatMap(({ edits }) => edits.map(({ edit }) => edit)),
+    code: code.map((edit) => merged.get(edit) ?? edit),
     text: jobs.flatMap(({ textEdits }) => textEdits.map(({ edit }) => edit)),
   };
 }

@@ -3,13 +3,14 @@ import { messageOf } from "../model/errors.js";
 import { contentIndex } from "./replies/content-index.js";
 import { explainKeptForcing, forcedToolChoice } from "./forcing/unforce.js";
 import { explainKeptModel, model } from "./ids/move-id.js";
-import { outsideUseOf } from "../requests/outside-uses.js";
+import { outsideUseOf } from "./place/outside-uses.js";
 import { provable } from "./proof/body.js";
 import { replay } from "./replies/replay.js";
-import { sampling } from "./settings/sampling.js";
+import { placeChanges } from "./place/index.js";
+import { holdOf } from "../dialects/hold.js";
 import { sdkVersion } from "./sdk-version.js";
 import { strictTool } from "./strict/strict-tool.js";
-import { removeStaleCasts, thinking } from "./settings/thinking.js";
+import { removeStaleCasts } from "./stale-casts.js";
 import type { Board } from "./board.js";
 import { withoutRerun, type Hold, type Job } from "./job.js";
 
@@ -19,19 +20,14 @@ function draft(job: Job, board: Board): void {
   if (aim) {
     provable(job, aim);
     model(job, aim, board);
-    forcedToolChoice(job, aim, board);
-    sampling(job, aim, board);
-    thinking(job, aim, board);
-    sdkVersion(job, board);
-    replay(job, aim, board);
+    if (!request.dialect.framework) forcedToolChoice(job, aim, board);
+    placeChanges(job, board);
   } else {
     explainKeptModel(job);
   }
   explainKeptForcing(job);
   if (request.id !== undefined && !request.model) return;
-  removeStaleCasts(job);
-  contentIndex(job, board);
-  strictTool(job, board);
+  if (!request.dialect.framework) draftMessages(job, board);
 
   const obstacles = [
     ...job.edits.flatMap(({ rule, edit }) => board.obstacleTo(rule, edit) ?? []),
@@ -54,13 +50,23 @@ function draft(job: Job, board: Board): void {
   }
 }
 
+/** What a framework would do by itself: the SDK's types, the readers of the reply, and the tools. */
+function draftMessages(job: Job, board: Board): void {
+  if (job.aim) {
+    sdkVersion(job, board);
+    replay(job, job.aim, board);
+  }
+  removeStaleCasts(job);
+  contentIndex(job, board);
+  strictTool(job, board);
+}
+
 /** An edit to a request's settings must not reach another provider's request. */
 function sharedOutside({ edits }: Job, board: Board): Hold[] {
   for (const { rule, edit } of edits) {
     const use = /^(sampling|thinking|forced-tool-choice)$/.test(rule) ? outsideUseOf(edit.at, board) : undefined;
     if (!use) continue;
-    const reason = `These settings would have to change, but also go into a request in ${board.fileOf(use)} that is not followed.`;
-    return [{ rule, at: edit.at, reason, remedy: "Give the Claude request settings of its own, and run again." }];
+    return [holdOf("shared-with-unfollowed", edit.at, { file: board.fileOf(use) }, rule)];
   }
   return [];
 }
@@ -70,14 +76,7 @@ function draftOrHold(job: Job, board: Board): void {
   try {
     draft(job, board);
   } catch (error) {
-    const reason = `tool-migrate failed on this request (${messageOf(error)}).`;
-    job.hold({
-      rule: "model",
-      at: job.request.sink.call,
-      reason,
-      remedy: "Migrate this request by hand, and report the failure.",
-      firm: true,
-    });
+    job.hold(holdOf("crash", job.request.sink.call, { error: messageOf(error) }));
   }
 }
 
@@ -95,6 +94,6 @@ export function draftAll(board: Board): void {
   }
   for (const job of board.jobs.filter(({ status }) => status === "held")) {
     job.clearDraft();
-    contentIndex(job, board);
+    if (!job.request.dialect.framework) contentIndex(job, board);
   }
 }

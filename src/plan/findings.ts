@@ -41,7 +41,7 @@ export function collectEntries(board: Board, others: readonly Note[]): Entry[] {
   const isWanted = ({ rule, at }: Note): boolean => board.runs(rule) && !board.isIgnored(at, rule);
 
   for (const job of board.jobs) {
-    const retired = job.request.model?.retired;
+    const retired = job.request.isRetired;
     const inScope = isInScope(job, workspace);
     if (!inScope && job.edits.length === 0) continue;
     for (const note of job.notes.filter(isWanted)) add({ ...note, retired: retired && note.rule === "model" });
@@ -78,7 +78,7 @@ export function collectEntries(board: Board, others: readonly Note[]): Entry[] {
 
 function consequences({ request, intent }: Job, { status, at: causeAt, rule: causeRule }: Entry): Note[] {
   const model = request.id ?? "its model";
-  const state = request.model?.retired ? `${model}, which is retired, so it fails` : model;
+  const state = request.isRetired ? `${model}, which is retired, so it fails` : model;
   const forced = (intent?.unforce ? request.forcings : []).map(({ value }) => value.node);
   const notes: Note[] = forced.map((at) => ({
     rule: "forced-tool-choice",
@@ -151,7 +151,7 @@ export function toFindings(
       state: stateOf(job),
       from: request.id ?? null,
       to: job.finalId ?? null,
-      retired: request.model?.retired ?? false,
+      retired: request.isRetired,
       forced: request.forcings.length > 0,
       causes: causesByJob.get(job) ?? [],
       ...(settings && { settings }),

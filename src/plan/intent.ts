@@ -1,33 +1,20 @@
 /** What the facts about models ask of one request, before any question of where to edit. */
-import { membersOf } from "../flow/objects.js";
-import { isNullish, stringIn, type Value } from "../flow/values.js";
 import { defaultTarget, findModel, thinkingOff, type Model, type ThinkingType } from "../claude/models.js";
+import { isNullish } from "../flow/values.js";
+import { isAboveHigh, isOff, takesMoreTokens, thinkingType } from "../dialects/common/thinking-values.js";
 import { SAMPLING_FIELDS } from "../dialects/dialect.js";
 import { newIdFor } from "../requests/ids/new-id.js";
 import type { Request } from "../requests/request.js";
+import type { Change } from "../dialects/change.js";
+import { samplingChanges } from "../dialects/common/sampling.js";
+import { thinkingChanges } from "../dialects/common/thinking.js";
 import type { Options } from "../model/result.js";
 import type { Intent } from "../dialects/intent.js";
 
 export type { Intent };
+export { isOff, thinkingType };
 
 const ANY_NEW_MODEL = ["claude-sonnet-5-5", "claude-opus-5-5"].flatMap((id) => findModel(id) ?? []);
-
-export function thinkingType(value: Value): string | undefined {
-  return stringIn(membersOf([value], "type"));
-}
-
-export function isOff(type: string | undefined): boolean {
-  return type === "disabled" || type === "between_tools";
-}
-
-export function isAboveHigh(effort: Value): boolean {
-  return /^(xhigh|max)$/.test(stringIn([effort]) ?? "");
-}
-
-/** Models after 4.6 count more tokens for the same text. A model that is not known is taken to be one of them. */
-export function takesMoreTokens(model: Model | undefined, goal: Model): boolean {
-  return model !== undefined && model.version <= 4.6 && goal.version > 4.6;
-}
 
 /** Where the options send a model, or one that is not known. Undefined if `--from` leaves it out. */
 export function goalOf(model: Model | undefined, { to, from = [] }: Options): Model | undefined {
@@ -44,7 +31,7 @@ export function intentOf(request: Request, options: Options): Intent | undefined
   const chosen = options.to !== undefined;
   const staysOld = goal === model && goal.forcing;
   const others =
-    runtime && !staysOld ? [...(model && !model.retired ? [model] : []), ...(chosen ? [] : ANY_NEW_MODEL)] : [];
+    runtime && !staysOld ? [...(model && !request.isRetired ? [model] : []), ...(chosen ? [] : ANY_NEW_MODEL)] : [];
   const suits = options.keepModel && model && !runtime ? [model] : [goal, ...others];
 
   const unforce = request.forcings.length > 0 && !goal.forcing;
@@ -82,6 +69,9 @@ export function intentOf(request: Request, options: Options): Intent | undefined
   // With no id to go by, a call that also serves other providers, or only passes values on, is not ours to change.
   const rejectsSampling =
     model && !request.isFromMenu ? intent.dropSampling.length > 0 : writtenSampling && !request.sink.shared;
+  const { framework } = request.dialect;
+  const asksForMore = framework?.write(request, intent).some(({ kind }) => kind !== "note" && kind !== "effect");
+  if (framework) return intent.newId !== undefined || asksForMore ? intent : undefined;
   const hasWork =
     intent.newId !== undefined || unforce || badThinking.length > 0 || rejectsSampling || capsEffort(request, intent);
   return hasWork || (options.keepModel && goal !== model && model) ? intent : undefined;
@@ -93,4 +83,11 @@ export function capsEffort(request: Request, { suits, off, startsThinking }: Int
   const endsOff =
     off !== undefined && (startsThinking || request.sent("thinking").some((it) => isOff(thinkingType(it))));
   return isHigh && endsOff && suits.some((model) => model.offCapsEffort);
+}
+
+/** What the request needs besides its id, in its dialect's spelling. */
+export function changesOf(request: Request, intent: Intent): Change[] {
+  const { framework } = request.dialect;
+  if (framework) return framework.write(request, intent);
+  return [...samplingChanges(request, intent), ...thinkingChanges(request, intent)];
 }

@@ -5,7 +5,8 @@ import type { Hold } from "../dialects/hold.js";
 import type { TextEdit } from "../model/text-edit.js";
 import type { Place } from "../syntax/place.js";
 import type { Figure, NextStep, RuleName } from "../model/result.js";
-import type { Intent } from "./intent.js";
+import type { Change, Literal } from "../dialects/change.js";
+import { changesOf, type Intent } from "./intent.js";
 import type { Note } from "../dialects/note.js";
 
 export type { Hold };
@@ -33,6 +34,7 @@ export class Job {
   strictTools = new Map<ts.Node, ts.Node[]>();
   /** The reply can start with a thinking block where it could not before. */
   thinksNow = false;
+  readonly changes: readonly Change[];
 
   constructor(
     readonly request: Request,
@@ -40,6 +42,7 @@ export class Job {
     ignored: boolean,
   ) {
     this.status = ignored ? "ignored" : intent ? "active" : "idle";
+    this.changes = intent ? changesOf(request, intent) : [];
   }
 
   /** The intent, as long as it is being carried out. */
@@ -73,6 +76,13 @@ export class Job {
     for (const edit of edits) this.edits.push({ rule, edit });
   }
 
+  /** Records a key of the body as the edits leave it. */
+  noteSetting(path: readonly string[], value: Literal): void {
+    const [key = "", ...inner] = path;
+    const nested = value === undefined ? undefined : inner.reduceRight<Literal>((it, name) => ({ [name]: it }), value);
+    this.settings.set(value === undefined ? path.join(".") : key, nested);
+  }
+
   editText(rule: RuleName, edits: readonly TextEdit[]): void {
     for (const edit of edits) this.textEdits.push({ rule, edit });
   }
@@ -85,7 +95,8 @@ export class Job {
     this.notes.push({ rule, status: "review", at, message, marker });
   }
 
+  /** One place is one cause, however many fields it hides. */
   hold(hold: Hold): void {
-    this.holds.push(hold);
+    if (!this.holds.some(({ at, firm }) => at === hold.at && (firm || !hold.firm))) this.holds.push(hold);
   }
 }

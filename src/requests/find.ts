@@ -31,11 +31,10 @@ export function findRequests(
   onProgress?: Options["onProgress"],
 ): Request[] {
   const sinks = FINDERS.flatMap((finder) => {
-    const files = candidates.filter((path) => finder.mayHaveSink(project.workspace.raw(path), project.isTest(path)));
-    // A framework's own transport sends what its users ask for; their calls get the `framework` finding.
-    return files
-      .flatMap((path) => (project.packages.isInFramework(path) ? [] : (project.source(path) ?? [])))
-      .flatMap((source) => finder.find(source));
+    const files = candidates.filter((path) =>
+      finder.mayHaveSink(project.workspace.raw(path), project.isTest(path), project.workspace),
+    );
+    return files.flatMap((path) => project.source(path) ?? []).flatMap((source) => finder.find(source));
   });
   const distinct = new Map(sinks.map((sink) => [keyOfPath([...(sink.steps ?? []), sink]), sink]));
   return [...distinct.values()].flatMap((sink, index) => {
@@ -128,7 +127,7 @@ function settingsOf(request: Request, mayPrefill: boolean): Value[] {
   ];
   // Each caller that is handed a forced reply may deal with a missing call in its own way.
   // oxlint-disable-next-line typescript/no-meaningless-void-operator -- the getter follows the reply to those callers
-  if (request.forcings.length > 0) void request.reply;
+  if (request.forcings.length > 0 && !request.dialect.framework) void request.reply;
   return values;
 }
 
@@ -142,10 +141,16 @@ function perModel(sink: Sink, steps: readonly Step[], root: Root): Request[] {
         .filter(isId)
         .map((value) => [value.node, value]),
     );
+    const foreign = [...ids.values()].filter((value) => !/claude/i.test(stringIn([value]) ?? ""));
+    // What is set at run time can be a Claude model although every default is another provider's.
+    const hidesClaude = foreign.length > 0 && foreign.length === ids.size && request.runtimeIds.length > 0;
+    if (hidesClaude) {
+      const other = sink.shared ? [new Request(sink, request.levels, request.body, foreign[0])] : [];
+      return [request, ...other];
+    }
     const [only] = ids.values();
     if (ids.size <= 1 && !only?.when.length) return [new Request(sink, request.levels, request.body, only)];
     // Other providers' models all count alike, so one stands for the rest.
-    const foreign = [...ids.values()].filter((value) => !/claude/i.test(stringIn([value]) ?? ""));
     return [...ids.values()]
       .filter((value) => foreign.indexOf(value) <= 0)
       .flatMap((idValue) => {

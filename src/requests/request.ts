@@ -1,9 +1,10 @@
+import { isRetiredAt, platformOfId } from "../claude/platforms.js";
 import { ts } from "../syntax/compiler.js";
 import { elementsOf, valuesIn, type Element } from "../flow/arrays.js";
 import { membersOf } from "../flow/objects.js";
 import { asMethodCall, descendants, dottedName, isEquality, stringOf, type CallNode } from "../syntax/nodes.js";
 import { isNullish, isOpaque, stringIn, type Condition, type Frame, type Value } from "../flow/values.js";
-import { findModel, type Model } from "../claude/models.js";
+import { findMisdated, findModel, type Model } from "../claude/models.js";
 import { remember } from "../model/remember.js";
 import type { Key } from "../dialects/change.js";
 import type { Call, Dialect, Field, Forcing, Level } from "../dialects/dialect.js";
@@ -32,7 +33,7 @@ export class Request implements Call {
     this.dialect = sink.dialect;
     this.id = idValue && stringIn([idValue]);
     this.isFromMenu = idValue !== undefined && isMenuEntry(idValue, this.field("model"));
-    this.model = this.id === undefined ? undefined : findModel(this.id);
+    this.model = this.id === undefined ? undefined : (findModel(this.id) ?? findMisdated(this.id));
   }
 
   get frame(): Frame {
@@ -45,8 +46,12 @@ export class Request implements Call {
   }
 
   get platform(): Platform {
-    if (this.id?.includes("anthropic.")) return "bedrock";
-    return this.id?.includes("@") ? "vertex" : this.sink.platform;
+    return platformOfId(this.id ?? "") ?? this.sink.platform;
+  }
+
+  /** Its model no longer answers on its platform. */
+  get isRetired(): boolean {
+    return this.id !== undefined && isRetiredAt(this.id, this.platform, this.sink.router);
   }
 
   private once<T>(question: string, answer: () => T): T {
@@ -129,7 +134,9 @@ export class Request implements Call {
 
   get tools(): Element[] {
     return this.once("tool list", () => {
-      const lists = this.field("tools").filter((value) => !isNullish(value));
+      const lists = this.field("tools").filter((value) =>
+        this.dialect.framework ? value.kind === "array" : !isNullish(value),
+      );
       const elements = lists.flatMap(elementsOf);
       return lists.length > 1 ? elements.map((element) => ({ ...element, certain: false })) : elements;
     });

@@ -4,7 +4,7 @@ import type { Body, Reply } from "./types.js";
 export async function run() {
   const body = {
     model: "claude-opus-5-5",
-    max_tokens: 5400,
+    max_tokens: 5000,
     system: "Respond by calling the set_label tool.",
     output_config: { effort: "low" },
     tools: [labelTool],

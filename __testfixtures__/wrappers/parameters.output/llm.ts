@@ -6,7 +6,7 @@ export async function callTool(tool: Anthropic.Tool, model = "claude-sonnet-5-5"
     model,
     max_tokens: 1400,
     system: `Respond by calling the ${tool.name} tool.`,
-    ...(model === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),
+    thinking: { type: "between_tools" },
     tools: [tool],
     tool_choice: { type: "auto" },
     messages,

@@ -33,6 +33,8 @@ const ANSWERS: Record<string, Sink["answer"]> = {
 
 interface Package {
   module: string;
+  /** Of the client's class. */
+  name: string;
   version: string | undefined;
 }
 
@@ -65,6 +67,7 @@ export function findSdkSinks(source: Source): Sink[] {
       platform: platformOf(own.map(({ module }) => module).join()),
       sdk: { version: pinned ?? source.project.packages.versionOf(SDK_PACKAGE, source.path) },
       answer,
+      takesBareIds: own.some(({ name }) => name.includes("Mantle")),
       origin: source.file,
       bodies,
       messages: answer === "stream" ? finalMessages : answer === "count" || answer === "batch" ? () => [] : messages,
@@ -101,7 +104,7 @@ function packagesOf(call: CallNode, { project }: Source): Package[] {
   const callee = unwrap(call.expression);
   if (!isAccess(callee)) return [];
   return evaluate(callee.expression, anywhereIn(project)).flatMap((value): Package[] => {
-    if (value.kind === "external") return [value];
+    if (value.kind === "external") return [{ ...value, name: value.path.join(".") }];
     return value.kind === "unknown" ? (value.type?.shapes.filter((shape) => shape.kind === "external") ?? []) : [];
   });
 }

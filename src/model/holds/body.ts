@@ -1,11 +1,96 @@
 import { wording } from "./wording.js";
 
+interface Setting {
+  key: string;
+  target: string;
+}
+
 /** Reasons to hold that lie in a request's body or its callers. */
 export const BODY_HOLDS = {
   prefill: wording({
     rule: "prefill",
     why: ({ target }: { target: string }) => `The messages end with an assistant turn, which ${target} rejects.`,
     step: () => "Ask for the format in the prompt or with `output_config.format`, and remove the prefill",
+  }),
+  "unseen-keys": wording({
+    rule: "sampling",
+    why: ({ key, target }: Setting) =>
+      `This value may carry \`${key}\`, which ${target} rejects, and its keys cannot be seen.`,
+    step: () => "Pass on only the keys that the request needs",
+  }),
+  "required-by-type": wording({
+    rule: "sampling",
+    why: ({ key, target }: Setting) => `${target} rejects \`${key}\`, and the project's own type requires it.`,
+    step: ({ key }) => `Make \`${key}\` optional in its type`,
+    nextRun: "rerun",
+  }),
+  "entangled-value": wording({
+    rule: "thinking",
+    why: ({ key, target }: Setting) =>
+      `${target} rejects this \`${key}\` value, and other code reads it or is sent in its place, so it cannot be changed alone.`,
+    step: ({ key }) => `Write \`${key}\` at the request, apart from what other code reads`,
+    nextRun: "rerun",
+  }),
+  "no-common-thinking": wording({
+    rule: "thinking",
+    why: ({ target }: { target: string }) =>
+      `${target} rejects this \`thinking\` value, and no replacement suits every model that the request can run on.`,
+    step: ({ target }) => `Send a \`thinking\` value that ${target} takes`,
+    nextRun: "rerun",
+  }),
+  "no-place": wording({
+    rule: "model",
+    why: ({ key }: { key: string; value: string }) =>
+      `This request needs \`${key}\`, and none of the objects that it is built from can take it.`,
+    step: ({ key, value }) => `Set \`${key}\` to \`${value}\``,
+    nextRun: "rerun",
+  }),
+  "no-place-for-instruction": wording({
+    rule: "forced-tool-choice",
+    why: () =>
+      "No place for a sentence that asks for the tool reaches this request alone and stays the same on every turn.",
+    step: () => "Ask for the tool by name in the prompt",
+    nextRun: "unsafe",
+  }),
+  "no-effort": wording({
+    rule: "thinking",
+    why: ({ target }: { target: string }) => `${target} takes no effort.`,
+    step: () => "Remove the effort",
+    nextRun: "rerun",
+  }),
+  "hidden-setting": wording({
+    rule: "thinking",
+    why: ({ what, target }: { what: string; target: string }) =>
+      `${what} is known only at run time, and may be something that ${target} rejects.`,
+    step: () => "Check that this never forces a tool or disables thinking",
+    nextRun: "unsafe",
+  }),
+  gateway: wording({
+    rule: "forced-tool-choice",
+    why: () =>
+      "This passes on its caller's demand for a tool call, which Sonnet and Opus 5.5 answer with a 400. Turning it into `auto` here would break that promise in silence.",
+    step: () =>
+      "For Sonnet and Opus 5.5, reject the demand, or send `auto` with an instruction and check that the call came",
+    firm: true,
+  }),
+  "choice-is-read": wording({
+    rule: "forced-tool-choice",
+    why: () => "This reads the forced choice, and would see something else once it is `auto`.",
+    step: () => "Write the choice as one literal, and take the tool's name from elsewhere",
+    firm: true,
+  }),
+  "choice-in-parts": wording({
+    rule: "forced-tool-choice",
+    why: () => "This forced choice is put together from several parts.",
+    step: () => "Write the choice as one literal",
+    nextRun: "rerun",
+    firm: true,
+  }),
+  crash: wording({
+    rule: "model",
+    why: ({ error }: { error: string }) => `tool-migrate failed on this request (${error}).`,
+    step: () => "Migrate this request by hand, and report the failure",
+    firm: true,
   }),
   "edits-clash": wording({
     rule: "model",

@@ -5,11 +5,13 @@ import { ID_HOLDS } from "./ids.js";
 import { LANGCHAIN_HOLDS } from "./langchain.js";
 import { LEDGER_HOLDS } from "./ledger.js";
 import { REPLY_HOLDS } from "./replies.js";
+import { SHARING_HOLDS } from "./sharing.js";
 import type { Wording } from "./wording.js";
 
 /** The closed list of reasons to hold a request. */
 export const HOLDS = {
   ...BODY_HOLDS,
+  ...SHARING_HOLDS,
   ...FILE_HOLDS,
   ...ID_HOLDS,
   ...LEDGER_HOLDS,

@@ -1,4 +1,5 @@
 /** Puts the sentence that asks for the tool where it reaches the forced conversation and no other. */
+import { wishesOf } from "../place/wishes.js";
 import { ts } from "../../syntax/compiler.js";
 import { declarationOf } from "../../syntax/scope.js";
 import { descendants } from "../../syntax/nodes.js";
@@ -18,6 +19,26 @@ function sentenceOf({ name, condition }: Demand, opening = "Respond by calling")
   };
 }
 
+/** For a sentence that the dialect has worded. */
+export function instructWith(job: Job, sentence: string, board: Board): Edit[] | undefined {
+  const asksToo = (user: Job): boolean => wishesOf(user, "ask-for-call", "any").some((it) => it.sentence === sentence);
+  const speak: Speaker = (_, shared) =>
+    board.dissenter(shared, sentence, asksToo) ? undefined : [{ parts: [sentence], condition: undefined }];
+  const attempts = inFramework(job.request, speak, board).map((option) => () => option.edits());
+  return board.firstAllowed("forced-tool-choice", attempts);
+}
+
+/** A framework with no place for a system prompt gets one more turn. */
+function inFramework(request: Request, speak: Speaker, board: Board): Option[] {
+  return request.keyOf("system").of.length > 0 ? inSystem(request, speak, board) : inExtraTurn(request, speak);
+}
+
+/** A framework may keep its forced choice, so only the prompt shows that an earlier run was here. */
+export function hasOurSentence(request: Request): boolean {
+  const nodes = request.sent("system").flatMap(({ node, slots }) => [node, ...slots.map(({ value }) => value)]);
+  return nodes.some((node) => /(Respond|Start on each request) by calling (the|one of) /.test(node.getText()));
+}
+
 export function instruct(job: Job, board: Board): Edit[] | undefined {
   const { request } = job;
   const level = request.forcingLevel;
@@ -31,6 +52,8 @@ export function instruct(job: Job, board: Board): Edit[] | undefined {
       sorted.map((option) => () => option.edits()),
     );
   };
+  if (request.dialect.framework)
+    return hasOurSentence(request) || alreadyAsks(request) ? [] : best(inFramework(request, speak, board));
   const { before, after } = board.conversationOf(job);
   const isReplayed = request.reply.replays.length > 0;
   if (!isReplayed && before.length === 0)

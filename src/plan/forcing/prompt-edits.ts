@@ -13,7 +13,7 @@ import { addItem, insertBefore, replace, splice, unitOf, wrapValue, type Edit } 
 import { styleAt } from "../../edits/style.js";
 import { addProperty, allowKey, anchorIn, tagCode } from "../../edits/typed.js";
 import type { Board } from "../board.js";
-import { innermostFirst } from "../settings/places.js";
+import { innermostFirst } from "../place/sites.js";
 import type { Request } from "../../requests/request.js";
 
 export interface Sentence {

@@ -2,9 +2,10 @@
 import { ts } from "../../syntax/compiler.js";
 import { testsAround } from "../../flow/conditions.js";
 import { keyOf, propertyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import { holdOf } from "../../dialects/hold.js";
 import type { Board } from "../board.js";
 import type { Note } from "../../dialects/note.js";
-import { GATEWAY, readsChoice } from "./unforce.js";
+import { readsChoice } from "./unforce.js";
 
 const FORCED =
   /\btype["']?\s*:\s*["'](?:any["'](?!;)|tool["'](?: as const)?,\s*["']?name\b)|\bname\b[^\n;]*,\s*type: ["']tool["']|\b(?:any\s*:\s*\{\s*\}|tool\s*:\s*\{\s*name\b)/;
@@ -43,8 +44,9 @@ export function unfollowedChoices(board: Board, candidates: readonly string[]): 
       .filter((object) => isForcedChoice(object) && board.usersOf(object).size === 0 && isNamedAsChoice(object))
       .map((at): Note => {
         const translates = testsAround(at).some((test) => readsChoice({ ...test, settled: false }) || test.equals);
+        const gateway = holdOf("gateway", at, {});
         const message = translates
-          ? `${GATEWAY.reason} ${GATEWAY.remedy}`
+          ? `${gateway.reason} ${gateway.remedy}`
           : "This forces a tool, which Sonnet and Opus 5.5 answer with a 400, and it could not be followed to a request. Send `auto`, ask for the tool in the prompt, and check that the call came.";
         return {
           rule: "forced-tool-choice",

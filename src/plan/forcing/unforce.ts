@@ -22,21 +22,15 @@ import {
 import { allowTag, tagCode } from "../../edits/typed.js";
 import type { Board } from "../board.js";
 import type { Intent } from "../intent.js";
-import type { Hold, Job } from "../job.js";
+import { holdOf } from "../../dialects/hold.js";
+import type { Job } from "../job.js";
 import type { Forcing } from "../../requests/request.js";
 import { describe } from "./forcing.js";
 import { instruct } from "./instruction.js";
 import { missingToolCall } from "../replies/missing-tool-call.js";
-import { modelGate } from "../settings/places.js";
+import { modelGate } from "../place/gate.js";
 
 const RULE = "forced-tool-choice";
-
-export const GATEWAY: Pick<Hold, "reason" | "remedy"> = {
-  reason:
-    "This passes on its caller's demand for a tool call, which Sonnet and Opus 5.5 answer with a 400. Turning it into `auto` here would break that promise in silence.",
-  remedy:
-    "For Sonnet and Opus 5.5, reject the demand, or send `auto` with an instruction and check that the call came.",
-};
 
 /** Whether a condition reads somebody else's tool choice. */
 export function readsChoice({ test, equals, settled }: Pick<Condition, "test" | "equals" | "settled">): boolean {
@@ -51,7 +45,7 @@ export function forcedToolChoice(job: Job, intent: Intent, board: Board): void {
   if (!intent.unforce) return;
   const { forcings } = job.request;
   const translated = forcings.find(({ value }) => value.when.some(readsChoice));
-  if (translated) return job.hold({ rule: RULE, at: translated.value.node, ...GATEWAY, firm: true });
+  if (translated) return job.hold(holdOf("gateway", translated.value.node, {}));
   for (const forcing of forcings) unforce(job, intent, board, forcing);
   if (job.holds.length > 0 && (!board.options.unsafe || job.holds.some(({ firm }) => firm))) return;
 
@@ -59,11 +53,8 @@ export function forcedToolChoice(job: Job, intent: Intent, board: Board): void {
   const instruction = instruct(job, board);
   const at = forcings[0]?.value.node ?? job.request.sink.call;
   if (instruction) job.edit(RULE, instruction);
-  else if (board.options.unsafe || !job.holds.some(({ rule }) => rule === RULE)) {
-    const reason =
-      "No place for a sentence that asks for the tool reaches this request alone and stays the same on every turn.";
-    job.hold({ rule: RULE, at, reason, remedy: "Ask for the tool by name in the prompt, then run with --unsafe." });
-  }
+  else if (board.options.unsafe || !job.holds.some(({ rule }) => rule === RULE))
+    job.hold(holdOf("no-place-for-instruction", at, {}));
   job.settings.set("tool_choice", { type: "auto" });
   job.effects.push(
     "Tool calls are now asked for, not forced. The model can skip one; the code then throws, or warns and takes its own fallback.",
@@ -82,18 +73,8 @@ function unforce(job: Job, intent: Intent, board: Board, forcing: Forcing): void
     ts.isObjectLiteralExpression(node) &&
     !node.properties.some(ts.isSpreadAssignment) &&
     tags.every((tag) => stringIn([tag]) !== "none");
-  if (reader || !isRewritable) {
-    const reason = reader
-      ? "This reads the forced choice, and would see something else once it is `auto`."
-      : "This forced choice is put together from several parts.";
-    return job.hold({
-      rule: RULE,
-      at: reader?.node ?? node,
-      reason,
-      remedy: "Write the choice as one literal, and take the tool's name from elsewhere.",
-      firm: true,
-    });
-  }
+  if (reader) return job.hold(holdOf("choice-is-read", reader.node, {}));
+  if (!isRewritable) return job.hold(holdOf("choice-in-parts", node, {}));
   const auto = job.request.dialect.tagged
     ? objectCode({ type: tagCode("auto", node) }, node)
     : objectCode({ auto: "{}" }, node);

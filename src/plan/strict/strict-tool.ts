@@ -9,7 +9,8 @@ import { removeItem } from "../../edits/edit.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { remember } from "../../model/remember.js";
-import { typesLack } from "../settings/places.js";
+import { sdkHas } from "../../claude/sdk.js";
+import { isTypedByPackage } from "../place/value-code.js";
 import { closeSchema } from "./strict-edits.js";
 
 export const RULE = "strict-tool";
@@ -50,6 +51,11 @@ function toolOf(value: Value, skipsEarlyOptionals: boolean): Tool | undefined {
       };
     },
   );
+}
+
+function typesLackStrict({ request }: Job, node: ts.Node): boolean {
+  const { sdk } = request.sink;
+  return sdk !== undefined && !sdkHas(sdk.version, "strict") && isTypedByPackage(request, node);
 }
 
 function modelsOf({ aim, request }: Job): Model[] {
@@ -127,9 +133,9 @@ export function strictTool(job: Job, board: Board): void {
     const other = board.dissenter(
       node,
       "strict",
-      (user) => objectionsOf(user, board).get(node) === undefined && !typesLack(user.request, "strict", node),
+      (user) => objectionsOf(user, board).get(node) === undefined && !typesLackStrict(user, node),
     );
-    if (typesLack(job.request, "strict", node)) continue;
+    if (typesLackStrict(job, node)) continue;
     const closed = board.once(node, `close ${tool.name} ${[...tool.origins.values()][0]?.node.pos}`, () =>
       tool.verdict.obstacle ? undefined : closeSchema(tool, board),
     );

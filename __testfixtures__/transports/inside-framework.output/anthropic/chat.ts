@@ -5,6 +5,7 @@ export function invoke(messages: Anthropic.MessageParam[], tools: Anthropic.Tool
     model: "claude-sonnet-4-6",
     max_tokens: 1024,
     tools,
+    // TODO(tool-migrate): not migrated. Check that this never forces a tool or disables thinking, then run with --unsafe.
     tool_choice: choice,
     messages,
   });

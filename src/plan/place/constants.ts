@@ -1,0 +1,31 @@
+/** Named constants for settings whose key the package's types lack: a spread is not checked for extra keys. */
+import { castCode, newVariable } from "../../edits/code.js";
+import { insertBefore, type Edit } from "../../edits/edit.js";
+import { styleAt } from "../../edits/style.js";
+import type { Literal } from "../../dialects/change.js";
+import { remember } from "../../model/remember.js";
+import { ts } from "../../syntax/compiler.js";
+import { jsonCode } from "./value-code.js";
+
+const namesByFile = new WeakMap<ts.SourceFile, Map<string, { name: string; unit: ts.Node }>>();
+
+/** One for each file, above the first statement that follows its imports. */
+export function namedConstant(wanted: string, json: Literal, user: ts.Node): { name: string; edits: Edit[] } {
+  const file = user.getSourceFile();
+  const code = castCode(jsonCode(json, file.endOfFileToken), "const", user);
+  const known = remember(namesByFile, file, () => new Map<string, { name: string; unit: ts.Node }>());
+  const { name, unit } = remember(known, code, () => {
+    const first = file.statements.find((it) => !isPreamble(it)) as ts.Statement;
+    return { name: newVariable([wanted], first, user), unit: first };
+  });
+  const { semi } = styleAt(user);
+  return {
+    name,
+    edits: insertBefore(unit, `const ${name} = ${code}${semi}${ts.isVariableStatement(unit) ? "" : "\n"}`, -3),
+  };
+}
+
+function isPreamble(statement: ts.Statement): boolean {
+  const isDirective = ts.isExpressionStatement(statement) && ts.isStringLiteral(statement.expression);
+  return isDirective || ts.isImportDeclaration(statement) || ts.isImportEqualsDeclaration(statement);
+}

@@ -1,0 +1,110 @@
+/** Limits an edit to some of the models that share its place. */
+import { ts } from "../../syntax/compiler.js";
+import { isPortable } from "../../flow/portable.js";
+import { contains, descendants, isAssignment, unwrap } from "../../syntax/nodes.js";
+import { commonSlots, type Slot } from "../../flow/values.js";
+import { hoist, unitOf, type Edit } from "../../edits/edit.js";
+import { newVariable, operandCode, stringCode } from "../../edits/code.js";
+import type { Board } from "../board.js";
+import type { Job } from "../job.js";
+import { isOtherProviders } from "./wishes.js";
+
+/** A longer list of ids in a condition would be harder to keep than to migrate by hand. */
+const MAX_GATED_IDS = 3;
+
+export interface Gate {
+  condition: string;
+  /** What the condition needs in order to name the model. */
+  edits: Edit[];
+}
+
+/** An expression that is the model id at `place` for all requests that pass there. */
+function modelAt(job: Job, board: Board, place: ts.Node): { code: string; edits: Edit[] } | undefined {
+  const isEveryones = ({ node }: Slot): boolean =>
+    !board.dissenter(place, `model slot ${node.pos}`, (user) =>
+      commonSlots(user.request.field("model")).some((it) => it.node === node),
+    );
+  const slots = commonSlots(job.request.field("model")).filter(isEveryones);
+  const named = slots.find(
+    ({ value }) => descendants(value, ts.isStringLiteralLike).length === 0 && isPortable(value, place),
+  );
+  if (named) return { code: operandCode(named.value), edits: [] };
+  const unit = unitOf(place);
+  const isAlwaysReached = ({ value }: Slot): boolean =>
+    !ts.findAncestor(value.parent, (it) =>
+      it === unit ? "quit" : ts.isConditionalExpression(it) || (ts.isBinaryExpression(it) && !isAssignment(it)),
+    ) &&
+    (ts.isExpression(unit) ||
+      ts.isVariableStatement(unit) ||
+      ts.isExpressionStatement(unit) ||
+      ts.isReturnStatement(unit)) &&
+    !ts.findAncestor(value, (it) => (it === unit ? "quit" : ts.isClassElement(it) || ts.isParameter(it)));
+  const inline = slots.find(
+    (slot) =>
+      ts.isPropertyAssignment(slot.node) &&
+      !ts.isStringLiteralLike(unwrap(slot.value)) &&
+      unitOf(slot.node) === unit &&
+      isAlwaysReached(slot),
+  );
+  const code = inline && newVariable(["model", "modelId"], unit, inline.node);
+  return inline && code ? { code, edits: hoist(inline.value, code) } : undefined;
+}
+
+/** A condition on the model that is true at `place` for its users that are `inside`, and for no others. */
+export function modelGate(
+  job: Job,
+  board: Board,
+  place: ts.Node,
+  question: string,
+  inside: (user: Job) => boolean,
+): Gate | undefined {
+  return board.once(place, `gate ${question}`, () => {
+    const users = [...board.usersOf(place)];
+    const [insiders, outsiders] = [users.filter(inside), users.filter((user) => !inside(user))];
+    return gateOnId(job, board, place, insiders, outsiders) ?? frameworkGate(job, place, insiders, outsiders);
+  });
+}
+
+function idsOf(jobs: readonly Job[]): (string | undefined)[] {
+  return [...new Set(jobs.map(({ finalId }) => finalId))].sort((a = "", b = "") => (a < b ? -1 : 1));
+}
+
+function gateOnId(job: Job, board: Board, place: ts.Node, insiders: Job[], outsiders: Job[]): Gate | undefined {
+  const [ins, outs] = [idsOf(insiders), idsOf(outsiders)];
+  if (ins.length === 0 || ins.some((id) => outs.includes(id))) return undefined;
+  const canExclude = !outsiders.some(({ request }) => request.runtimeIds.length > 0);
+  const isOpenEnded = ins.some((id) => !/claude/i.test(id ?? ""));
+  const byExclusion = isOpenEnded || (canExclude && outs.length > 0 && ins.length > MAX_GATED_IDS);
+  const listed = byExclusion ? outs : ins;
+  const model = modelAt(job, board, place);
+  if (!model) return undefined;
+  if (byExclusion && (!canExclude || listed.length > MAX_GATED_IDS))
+    return insiders.every(isOtherProviders) ? notClaude(model, place) : undefined;
+  if (listed.length === 0 || listed.length > MAX_GATED_IDS) return undefined;
+  const tests = listed.map((id = "") => `${model.code} ${byExclusion ? "!==" : "==="} ${stringCode(id, place)}`);
+  const anyOf = tests.length > 1 ? `(${tests.join(" || ")})` : tests.join("");
+  return { condition: byExclusion ? tests.join(" && ") : anyOf, edits: model.edits };
+}
+
+function notClaude(model: { code: string; edits: Edit[] }, place: ts.Node): Gate {
+  return { condition: `!${model.code}.includes(${stringCode("claude", place)})`, edits: model.edits };
+}
+
+/** True for the other providers that a run-time id can name. */
+export function otherProvidersGate(job: Job, board: Board, place: ts.Node): Gate | undefined {
+  const model = modelAt(job, board, place);
+  return model ? notClaude(model, place) : frameworkGate(job, place, [], [job]);
+}
+
+/** The framework's own test tells the job's new model from all others. */
+function frameworkGate(job: Job, place: ts.Node, insiders: Job[], outsiders: Job[]): Gate | undefined {
+  const { request, finalId } = job;
+  const gate = contains(request.sink.call, place) ? request.dialect.framework?.gate?.(request) : undefined;
+  if (!gate) return undefined;
+  const isOnGoal = (user: Job): boolean => user.finalId === finalId;
+  if (insiders.every(isOnGoal) && !outsiders.some(isOnGoal)) return { condition: gate.test, edits: gate.edits };
+  if (!outsiders.every(isOnGoal) || insiders.some(isOnGoal)) return undefined;
+  const [left, right, ...rest] = gate.test.split(" === ");
+  const isOneComparison = right !== undefined && rest.length === 0 && !/&&|\|\|/.test(gate.test);
+  return { condition: isOneComparison ? `${left} !== ${right}` : `!(${gate.test})`, edits: gate.edits };
+}

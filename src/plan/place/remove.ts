@@ -1,0 +1,77 @@
+/** Takes a value out of a request, and keeps it for those that share it and need it. */
+import type { ChangeOf } from "../../dialects/change.js";
+import { holdOf } from "../../dialects/hold.js";
+import { append, prepend, replace, type Edit } from "../../edits/edit.js";
+import { styleAt } from "../../edits/style.js";
+import { removeSlot } from "../../edits/typed.js";
+import { isNullish, type Slot, type Value } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { wrapped } from "../../syntax/nodes.js";
+import type { Board } from "../board.js";
+import type { Job } from "../job.js";
+import { modelGate, otherProvidersGate, type Gate } from "./gate.js";
+import { allOf, placedAt, type Outcome } from "./outcome.js";
+import { removableSlots, sharedPart } from "./sites.js";
+import { covers, isOtherProviders, nameOf, sendsThrough, valuesOf, wishesOf } from "./wishes.js";
+
+export function placeRemoval(job: Job, change: ChangeOf<"remove">, board: Board): Outcome {
+  const values = valuesOf(change).filter((value) => !isNullish(value));
+  return allOf(values.map((value) => removeValue(job, change, value, board)));
+}
+
+function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: Board): Outcome {
+  const { rule } = change;
+  const facts = { key: nameOf(change.key), target: job.intent?.goal.id ?? "" };
+  const [outermost] = value.slots;
+  if (!outermost) return { holds: [holdOf("unseen-keys", value.node, facts, rule)] };
+
+  const needs = (user: Job, node: ts.Node): boolean =>
+    sendsThrough(user, change.key, node) &&
+    !(change.claudeOnly && isOtherProviders(user)) &&
+    !wishesOf(user, "remove", "any").some((it) => covers(it, node));
+  const keeperOf = (node: ts.Node): Job | undefined =>
+    board.dissenter(sharedPart(node, board), `remove ${node.pos} ${facts.key}`, (user) => !needs(user, node));
+
+  const mayReachOthers = job.request.sink.shared && job.aim?.runtime && !change.claudeOnly;
+  const forOthers =
+    mayReachOthers && !keeperOf(outermost.node) ? otherProvidersGate(job, board, outermost.node) : undefined;
+  if (forOthers) return placedAt(outermost.node, behind(forOthers, outermost));
+
+  const arm = wrapped(value.node);
+  const losesOthers = ({ node }: Slot): boolean => change.only !== undefined && sendsMore(job, change, node);
+  for (const slot of removableSlots(value, board)) {
+    const edits = keeperOf(slot.node) || losesOthers(slot) ? undefined : removeSlot(slot);
+    if (edits) return placedAt(slot.node, edits);
+  }
+  if (change.only && ts.isConditionalExpression(arm.parent) && !keeperOf(value.node))
+    return placedAt(arm, [replace(arm, "undefined")]);
+  if (losesOthers(outermost)) return { holds: [holdOf("entangled-value", value.node, facts, rule)] };
+
+  const keeper = keeperOf(outermost.node);
+  if (!keeper) return { holds: [holdOf("required-by-type", outermost.node, facts, rule)] };
+  const shared = sharedPart(outermost.node, board);
+  const gate = modelGate(job, board, shared, `keep ${outermost.node.pos}`, (user) => needs(user, outermost.node));
+  if (gate) return placedAt(outermost.node, behind(gate, outermost));
+  return { holds: board.holdsFor(keeper, rule, outermost.node, `\`${facts.key}\``) };
+}
+
+/** Whether the request also sends, through `node`, a value that is to stay. */
+function sendsMore(job: Job, change: ChangeOf<"remove">, node: ts.Node): boolean {
+  const removed = wishesOf(job, "remove", "any").flatMap(valuesOf);
+  return valuesOf({ ...change, only: undefined }).some(
+    (value) =>
+      !isNullish(value) &&
+      value.slots.some((slot) => slot.node === node) &&
+      !removed.some((it) => it.node === value.node),
+  );
+}
+
+function behind({ condition, edits }: Gate, { node, guard }: Slot): Edit[] {
+  const whole = guard ?? node;
+  const { pad } = styleAt(node);
+  if (ts.isSpreadAssignment(whole))
+    return [...edits, prepend(whole.expression, `(${condition} && `), append(whole.expression, ")")];
+  if (ts.isIfStatement(whole)) return [...edits, prepend(whole.expression, `${condition} && `)];
+  if (!ts.isObjectLiteralElement(whole)) return [...edits, prepend(whole, `if (${condition}) `)];
+  return [...edits, prepend(whole, `...(${condition} && {${pad}`), append(whole, `${pad}})`)];
+}

@@ -1,0 +1,146 @@
+/** Gives a key another value: where it is written if that suits all who share it, else nearer to the request. */
+import type { ChangeOf } from "../../dialects/change.js";
+import { holdOf } from "../../dialects/hold.js";
+import { castCode } from "../../edits/code.js";
+import { append, prepend, removeItem, replaceString, replaceValue, splice, type Edit } from "../../edits/edit.js";
+import { allowTag, tagCode } from "../../edits/typed.js";
+import { typesAlong } from "../../flow/expected.js";
+import { follow, readsOf } from "../../flow/flow.js";
+import { isNullish, type Slot, type Value } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { contains, keyOf, propertyOf, unwrap, valueOfProperty, wrapped } from "../../syntax/nodes.js";
+import type { Board } from "../board.js";
+import type { Job } from "../job.js";
+import { modelGate } from "./gate.js";
+import { placedAt, type Outcome } from "./outcome.js";
+import { sharedPart } from "./sites.js";
+import { isRecord, needsCast, tagOf, valueCode } from "./value-code.js";
+import {
+  covers,
+  identityOf,
+  isOtherProviders,
+  nameOf,
+  passesThrough,
+  sendsThrough,
+  valuesOf,
+  wishesOf,
+} from "./wishes.js";
+
+export class Replacement {
+  private readonly identity: string;
+
+  constructor(
+    private readonly job: Job,
+    private readonly change: ChangeOf<"set">,
+    private readonly value: Value,
+    private readonly board: Board,
+  ) {
+    this.identity = identityOf(change);
+  }
+
+  place(): Outcome {
+    const { job, change, value, board } = this;
+    const inPlace = this.dissenterAt(value.node) ? undefined : this.rewritten();
+    if (inPlace) return placedAt(value.node, inPlace);
+    const slots = value.slots.filter((slot) => !slot.guard && this.carriesNothingElse(slot));
+    const own = slots.findLast(({ node }) => !this.dissenterAt(node));
+    if (own) return placedAt(own.node, [replaceValue(own.value, valueCode(job.request, change, own.value))]);
+    const gated = slots[0] && this.behindGate(slots[0]);
+    if (gated) return placedAt(value.node, gated);
+
+    const key = nameOf(change.key);
+    const other = this.dissenterAt(value.node);
+    if (other && other !== job) return { holds: board.holdsFor(other, change.rule, value.node, `\`${key}\` value`) };
+    return { holds: [holdOf("entangled-value", value.node, { key, target: job.intent?.goal.id ?? "" }, change.rule)] };
+  }
+
+  private wishOf(user: Job, node: ts.Node): ChangeOf<"set"> | undefined {
+    if (user === this.job) return this.change;
+    return wishesOf(user, "set", "any").find((it) => identityOf(it) === this.identity && covers(it, node));
+  }
+
+  private dissenterAt(node: ts.Node): Job | undefined {
+    const takesIt = (user: Job): boolean => {
+      const wish = this.wishOf(user, node);
+      return wish !== undefined && !(wish.forGoalOnly && user.aim?.runtime);
+    };
+    if (!takesIt(this.job)) return this.job;
+    const agrees = (user: Job): boolean =>
+      takesIt(user) ||
+      !sendsThrough(user, this.change.key, node) ||
+      (this.change.claudeOnly === true && isOtherProviders(user));
+    return this.board.dissenter(sharedPart(node, this.board), `replace ${this.identity} ${node.pos}`, agrees);
+  }
+
+  private carriesNothingElse({ node }: Slot): boolean {
+    const replaced = valuesOf(this.change);
+    const carried = valuesOf({ ...this.change, only: undefined }).filter((it) => passesThrough(it, node));
+    return carried.every((it) => replaced.some((one) => one.node === it.node && isNullish(one) === isNullish(it)));
+  }
+
+  private behindGate(slot: Slot): Edit[] | undefined {
+    const { job, change, board } = this;
+    const shared = sharedPart(slot.node, board);
+    // A user that takes the whole property out would take this edit with it.
+    const leavesIt = (user: Job): boolean => !wishesOf(user, "remove", "first").some((it) => covers(it, slot.node));
+    if (board.dissenter(shared, `leaves ${slot.node.pos}`, leavesIt)) return undefined;
+    const question = `replace ${this.identity} ${slot.node.pos}`;
+    const gate = modelGate(job, board, shared, question, (user) => this.wishOf(user, slot.node) !== undefined);
+    if (!gate) return undefined;
+    const key = ts.isShorthandPropertyAssignment(slot.node) ? `${slot.value.getText()}: ` : "";
+    return [
+      ...gate.edits,
+      prepend(slot.value, `${key}${gate.condition} ? ${valueCode(job.request, change, slot.value)} : `),
+    ];
+  }
+
+  /** Edits to the literal itself, if nothing but requests reads it. */
+  private rewritten(): Edit[] | undefined {
+    const { job, change, value } = this;
+    const { node } = value;
+    if (ts.isObjectLiteralExpression(node) && tagOf(change.value) !== undefined) {
+      const retagged = this.retagged(node);
+      if (retagged) return retagged;
+    }
+    const isInline =
+      value.slots.some((slot) => contains(slot.value, node)) && (value.kind === "literal" || value.kind === "object");
+    if (!isInline || (value.kind === "object" && this.isRead(node))) return undefined;
+    if (ts.isStringLiteralLike(node) && typeof change.value === "string") return [replaceString(node, change.value)];
+    const whole = wrapped(node) as ts.Expression;
+    return [replaceValue(whole, valueCode(job.request, change, whole))];
+  }
+
+  private isRead(object: ts.Node): boolean {
+    const { holders } = follow([{ node: object, frame: this.value.frame }]);
+    const keys = ts.isObjectLiteralExpression(object) ? object.properties.flatMap((it) => keyOf(it) ?? []) : [];
+    return keys.some((key) => readsOf(holders, key).length > 0);
+  }
+
+  /** Changes `type` alone, so that the object keeps its layout and comments. */
+  private retagged(object: ts.ObjectLiteralExpression): Edit[] | undefined {
+    const { job, change } = this;
+    const tag = tagOf(change.value) as string;
+    const type = valueOfProperty(propertyOf(object, "type"));
+    const isTagAlone = isRecord(change.value) && Object.keys(change.value).length === 1;
+    if (!type || !isTagAlone || object.properties.some(ts.isSpreadAssignment) || this.isRead(object)) return undefined;
+    const literal = unwrap(type);
+    const dropped = object.properties.filter((it) => !["type", ...(change.keeps ?? [])].includes(keyOf(it) ?? ""));
+    const isCastAlready = /\bnever$/.test(wrapped(object).getText());
+    const typed =
+      needsCast(job.request, change, object) && !isCastAlready
+        ? castToNever(object)
+        : allowTag(typesAlong(follow([{ node: object, frame: this.value.frame }])), tag);
+    const newTag = ts.isStringLiteralLike(literal)
+      ? replaceString(literal, tag)
+      : replaceValue(type, tagCode(tag, object));
+    return [newTag, ...dropped.map(removeItem), ...typed];
+  }
+}
+
+function castToNever(object: ts.Node): Edit[] {
+  const [before = "", after = ""] = castCode("\0", "never", object).split("\0");
+  const whole = wrapped(object);
+  if (before) return [prepend(object, before), append(object, after)];
+  if (whole === object) return [append(object, after)];
+  return [splice(whole, object.end, whole.end, ts.isParenthesizedExpression(whole) ? `${after})` : after)];
+}

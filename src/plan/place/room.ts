@@ -1,0 +1,174 @@
+/** Raises the output limit: for thinking that cannot be turned off, and for text that takes more tokens. */
+import { NON_STREAMING_MAX_TOKENS } from "../../claude/sdk.js";
+import { THINKING_ROOM } from "../../dialects/intent.js";
+import { prepend, replace, wrapValue, type Edit } from "../../edits/edit.js";
+import { anywhereAt } from "../../flow/anywhere.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { follow, type Holder } from "../../flow/flow.js";
+import { isNullish, type Slot, type Value } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { callTaking, contains, dottedName, operatorOf, unwrap, wrapped } from "../../syntax/nodes.js";
+import type { Board } from "../board.js";
+import type { Job } from "../job.js";
+import { modelGate } from "./gate.js";
+import { nameOf, wishesOf } from "./wishes.js";
+
+const TEXT_GROWTH = 1.3;
+/** Every current model can write this much. */
+const MAX_OUTPUT = 64_000;
+
+interface Need {
+  thinks: boolean;
+  ceiling: number;
+}
+
+type Thinks = (user: Job) => boolean;
+
+export function leaveRoom(job: Job, thinks: Thinks, board: Board): void {
+  for (const value of job.request.field("maxTokens")) {
+    // A limit of 0 only warms the cache.
+    if (isNullish(value) || limitOf(value) === 0) continue;
+    if (!raise(job, value, thinks, board)) reportTightLimit(job, value);
+  }
+}
+
+function limitOf(value: Value): number | undefined {
+  return value.kind === "literal" && typeof value.value === "number" ? value.value : undefined;
+}
+
+function keyName({ request }: Job): string {
+  return nameOf(request.keyOf("maxTokens"));
+}
+
+function ceilingOf({ request }: Job): number {
+  const isCapped = request.sink.sdk && !request.streams && request.sink.answer !== "batch";
+  return isCapped ? Math.floor(NON_STREAMING_MAX_TOKENS / 1000) * 1000 : MAX_OUTPUT;
+}
+
+function roundUp(tokens: number): number {
+  const unit = tokens > 2000 ? 1000 : 100;
+  return Math.ceil(tokens / unit) * unit;
+}
+
+/** A round limit with the room that is needed. */
+function roomy(limit: number, { thinks, ceiling }: Need): number {
+  const wanted = thinks ? Math.round((limit + THINKING_ROOM) / 1000) * 1000 : roundUp(limit * TEXT_GROWTH);
+  return Math.min(ceiling, wanted);
+}
+
+function wantsRoom(user: Job): boolean {
+  return wishesOf(user, "leave-room", "any").length > 0 || user.request.sink.answer === "count";
+}
+
+/** What all who want room at `node` need together, so that they ask for one edit. */
+function needAt(node: ts.Node, thinks: Thinks, board: Board): Need {
+  return board.once(node, "room needed", () => {
+    const users = [...board.usersOf(node)].filter(wantsRoom);
+    return { thinks: users.some(thinks), ceiling: Math.min(...new Set(users.map(ceilingOf))) };
+  });
+}
+
+/** False if the limit stays as it is although it may be too tight. */
+function raise(job: Job, value: Value, thinks: Thinks, board: Board): boolean {
+  const limit = limitOf(value);
+  const isOwn = (node: ts.Node): boolean => !board.dissenter(node, "room", wantsRoom);
+  const slots = value.slots.filter(({ guard }) => !guard);
+  const slot = slots.findLast(({ node }) => isOwn(node));
+  const why = job.thinksNow ? "thinking counts against it" : "the same text takes about 30% more tokens";
+  if (limit === undefined) {
+    if (!job.thinksNow || !slot || !isWorkedOut(slot.value)) return false;
+    const floor = 2 * THINKING_ROOM;
+    const edits = wrapValue(slot.value, "Math.max(", `, ${floor})`);
+    job.fix("thinking", slot.node, `\`${keyName(job)}\` is now at least ${floor}: ${why}.`, edits);
+    return true;
+  }
+  const record = (at: ts.Node, raised: number, edits: Edit[]): boolean => {
+    if (raised <= limit) return true;
+    job.fix("thinking", at, `Raised \`${keyName(job)}\` from ${limit} to ${raised}: ${why}.`, edits);
+    job.settings.set("max_tokens", raised);
+    return true;
+  };
+  if (ts.isNumericLiteral(value.node) && isOwn(value.node) && isOnlyALimit(value, board)) {
+    const raised = roomy(limit, needAt(value.node, thinks, board));
+    return record(value.node, raised, [replace(value.node, digitsLike(value.node, raised))]);
+  }
+  const isFixed = ({ value: written }: Slot): boolean => evaluate(written, anywhereAt(written)).length === 1;
+  if (slot && isFixed(slot)) {
+    const need = needAt(slot.node, thinks, board);
+    const added = Math.min(need.ceiling - limit, need.thinks ? THINKING_ROOM : roundUp(limit * (TEXT_GROWTH - 1)));
+    return record(slot.node, limit + added, wrapOperand(slot.value, ` + ${added}`));
+  }
+  const written = slots.find((it) => isFixed(it));
+  const gate = written && modelGate(job, board, written.node, "room", wantsRoom);
+  if (!written || !gate) return limit >= 2 * THINKING_ROOM;
+  const raised = roomy(limit, needAt(written.node, thinks, board));
+  const key = ts.isShorthandPropertyAssignment(written.node) ? `${written.value.getText()}: ` : "";
+  return record(written.node, raised, [
+    ...gate.edits,
+    prepend(written.value, `${key}${gate.condition} ? ${raised} : `),
+  ]);
+}
+
+/** Somebody else's limit is never overridden. */
+function reportTightLimit(job: Job, value: Value): void {
+  const at = value.slots.at(-1)?.node ?? value.node;
+  if (!job.thinksNow) {
+    const message = `The same text takes about 30% more tokens, and this \`${keyName(job)}\` was left as it is. Raise it if calls come near it.`;
+    return job.hint("thinking", at, message);
+  }
+  const advice = `Thinking counts against this \`${keyName(job)}\`, which was left as it is. Where it is under ${2 * THINKING_ROOM}, add about ${THINKING_ROOM}, or replies can be cut off.`;
+  if (job.aim?.runtime) job.hint("thinking", at, `On a model that thinks: ${advice}`);
+  else job.review("thinking", at, advice);
+}
+
+/** Arithmetic on lengths and numbers in the code, which nobody sets from outside. */
+function isWorkedOut(expression: ts.Expression): boolean {
+  const node = unwrap(expression);
+  if (ts.isBinaryExpression(node))
+    return "+-*/".includes(operatorOf(node) ?? "?") && [node.left, node.right].every(isWorkedOut);
+  if (ts.isCallExpression(node))
+    return dottedName(node.expression).startsWith("Math.") && node.arguments.every(isWorkedOut);
+  if (ts.isPropertyAccessExpression(node) && node.name.text === "length") return true;
+  const values = evaluate(node, anywhereAt(node));
+  const isDerived = (value: Value): boolean =>
+    value.node !== node && ts.isExpression(value.node) && isWorkedOut(value.node);
+  return (
+    values.length > 0 && values.every((value) => value.kind === "literal" || (values.length === 1 && isDerived(value)))
+  );
+}
+
+/** A constant with other uses, such as in a prompt, is raised at the request. */
+function isOnlyALimit({ node, frame, slots }: Value, board: Board): boolean {
+  const holder = wrapped(node).parent;
+  const isInBody =
+    slots.length === 1 && slots.some(({ value }) => contains(value, node)) && board.isPartOfRequest(holder.parent);
+  if (isInBody && frame !== anywhereAt(node)) return true;
+  return board.once(node, "only a limit", () => {
+    const { holders, escapes } = follow([{ node, frame }]);
+    const isOtherCall = (escape: Holder): boolean => {
+      const call = callTaking(escape.node);
+      if (!call) return true;
+      return (
+        board.usersOf(call).size + board.usersOf(escape.node).size === 0 &&
+        !/^(JSON\.stringify|console\.\w+)$/.test(dottedName(call.expression))
+      );
+    };
+    return !holders.some(isComputedWith) && !escapes.some((escape) => escape.path.length === 0 && isOtherCall(escape));
+  });
+}
+
+function isComputedWith({ node: { parent } }: Holder): boolean {
+  return (
+    ts.isTemplateSpan(parent) ||
+    (ts.isBinaryExpression(parent) && !["??", "||", "="].includes(operatorOf(parent) ?? ""))
+  );
+}
+
+function digitsLike(literal: ts.Node, tokens: number): string {
+  return literal.getText().includes("_") ? tokens.toLocaleString("en-US").replaceAll(",", "_") : String(tokens);
+}
+
+function wrapOperand(value: ts.Expression, suffix: string): Edit[] {
+  const isLoose = ts.isConditionalExpression(value) || (ts.isBinaryExpression(value) && operatorOf(value) !== "+");
+  return wrapValue(value, isLoose ? "(" : "", (isLoose ? ")" : "") + suffix);
+}

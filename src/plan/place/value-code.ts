@@ -1,0 +1,56 @@
+/** A change's value as code that the compiler takes at its place. */
+import type { ChangeOf, Literal } from "../../dialects/change.js";
+import { castCode, objectCode, stringCode } from "../../edits/code.js";
+import { tagCode } from "../../edits/typed.js";
+import { expectedType } from "../../flow/expected.js";
+import type { Request } from "../../requests/request.js";
+import type { ts } from "../../syntax/compiler.js";
+import { isChecked } from "../../syntax/source.js";
+
+export function isRecord(json: Literal): json is Readonly<Record<string, Literal>> {
+  return typeof json === "object" && json !== null && !Array.isArray(json);
+}
+
+/** `text` writes a string. */
+export function jsonCode(
+  json: Literal,
+  at: ts.Node,
+  text: (value: string, at: ts.Node) => string = stringCode,
+): string {
+  if (typeof json === "string") return text(json, at);
+  if (json === null || typeof json !== "object") return String(json);
+  if (!isRecord(json)) return `[${json.map((item) => jsonCode(item, at, text)).join(", ")}]`;
+  const entries = Object.entries(json).map(([key, member]): [string, string] => [key, jsonCode(member, at, text)]);
+  return entries.length > 0 ? objectCode(Object.fromEntries(entries), at) : "{}";
+}
+
+/** Whether the package's types judge the code at `node`. */
+export function isTypedByPackage({ sink }: Request, node: ts.Node): boolean {
+  if (!isChecked(node)) return false;
+  // A value under the project's own loose type reaches the package only through a cast.
+  const isCast = /\bas (any|never|unknown)\b/.test(sink.call.getText().slice(-200));
+  const expected = isCast ? expectedType(node) : undefined;
+  return !expected?.has("record") && !expected?.has("any");
+}
+
+export function needsCast(request: Request, change: ChangeOf<"set">, node: ts.Node): boolean {
+  return change.castToNever === true && isTypedByPackage(request, node);
+}
+
+export function valueCode(request: Request, change: ChangeOf<"set">, container: ts.Node): string {
+  if (needsCast(request, change, container)) return castCode(jsonCode(change.value, container), "never", container);
+  return jsonCode(change.value, container, tagCode);
+}
+
+/** For a member added to the project's own type. */
+export function typeCode(json: Literal): string {
+  if (json === null) return "null";
+  if (typeof json !== "object") return typeof json;
+  if (!isRecord(json)) return `${typeCode(json[0] ?? "")}[]`;
+  const members = Object.entries(json).map(([key, member]) => `${key}: ${typeCode(member)}`);
+  return `{ ${members.join("; ")} }`;
+}
+
+export function tagOf(json: Literal): string | undefined {
+  return isRecord(json) && typeof json.type === "string" ? json.type : undefined;
+}
