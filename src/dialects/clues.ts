@@ -17,6 +17,6 @@ const CLUE =
 export function findCandidates(workspace: Workspace): string[] {
   return workspace.sources.filter((path) => {
     const raw = workspace.raw(path);
-    return CLUE.test(raw) || SDK_CALL.test(raw);
+    return CLUE.test(raw) || SDK_CALL.test(raw) || !workspace.isSearchable(path);
   });
 }

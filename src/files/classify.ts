@@ -16,11 +16,17 @@ export function isMinified(path: string, text: string): boolean {
   return packed > text.length / 2;
 }
 
-const OWN_REPORT = /^\{\s*"version": \d+,\s*"tool": \{\s*"name": "tool-migrate"/;
+const OWN_JSON = /^\{\s*"version": \d+,\s*"tool": \{\s*"name": "tool-migrate"/;
+const OWN_PAGE = /^<!doctype html>[^]{0,600}?<title>tool-migrate\b/;
 
-/** An earlier run's JSON report names every old model, and is not the project's configuration. */
+/** An earlier run's report names every old model, and is no part of the project. */
 export function isOwnReport(text: string): boolean {
-  return OWN_REPORT.test(text);
+  return OWN_JSON.test(text) || OWN_PAGE.test(text);
+}
+
+/** Whether a file that starts so is run by Node or one of its kind. */
+export function hasScriptShebang(start: string): boolean {
+  return /^#!.*\b(?:node(?:js)?|bun|deno|tsx|ts-node|zx)\b/.test(start);
 }
 
 const GENERATED_PATH = /(?:^|\/)_{1,2}generated_{0,2}\/|\.(?:generated|gen)\.\w+$/;

@@ -5,7 +5,11 @@ import { messageOf } from "../model/errors.js";
 import { gitEntries } from "./git.js";
 import type { Project } from "./project.js";
 
-export const SOURCE_FILE = /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte|astro)$/;
+export const SOURCE_FILE = /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte|astro|html?)$/;
+/** Code that is not parsed, but can import or call the project's. */
+export const TEMPLATE_FILE = /\.(?:mdx|svx|ejs|hbs|handlebars|njk|liquid|pug|marko|g[jt]s|coffee|civet)$/;
+/** It may be a script that names its interpreter. */
+export const NO_EXTENSION = /[\\/][^\\/.]+$/;
 const CONFIG_FILE = /(?:\.(?:json[c5]?|ya?ml|toml)|[\\/]\.env[^\\/]*)$/;
 const LOCK_FILE = /[\\/](?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml)$/;
 export const IN_NODE_MODULES = /(?:^|[\\/])node_modules(?:[\\/]|$)/;
@@ -14,8 +18,10 @@ const NESTED_REPOSITORY = "a separate git repository; run tool-migrate inside it
 export interface Listing {
   /** Regular files only. */
   files: string[];
-  /** Symlinks to files. Links to directories are not entered. */
+  /** Symlinks. Links to directories are not entered. */
   links: string[];
+  /** In git, the files that it does not track yet. */
+  untracked: Set<string>;
   /** Directories that were not entered, and why. */
   closed: Map<string, string>;
   /** Outside git, what `.gitignore` files left out. */
@@ -26,10 +32,6 @@ export function isConfigFile(path: string): boolean {
   return CONFIG_FILE.test(path) && !LOCK_FILE.test(path) && !SOURCE_FILE.test(path);
 }
 
-function isWanted(path: string): boolean {
-  return SOURCE_FILE.test(path) || isConfigFile(path);
-}
-
 function listWithGit(root: string, listing: Listing): void {
   // `join` would normalise each of many thousands of paths that git has already normalised.
   const prefix = join(root, sep);
@@ -38,9 +40,10 @@ function listWithGit(root: string, listing: Listing): void {
     const path = prefix + (sep === "/" ? name : name.replaceAll("/", sep));
     if (mode === "160000" || name.endsWith("/")) {
       listing.closed.set(path.replace(/[\\/]$/, ""), NESTED_REPOSITORY);
-    } else if (isWanted(path)) {
+    } else {
       const isLink = mode ? mode === "120000" : lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
       (isLink ? listing.links : listing.files).push(path);
+      if (!mode) listing.untracked.add(path);
     }
   }
 }
@@ -67,7 +70,7 @@ function walk(directory: string, inherited: readonly IgnoreFile[], listing: List
   for (const entry of entries) {
     const { name } = entry;
     const path = join(directory, name);
-    if (entry.isDirectory() ? name === "node_modules" || name === ".git" : !isWanted(path)) continue;
+    if (name === "node_modules" || name === ".git") continue;
     if (isIgnored(entry.isDirectory() ? `${name}/` : name, ignoreFiles)) {
       listing.ignored.add(path);
     } else if (!entry.isDirectory()) {
@@ -86,11 +89,21 @@ function walk(directory: string, inherited: readonly IgnoreFile[], listing: List
   }
 }
 
-/** The source and configuration files of the project, without what git ignores and `node_modules`. */
+/** The files of the project, without what git ignores and `node_modules`. */
 export function listProject({ root, inGit }: Project): Listing {
-  const listing: Listing = { files: [], links: [], closed: new Map(), ignored: new Set() };
+  const listing: Listing = { files: [], links: [], untracked: new Set(), closed: new Map(), ignored: new Set() };
   if (inGit) listWithGit(root, listing);
   else if (!IN_NODE_MODULES.test(root)) walk(root, [], listing);
   // During a merge conflict git lists a file once for each side.
   return { ...listing, files: [...new Set(listing.files)].sort() };
+}
+
+/** The files of secrets that lie in `directories` and were left out of the listing. */
+export function ignoredEnvFilesIn(directories: Iterable<string>, listed: ReadonlySet<string>): string[] {
+  return [...directories].flatMap((directory) =>
+    (existsSync(directory) ? readdirSync(directory, { withFileTypes: true }) : [])
+      .filter((entry) => entry.isFile() && /^\.(?:env|dev\.vars)/.test(entry.name))
+      .map(({ name }) => join(directory, name))
+      .filter((path) => !listed.has(path)),
+  );
 }

@@ -1,18 +1,26 @@
-import { isUtf8 } from "node:buffer";
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname } from "node:path";
-import { UsageError, messageOf } from "../model/errors.js";
+import { basename, dirname } from "node:path";
+import { UsageError } from "../model/errors.js";
 import { remember } from "../model/remember.js";
 import type { Options, SkippedFile } from "../model/result.js";
-import { isGenerated, isMinified, isOwnReport } from "./classify.js";
+import { hasScriptShebang, isGenerated, isMinified, isOwnReport } from "./classify.js";
 import { isGitIgnored } from "./git.js";
-import { IN_NODE_MODULES, SOURCE_FILE, isConfigFile, listProject, type Listing } from "./list.js";
+import {
+  IN_NODE_MODULES,
+  NO_EXTENSION,
+  SOURCE_FILE,
+  TEMPLATE_FILE,
+  ignoredEnvFilesIn,
+  isConfigFile,
+  listProject,
+  type Listing,
+} from "./list.js";
 import { ancestors, relativePath } from "./paths.js";
 import { locateProject, type Project } from "./project.js";
-import { MAX_FILE_MEGABYTES, readLatin1 } from "./read.js";
+import { decode, readContent, readStart } from "./read.js";
 import type { Workspace } from "./workspace.js";
 
-const UTF16_MARK = /^(?:\xff\xfe|\xfe\xff)/;
+const PAGE = /\.html?$/;
 
 function memoize<T>(compute: (path: string) => T): (path: string) => T {
   const cache = new Map<string, T>();
@@ -45,7 +53,8 @@ function checkGivenPaths(project: Project, listing: Listing, workspace: Workspac
   }
   for (const { path, reason } of leftOut) workspace.skip(path, reason);
   for (const path of project.given) {
-    if (!listed.has(path) && statSync(path).isFile()) workspace.skip(path, "not JavaScript or TypeScript");
+    const isUsed = workspace.isSource(path) || SOURCE_FILE.test(path) || isConfigFile(path);
+    if (!isUsed && statSync(path).isFile()) workspace.skip(path, "not JavaScript or TypeScript");
   }
 }
 
@@ -73,50 +82,60 @@ export function openWorkspace(
     skipped.push({ file: relative(path), reason });
   }
 
-  /** No search can match such a file, so it is named here. Data files are not what the user came for. */
-  function unsearchable(path: string, reason: string): undefined {
-    if (SOURCE_FILE.test(path)) skip(path, reason);
-  }
-
-  const bytes = memoize((path): string | undefined => {
-    try {
-      const content = readLatin1(path);
-      if (content === undefined) return unsearchable(path, `larger than ${MAX_FILE_MEGABYTES} MB`);
-      return UTF16_MARK.test(content) ? unsearchable(path, "not UTF-8") : content;
-    } catch (error) {
-      // git still lists a file that was deleted and not yet staged.
-      const { code } = error as NodeJS.ErrnoException;
-      return code === "ENOENT" ? undefined : unsearchable(path, `cannot be read (${code ?? messageOf(error)})`);
-    }
-  });
+  const isCode = (path: string): boolean =>
+    SOURCE_FILE.test(path) || (NO_EXTENSION.test(path) && hasScriptShebang(readStart(path)));
+  const content = memoize((path) => readContent(path, isCode(path)));
+  const raw = (path: string): string => content(path).raw ?? "";
 
   const text = memoize((path): string | undefined => {
-    const content = bytes(path);
-    if (content === undefined) return undefined;
-    const encoded = Buffer.from(content, "latin1");
-    if (!isUtf8(encoded)) return skip(path, "not UTF-8");
-    const decoded = encoded.toString("utf8");
-    return SOURCE_FILE.test(path) && isMinified(path, decoded) ? skip(path, "minified") : decoded;
+    const reason = whyUnread(path);
+    if (reason === undefined) return content(path).raw === undefined ? undefined : decode(raw(path));
+    // Data files are not what the user came for.
+    return isCode(path) ? skip(path, reason) : undefined;
   });
+  const whyUnread = memoize(
+    (path) => content(path).flaw ?? (isCode(path) && isMinified(path, raw(path)) ? "minified" : undefined),
+  );
 
+  const isOwnPage = (path: string): boolean => PAGE.test(path) && isOwnReport(raw(path));
+
+  function isSource(path: string): boolean {
+    return PAGE.test(path) ? /<script\b/i.test(raw(path)) && !isOwnPage(path) : isCode(path);
+  }
+
+  const sources = new Set(listing.files.filter(isSource));
   const files = new Set(listing.files);
   const isWritable = memoize((path): boolean => {
-    const content = includes(path) && files.has(path) ? text(path) : undefined;
-    return content !== undefined && !isGenerated(relativePath(root, path), content) && realpathSync(path) === path;
+    const code = includes(path) && files.has(path) ? text(path) : undefined;
+    return code !== undefined && !isGenerated(relativePath(root, path), code) && realpathSync(path) === path;
   });
 
+  let others: string[] | undefined;
   let configs: string[] | undefined;
   const workspace: Workspace = {
     cwd,
     root,
     inGit,
-    sources: listing.files.filter((path) => SOURCE_FILE.test(path)),
+    sources: [...sources],
+    templates: listing.files.filter((path) => TEMPLATE_FILE.test(path)),
+    links: new Map(listing.links.filter((link) => existsSync(link)).map((link) => [link, realpathSync(link)])),
     get configs() {
-      return (configs ??= listing.files.filter((path) => isConfigFile(path) && !isOwnReport(bytes(path) ?? "")));
+      return (configs ??= listing.files.filter((path) => isConfigFile(path) && !isOwnReport(raw(path))));
+    },
+    get others() {
+      return (others ??= listing.files.filter((path) => !sources.has(path) && !isConfigFile(path) && !isOwnPage(path)));
+    },
+    get ignoredEnvFiles() {
+      const packages = listing.files.filter((path) => basename(path) === "package.json").map(dirname);
+      return ignoredEnvFilesIn(new Set([root, ...packages]), files);
     },
     skipped,
-    raw: (path) => bytes(path) ?? "",
+    isTracked: (path) => files.has(path) && !listing.untracked.has(path),
+    isSource: (path) => sources.has(path),
+    raw,
     text,
+    whyUnread,
+    isSearchable: (path) => content(path).raw !== undefined || content(path).flaw === undefined,
     includes,
     isWritable,
     skip,
@@ -125,8 +144,8 @@ export function openWorkspace(
   checkGivenPaths(project, listing, workspace);
   for (const [path, reason] of listing.closed) skip(path, reason);
   for (const link of listing.links) {
-    const isCovered = existsSync(link) && includes(realpathSync(link));
-    if (!isCovered) unsearchable(link, "a symlink to outside the given paths");
+    const target = workspace.links.get(link);
+    if (SOURCE_FILE.test(link) && !(target && includes(target))) skip(link, "a symlink to outside the given paths");
   }
   return workspace;
 }

@@ -40,6 +40,7 @@ import {
 export function valuesOfTarget(target: Target | undefined, use: ts.Node, frame: Frame): Value[] {
   const anywhere = anywhereFrom(frame, use);
   if (!target) return [lostAt(use, frame, "unresolved", use.getText())];
+  if (target.kind === "missing") return [valueAt(use, frame, { kind: "unknown", gap: target.gap })];
   if (target.kind === "declaration") return valuesOfBinding(target.declaration, use, anywhere);
   if (target.kind === "expression") return evaluate(target.node, anywhere);
   const whole = target.kind === "module" && wholeExport(target.source);

@@ -65,8 +65,8 @@ function heirsOf(owner: ts.ClassLikeDeclaration): ts.ClassLikeDeclaration[] {
   const mayExtend = (path: string): boolean =>
     project.workspace.raw(path).includes(`extends ${name}`) && !project.isTest(path);
   const withBarrels = (path: string, hops: number): string[] =>
-    project.resolver
-      .importersOf(path)
+    project.importers
+      .filesImporting(path)
       .flatMap((it) => (hops > 0 && /index\.\w+$/.test(it) ? [it, ...withBarrels(it, hops - 1)] : it));
   const paths = [...new Set([home, ...withBarrels(home, 2)])].filter(mayExtend);
   return paths

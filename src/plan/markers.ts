@@ -27,7 +27,7 @@ function hostOf(node: ts.Node): ts.Node | undefined {
 /** The edit that adds a marker, or the place where it already stands. */
 export function markerAt(node: ts.Node, text: string): { edit?: Edit; standsAt?: string } {
   const comment = PREFIX + text.replace(/[\r\n\u2028\u2029]+/g, " ").replaceAll("</", "<\\/");
-  const host = hostOf(node);
+  const host = sourceOf(node).path.endsWith(".json") ? undefined : hostOf(node);
   if (!host) return {};
   const source = sourceOf(host).text;
   const above = ts.getLeadingCommentRanges(source, host.pos) ?? [];

@@ -1,4 +1,5 @@
-import { answerOf, type Answer } from "./answer.js";
+import type { Gap } from "./answer.js";
+import { isAutoImport, targetOfGlobal } from "./globals.js";
 import { ts } from "./compiler.js";
 import { remember } from "../model/remember.js";
 import { packageOf } from "./resolver.js";
@@ -11,21 +12,29 @@ export type Target =
   | { kind: "declaration"; declaration: Declaration }
   | { kind: "expression"; node: ts.Node }
   | { kind: "module"; source: Source }
-  | { kind: "external"; module: string; version: string | undefined; path: string[] };
+  | { kind: "external"; module: string; version: string | undefined; path: string[] }
+  /** Code of the project that was not read, or cannot be found. */
+  | { kind: "missing"; gap: Gap };
 
 type Meaning = "value" | "type";
 
-/** The module that a specifier names. Undefined for a file of the project that cannot be used. */
+/** The module that a specifier names. Undefined for a file of the project that is not code. */
 export function moduleAt(specifier: ts.Node): Target | undefined {
   const text = stringOf(specifier) ?? "";
   const { project, path } = sourceOf(specifier);
-  const file = project.resolver.resolve(text, path);
-  if (file === undefined && !text.startsWith(".")) {
-    const { name, version } = packageOf(text);
-    return { kind: "external", module: name, version, path: [] };
+  const { resolver } = project;
+  const file = resolver.resolve(text, path);
+  if (file !== undefined) {
+    const source = project.source(file);
+    if (source) return { kind: "module", source };
   }
-  const source = file === undefined ? undefined : project.source(file);
-  return source && { kind: "module", source };
+  const unread = file && project.gapIn(file, 0);
+  if (unread) return { kind: "missing", gap: unread };
+  const isMissing = file !== undefined || (!resolver.isForeign(text, path) && resolver.mayBeOwn(text, path));
+  if (isMissing) return { kind: "missing", gap: { kind: "unresolved", at: specifier, detail: text } };
+  if (text.startsWith(".")) return undefined;
+  const { name, version } = packageOf(project.packages.mappedImport(text, path) ?? text);
+  return { kind: "external", module: name, version, path: [] };
 }
 
 export function memberOfTarget(
@@ -34,6 +43,7 @@ export function memberOfTarget(
   meaning: Meaning,
   seen: Source[] = [],
 ): Target | undefined {
+  if (target?.kind === "missing") return target;
   if (target?.kind === "external") return { ...target, path: [...target.path, name] };
   return target?.kind === "module" ? exportOf(target.source, name, meaning, seen) : undefined;
 }
@@ -48,7 +58,9 @@ export function targetOf(declaration: Declaration, meaning: Meaning, seen: Sourc
   const module = moduleAt(statement.moduleSpecifier);
   if (ts.isNamespaceImport(declaration)) return module;
   if (ts.isImportSpecifier(declaration)) {
-    return memberOfTarget(module, (declaration.propertyName ?? declaration.name).text, meaning, seen);
+    const name = declaration.propertyName ?? declaration.name;
+    const provided = isAutoImport(statement.moduleSpecifier) && ts.isIdentifier(name) && targetOfGlobal(name);
+    return provided || memberOfTarget(module, name.text, meaning, seen);
   }
   return memberOfTarget(module, "default", meaning, seen) ?? module;
 }
@@ -80,15 +92,18 @@ function exportOf(source: Source, name: string, meaning: Meaning, seen: Source[]
     return declaration && targetOf(declaration, meaning, visited);
   }
   if (node) return { kind: "expression", node };
-  // A file that holds neither the name nor another `export *` need not be parsed.
+  const { resolver, workspace } = source.project;
+  let unsure: Target | undefined;
   for (const specifier of stars) {
-    const file = source.project.resolver.resolve(stringOf(specifier) ?? "", source.path);
-    const raw = file ? source.project.workspace.raw(file) : "";
-    const mayExport = raw.includes(name) || raw.includes("export *");
-    const found = mayExport && memberOfTarget(moduleAt(specifier), name, meaning, visited);
-    if (found) return found;
+    // A file that holds neither the name nor another `export *` need not be parsed.
+    const file = resolver.resolve(stringOf(specifier) ?? "", source.path);
+    const raw = file && workspace.raw(file);
+    if (raw && !raw.includes(name) && !raw.includes("export *")) continue;
+    const found = memberOfTarget(moduleAt(specifier), name, meaning, visited);
+    if (found?.kind === "missing" || found?.kind === "external") unsure ??= found;
+    else if (found) return found;
   }
-  return undefined;
+  return unsure;
 }
 
 /** The key in `exportTable` of what `module.exports` or `export =` is given. */
@@ -97,6 +112,10 @@ const tables = new WeakMap<Source, { named: Map<string, ts.Node>; stars: ts.Node
 
 export function wholeExport(source: Source): ts.Node | undefined {
   return exportTable(source).named.get(WHOLE_MODULE);
+}
+
+export function hasDefaultExport(source: Source): boolean {
+  return exportTable(source).named.has("default");
 }
 
 /** For the target of an assignment: no keys for `module.exports`, one for `exports.name`. */
@@ -138,58 +157,4 @@ export function loadedBy(call: ts.Node): ts.StringLiteralLike | undefined {
   return loads && specifier && ts.isStringLiteralLike(specifier) ? specifier : undefined;
 }
 
-/** Where an export turns up in another file, and under which keys of that place it is found. */
-interface Arrival {
-  /** An import's declaration, or a `require` or `import()` call. */
-  node: ts.Node;
-  path: readonly string[];
-}
-
-/** Follows an export, through barrels, to its importers. `path` starts with the exported name. */
-export function arrivalsOf(source: Source, path: readonly string[]): Answer<Arrival> {
-  return answerOf(importsOf(source, path, []), []);
-}
-
-function importsOf(source: Source, path: readonly string[], seen: Source[]): Arrival[] {
-  if (seen.includes(source)) return [];
-  const { project } = source;
-  const [name, ...rest] = path;
-  const mayUse = (file: string): boolean => {
-    const raw = project.workspace.raw(file);
-    return name === undefined || name === "default" || raw.includes(name) || raw.includes("export *");
-  };
-  const namesSource = (specifier: ts.Node | undefined, from: Source): boolean =>
-    specifier !== undefined && project.resolver.resolve(stringOf(specifier) ?? "", from.path) === source.path;
-  const takes = (element: ts.ImportOrExportSpecifier): boolean => (element.propertyName ?? element.name).text === name;
-
-  const imported = ({ importClause: clause }: ts.ImportDeclaration): Arrival[] => {
-    const bindings = clause?.namedBindings;
-    const byDefault = clause?.name && (name === "default" || !exportTable(source).named.has("default"));
-    return [
-      ...(byDefault ? [{ node: clause, path: name === "default" ? rest : path }] : []),
-      ...(bindings && ts.isNamespaceImport(bindings) ? [{ node: bindings, path }] : []),
-      ...(bindings && ts.isNamedImports(bindings) ? bindings.elements.filter(takes) : []).map((node) => ({
-        node,
-        path: rest,
-      })),
-    ];
-  };
-  const passedOn = ({ exportClause: clause }: ts.ExportDeclaration): (readonly string[])[] => {
-    if (!clause) return [path];
-    if (ts.isNamespaceExport(clause)) return [[clause.name.text, ...path]];
-    return clause.elements.filter(takes).map((element) => [element.name.text, ...rest]);
-  };
-
-  const importers = project.resolver.importersOf(source.path).filter(mayUse);
-  return importers
-    .flatMap((file) => (project.isTest(file) && !project.isTest(source.path) ? [] : (project.source(file) ?? [])))
-    .flatMap((importer) => [
-      ...importer.file.statements.flatMap((statement) => {
-        if (!namesSource((statement as Partial<ts.ExportDeclaration>).moduleSpecifier, importer)) return [];
-        if (ts.isImportDeclaration(statement)) return imported(statement);
-        const onward = passedOn(statement as ts.ExportDeclaration);
-        return onward.flatMap((next) => importsOf(importer, next, [...seen, source]));
-      }),
-      ...importer.calls.filter((call) => namesSource(loadedBy(call), importer)).map((node) => ({ node, path })),
-    ]);
-}
+export { arrivalsOf } from "./arrivals.js";

@@ -3,25 +3,32 @@ import path from "node:path";
 import { parseTsconfig, type TsConfigJsonResolved } from "get-tsconfig";
 import { ts } from "./compiler.js";
 import { FRAMEWORK_PACKAGE } from "../claude/framework-packages.js";
-import { dependencyOf, type Dependency } from "./dependencies.js";
+import { dependencyOf, rangeOf, type Dependency } from "./dependencies.js";
 import { lockfileFinder, type Lockfile } from "../files/lockfiles.js";
 import { ancestors } from "../files/paths.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
 
 const FRAMEWORK_CORES = ["@ai-sdk/provider", "@langchain/core", "@inngest/agent-kit"];
+const IMPORT_MAPS = ["deno.json", "deno.jsonc", "import_map.json"];
 
 export interface Manifest {
   path: string;
   name?: string;
   version?: string;
   main?: unknown;
+  module?: unknown;
   exports?: unknown;
   imports?: Record<string, unknown>;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
   optionalDependencies?: Record<string, string>;
   peerDependencies?: Record<string, string>;
+}
+
+interface ImportMap {
+  path: string;
+  imports: Record<string, string>;
 }
 
 export interface CompilerConfig {
@@ -38,6 +45,10 @@ export class Packages {
   private readonly dependencies = new Map<string, Dependency>();
   private readonly lockfilesOf: (directory: string) => Lockfile[];
   private readonly tsconfigCache = new Map<string, string>();
+  private readonly above = new Map<string, Manifest[]>();
+  private readonly declared = new Map<string, boolean>();
+  private readonly importMaps = new Map<string, ImportMap | undefined>();
+  private all: Manifest[] | undefined;
   private byName: Map<string | undefined, Manifest> | undefined;
 
   constructor(private readonly workspace: Workspace) {
@@ -47,20 +58,47 @@ export class Packages {
 
   /** From the nearest outwards. */
   manifestsAbove(file: string): Manifest[] {
-    return ancestors(path.dirname(file))
-      .map((directory) => path.join(directory, "package.json"))
-      .flatMap((candidate) => (this.known.has(candidate) ? (this.manifest(candidate) ?? []) : []));
+    const directory = path.dirname(file);
+    return remember(this.above, directory, () => ancestors(directory).flatMap((it) => this.manifestIn(it) ?? []));
+  }
+
+  manifestIn(directory: string): Manifest | undefined {
+    const file = path.join(directory, "package.json");
+    return this.known.has(file) ? this.manifest(file) : undefined;
   }
 
   /** The project's own package of that name. */
   named(name: string): Manifest | undefined {
-    this.byName ??= new Map(
-      this.workspace.configs
-        .filter((file) => path.basename(file) === "package.json")
-        .flatMap((file) => this.manifest(file) ?? [])
-        .map((manifest) => [manifest.name, manifest]),
-    );
+    this.byName ??= new Map(this.allManifests().map((manifest) => [manifest.name, manifest]));
     return this.byName.get(name);
+  }
+
+  /** Whether any package of the project declares it. */
+  isDependency(name: string): boolean {
+    return remember(this.declared, name, () => this.allManifests().some((it) => rangeOf(it, name) !== undefined));
+  }
+
+  /** The nearest of Deno's import maps. */
+  importMap(file: string): ImportMap | undefined {
+    const directory = path.dirname(file);
+    return remember(this.importMaps, directory, () => {
+      const own = IMPORT_MAPS.map((name) => path.join(directory, name))
+        .filter((candidate) => this.known.has(candidate))
+        .map((candidate) => ({ ...this.lenientJson<Partial<ImportMap>>(candidate), path: candidate }))
+        .find((map): map is ImportMap => typeof map.imports === "object" && map.imports !== null);
+      return own ?? (directory === this.workspace.root || directory === file ? undefined : this.importMap(directory));
+    });
+  }
+
+  /** What an import map makes of a specifier: an absolute path, or another specifier. */
+  mappedImport(specifier: string, from: string): string | undefined {
+    const map = this.importMap(from);
+    if (!map) return undefined;
+    const keys = Object.keys(map.imports).filter((key) => `${specifier}/`.startsWith(key.replace(/\/?$/, "/")));
+    const [key] = keys.sort((a, b) => b.length - a.length);
+    if (key === undefined) return undefined;
+    const mapped = map.imports[key] + specifier.slice(key.length);
+    return mapped.startsWith(".") ? path.join(path.dirname(map.path), mapped) : mapped;
   }
 
   /** Whether the name is of a framework's package, and this project is that framework's own repository. */
@@ -109,6 +147,16 @@ export class Packages {
     });
   }
 
+  private allManifests(): Manifest[] {
+    return (this.all ??= this.workspace.configs
+      .filter((file) => path.basename(file) === "package.json")
+      .flatMap((file) => this.manifest(file) ?? []));
+  }
+
+  private lenientJson<T>(file: string): T | undefined {
+    return ts.parseConfigFileTextToJson(file, this.workspace.text(file) ?? "").config as T | undefined;
+  }
+
   private manifest(file: string): Manifest | undefined {
     return remember(this.manifests, file, () => {
       try {
@@ -125,14 +173,10 @@ export class Packages {
       return { path: file, config: parseTsconfig(file, this.tsconfigCache) };
     } catch {
       // What it extends is generated or not installed; its own aliases still count.
-      const { compilerOptions } = ownOptions(file, this.workspace.text(file) ?? "");
+      const { compilerOptions } = this.lenientJson<TsConfigJsonResolved>(file) ?? {};
       return { path: file, config: { compilerOptions } };
     }
   }
 }
 
-function ownOptions(file: string, text: string): TsConfigJsonResolved {
-  return (ts.parseConfigFileTextToJson(file, text).config as TsConfigJsonResolved | undefined) ?? {};
-}
-
-export { rangeOf } from "./dependencies.js";
+export { rangeOf };

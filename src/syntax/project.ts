@@ -1,17 +1,22 @@
 import type { Workspace } from "../files/workspace.js";
-
+import { relativePath } from "../files/paths.js";
+import { decode } from "../files/read.js";
 import { remember } from "../model/remember.js";
+import type { Gap } from "./answer.js";
+import { Importers } from "./importers.js";
 import { Packages } from "./packages.js";
 import { Resolver } from "./resolver.js";
 import { parseSource, type Source } from "./source.js";
-
-const TEST_FILE = /(?:^|\/)(?:__\w+__|tests?|e2e|fixtures?|mocks?)\/|\.(?:test|spec|e2e|test-d|stories)\.\w+$/;
+import { isNamedLikeTest, isTestFile } from "./tests.js";
 
 /** Parses files on demand. With `overlay`, it sees those texts in place of the ones on disk. */
 export class Project {
   readonly packages: Packages;
   readonly resolver: Resolver;
-  /** Why each unusable file is unusable. */
+  readonly importers: Importers;
+  /** The sources that may import anything, for all that is known of them. */
+  readonly unsearchable: readonly string[];
+  /** Why each file that has a text was not parsed. */
   readonly failures = new Map<string, string>();
   private readonly tests = new Map<string, boolean>();
   private readonly sources = new Map<string, Source | undefined>();
@@ -22,10 +27,13 @@ export class Project {
   ) {
     this.packages = overlay?.of.packages ?? new Packages(workspace);
     this.resolver = overlay?.of.resolver ?? new Resolver(workspace, this.packages);
+    this.importers = overlay?.of.importers ?? new Importers(workspace, this.packages, this.resolver);
+    this.unsearchable = overlay?.of.unsearchable ?? workspace.sources.filter((path) => !workspace.isSearchable(path));
   }
 
   source(path: string): Source | undefined {
     return remember(this.sources, path, () => {
+      if (!this.workspace.isSource(path) && !path.endsWith(".json")) return undefined;
       const text = this.overlay?.texts.get(path) ?? this.workspace.text(path);
       const parsed = text === undefined ? undefined : parseSource(this, path, text);
       if (typeof parsed !== "string") return parsed;
@@ -34,8 +42,32 @@ export class Project {
     });
   }
 
+  /** Why a file of code cannot be used. */
+  whyUnread(path: string): string | undefined {
+    if (!this.workspace.isSource(path)) return "a template";
+    return this.source(path) ? undefined : (this.failures.get(path) ?? this.workspace.whyUnread(path));
+  }
+
+  /** The gap that a file leaves if it cannot be used. `byte` is an offset into its raw content. */
+  gapIn(path: string, byte: number): Gap | undefined {
+    const detail = this.whyUnread(path);
+    if (detail === undefined) return undefined;
+    const offset = decode(this.workspace.raw(path).slice(0, byte)).length;
+    return { kind: "unread-file", at: { path, offset }, detail };
+  }
+
+  /** Whether the file shows itself to be a test, by using a test framework. */
   isTest(path: string): boolean {
-    return remember(this.tests, path, () => TEST_FILE.test(this.workspace.relative(path)));
+    return remember(this.tests, path, () => isTestFile(this.fromRoot(path), this.workspace.raw(path)));
+  }
+
+  /** Also takes in what is only named like a test or a test's helper, so it must release nothing. */
+  looksLikeTest(path: string): boolean {
+    return isNamedLikeTest(this.fromRoot(path)) || this.isTest(path);
+  }
+
+  private fromRoot(path: string): string {
+    return relativePath(this.workspace.root, path);
   }
 
   /** Parses those of `paths` whose text matches. */

@@ -1,90 +1,101 @@
+import { existsSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import path from "node:path";
 import { createPathsMatcher } from "get-tsconfig";
+import { isWithin } from "../files/paths.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
-import type { CompilerConfig, Manifest, Packages } from "./packages.js";
+import { entriesOf, targetsIn } from "./entry-points.js";
+import type { CompilerConfig, Packages } from "./packages.js";
 
-const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"];
-const SPECIFIER = /(?:from|import|require)[ (]\s*["']([^"'\n]+)["']/g;
+const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue"];
+/** TypeScript's sources are imported under the names that they are compiled to. */
+const COMPILED_FROM: Record<string, string[]> = {
+  ".js": [".ts", ".tsx", ".jsx", ".d.ts"],
+  ".jsx": [".tsx"],
+  ".mjs": [".mts", ".ts"],
+  ".cjs": [".cts", ".ts"],
+};
 /** Aliases that frameworks set up in generated or bundler config, and the directories they stand for. */
 const CONVENTIONS: [alias: RegExp, directories: string[]][] = [
   [/^(?:@{1,2}|~{1,2})\//, ["src", ".", "app"]],
-  [/^\$lib\/?/, ["src/lib"]],
+  [/^\$lib(?:\/|$)/, ["src/lib"]],
   [/^#/, ["."]],
+  [/^\//, [".", "public"]],
 ];
+/** Modules that a runtime, a bundler or a framework provides. */
+const PROVIDED = /^(?:[a-z]+:|\$(?:app|env|service-worker)\b|#(?:app|imports|components|build)\b|~icons\/)/;
+const ASSET = /\.(?!(?:[cm]?[jt]sx?|vue|svelte|astro)$)\w{1,5}$|\?/;
 
-/** Which file an import names, and which files import a file. It reads text only, and parses no source. */
+/** Which file an import names. It parses no source. */
 export class Resolver {
-  private readonly files: ReadonlySet<string>;
   private readonly resolved = new Map<string, string | undefined>();
+  private readonly scopes = new Map<string, string>();
   private readonly matchers = new Map<CompilerConfig, ((specifier: string) => string[]) | null>();
-  private readonly importers = new Map<string, string[]>();
-  private importsByLastName: Map<string, [file: string, specifier: string][]> | undefined;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly packages: Packages,
-  ) {
-    this.files = new Set(workspace.sources);
-  }
+  ) {}
 
-  /** Undefined for a module from outside the project. */
+  /** Undefined for a module from outside the project, and for one that is not found. */
   resolve(specifier: string, from: string): string | undefined {
+    const isRelative = specifier.startsWith(".");
     const directory = path.dirname(from);
-    return remember(this.resolved, `${directory}\0${specifier}`, () => {
-      const candidates = specifier.startsWith(".")
-        ? [path.resolve(directory, specifier)]
-        : this.aliased(specifier, from);
-      return candidates.map((candidate) => this.fileAt(candidate)).find(Boolean);
+    return remember(this.resolved, `${isRelative ? directory : this.scopeOf(from)}\0${specifier}`, () => {
+      if (isRelative) return this.moduleAt(path.join(directory, specifier));
+      return this.aliased(specifier, from)
+        .map((candidate) => this.moduleAt(candidate))
+        .find(Boolean);
     });
   }
 
-  importersOf(file: string): string[] {
-    return remember(this.importers, file, () => {
-      const index = (this.importsByLastName ??= this.indexImports());
-      const imports = [...this.lastNamesOf(file)].flatMap((name) => index.get(name) ?? []);
-      return [...new Set(imports.flatMap(([from, specifier]) => (this.resolve(specifier, from) === file ? from : [])))];
-    });
-  }
-
-  private indexImports(): Map<string, [string, string][]> {
-    const index = new Map<string, [string, string][]>();
-    for (const file of this.workspace.sources) {
-      for (const [, bytes = ""] of this.workspace.raw(file).matchAll(SPECIFIER)) {
-        const specifier = /[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, "latin1").toString() : bytes;
-        remember(index, lastName(specifier), () => []).push([file, specifier]);
-      }
+  /** For an import that does not resolve: whether it is known to be no code of the project's. */
+  isForeign(specifier: string, from: string): boolean {
+    const mapped = this.packages.mappedImport(specifier, from) ?? specifier;
+    if (PROVIDED.test(mapped) || isBuiltin(mapped)) return true;
+    if (specifier.startsWith(".")) {
+      const target = path.join(path.dirname(from), specifier.replace(/\?.*/, ""));
+      return ASSET.test(specifier) ? existsSync(target) : existsSync(`${target}.json`);
     }
-    return index;
+    const { name } = packageOf(specifier);
+    return ASSET.test(specifier) || (!this.packages.named(name) && this.packages.isDependency(name));
   }
 
-  /** How a specifier of this file can end; only such imports need resolving. */
-  private lastNamesOf(file: string): Set<string> {
-    const own = lastName(file);
-    const manifests = this.packages.manifestsAbove(file);
-    const aliases = [
-      ...this.packages.compilerConfigs(file).flatMap(({ config }) => Object.keys(config.compilerOptions?.paths ?? {})),
-      ...manifests.flatMap(({ name, exports, imports }) => [
-        name ?? "",
-        ...keysOf(exports).map((key) => name + key.slice(1)),
-        ...keysOf(imports),
-      ]),
-    ];
-    const directory = own === "index" ? [path.basename(path.dirname(file)), "", "$lib"] : [];
-    const leadsHere = (alias: string): boolean => /\w$/.test(alias) && this.resolve(alias, file) === file;
-    return new Set([own, ...[...directory, ...aliases.filter(leadsHere)].map(lastName)]);
+  /** For an import that is not foreign: whether it is written like an alias, and not like a package left undeclared. */
+  mayBeOwn(specifier: string, from: string): boolean {
+    const { name } = packageOf(specifier);
+    if (this.packages.isFramework(name)) return false;
+    if (specifier.startsWith(".") || CONVENTIONS.some(([alias]) => alias.test(specifier))) return true;
+    if (this.packages.named(name)) return true;
+    if (this.packages.installed(name, from) || !specifier.includes("/")) return false;
+    const tail = path.sep + path.normalize(specifier.replace(/^\W/, "").replace(/\.\w+$/, ""));
+    return this.workspace.sources.some(
+      (file) => file.includes(`${tail}.`) || file.includes(`${tail + path.sep}index.`),
+    );
+  }
+
+  /** The same for all files whose aliases are the same. */
+  private scopeOf(file: string): string {
+    return remember(this.scopes, path.dirname(file), () => {
+      const { packages } = this;
+      const deciding = [packages.manifestsAbove(file)[0], packages.compilerConfigs(file)[0], packages.importMap(file)];
+      return deciding.map((config) => config?.path).join("\0");
+    });
   }
 
   private aliased(specifier: string, from: string): string[] {
     // In a framework's own repository too, what its users give it is the framework's business.
     if (this.packages.isFramework(specifier)) return [];
-    const manifests = this.packages.manifestsAbove(from);
-    const home = manifests[0] ? path.dirname(manifests[0].path) : this.workspace.root;
+    const mapped = this.packages.mappedImport(specifier, from);
+    if (mapped !== undefined) return [mapped];
+    const [manifest] = this.packages.manifestsAbove(from);
+    const home = manifest ? path.dirname(manifest.path) : this.workspace.root;
     const [, name = "", subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
     const sibling = this.packages.named(name);
     return [
       ...this.packages.compilerConfigs(from).flatMap((config) => this.matcher(config)?.(specifier) ?? []),
-      ...manifests.slice(0, 1).flatMap((manifest) => targetsIn(manifest, manifest.imports, specifier)),
+      ...(manifest ? targetsIn(manifest, manifest.imports, specifier) : []),
       ...(sibling ? entriesOf(sibling, subpath) : []),
       ...CONVENTIONS.flatMap(([alias, directories]) =>
         alias.test(specifier) ? directories.map((base) => path.join(home, base, specifier.replace(alias, ""))) : [],
@@ -101,48 +112,33 @@ export class Resolver {
     });
   }
 
-  private fileAt(target: string): string | undefined {
-    if (this.files.has(target)) return target;
-    const stem = path.normalize(target).replace(/\.[cm]?jsx?$/, "");
-    return [stem, path.join(stem, "index")]
-      .flatMap((base) => EXTENSIONS.map((extension) => base + extension))
-      .find((candidate) => this.files.has(candidate));
+  /** A path that ends in a slash names a directory only. */
+  private moduleAt(written: string): string | undefined {
+    const target = this.throughLinks(path.normalize(written));
+    const file = target.endsWith(path.sep) ? undefined : this.fileAt(target);
+    if (file) return file;
+    const manifest = this.packages.manifestIn(target);
+    const main = typeof manifest?.main === "string" ? [path.join(target, manifest.main)] : [];
+    return [...main, path.join(target, "index")].map((entry) => this.fileAt(entry)).find(Boolean);
   }
-}
 
-function lastName(specifier: string): string {
-  const last = specifier.slice(Math.max(specifier.lastIndexOf("/"), specifier.lastIndexOf("\\")) + 1);
-  return last.split(".", 1)[0] ?? "";
-}
+  private fileAt(target: string): string | undefined {
+    const { workspace } = this;
+    const extension = path.extname(target);
+    const stem = target.slice(0, target.length - extension.length);
+    const names = COMPILED_FROM[extension]?.map((it) => stem + it) ?? EXTENSIONS.map((it) => target + it);
+    for (const name of extension ? [target, ...names] : [...names, target]) {
+      const file = workspace.links.get(name) ?? name;
+      if (workspace.isSource(file)) return file;
+    }
+    return undefined;
+  }
 
-function keysOf(map: unknown): string[] {
-  return typeof map === "object" && map ? Object.keys(map) : [];
-}
-
-function leavesOf(target: unknown): string[] {
-  if (typeof target === "string") return [target];
-  return typeof target === "object" && target ? Object.values(target).flatMap(leavesOf) : [];
-}
-
-/** What an `exports` or `imports` map gives for `key`, with the sources of built files first. */
-function targetsIn(manifest: Manifest, map: unknown, key: string): string[] {
-  return keysOf(map)
-    .flatMap((pattern) => {
-      const [head = "", tail] = pattern.split("*");
-      const matches = tail === undefined ? key === head : key.startsWith(head) && key.endsWith(tail);
-      const middle = key.slice(head.length, key.length - (tail?.length ?? 0));
-      return matches ? leavesOf((map as Record<string, unknown>)[pattern]).map((to) => to.replace("*", middle)) : [];
-    })
-    .flatMap((target) => [target.replace(/^(\.\/)?(dist|build|lib|out)\//, "src/"), target])
-    .map((target) => path.join(path.dirname(manifest.path), target));
-}
-
-function entriesOf(manifest: Manifest, subpath: string): string[] {
-  const { exports, main } = manifest;
-  const map = keysOf(exports)[0]?.startsWith(".") ? exports : { ".": exports ?? main };
-  const directory = path.dirname(manifest.path);
-  const guesses = [path.join(directory, "src", subpath), path.join(directory, subpath)];
-  return [...targetsIn(manifest, map, `.${subpath}`), ...guesses];
+  private throughLinks(target: string): string {
+    for (const [link, real] of this.workspace.links)
+      if (isWithin(link, target)) return real + target.slice(link.length);
+    return target;
+  }
 }
 
 /** The npm name in a specifier, also in Deno's `npm:` and URL forms, and the version that it pins. */

@@ -1,10 +1,14 @@
 import { ts } from "./compiler.js";
 import type { Project } from "./project.js";
+import { findScripts, HAS_MARKUP, scriptsOnly, type Markup } from "./scripts.js";
 
 /** Deeper trees would overflow the stack of the parser or of the analysis. */
 const MAX_DEPTH = 1000;
-const COMPONENT = /\.(vue|svelte|astro)$/;
-const SCRIPT_BLOCK = /(<script\b(?:"[^"]*"|'[^']*'|[^'">])*>)([^]*?)<\/script>|^(\s*---)([^]*?)\n---/g;
+/** Octal numbers and escapes, which TypeScript refuses and Node accepts outside strict code. */
+const LEGACY_SYNTAX = new Set([1121, 1487, 1488, 1489]);
+const SCRIPT_KINDS = { js: ts.ScriptKind.JSX, ts: ts.ScriptKind.TS, tsx: ts.ScriptKind.TSX, json: ts.ScriptKind.JSON };
+
+type Language = keyof typeof SCRIPT_KINDS;
 
 /** A parsed file, with what the analysis looks up in it. Offsets count a byte order mark. */
 export interface Source {
@@ -14,6 +18,8 @@ export interface Source {
   file: ts.SourceFile;
   /** Type syntax may be written in it. */
   typed: boolean;
+  /** Of a component or a page. */
+  markup: Markup | undefined;
   identifiers: Map<string, ts.Identifier[]>;
   strings: ts.LiteralLikeNode[];
   calls: (ts.CallExpression | ts.NewExpression)[];
@@ -25,23 +31,39 @@ export function sourceOf(node: ts.Node): Source {
   return sourceByFile.get(node.getSourceFile()) as Source;
 }
 
+function parse(path: string, code: string, language: Language): ts.SourceFile {
+  const options = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
+  return ts.createSourceFile(path, code, options, false, SCRIPT_KINDS[language]);
+}
+
+function firstError(file: ts.SourceFile): ts.DiagnosticWithLocation | undefined {
+  const { parseDiagnostics } = file as ts.SourceFile & { parseDiagnostics: ts.DiagnosticWithLocation[] };
+  return parseDiagnostics.find(({ code }) => !LEGACY_SYNTAX.has(code));
+}
+
+function languageOf(path: string, text: string, markup: Markup | undefined): Language {
+  if (markup) return markup.scripts.find(({ language }) => language !== "js")?.language ?? "js";
+  if (path.endsWith(".json")) return "json";
+  if (path.endsWith(".tsx")) return "tsx";
+  const isTypedScript = !/\.\w+$/.test(path) && /^#!.*\b(?:tsx|ts-node)\b/.test(text);
+  return isTypedScript || /\.[cm]?ts$/.test(path) ? "ts" : "js";
+}
+
 /** The parsed file, or why it cannot be used. */
 export function parseSource(project: Project, path: string, text: string): Source | string {
-  const isComponent = COMPONENT.test(path);
-  const typed = isComponent
-    ? path.endsWith(".astro") || /<script[^>]*lang=["']ts/.test(text)
-    : /\.[cm]?tsx?$/.test(path);
-  const kind = typed ? (path.endsWith("x") ? ts.ScriptKind.TSX : ts.ScriptKind.TS) : ts.ScriptKind.JSX;
   try {
-    const options = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
-    const file = ts.createSourceFile(path, isComponent ? scriptsOnly(text) : text, options, false, kind);
-    const [error] = (file as ts.SourceFile & { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
+    const parses = (code: string): boolean => !firstError(parse(path, code, "ts"));
+    const markup = HAS_MARKUP.test(path) ? findScripts(path, text, parses) : undefined;
+    const language = languageOf(path, text, markup);
+    const file = parse(path, markup ? scriptsOnly(text, markup.scripts) : text, language);
+    const error = firstError(file);
     if (error) {
-      const { line } = file.getLineAndCharacterOfPosition(error.start);
+      const line = text.slice(0, error.start).split("\n").length;
       const message = typeof error.messageText === "string" ? error.messageText : error.messageText.messageText;
-      return `does not parse (line ${line + 1}: ${message})`;
+      return `does not parse (line ${line}: ${message})`;
     }
-    const source: Source = { project, path, text, file, typed, identifiers: new Map(), strings: [], calls: [] };
+    const typed = language === "ts" || language === "tsx";
+    const source: Source = { project, path, text, file, typed, markup, identifiers: new Map(), strings: [], calls: [] };
     index(source);
     sourceByFile.set(file, source);
     return source;
@@ -49,18 +71,6 @@ export function parseSource(project: Project, path: string, text: string): Sourc
     if (error instanceof RangeError) return `nested more than ${MAX_DEPTH} levels deep`;
     throw error;
   }
-}
-
-/** Blanks the markup of a component, so that offsets in its scripts stay those of the file. */
-function scriptsOnly(text: string): string {
-  const blank = (markup: string): string => markup.replace(/[^\r\n]/g, " ");
-  let code = "";
-  for (const match of text.matchAll(SCRIPT_BLOCK)) {
-    const opening = match[1] ?? match[3] ?? "";
-    if (/type=["'][^"']*(json|template)/.test(opening)) continue;
-    code += blank(text.slice(code.length, match.index + opening.length)) + (match[2] ?? match[4]);
-  }
-  return code + blank(text.slice(code.length));
 }
 
 /** One walk links parents and fills the tables. */

@@ -16,7 +16,7 @@ export function testsOf(survey: Survey, outcomes: readonly Outcome[]): Set<strin
   const files = new Set(
     outcomes.flatMap(({ request }) => [...filesOf(request), sourceOf((request.idValue ?? request.body).node).path]),
   );
-  const importers = [...files].flatMap((file) => survey.project.resolver.importersOf(file));
+  const importers = [...files].flatMap((file) => survey.project.importers.filesImporting(file));
   return new Set(importers.filter((path) => survey.project.isTest(path)));
 }
 

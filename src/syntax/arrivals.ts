@@ -1,0 +1,142 @@
+/** Forwards across files: where an export turns up. */
+import { answerOf, type Answer, type Gap } from "./answer.js";
+import { ts } from "./compiler.js";
+import { autoImportsOf } from "./globals.js";
+import type { Import } from "./importers.js";
+import { usesInMarkup, wordsIn } from "./markup.js";
+import { hasDefaultExport, loadedBy } from "./modules.js";
+import { stringOf } from "./nodes.js";
+import type { Source } from "./source.js";
+
+/** Where a value turns up in another file, and under which keys of that place it is found. */
+export interface Arrival {
+  /** An import's declaration, a `require` or `import()` call, or a name that needs no import. */
+  node: ts.Node;
+  path: readonly string[];
+}
+
+/** One export on its way through barrels. `path` starts with the exported name. */
+interface Export {
+  source: Source;
+  path: readonly string[];
+}
+
+/** Follows an export, through barrels, to its importers. `path` starts with the exported name. */
+export function arrivalsOf(source: Source, path: readonly string[]): Answer<Arrival> {
+  const arrivals: Arrival[] = [];
+  const gaps = usesByOwnTemplate({ source, path });
+  const queue = new Map<string, Export>([["", { source, path }]]);
+  for (const exported of queue.values()) {
+    const implicit = autoImportsOf(exported.source, exported.path);
+    arrivals.push(...implicit.arrivals);
+    gaps.push(...implicit.gaps, ...strayGaps(exported));
+    const { importers, unread } = importersOf(exported);
+    gaps.push(...unread);
+    for (const importer of importers) {
+      const isWanted = (specifier: ts.Node): boolean =>
+        source.project.resolver.resolve(stringOf(specifier) ?? "", importer.path) === exported.source.path;
+      arrivals.push(...takenBy(importer, exported, isWanted));
+      for (const next of passedOnBy(importer, exported.path, isWanted)) {
+        // Barrels that export each other as namespaces would make the path grow for ever.
+        const key = `${importer.path}\0${next[0]}`;
+        if (!queue.has(key)) queue.set(key, { source: importer, path: next });
+      }
+    }
+  }
+  return answerOf(arrivals, gaps);
+}
+
+/** A Vue component's template sees what its options hold: `export default { methods: { ask } }`. */
+function usesByOwnTemplate({ source, path }: Export): Gap[] {
+  const [exported, , name, ...rest] = path;
+  return exported === "default" && name ? usesInMarkup(source, name, rest) : [];
+}
+
+/** Whether the importer's text leaves room for a use of the export. A test's use of the program does not count. */
+function mayUse({ from, offset }: Import, { source, path: [name] }: Export): boolean {
+  const { project } = source;
+  const raw = project.workspace.raw(from);
+  const takesAll =
+    !raw.startsWith("from", offset) || /\*\s*(?:as\s+\S+\s+)?$/.test(raw.slice(Math.max(0, offset - 80), offset));
+  const mayName =
+    name === undefined || name === "default" || takesAll || raw.includes(Buffer.from(name).toString("latin1"));
+  return mayName && (!project.isTest(from) || project.isTest(source.path));
+}
+
+function importersOf(exported: Export): { importers: Source[]; unread: Gap[] } {
+  const { project, path } = exported.source;
+  const imports = project.importers.importsOf(path).filter((it) => mayUse(it, exported));
+  const offsets = new Map(imports.map(({ from, offset }) => [from, offset]));
+  for (const file of project.unsearchable) offsets.set(file, 0);
+  return {
+    importers: [...offsets.keys()].flatMap((file) => project.source(file) ?? []),
+    unread: [...offsets].flatMap(([file, offset]) => project.gapIn(file, offset) ?? []),
+  };
+}
+
+/** Imports that lead nowhere, but take this name, or take all of a module that is named like this one. */
+function strayGaps(exported: Export): Gap[] {
+  const { project, path: home } = exported.source;
+  const [name] = exported.path;
+  return project.importers.strayImports(home).flatMap((stray) => {
+    const { from, specifier, isNamesake } = stray;
+    const spellsName =
+      name !== undefined && name !== "default" && wordsIn(project.workspace.raw(from), name).length > 0;
+    if (from === home || !(isNamesake || spellsName) || !mayUse(stray, exported)) return [];
+    const importer = project.source(from);
+    if (!importer) return project.gapIn(from, stray.offset) ?? [];
+    const isWanted = (node: ts.Node): boolean => stringOf(node) === specifier;
+    const takes = ({ node }: Arrival): boolean =>
+      isNamesake || !(ts.isImportClause(node) || ts.isNamespaceImport(node));
+    const isTaken =
+      takenBy(importer, exported, isWanted).some(takes) || passedOnBy(importer, exported.path, isWanted).length > 0;
+    const at = isTaken && importer.strings.find(isWanted);
+    return at ? { kind: "unresolved", at, detail: specifier } : [];
+  });
+}
+
+function elementsTaking<T extends ts.ImportOrExportSpecifier>(elements: readonly T[], name: string | undefined): T[] {
+  return elements.filter((element) => (element.propertyName ?? element.name).text === name);
+}
+
+function takenByClause(clause: ts.ImportClause, { source, path }: Export): Arrival[] {
+  const [name, ...rest] = path;
+  const bindings = clause.namedBindings;
+  const arrivals: Arrival[] = [];
+  if (clause.name && name === "default") arrivals.push({ node: clause, path: rest });
+  else if (clause.name && !hasDefaultExport(source)) arrivals.push({ node: clause, path });
+  if (!bindings) return arrivals;
+  if (ts.isNamespaceImport(bindings)) return [...arrivals, { node: bindings, path }];
+  return [...arrivals, ...elementsTaking(bindings.elements, name).map((node) => ({ node, path: rest }))];
+}
+
+function takenBy(importer: Source, exported: Export, isWanted: (specifier: ts.Node) => boolean): Arrival[] {
+  const { path } = exported;
+  const declared = importer.file.statements.flatMap((statement) => {
+    if (ts.isImportEqualsDeclaration(statement) && ts.isExternalModuleReference(statement.moduleReference)) {
+      return isWanted(statement.moduleReference.expression) ? { node: statement, path } : [];
+    }
+    const clause = ts.isImportDeclaration(statement) && isWanted(statement.moduleSpecifier) && statement.importClause;
+    return clause ? takenByClause(clause, exported) : [];
+  });
+  const loads = importer.calls.filter((call) => {
+    const specifier = loadedBy(call);
+    return specifier !== undefined && isWanted(specifier);
+  });
+  return [...declared, ...loads.map((node) => ({ node, path }))];
+}
+
+/** The paths under which `importer` exports it again. */
+function passedOnBy(
+  importer: Source,
+  path: readonly string[],
+  isWanted: (specifier: ts.Node) => boolean,
+): (readonly string[])[] {
+  const [name, ...rest] = path;
+  return importer.file.statements.filter(ts.isExportDeclaration).flatMap(({ moduleSpecifier, exportClause }) => {
+    if (!moduleSpecifier || !isWanted(moduleSpecifier)) return [];
+    if (!exportClause) return name === "default" ? [] : [path];
+    if (ts.isNamespaceExport(exportClause)) return [[exportClause.name.text, ...path]];
+    return elementsTaking(exportClause.elements, name).map((element) => [element.name.text, ...rest]);
+  });
+}

@@ -1,0 +1,105 @@
+/** Which files import a file. It goes by their text, so it also knows the files that cannot be parsed. */
+import path from "node:path";
+import { decode } from "../files/read.js";
+import type { Workspace } from "../files/workspace.js";
+import { remember } from "../model/remember.js";
+import type { Packages } from "./packages.js";
+import type { Resolver } from "./resolver.js";
+
+const SPECIFIER = /(?:from|import\s*\(?|require\s*\()\s*(?:\/\*.*?\*\/\s*)?["'`]([^"'`\s][^"'`\n]*)["'`]/g;
+/** Most imports are of these kinds, and end in the name of their file, so they are resolved only when asked for. */
+const BY_PATH = /^(?:\.|[@~]\/)/;
+
+export interface Import {
+  from: string;
+  specifier: string;
+  /** Of its keyword, in the file's bytes. */
+  offset: number;
+}
+
+interface Index {
+  byLastName: Map<string, Import[]>;
+  byTarget: Map<string, Import[]>;
+  /** Of bare names that are neither a file nor a dependency, as the aliases in a bundler's config are. */
+  unknown: Import[];
+}
+
+function lastName(specifier: string): string {
+  const last = specifier.slice(Math.max(specifier.lastIndexOf("/"), specifier.lastIndexOf("\\")) + 1);
+  return last.split(".", 1)[0] ?? "";
+}
+
+export class Importers {
+  private readonly found = new Map<string, Import[]>();
+  private built: Index | undefined;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly packages: Packages,
+    private readonly resolver: Resolver,
+  ) {}
+
+  importsOf(file: string): Import[] {
+    return remember(this.found, file, () => [
+      ...this.namesakes(file).filter(({ specifier, from }) => this.resolver.resolve(specifier, from) === file),
+      ...(this.index.byTarget.get(file) ?? []),
+    ]);
+  }
+
+  filesImporting(file: string): string[] {
+    return [...new Set(this.importsOf(file).map(({ from }) => from))];
+  }
+
+  /** The imports that lead nowhere, and may mean `file` for all that their specifiers say. */
+  strayImports(file: string): (Import & { isNamesake: boolean })[] {
+    const { resolver } = this;
+    const names = this.lastNamesOf(file);
+    const byPath = this.namesakes(file).filter(
+      ({ specifier, from }) => !resolver.resolve(specifier, from) && !resolver.isForeign(specifier, from),
+    );
+    return [...byPath, ...this.index.unknown].map((it) => ({ ...it, isNamesake: names.has(lastName(it.specifier)) }));
+  }
+
+  private namesakes(file: string): Import[] {
+    return [...this.lastNamesOf(file)].flatMap((name) => this.index.byLastName.get(name) ?? []);
+  }
+
+  /** How a path to this file can end. */
+  private lastNamesOf(file: string): Set<string> {
+    const links = [...this.workspace.links].flatMap(([link, real]) => (real === file ? link : []));
+    const [manifest] = this.packages.manifestsAbove(file);
+    const isMain = typeof manifest?.main === "string" && lastName(manifest.main) === lastName(file);
+    const directories = [
+      ...(lastName(file) === "index" ? [path.dirname(file), ""] : []),
+      ...(isMain ? [path.dirname(manifest.path), ""] : []),
+    ];
+    return new Set([file, ...links, ...directories].map(lastName));
+  }
+
+  private get index(): Index {
+    if (this.built) return this.built;
+    const index: Index = { byLastName: new Map(), byTarget: new Map(), unknown: [] };
+    for (const from of [...this.workspace.sources, ...this.workspace.templates]) {
+      for (const { 1: bytes = "", index: offset } of this.workspace.raw(from).matchAll(SPECIFIER)) {
+        this.add(index, { from, specifier: decode(bytes), offset });
+      }
+    }
+    return (this.built = index);
+  }
+
+  private add(index: Index, found: Import): void {
+    const { from, specifier } = found;
+    if (BY_PATH.test(specifier) && !this.isExactAlias(specifier, from)) {
+      remember(index.byLastName, lastName(specifier), () => []).push(found);
+      return;
+    }
+    const target = this.resolver.resolve(specifier, from);
+    if (target) remember(index.byTarget, target, () => []).push(found);
+    else if (!/\s/.test(specifier) && !this.resolver.isForeign(specifier, from)) index.unknown.push(found);
+  }
+
+  private isExactAlias(specifier: string, from: string): boolean {
+    if (specifier.startsWith(".")) return false;
+    return this.packages.compilerConfigs(from).some(({ config }) => config.compilerOptions?.paths?.[specifier]);
+  }
+}
