@@ -5,6 +5,7 @@ import { explainKeptForcing, forcedToolChoice } from "./forcing/unforce.js";
 import { explainKeptModel, model } from "./ids/move-id.js";
 import { outsideUseOf } from "./place/outside-uses.js";
 import { provable } from "./proof/body.js";
+import { unreadFiles } from "./proof/files.js";
 import { replay } from "./replies/replay.js";
 import { placeChanges } from "./place/index.js";
 import { holdOf } from "../dialects/hold.js";
@@ -28,6 +29,8 @@ function draft(job: Job, board: Board): void {
   explainKeptForcing(job);
   if (request.id !== undefined && !request.model) return;
   if (!request.dialect.framework) draftMessages(job, board);
+
+  if (aim) unreadFiles(job, board);
 
   const obstacles = [
     ...job.edits.flatMap(({ rule, edit }) => board.obstacleTo(rule, edit) ?? []),

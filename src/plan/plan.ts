@@ -21,6 +21,7 @@ import { Job } from "./job.js";
 import { HOLD_MARKER, markerAt, staleMarkers } from "./markers.js";
 import { checkedChanges } from "./well-formed.js";
 import { ledger, type Leftovers } from "./ledger/index.js";
+import { skippedFileNotes } from "./skipped-files.js";
 import { Locator } from "./locator.js";
 import { priceChanges } from "./ids/price-changes.js";
 import { spotOf } from "../syntax/place.js";
@@ -48,6 +49,7 @@ export function plan(
     ...typedStrayReads(board, candidates),
     ...leftovers.notes,
     ...CHECKS.flatMap((check) => check(survey)),
+    ...skippedFileNotes(board, candidates),
   ]);
   const code = [...leftovers.edits.code, ...markerEdits(board, entries, candidates)];
   const changes = finalChanges(board, planned, { ...leftovers.edits, code });

@@ -66,11 +66,10 @@ function mayUse({ from, offset }: Import, { source, path: [name] }: Export): boo
 function importersOf(exported: Export): { importers: Source[]; unread: Gap[] } {
   const { project, path } = exported.source;
   const imports = project.importers.importsOf(path).filter((it) => mayUse(it, exported));
-  const offsets = new Map(imports.map(({ from, offset }) => [from, offset]));
-  for (const file of project.unsearchable) offsets.set(file, 0);
+  const files = [...new Set([...imports.map(({ from }) => from), ...project.unsearchable])];
   return {
-    importers: [...offsets.keys()].flatMap((file) => project.source(file) ?? []),
-    unread: [...offsets].flatMap(([file, offset]) => project.gapIn(file, offset) ?? []),
+    importers: files.flatMap((file) => project.source(file) ?? []),
+    unread: files.flatMap((file) => project.gapIn(file) ?? []),
   };
 }
 
@@ -84,7 +83,7 @@ function strayGaps(exported: Export): Gap[] {
       name !== undefined && name !== "default" && wordsIn(project.workspace.raw(from), name).length > 0;
     if (from === home || !(isNamesake || spellsName) || !mayUse(stray, exported)) return [];
     const importer = project.source(from);
-    if (!importer) return project.gapIn(from, stray.offset) ?? [];
+    if (!importer) return project.gapIn(from) ?? [];
     const isWanted = (node: ts.Node): boolean => stringOf(node) === specifier;
     const takes = ({ node }: Arrival): boolean =>
       isNamesake || !(ts.isImportClause(node) || ts.isNamespaceImport(node));

@@ -68,7 +68,7 @@ function nameOfFile(file: string): string {
 }
 
 function unreadProvider(project: Project, file: string): Provider[] {
-  const gap = project.gapIn(file, 0);
+  const gap = project.gapIn(file);
   return gap ? [{ file, target: { kind: "missing", gap } }] : [];
 }
 
@@ -166,8 +166,8 @@ function usesOfProvided(home: Source, name: string, path: readonly string[], fil
     if (file === home.path || !raw.includes(name) || project.isTest(file)) continue;
     const user = project.source(file);
     if (!user) {
-      const [offset] = project.workspace.whyUnread(file) === "minified" ? [] : wordsIn(raw, name);
-      if (offset !== undefined) found.gaps.push(project.gapIn(file, offset) as Gap);
+      const gap = project.gapIn(file);
+      if (gap && gap.detail !== "minified" && wordsIn(raw, name).length > 0) found.gaps.push(gap);
       continue;
     }
     const providers = providersOf(name, user);

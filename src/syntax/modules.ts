@@ -28,7 +28,7 @@ export function moduleAt(specifier: ts.Node): Target | undefined {
     const source = project.source(file);
     if (source) return { kind: "module", source };
   }
-  const unread = file && project.gapIn(file, 0);
+  const unread = file && project.gapIn(file);
   if (unread) return { kind: "missing", gap: unread };
   const isMissing = file !== undefined || (!resolver.isForeign(text, path) && resolver.mayBeOwn(text, path));
   if (isMissing) return { kind: "missing", gap: { kind: "unresolved", at: specifier, detail: text } };

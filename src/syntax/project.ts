@@ -1,6 +1,5 @@
 import type { Workspace } from "../files/workspace.js";
 import { relativePath } from "../files/paths.js";
-import { decode } from "../files/read.js";
 import { remember } from "../model/remember.js";
 import type { Gap } from "./answer.js";
 import { Importers } from "./importers.js";
@@ -48,12 +47,10 @@ export class Project {
     return this.source(path) ? undefined : (this.failures.get(path) ?? this.workspace.whyUnread(path));
   }
 
-  /** The gap that a file leaves if it cannot be used. `byte` is an offset into its raw content. */
-  gapIn(path: string, byte: number): Gap | undefined {
+  /** The gap that a file leaves if it cannot be used. */
+  gapIn(path: string): Gap | undefined {
     const detail = this.whyUnread(path);
-    if (detail === undefined) return undefined;
-    const offset = decode(this.workspace.raw(path).slice(0, byte)).length;
-    return { kind: "unread-file", at: { path, offset }, detail };
+    return detail === undefined ? undefined : { kind: "unread-file", at: { path, offset: 0 }, detail };
   }
 
   /** Whether the file shows itself to be a test, by using a test framework. */

@@ -1,0 +1,39 @@
+/** A file that was skipped may hide work, so `--check` must not pass over it. */
+import { SDK_CALL } from "../dialects/clues.js";
+import type { Note } from "../dialects/note.js";
+import { stepToRead } from "../model/holds/files.js";
+import type { Board } from "./board.js";
+
+/** Claude as code names it, and not as prose does. */
+const USES_CLAUDE = /claude-\w|anthropic[-/.(]|[@/.]anthropic|ANTHROPIC_|tool_choice|toolChoice/;
+
+function holdingFiles(board: Board): Set<string> {
+  const holds = board.jobs.flatMap((job) => job.holds).filter(({ code }) => code === "unread-file");
+  return new Set(holds.map(({ at }) => board.fileOf(at)));
+}
+
+/** A review for each skipped file that mentions Claude or imports what does, unless a hold already names it. */
+export function skippedFileNotes(board: Board, candidates: readonly string[]): Note[] {
+  const { workspace, importers, failures, unsearchable } = board.project;
+  const mentions = candidates.filter(
+    (path) => USES_CLAUDE.test(workspace.raw(path)) || SDK_CALL.test(workspace.raw(path)),
+  );
+  const links = new Map([
+    ...mentions.flatMap((path) =>
+      importers.filesImporting(path).map((from) => [from, `imports ${workspace.relative(path)}`] as const),
+    ),
+    ...mentions.map((path) => [path, "mentions Claude"] as const),
+    ...unsearchable.map((path) => [path, "may use Claude"] as const),
+  ]);
+  const named = holdingFiles(board);
+  return [...links].flatMap(([path, link]): Note[] => {
+    const file = workspace.relative(path);
+    const cause = failures.get(path) ?? workspace.whyUnread(path);
+    if (cause === undefined) return [];
+    workspace.skip(path, cause);
+    if (named.has(file) || workspace.raw(path).includes("tool-migrate-ignore")) return [];
+    const step = `${stepToRead({ file, cause })}, and run again; or check it by hand and add a tool-migrate-ignore comment.`;
+    const message = `This file ${link}, and was not read: ${cause}. ${step}`;
+    return [{ rule: "model", status: "review", at: { path, offset: 0 }, message }];
+  });
+}
