@@ -15,6 +15,16 @@ function isMarker(line: string): boolean {
   return line.trimStart().startsWith("// TODO(tool-migrate): ");
 }
 
+function codeOf(text: string): string {
+  return splitLines(text)
+    .filter((line) => !isMarker(line))
+    .join("");
+}
+
+function markersOf(text: string): string[] {
+  return splitLines(text).filter(isMarker);
+}
+
 export class OwnEdits {
   readonly #file: string;
   readonly #stamps: ReadonlySet<string>;
@@ -28,32 +38,44 @@ export class OwnEdits {
     this.#committed = committedBlobs(root);
   }
 
-  /** Whether the file holds something that is neither committed nor written by an earlier run. */
-  hasPersonsWork({ path, before }: FileChange): boolean {
-    if (!this.#uncommitted.has(relativePath(this.root, path))) return false;
-    return !this.#stampsOf(path, before).every((stamp) => this.#stamps.has(stamp));
+  /** Whether the change would mix with a person's uncommitted work. Clearing the tool's own markers does not. */
+  endangersWork(change: FileChange): boolean {
+    if (!this.#hasPersonsWork(change)) return false;
+    const { path, before, after } = change;
+    const markers = markersOf(before);
+    return !(markers.length > 0 && this.#wrote(path, markers) && codeOf(before) === codeOf(after));
   }
 
   /** Called ahead of the write, so that the run after a killed one knows its files too. */
   record(changes: readonly FileChange[]): void {
-    const own = changes.filter((change) => !this.hasPersonsWork(change));
-    const stamps = own.flatMap(({ path, after }) => this.#stampsOf(path, after));
+    const stamps = changes.flatMap((change) => {
+      const { path, before, after } = change;
+      const parts = this.#hasPersonsWork(change)
+        ? markersOf(after).filter((marker) => !before.includes(marker))
+        : [codeOf(after), ...markersOf(after)];
+      return parts.map((part) => `${this.#stampOf(path, part)}\n`);
+    });
     try {
-      fs.appendFileSync(this.#file, stamps.map((stamp) => `${stamp}\n`).join(""));
+      fs.appendFileSync(this.#file, stamps.join(""));
     } catch {
       // With a read-only git directory, the next run asks for a commit or --force.
     }
   }
 
-  /** Stamps hold only on top of the same committed text: an undone commit is a person's work again. */
-  #stampsOf(path: string, text: string): string[] {
+  #hasPersonsWork({ path, before }: FileChange): boolean {
+    const isUncommitted = this.#uncommitted.has(relativePath(this.root, path));
+    return isUncommitted && !this.#wrote(path, [codeOf(before), ...markersOf(before)]);
+  }
+
+  #wrote(path: string, parts: readonly string[]): boolean {
+    return parts.every((part) => this.#stamps.has(this.#stampOf(path, part)));
+  }
+
+  /** A stamp holds only on top of the same committed text: an undone commit is a person's work again. */
+  #stampOf(path: string, part: string): string {
     const name = relativePath(this.root, path);
-    const lines = splitLines(text);
-    const code = lines.filter((line) => !isMarker(line)).join("");
-    return [code, ...lines.filter(isMarker)].map((part) =>
-      createHash("sha256")
-        .update(JSON.stringify([name, this.#committed.get(name), part]))
-        .digest("base64"),
-    );
+    return createHash("sha256")
+      .update(JSON.stringify([name, this.#committed.get(name), part]))
+      .digest("base64");
   }
 }

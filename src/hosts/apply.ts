@@ -11,7 +11,7 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const NAMES_SHOWN = 5;
 
 function refuseUncommitted(own: OwnEdits, changes: readonly FileChange[]): void {
-  const files = changes.filter((change) => own.hasPersonsWork(change)).map(({ file }) => file);
+  const files = changes.filter((change) => own.endangersWork(change)).map(({ file }) => file);
   if (files.length === 0) return;
   const names = firstFew(files, NAMES_SHOWN);
   throw new UsageError(`uncommitted changes in ${names}. Commit or stash them, or pass --force. No file was changed.`);

@@ -114,3 +114,49 @@ test("in a git hook, a path below the root still finds the repository", () => {
   const box = new Sandbox(APP).commit();
   expect(box.cli(["src", "--dry-run"], { GIT_DIR: box.path(".git") }).stdout).toContain("+++ b/src/model.ts");
 });
+
+test("a killed run leaves the old model, and the next run finishes and tidies up", () => {
+  const files = { "src/z.ts": FORCED_CALL, "src/model.ts": MODEL_FILE };
+  const [killed, whole] = [new Sandbox(files).commit(), new Sandbox(files)];
+  const killAfterRename = Sandbox.preloading(`
+    import fs from "node:fs";
+    const { renameSync } = fs;
+    fs.renameSync = (from, to) => (renameSync(from, to), process.kill(process.pid, "SIGKILL"));`);
+  expect(killed.cli([], killAfterRename).signal).toBe("SIGKILL");
+  expect(killed.read("src/model.ts")).toBe(MODEL_FILE);
+  expect(Object.keys(killed.snapshot()).join()).toContain(".tool-migrate-");
+  expect(killed.cli([]).status).toBe(0);
+  whole.cli([]);
+  expect(Object.keys(killed.snapshot())).toEqual(Object.keys(whole.snapshot()));
+  expect(killed.read("src/model.ts")).toBe(whole.read("src/model.ts"));
+});
+
+test("the second step of a rollout needs no commit of the first", () => {
+  const box = new Sandbox(APP).commit();
+  box.cli(["--keep-model"]);
+  expect(box.cli([])).toMatchObject({ status: 0, stderr: "" });
+  expect(box.read("src/model.ts")).toContain("5-5");
+});
+
+test("a patch that the disk cuts off is a failure", () => {
+  const callers = Array.from({ length: 6 }, (_, index) => [`src/call${index}.ts`, FORCED_CALL]);
+  const box = new Sandbox({ ...APP, ...Object.fromEntries(callers) });
+  const command = ["-c", 'ulimit -f 1 && exec "$@" >out.patch', "bash", process.execPath, CLI, "--dry-run"];
+  expect(box.run("bash", command)).toMatchObject({ status: 2, stderr: expect.stringContaining("cut off") });
+});
+
+test("no output holds a key, and the patch still applies", () => {
+  const key = `sk-ant-api03-${"x".repeat(40)}`;
+  const box = new Sandbox({
+    "src/label.ts": FORCED_CALL.replace("    max_tokens", `    // ${key}\n    max_tokens`),
+    "src/model.ts": `export const KEY = "${key}";\n${MODEL_FILE}`,
+    ".env.js": 'export default {\n  db: "hunter2",\n  model: "claude-sonnet-4-6",\n};\n',
+  });
+  const reports = ["json", "md", "sarif", "html"].map((format) => `out/report.${format}`);
+  const { stdout, stderr } = box.cli(["src", "--check", ...reports.flatMap((file) => ["--report", file])]);
+  const shown = [stdout, stderr, ...reports.map((file) => box.read(file))].join();
+  expect(shown).toContain("sk-****");
+  expect(shown).not.toMatch(/xxxxxxxx|hunter2/);
+  box.commit().git(["apply"], box.cli(["src", "--dry-run"]).stdout);
+  expect(box.read("src/model.ts")).toContain("5-5");
+});

@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import type { Comparison } from "../../src/rollout/compare/comparison.js";
 import { MAX_LINE_LENGTH } from "../../src/rollout/compare/read.js";
 import { Sandbox } from "../support/sandbox.js";
 import { lines, SKIPPED } from "./lines.js";
@@ -56,4 +59,31 @@ test.each<[string, Record<string, string>, string[]]>([
 ])("one line and exit 2: %s", (message, logs, flags) => {
   const { code, stdout, stderr } = compare(logs, ...flags);
   expect([code, stdout, stderr.split("\n")]).toEqual([2, "", [expect.stringContaining(message), ""]]);
+});
+
+test("structured replies are successes, measured against the tool that they replace", () => {
+  const structured = {
+    ...SKIPPED,
+    outcome: "no_tools" as const,
+    tools: [],
+    tool_choice: null,
+    structured: true as const,
+  };
+  const good = compare({ before: healthy, after: jsonl(lines(200, structured)) });
+  expect(good.code).toBe(0);
+  expect(good.stdout).toMatch(/Structured output, in place of lookup\n[^]*\nNo rise beyond chance\.\n$/);
+  const cutOff = lines(40, { ...structured, outcome: "cut_off" });
+  const bad = compare({ before: healthy, after: jsonl([...lines(160, structured), ...cutOff]) });
+  expect([bad.code, bad.stdout]).toEqual([1, expect.stringMatching(/Cut off .* rise\n/)]);
+});
+
+test("a log that version 0.1.0 wrote opens whole", () => {
+  const log = readFileSync(join(import.meta.dirname, "written-by-0.1.0.jsonl"), "utf8");
+  const run = compare({ log }, "--report", "r.json");
+  const { logs, sets } = JSON.parse(run.read("r.json")) as Comparison;
+  expect(logs).toEqual([{ file: "log", requests: log.trimEnd().split("\n").length, skippedLines: 0 }]);
+  const counts = Object.fromEntries(sets[0]!.rates.map((rate) => [rate.id, rate.logs[0]?.count]));
+  const each = { skipped: 2, refused: 2, "cut-off": 2, fallback: 2, rejected: 1, throttled: 1, failed: 2, aborted: 1 };
+  expect(counts).toMatchObject(each);
+  expect(sets[0]?.cost.logs[0]?.mean).toBeGreaterThan(0);
 });

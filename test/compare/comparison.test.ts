@@ -33,6 +33,11 @@ test.each<[string[], Partial<Outcome>, string]>([
   [["cut-off"], { outcome: "cut_off" }, "max_tokens"],
   [["fallback"], { fallback: true }, "Another model"],
   [["rejected"], { outcome: "http_error", status: 400, tokens: null }, "tool-migrate verify"],
+  [["throttled"], { outcome: "http_error", status: 429 }, "rate limit"],
+  [["failed"], { outcome: "http_error", status: 529 }, "overloaded"],
+  [["failed"], { outcome: "http_error", status: 200, error: "overloaded_error" }, "overloaded"],
+  [["failed"], { outcome: "connection_error", status: null }, "connection broke"],
+  [["aborted"], { outcome: "aborted", status: null }, "raise the timeout"],
 ])("a rise in %s names its cause", (ids, change, cause) => {
   const comparison = compare(lines(200), [...lines(170), ...lines(30, change)]);
   expect(rises(comparison)).toEqual(ids);
@@ -40,9 +45,7 @@ test.each<[string[], Partial<Outcome>, string]>([
 });
 
 test.each<[string, Partial<Outcome>]>([
-  ["rate limits", { outcome: "http_error", status: 429 }],
-  ["server errors", { outcome: "http_error", status: 529 }],
-  ["aborts", { outcome: "aborted" }],
+  ["structured replies beside tools", { ...SKIPPED, structured: true }],
   ["prose under tool_choice none", { ...SKIPPED, tool_choice: "none" }],
   ["paused turns", { ...SKIPPED, stop_reason: "pause_turn" }],
 ])("%s are no rise", (_, change) => {
@@ -74,6 +77,16 @@ test("tokens include the cache, and their growth is shown but is no rise", () =>
   );
   expect(comparison.sets[0]?.tokens.map(({ ratio }) => ratio?.value)).toEqual([1.3, 1]);
   expect(rises(comparison)).toEqual([]);
+});
+
+test("shows the cost of a request at each model's own prices, and none where a price is unknown", () => {
+  const tokens = { input: 1000, output: 100, cache_read: 10_000, cache_write: 0 };
+  const on = (model: string): Outcome[] => lines(99, { model, answered_by: model, tokens });
+  const comparison = compare(on("claude-sonnet-4-6"), on("claude-sonnet-5-5"));
+  expect(renderTerminal(comparison, { color: false })).toMatch(
+    /Cost per request +\$0.00750 .*\$0.00400 .*-46.7%.* lower/,
+  );
+  expect(compare([...on("claude-sonnet-5-5"), ...on("my-deployment")]).sets[0]?.cost.logs).toEqual([null]);
 });
 
 test("the order of tools makes no second set", () => {

@@ -1,6 +1,7 @@
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
-import { writeChanges } from "../../src/files/write.js";
+import { removeAbandoned, writeChanges } from "../../src/files/write.js";
 import type { FileChange } from "../../src/model/result.js";
 import { Sandbox } from "../support/sandbox.js";
 
@@ -15,6 +16,7 @@ function setUp(): { box: Sandbox; changes: FileChange[] } {
     after: "new",
     splices: [],
     group: 0,
+    movesId: false,
   }));
   return { box, changes };
 }
@@ -53,4 +55,19 @@ test("a failed rename puts back the files before it", () => {
     });
   expect(() => writeChanges(changes)).toThrow("cannot write b.ts: EBUSY");
   expect(box.snapshot()).toEqual(BEFORE);
+});
+
+test("a file in which an id moves is replaced last", () => {
+  const { box, changes } = setUp();
+  const rename = vi.spyOn(fs, "renameSync");
+  writeChanges(changes.map((change) => ({ ...change, movesId: change.file === "a.ts" })));
+  expect(rename.mock.calls.map(([, to]) => to)).toEqual([box.path("b.ts"), box.path("a.ts")]);
+});
+
+test("the temporary files of a run that is still going stay", () => {
+  const name = (pid: number): string => `.tool-migrate-${pid}.${randomUUID()}.new`;
+  const kept = { [name(process.ppid)]: "", ".tool-migrate-notes.old": "" };
+  const box = new Sandbox({ ...kept, [name(process.pid)]: "" });
+  removeAbandoned([box.path("a.ts"), box.path("gone/b.ts")]);
+  expect(box.snapshot()).toEqual(kept);
 });

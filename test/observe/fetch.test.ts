@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -164,6 +165,34 @@ describe("the program cannot tell", () => {
     expect(outcomes).toHaveLength(1);
   });
 
+  test("so may one that is constructed, reads a clone, or follows another", async () => {
+    const response = await watch(async () => new Response(JSON.stringify(message))).fetch(ENDPOINT, post());
+    for (const { body: bytes } of [response.clone(), response]) {
+      const reader = new ReadableStreamBYOBReader(bytes!);
+      const { value } = await reader.read(new Uint8Array(1));
+      reader.releaseLock();
+      const rest = await text(bytes!);
+      expect(JSON.parse(Buffer.from(value!).toString() + rest)).toEqual(message);
+    }
+  });
+
+  test("a reason phrase need not be ASCII", async () => {
+    const server = await listen((_, response) => response.writeHead(200, "Gelöst").end(JSON.stringify(message)));
+    onTestFinished(() => server.close());
+    const { fetch: observed, outcomes } = watch();
+    const [response, plain] = await Promise.all(
+      [observed, fetch].map((send) => send(`${server.url}/v1/messages`, post())),
+    );
+    expect([response!.statusText, await response!.json()]).toEqual([plain!.statusText, await plain!.json()]);
+    expect(outcomes).toMatchObject([{ outcome: "called" }]);
+  });
+
+  test("a response that cannot be copied is handed on unread", async () => {
+    const odd = Object.defineProperty(new Response("{}"), "status", { value: 0 });
+    const response = await watch(async () => odd).fetch(ENDPOINT, post());
+    expect(await response.text()).toBe("{}");
+  });
+
   test("nothing is read ahead, and a cancel reaches the source with its reason", async () => {
     const pull = vi.fn((controller: ReadableStreamDefaultController) => controller.enqueue(Buffer.from(": ping\n\n")));
     const cancel = vi.fn();
@@ -210,3 +239,10 @@ test("the built observer imports nothing and uses no Node global", () => {
     /^import |\b(require\(|import\(|process\.|Buffer\.)/m,
   );
 });
+
+test.each([{ output_config: { format: { type: "json_schema" } } }, { output_format: { type: "json_schema" } }])(
+  "%j is logged as structured",
+  async (format) => {
+    expect(await outcomesOf(JSON.stringify(message), post(format))).toMatchObject([{ structured: true }]);
+  },
+);

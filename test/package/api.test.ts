@@ -18,6 +18,7 @@ test.each([
   [{ unsafe: "no" }, '"unsafe" must be a boolean'],
   [{ skip: ["models"] }, 'Did you mean "model"?'],
   [{ to: "claude-opus-55" }, 'Did you mean "claude-opus-5-5"?'],
+  [{ bedrockProfile: "us." }, "The profiles are global, us, eu"],
   [{ paths: ["no-such-path"] }, "unknown path"],
   [{ cwd: "no-such-path" }, "unknown directory"],
 ])("rejects %j", async (options, message) => {

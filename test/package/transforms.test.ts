@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { expect, test } from "vitest";
@@ -71,6 +72,7 @@ test.each([
 
 test.each([
   [["--to", "nope", "src"], 'unknown model "nope"'],
+  [["--bedrock-profile=mars", "src"], 'unknown Bedrock profile "mars"'],
   [["--unsafe", "src/model.ts", "src"], "Write --unsafe=true"],
 ])("%j fails once, without a stack trace", (args, message) => {
   const box = new Sandbox(APP);
@@ -89,4 +91,13 @@ export const ask = (messages) => new Anthropic().messages.create({ model: "claud
 `;
   const transform = require(path.join(CHECKOUT, "transforms/migrate.cjs"));
   expect(applyTransform(transform, { silent: true }, { source })).toBe(source.replace("sonnet-5", "sonnet-5-5").trim());
+});
+
+test("a file that cannot be written is an error, and no other is changed", () => {
+  const box = new Sandbox(APP);
+  fs.chmodSync(box.path("src/label.ts"), 0o444);
+  const { status, stdout, stderr } = jscodeshift(box, "migrate", ["--fail-on-error", "src"]);
+  expect({ status, stdout }).toEqual({ status: 1, stdout: expect.stringContaining("cannot write src/label.ts") });
+  expect(stderr).not.toContain("Migrated");
+  expect(box.snapshot()).toEqual(APP);
 });

@@ -16,6 +16,12 @@ it("picks the format by extension", () => {
   expect(files.map(formatOfFile)).toEqual(["json", "md", "sarif", "html", undefined, undefined, undefined]);
 });
 
+it.each(["json", "md", "sarif", "html"] as const)("%s gives the install first, then prices and figures", (format) => {
+  const report = renderReport(format, sample(), context());
+  expect(report).toMatch(/npm install[^]*Set .*MODEL[^]*2027-01-04[^]*the price list/);
+  expect(report.indexOf("npm install")).toBeLessThan(report.indexOf("src/prices.ts"));
+});
+
 describe("JSON", () => {
   // The published schema lets fields be added. Closing it here proves that none goes undescribed.
   const closed = JSON.parse(JSON.stringify(schema), (_, value) =>
@@ -81,6 +87,17 @@ describe("SARIF", () => {
     const before = prints("read(0);\nread(0);\nend");
     expect(new Set(before).size).toBe(2);
     expect(prints("added();\n\n  read(0);\n  read(0);\nend")).toEqual(before);
+  });
+
+  it("carries the line hash that GitHub's upload action computes", () => {
+    const prints = (text: string, ...lines: number[]): string[] =>
+      run(result({ findings: lines.map((line) => finding({ line })) }), context({ read: () => text })).results.map(
+        (one: { partialFingerprints: Record<string, string> }) => one.partialFingerprints.primaryLocationLineHash,
+      );
+    expect(prints("", 1)).toEqual(["c129715d7a2bc9a3:1"]);
+    expect(prints(" a\r\nb\n  \t\tc\n d", 1, 4)).toEqual(["271789c17abda88f:1", "a23a3dc5e078b07b:1"]);
+    const [first = "", second] = prints("send(request);\n".repeat(20), 1, 2);
+    expect(second).toBe(first.replace(":1", ":2"));
   });
 
   it("makes no link or placeholder of source text", () => {

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vites
 import { renderReport } from "../../src/reports/index.js";
 import { asWritten } from "../../src/reports/relocate.js";
 import type { Result } from "../../src/model/result.js";
-import { awkward, change, context, inserting, large, replacing, result, sample } from "./results.js";
+import { awkward, change, context, finding, inserting, large, replacing, result, sample } from "./results.js";
 
 const executablePath = ["chromium", "chromium-browser", "google-chrome"]
   .flatMap((name) => (process.env.PATH ?? "").split(path.delimiter).map((directory) => path.join(directory, name)))
@@ -88,6 +88,15 @@ describe.skipIf(!executablePath && !process.env.CI)("the HTML report in Chromium
     await page.selectOption("#status", "fixed");
     await page.fill("#file", "part-42.");
     expect(await shown(page)).toHaveLength(30);
+  });
+
+  it("folds hints away, and says one message once", async () => {
+    const findings = Array.from({ length: 228 }, (_, line) => finding({ status: "hint", line }));
+    const page = await open(result({ findings }));
+    expect(await page.getByText("Look at this.").isVisible()).toBe(false);
+    await page.getByText("228 model hints").click();
+    expect(await page.getByText("Look at this.").isVisible()).toBe(true);
+    expect(await shown(page)).toHaveLength(228);
   });
 
   it("shows every finding without scripts", async () => {

@@ -45,6 +45,15 @@ describe("the Markdown report", () => {
     );
   });
 
+  it("lets a few hints of a rule stand for hundreds", () => {
+    const findings = Array.from({ length: 228 }, (_, line) =>
+      finding({ status: "hint", line, message: `Hint ${line}.` }),
+    );
+    const markdown = renderReport("md", result({ findings }), context());
+    expect(markdown.match(/Hint \d+/g)).toHaveLength(5);
+    expect(markdown).toContain("223 more");
+  });
+
   it("shows the part of a long line that a finding points at", () => {
     const findings = [finding(at("a.ts", `${"x".repeat(900)}HERE${"x".repeat(900)}`, "HERE"))];
     expect(renderReport("md", result({ findings }), context())).toMatch(/> 1 \| …x{79}HEREx{77}…\n/);

@@ -7,23 +7,30 @@ import { at, awkward, context, finding, large, request, result, sample } from ".
 const SCREEN = { color: false, columns: 80, rows: 24 };
 
 describe("the summary", () => {
-  it("puts retired models first, and gives a root cause once with its remedy", () => {
+  it("puts retired models first, then what must be installed", () => {
     expect(renderSummary(sample(), context({ mode: "write" }), SCREEN)).toMatchInlineSnapshot(`
       "Found 2 requests on a retired model, which the Claude API rejects. This run does
       not move them.
       Migrated 1 of 3 Claude requests; 2 are held. 2 items need review.
 
+      First    The provider is raised to 3.1.0. Run in \`web\`:
+                 npm install
+               Set \`MODEL\` where you deploy.
       Models   claude-sonnet-4-5 (retired): 2 held
                claude-sonnet-4-6 → claude-sonnet-5-5: 1 migrated
+      Prices   claude-sonnet-4-6 → claude-sonnet-5-5: input $3 → $2, output $15 → $10
+                 per million tokens, as of 2027-01-04
       Changed  1 file, +4 −2: 1 model, 1 forced-tool-choice
-      Held     src/prices.ts:2 holds 2 requests: the price table lacks the new id
-                 → Add it to \`PRICES\`.
+      Figures  src/cost.ts:3 claude-sonnet-5-5: input 2, output 10 (the price list, as
+                 of 2027-01-04)
+      Held     2 requests by src/prices.ts:2 (model)
       Review   1 stringified-input
       Hints    1 tool-description
       Skipped  src/broken.ts: it does not parse
       Next     Read the changes with \`git diff\`, then run your type check and tests.
                Clear each hold and run again, or edit regardless with \`--unsafe\`.
                Fix each review item, or mark it \`// tool-migrate-ignore: reason\`.
+               \`--structured-output\` would suit 1 request: it leaves no call to skip.
                For every finding and hint, add \`--report report.html\`.
       "
     `);
@@ -38,11 +45,11 @@ describe("the summary", () => {
     const lines = summary.split("\n");
     expect(lines.length).toBeLessThanOrEqual(rows);
     expect(lines.filter((line) => line.length > columns)).toEqual([]);
-    expect(summary).toContain(`and ${100 - (summary.match(/holds 1 request/g)?.length ?? 0)} more`);
+    expect(summary).toContain(`and ${100 - (summary.match(/1 request by/g)?.length ?? 0)} more`);
   });
 
   it("gives a pipe every root cause", () => {
-    expect(renderSummary(large(30), context(), { color: false }).match(/holds 1 request/g)).toHaveLength(30);
+    expect(renderSummary(large(30), context(), { color: false }).match(/1 request by/g)).toHaveLength(30);
   });
 
   it("is one line when there is nothing to do", () => {
@@ -65,8 +72,7 @@ describe("findings", () => {
             │   ^
           3 │ };
           4 │
-        waiting on this: src/bill.ts:7 forced-tool-choice
-        waiting on this: src/quote.ts:9 forced-tool-choice
+        held: src/bill.ts:4, src/quote.ts:6
 
       src/sort.ts:17:7 review stringified-input
         Read the field instead.
@@ -110,7 +116,8 @@ describe.each([renderSummary, renderFindings])("%o", (render) => {
 
 describe("annotations", () => {
   it("mark root causes and not their followers, with paths from the repository root", () => {
-    const lines = renderAnnotations(sample(), context({ mode: "check", cwd: "/repo/app" })).split("\n");
+    const [install, , ...lines] = renderAnnotations(sample(), context({ mode: "check", cwd: "/repo/app" })).split("\n");
+    expect(install).toMatch(/^First: .*`npm install`$/);
     expect(lines[0]).toBe(
       "::error file=app/src/prices.ts,line=2,col=3,title=tool-migrate%3A model (review)::The new id would have no price. Add it to `PRICES`. This holds 2 requests.",
     );
@@ -129,8 +136,28 @@ describe("annotations", () => {
 
   it("are one command each, whatever the text", () => {
     const { findings } = awkward();
-    const lines = renderAnnotations(awkward(), context()).trimEnd().split("\n");
+    const [step, ...lines] = renderAnnotations(awkward(), context()).trimEnd().split("\n");
+    expect(step).toMatch(/^First: (?!.*##\[)/);
     expect(lines).toHaveLength(findings.length - 1);
     for (const line of lines) expect(line).toMatch(/^::\w+ file=[^:,]+%0A[^:,]+,line=3,col=1,title=[^:,]+::.*50%25/);
+  });
+});
+
+describe("findings that say the same", () => {
+  const lines = Array.from({ length: 228 }, (_, index) => index + 1);
+
+  it("are told once, with every place to review", () => {
+    const output = renderFindings(result({ findings: lines.map((line) => finding({ line })) }), context(), SCREEN);
+    expect(output.match(/Look at this/g)).toHaveLength(1);
+    expect(output.match(/src\/a.ts:/g)).toHaveLength(228);
+  });
+
+  it("count a request once that two such causes hold", () => {
+    const holds = { requests: 1, reason: "It is unknown.", remedy: "Write it out." };
+    const findings = [finding({ holds }), finding({ holds, line: 2 })];
+    const requests = [request({ state: "held", causes: [0, 1] })];
+    expect(renderSummary(result({ findings, requests }), context(), SCREEN)).toContain(
+      "1 request by src/a.ts:1, src/a.ts:2",
+    );
   });
 });

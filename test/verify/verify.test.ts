@@ -1,7 +1,7 @@
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import type { RequestRecord } from "../../src/model/result.js";
 import { verifyRequests } from "../../src/rollout/verify/verify.js";
-import { type ApiServer, startApiServer } from "../support/api-server.js";
+import { type ApiServer, listen, startApiServer } from "../support/api-server.js";
 
 let api: ApiServer;
 beforeEach(async () => {
@@ -93,15 +93,53 @@ test("sends nothing without a key", async () => {
 
 test("tries again after a rate limit", async () => {
   api.script.push({ status: 429, type: "rate_limit_error", message: "Slow down", headers: { "retry-after-ms": "20" } });
-  expect((await verify({})).code).toBe(0);
+  expect(await verify({})).toEqual({ code: 0, text: expect.stringContaining("Got a 429. Trying again in 1 s.") });
   expect(api.requests).toHaveLength(2);
 });
 
 test.each([
   [401, "invalid x-api-key"],
   [404, "Not found"],
+  [400, "Your credit balance is too low"],
 ])("a %i that is not about the request stops the run", async (status, message) => {
   api.script.push({ status, type: "error", message });
   await expect(verify({}, { settings: { model } })).rejects.toThrow(message);
   expect(api.requests).toHaveLength(1);
+});
+
+test("does not sit out a long wait", async () => {
+  api.script.push({ status: 429, type: "rate_limit_error", message: "Slow down", headers: { "retry-after": "3600" } });
+  await expect(verify({})).rejects.toThrow("a wait of 3600 s");
+});
+
+test("a 400 that a bare request gets too is not blamed on the settings, and does not show the key", async () => {
+  const closed = { status: 400, type: "error", message: `Closed: ${api.env.ANTHROPIC_API_KEY}` };
+  api.script.push(closed, closed);
+  await expect(verify({})).rejects.toThrow(/no verdict: 400 .*Closed: \*\*\*/);
+  expect(api.requests[1]?.body).not.toHaveProperty("tools");
+});
+
+test.each([
+  [200, { "content-type": "text/html" }, "<h1>Sign in</h1>"],
+  [200, { "content-type": "application/json" }, '{"type":"error"}'],
+  [302, { location: "/sign-in" }, ""],
+])("a %i with %j and no token count is no acceptance", async (status, headers, body) => {
+  const answer = vi.fn<Parameters<typeof listen>[0]>((_, response) => response.writeHead(status, headers).end(body));
+  const gateway = await listen(answer);
+  onTestFinished(() => gateway.close());
+  vi.stubEnv("ANTHROPIC_BASE_URL", gateway.url);
+  await expect(verify({})).rejects.toThrow("gave no verdict");
+  expect(answer).toHaveBeenCalledTimes(1);
+});
+
+test("says that a framework's request is not checked", async () => {
+  const { text } = await verify({ transport: "generateText", settings: undefined });
+  expect(text).toContain("Not checked (sent through generateText, which builds the body at run time):");
+});
+
+test("names skipped files", async () => {
+  let text = "";
+  const skipped = [{ file: "src/big.ts", reason: "larger than 4 MB" }];
+  await verifyRequests({ requests: [], skipped }, { color: false, write: (part) => (text += part) });
+  expect(text).toMatch(/src\/big.ts: larger than 4 MB[^]*1 file skipped/);
 });

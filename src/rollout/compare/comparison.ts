@@ -150,7 +150,7 @@ function finish(set: Draft): ToolSet {
       ),
     ),
     cost: tokenUse(
-      "Mean cost per request",
+      "Cost per request",
       tallies.map(({ cost, unpriced }) => (unpriced > 0 ? new statistics.Moments() : cost)),
     ),
     causes: likelyCauses(set),

@@ -91,7 +91,7 @@ const REJECTED: Measure = {
 
 const ABORTED: Measure = {
   id: "aborted",
-  label: "Timed out or aborted",
+  label: "Timeouts and aborts",
   cause:
     "The program gave up before the reply was complete. A model that thinks takes longer: raise the timeout, " +
     "stream the reply, or lower the effort.",
@@ -100,7 +100,7 @@ const ABORTED: Measure = {
 
 const FAILED: Measure = {
   id: "failed",
-  label: "Server or network errors",
+  label: "5xx and network",
   cause:
     "The server failed or was overloaded, or the connection broke. Look for an incident at that time, and for a " +
     "proxy that drops slow replies.",
@@ -109,7 +109,7 @@ const FAILED: Measure = {
 
 const THROTTLED: Measure = {
   id: "throttled",
-  label: "Rate limited (HTTP 429)",
+  label: "Rate limited",
   cause: "Requests met a rate limit. Check the limits for this model, and whether it now takes more tokens.",
   of: (set) => ({ count: set.failures.throttled, of: set.requests }),
 };

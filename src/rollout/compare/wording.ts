@@ -44,16 +44,17 @@ function dollars(amount: number): string {
   return `$${amount.toLocaleString("en-US", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 })}`;
 }
 
+function tokenCount(mean: number, interval: Estimate | null): string {
+  return interval ? ranged(interval, whole) : whole(mean);
+}
+
 function direction(ratio: Estimate | null): string {
   if (ratio && ratio.low > 1) return "higher";
   return ratio && ratio.high < 1 ? "lower" : "";
 }
 
-function meanRow({ label, logs, ratio }: TokenUse, format: (value: number) => string): Row {
-  const means = logs.map((log) => {
-    if (!log) return ABSENT;
-    return log.interval ? ranged(log.interval, format) : format(log.mean);
-  });
+function meanRow({ label, logs, ratio }: TokenUse, format: (mean: number, interval: Estimate | null) => string): Row {
+  const means = logs.map((log) => (log ? format(log.mean, log.interval) : ABSENT));
   const change = ratio ? ranged(ratio, (value) => signed(value - 1), "%") : ABSENT;
   return { cells: [label, ...means, ...(logs.length > 1 ? [change] : []), direction(ratio)] };
 }
@@ -67,7 +68,7 @@ export function header({ logs }: ToolSet): string[] {
 }
 
 export function rows({ rates, tokens, cost }: ToolSet): Row[] {
-  return [...rates.map(rateRow), ...tokens.map((use) => meanRow(use, whole)), meanRow(cost, dollars)];
+  return [...rates.map(rateRow), ...tokens.map((use) => meanRow(use, tokenCount)), meanRow(cost, dollars)];
 }
 
 export function title({ tools, structured }: ToolSet): string {
