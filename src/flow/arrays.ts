@@ -1,11 +1,11 @@
 import { ts } from "../syntax/compiler.js";
 import { callbackValues } from "./calls.js";
 import { givenTo, isCollection } from "./collections.js";
-import { settle, testsOfWrite } from "./conditions.js";
+import { asPartOf, conditionsOf, mutationsBelow, mutationsOf } from "./mutations.js";
 import { evaluate } from "./evaluate.js";
 import { allMembers } from "./keys.js";
 import { asMethodCall, dottedName, type MethodCall } from "../syntax/nodes.js";
-import { computedAt, isNullish, unknownPart, valueAt, type Frame, type Value } from "./values.js";
+import { computedAt, isNullish, unknownPart, valueAt, type Frame, type Mutation, type Value } from "./values.js";
 
 /** Methods that hand each element to a callback. */
 export const ITERATORS = new Set([
@@ -36,7 +36,10 @@ export function elementsOf(array: Value): Element[] {
   if (isNullish(array) || reading.has(array.node)) return [];
   reading.add(array.node);
   try {
-    return [...initialElements(array), ...addedElements(array)];
+    const mutations = mutationsOf(array);
+    const inner = mutationsBelow(mutations, undefined);
+    const elements = mutations.reduce(afterChange, initialElements(array));
+    return elements.map((it) => ({ ...it, values: it.values.map((value) => asPartOf(array, value, inner)) }));
   } finally {
     reading.delete(array.node);
   }
@@ -68,7 +71,7 @@ function hiddenIn(array: Value): Element[] {
   return [{ values: [unknownPart(array, undefined)], certain: false }];
 }
 
-function initialElements(array: Value): Element[] {
+export function initialElements(array: Value): Element[] {
   const { node, frame } = array;
   if (isCollection(array, "Set")) return givenTo(array).flatMap((given) => spread(evaluate(given, frame)));
   if (array.kind !== "array") return hiddenIn(array);
@@ -105,17 +108,24 @@ function elementsOfTables(tables: Value[], name: string): Element[] {
   return elements;
 }
 
-function addedElements({ mutations }: Value): Element[] {
-  return mutations.flatMap(({ kind, node, path, values, frame, use }) => {
-    const tests = kind === "append" && path.length === 0 ? testsOfWrite(node, use) : undefined;
-    const when = tests && settle(tests, frame);
-    if (!when) return [];
-    const unordered = when.some(({ test }) => !test);
-    const elements = listed(values, frame).map((element) => ({ unordered, ...element }));
-    return when.every(({ settled }) => settled) ? elements : uncertain(elements);
-  });
+/** `elements`, with what a change adds or may take away. */
+function afterChange(elements: Element[], mutation: Mutation): Element[] {
+  const { kind, node, path, values, frame, gap } = mutation;
+  const isByIndex = kind === "set" && path.length === 1;
+  const when = isByIndex || (path.length === 0 && kind !== "passed") ? conditionsOf(mutation) : undefined;
+  if (!when) return elements;
+  const anywhere = (added: Element[]): Element[] => uncertain(added).map((it) => ({ ...it, unordered: true }));
+  if (kind === "lost")
+    return [...elements, ...anywhere([{ values: [valueAt(node, frame, { kind: "unknown", gap })], certain: false }])];
+  if (isByIndex) return [...uncertain(elements), ...(path[0] === "length" ? [] : anywhere(listed(values, frame)))];
+  if (kind !== "append" && kind !== "prepend")
+    return [...uncertain(elements), ...anywhere(listed(values.slice(2), frame))];
+  const unordered = when.some(({ test }) => !test);
+  const given = listed(values, frame).map((element) => ({ unordered, ...element }));
+  const added = when.every(({ settled }) => settled) ? given : uncertain(given);
+  return kind === "append" ? [...elements, ...added] : [...added, ...elements];
 }
 
-export function isPushedTo({ mutations }: Value): boolean {
-  return mutations.some(({ kind }) => kind === "append");
+export function isPushedTo(array: Value): boolean {
+  return mutationsOf(array).some(({ kind }) => kind === "append" || kind === "prepend");
 }

@@ -9,17 +9,19 @@ import { negate, settle, testsOfWrite } from "./conditions.js";
 import { isUndefined, scalarsOf } from "./compute.js";
 import { evaluate, typedAs, withDefault } from "./evaluate.js";
 import { wholeExport, type Target } from "../syntax/modules.js";
-import { mutationsThrough } from "./mutations.js";
+import { changesThrough } from "./changes.js";
+import { isCollection } from "./collections.js";
+import { changesByImporters } from "./elsewhere.js";
+import { canChange, seenAt, type Sighting } from "./mutations.js";
+import { declarationsOf, writesTo } from "./variables.js";
 import { memberOf } from "./objects.js";
-import { referencesTo, type Declaration } from "../syntax/scope.js";
+import { type Declaration } from "../syntax/scope.js";
 import {
   asMethodCall,
   callTaking,
-  contains,
   enclosingFunction,
   isAssignment,
   isFunction,
-  isIncrement,
   keyOf,
   operatorOf,
   type CallNode,
@@ -39,7 +41,7 @@ import {
 
 export function valuesOfTarget(target: Target | undefined, use: ts.Node, frame: Frame): Value[] {
   const anywhere = anywhereFrom(frame, use);
-  if (!target) return [lostAt(use, frame, "unresolved", use.getText())];
+  if (!target) return [unknownAt(use, frame)];
   if (target.kind === "missing") return [valueAt(use, frame, { kind: "unknown", gap: target.gap })];
   if (target.kind === "declaration") return valuesOfBinding(target.declaration, use, anywhere);
   if (target.kind === "expression") return evaluate(target.node, anywhere);
@@ -70,61 +72,39 @@ export function once(key: ts.Node, frame: Frame, compute: () => Value[]): Value[
 }
 
 /** What the variable holds when `use` reads it. */
-export function valuesOfBinding(declaration: Declaration, use: ts.Node, from: Frame): Value[] {
+export function valuesOfBinding(named: Declaration, use: ts.Node, from: Frame): Value[] {
+  const [declaration] = declarationsOf(named);
   const fn = enclosingFunction(declaration);
   const frame = fn ? (frameOf(fn, from) ?? from) : anywhereFrom(from, declaration);
+  const sighting = { keeper: declaration, use, frame };
   const writes = writesTo(declaration);
   const initial = (): Value[] => once(declaration, frame, () => initialValues(declaration, frame));
-  const values = writes.length === 0 ? initial() : once(use, frame, () => afterWrites(initial(), writes, use, frame));
-  if (!values.some(({ kind }) => kind === "object" || kind === "array" || kind === "unknown")) return values;
-  const mutations = mutationsThrough(
-    declaration,
-    use,
-    frame,
-    values.some(({ node }) => contains(declaration, node)),
-  );
-  return mutations.length === 0 ? values : values.map((it) => ({ ...it, mutations: [...it.mutations, ...mutations] }));
+  const values = writes.length === 0 ? initial() : once(use, frame, () => afterWrites(initial(), writes, sighting));
+  if (!values.some(canChange)) return values;
+  const isData = (value: Value): boolean =>
+    value.kind === "object" || value.kind === "array" || isCollection(value, "Map") || isCollection(value, "Set");
+  const changes = [...changesThrough(declaration), ...(values.some(isData) ? changesByImporters(declaration) : [])];
+  return values.map((value) => seenAt(value, sighting, changes));
 }
 
-const writesByDeclaration = new WeakMap<Declaration, ts.Node[]>();
-
-/** The assignments, increments and destructurings that give the variable a new value. */
-export function writesTo(declaration: Declaration): ts.Node[] {
-  if (ts.isVariableDeclaration(declaration) && declaration.parent.flags & ts.NodeFlags.Const) return [];
-  return remember(writesByDeclaration, declaration, () =>
-    referencesTo(declaration).flatMap((reference): ts.Node | never[] => {
-      const { parent } = reference;
-      if (isIncrement(parent) || (isAssignment(parent) && parent.left === reference)) return parent;
-      // `[a] = …` and `({ key: a } = …)` write to `a`; `a.b = …` does not.
-      const isPattern = (node: ts.Node): boolean =>
-        ts.isObjectLiteralExpression(node) ||
-        ts.isArrayLiteralExpression(node) ||
-        ts.isObjectLiteralElement(node) ||
-        ts.isSpreadElement(node);
-      const target = ts.findAncestor(reference, (node) => !isPattern(node.parent)) as ts.Node;
-      return isAssignment(target.parent) && target.parent.left === target ? target.parent : [];
-    }),
-  );
-}
-
-function afterWrites(initial: Value[], writes: readonly ts.Node[], use: ts.Node, frame: Frame): Value[] {
+function afterWrites(initial: Value[], writes: readonly ts.Node[], { keeper, use, frame }: Sighting): Value[] {
   let values = initial;
   for (const write of writes) {
-    const tests = contains(write, use) && !isLooping(write) ? undefined : testsOfWrite(write, use);
+    const tests = testsOfWrite(write, use, keeper);
     const when = tests && settle(tests, frame);
     if (!when) continue;
-    const assigns = isAssignment(write) && ts.isIdentifier(write.left);
-    const operator = operatorOf(write);
-    const written = assigns ? evaluate(operator === "=" ? write.right : write, frame) : [unknownAt(write, frame)];
     const replaces = when.every(({ settled }) => settled);
-    values = [...(replaces ? [] : under(negate(when, frame), values)), ...under(when, written)];
+    values = [...(replaces ? [] : under(negate(when, frame), values)), ...under(when, writtenBy(write, frame))];
   }
   return values;
 }
 
-/** Whether the write can see its own effect, as in a loop. */
-function isLooping(write: ts.Node): boolean {
-  return testsOfWrite(write, write) !== undefined;
+function writtenBy(write: ts.Node, frame: Frame): Value[] {
+  if (ts.isVariableDeclaration(write)) return initialValues(write, frame);
+  if (ts.isIdentifier(write) && ts.isForOfStatement(write.parent)) return itemsOf(write.parent.expression, frame);
+  if (!isAssignment(write)) return [unknownAt(write, frame)];
+  if (!ts.isIdentifier(write.left)) return [lostAt(write, frame, "syntax", "an assignment to a pattern")];
+  return evaluate(operatorOf(write) === "=" ? write.right : write, frame);
 }
 
 /** The values that a variable, parameter or part of a pattern starts with. */

@@ -16,6 +16,8 @@ export const BUDGETS = {
   value: { steps: 5000, callerSearches: 4 },
   /** Which function a call runs. */
   callee: { steps: 300, callerSearches: 1 },
+  /** Which function an object is handed to. */
+  helper: { steps: 2000, callerSearches: 4 },
   /** How a condition comes out. */
   condition: { steps: 150, callerSearches: 0 },
   /** How it comes out for another id, on which a proof rests. */
@@ -54,6 +56,17 @@ export function within<T>(budget: Budget, ask: () => T, unanswered: () => T): T 
     // With its whole budget, this is the answer that the question always gets.
     if (steps === budget.steps && callerSearches === budget.callerSearches) shortcuts = outerShortcuts;
     [left, depth] = [outer, outerDepth];
+  }
+}
+
+/** A question whose answer is cached for everyone, so that it must not depend on what the asker has left. */
+export function afresh<T>(budget: Budget, ask: () => T, unanswered: () => T): T {
+  const [outer, outerShortcuts] = [left, shortcuts];
+  left = undefined;
+  try {
+    return within(budget, ask, unanswered);
+  } finally {
+    [left, shortcuts] = [outer, outerShortcuts];
   }
 }
 

@@ -58,7 +58,11 @@ export function calleesOf({ expression }: Pick<CallNode, "expression">, frame: F
 
 /** The project's own functions and constructors that a call may run. */
 export function functionsCalledBy(call: Pick<CallNode, "expression">, frame: Frame): Callee[] {
-  return calleesOf(call, frame).flatMap(({ kind, node, frame: closure }) => {
+  return functionsIn(calleesOf(call, frame));
+}
+
+export function functionsIn(callees: readonly Value[]): Callee[] {
+  return callees.flatMap(({ kind, node, frame: closure }) => {
     const fn = kind === "class" ? constructorOf(node as ts.ClassLikeDeclaration) : kind === "function" && node;
     return fn && isFunction(fn) ? [{ fn, closure }] : [];
   });

@@ -35,7 +35,7 @@ export function entriesOf(map: Value): MapEntry[] {
     return [{ key: values, values, node, certain: false }];
   };
   if (!isCollection(map, "Map")) return hidden(map, map.node);
-  const changes = mutationsOf(map).filter(({ path }) => path.length === 0);
+  const changes = mutationsOf(map).filter(({ kind, path }) => path.length === 0 && kind !== "lost");
   const keepsRows = changes.every(({ kind }) => kind === "entry");
   const lists = givenTo(map).flatMap((given) => evaluate(given, map.frame));
   const initial = lists.flatMap(elementsOf).flatMap(({ values, certain }) =>

@@ -1,6 +1,7 @@
 import { ts } from "../syntax/compiler.js";
 import { measured } from "./budget.js";
 import { areEqual, truthOf, type Truth } from "./compute.js";
+import { endsLoop } from "./exits.js";
 import { declarationOf } from "../syntax/scope.js";
 import {
   asMethodCall,
@@ -9,6 +10,7 @@ import {
   exitOf,
   isFunction,
   loopAround,
+  operatorOf,
   siblingsOf,
   unwrap,
 } from "../syntax/nodes.js";
@@ -90,6 +92,8 @@ export function testsAround(node: ts.Node, use?: ts.Node): Test[] {
       tests.unshift({ test: parent.expression, holds: child === parent.thenStatement });
     } else if (ts.isConditionalExpression(parent) && child !== parent.condition) {
       tests.unshift({ test: parent.condition, holds: child === parent.whenTrue });
+    } else if (ts.isBinaryExpression(parent) && child === parent.right && ts.isExpressionStatement(parent.parent)) {
+      tests.unshift(...testsOfShortCircuit(parent));
     } else if (ts.isCaseOrDefaultClause(child)) {
       tests.unshift(...testsOfClause(child));
     } else if (ts.isCatchClause(child)) {
@@ -97,6 +101,13 @@ export function testsAround(node: ts.Node, use?: ts.Node): Test[] {
     }
   }
   return tests;
+}
+
+/** `test && write()`, as a statement. */
+function testsOfShortCircuit(statement: ts.BinaryExpression): Test[] {
+  const operator = operatorOf(statement);
+  if (operator === "&&" || operator === "||") return [{ test: statement.left, holds: operator === "&&" }];
+  return operator === "??" ? [UNDECIDED] : [];
 }
 
 function testsOfClause(clause: ts.CaseOrDefaultClause): Test[] {
@@ -145,17 +156,34 @@ function testsToPass(statement: ts.Statement): Test[] {
   return [{ test: expression, holds: false }, ...(elseStatement ? testsToPass(elseStatement) : [])];
 }
 
-/** The tests under which `use` sees the effect of `write`; undefined if it never does. */
-export function testsOfWrite(write: ts.Node, use: ts.Node): Test[] | undefined {
+/**
+ * The tests under which `use` sees the effect of `write`; undefined if it never does. `keeper` is the declaration
+ * of what is written.
+ */
+export function testsOfWrite(write: ts.Node, use: ts.Node, keeper: ts.Node): Test[] | undefined {
   const fn = enclosingFunction(write);
   const tests = testsAround(write, use);
-  if (fn && !contains(fn, use)) return [...tests, UNDECIDED];
-  const loop = loopAround(write);
-  if (write.end <= use.pos || !contains(fn ?? write.getSourceFile(), use)) {
-    const inOtherArm = testsAround(use, write).some((mine) => tests.some(({ test }) => test && test === mine.test));
-    if (inOtherArm && !loop) return undefined;
-    return loop && !contains(loop, use) ? [...tests, UNDECIDED] : tests;
-  }
-  const comesRound = enclosingFunction(use) !== fn || (loop && contains(loop, use));
+  const scope = fn ?? write.getSourceFile();
+  if (!contains(scope, use))
+    return fn || !contains(scope, keeper) ? [...tests, UNDECIDED] : afterLoop(write, use, tests);
+  const inOtherArm = (): boolean =>
+    testsAround(use, write).some((mine) => tests.some(({ test }) => test && test === mine.test));
+  if (write.end <= use.pos && !inOtherArm()) return afterLoop(write, use, tests);
+  const comesRound = enclosingFunction(use) !== fn || roundOf(write, use, keeper) !== undefined;
   return comesRound ? [...tests, UNDECIDED] : undefined;
+}
+
+/** A loop may not run at all. */
+function afterLoop(write: ts.Node, use: ts.Node, tests: Test[]): Test[] {
+  const loop = loopAround(write);
+  return loop && !contains(loop, use) ? [...tests, UNDECIDED] : tests;
+}
+
+/** The innermost loop or function whose next turn or run brings what `write` did round to `use`. */
+export function roundOf(write: ts.Node, use: ts.Node, keeper: ts.Node): ts.Node | undefined {
+  for (let loop = loopAround(write); loop; loop = loopAround(loop)) {
+    if (contains(loop, use) && !contains(loop.statement, keeper) && !endsLoop(write, loop)) return loop;
+  }
+  const fn = enclosingFunction(write);
+  return fn && !contains(fn, keeper) ? fn : undefined;
 }

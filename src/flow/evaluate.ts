@@ -1,22 +1,22 @@
 /** Backwards: the values that an expression can have, and where each is written. */
-import { anywhereFrom } from "./anywhere.js";
+import { valuesOfThis } from "./classes.js";
 import { ts } from "../syntax/compiler.js";
 import { valuesOfBinding, valuesOfTarget } from "./bindings.js";
 import { BUDGETS, isAsking, step, within } from "./budget.js";
 import { resultsOf } from "./calls.js";
 import { isFalsy, isMissing, scalarsOf, type Truth } from "./compute.js";
 import { branch } from "./conditions.js";
-import { isGlobal } from "./globals.js";
+import { isBuiltIn } from "./globals.js";
 import { underPin } from "./pin.js";
 import { valuesIn } from "./arrays.js";
 import { memberOf } from "./objects.js";
 import { allMembers } from "./keys.js";
+import { targetOfGlobal } from "../syntax/globals.js";
 import { targetOf } from "../syntax/modules.js";
-import { declarationOf, ownerOfThis } from "../syntax/scope.js";
+import { declarationOf } from "../syntax/scope.js";
 import {
   descendants,
   enclosingFunction,
-  hasModifier,
   isAccess,
   isFunction,
   isWrapper,
@@ -92,7 +92,8 @@ function valuesOf(node: ts.Node, frame: Frame): Value[] {
     ];
   }
   if (ts.isBinaryExpression(node)) return valuesOfBinary(node, frame);
-  if (node.kind === ts.SyntaxKind.ThisKeyword) return valuesOfThis(node, frame);
+  if (node.kind === ts.SyntaxKind.ThisKeyword || node.kind === ts.SyntaxKind.SuperKeyword)
+    return valuesOfThis(node, frame);
   return [unknownAt(node, frame)];
 }
 
@@ -104,19 +105,16 @@ export function typedAs(values: Value[], type: ts.TypeNode | undefined): Value[]
 function valuesOfName(name: ts.Identifier, frame: Frame): Value[] {
   if (name.text === "undefined") return [undefinedAt(name, frame)];
   const declaration = declarationOf(name);
-  if (!declaration)
-    return [isGlobal(name.text) ? unknownAt(name, frame) : lostAt(name, frame, "unresolved", name.text)];
+  if (!declaration) return valuesOfGlobal(name, frame);
   const target = targetOf(declaration, "value");
   const isLocal = target?.kind === "declaration" && target.declaration === declaration;
   return isLocal ? valuesOfBinding(declaration, name, frame) : valuesOfTarget(target, name, frame);
 }
 
-function valuesOfThis(node: ts.Node, frame: Frame): Value[] {
-  const owner = ownerOfThis(node);
-  if (!owner) return [unknownAt(node, frame)];
-  const member = ts.findAncestor(node, ({ parent }) => parent === owner) as ts.Node;
-  const ofClass = hasModifier(member, ts.SyntaxKind.StaticKeyword) ? "class" : "instance";
-  return [valueAt(owner, anywhereFrom(frame, node), { kind: ts.isClassLike(owner) ? ofClass : "object" })];
+function valuesOfGlobal(name: ts.Identifier, frame: Frame): Value[] {
+  if (isBuiltIn(name.text)) return [unknownAt(name, frame)];
+  const target = targetOfGlobal(name);
+  return target ? valuesOfTarget(target, name, frame) : [lostAt(name, frame, "unresolved", name.text)];
 }
 
 function valuesOfAccess(node: AccessNode, frame: Frame): Value[] {

@@ -1,7 +1,15 @@
 /** How control leaves statements and functions. */
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { descendants, isFunction, type FunctionNode } from "../syntax/nodes.js";
+import {
+  contains,
+  descendants,
+  enclosingFunction,
+  exitOf,
+  isFunction,
+  siblingsOf,
+  type FunctionNode,
+} from "../syntax/nodes.js";
 
 const exitsByFunction = new WeakMap<FunctionNode, ts.Node[]>();
 
@@ -58,4 +66,31 @@ export function targetOfJump(jump: ts.BreakOrContinueStatement): ts.Node | undef
     jump,
     (it) => ts.isIterationStatement(it, false) || (ts.isSwitchStatement(it) && ts.isBreakStatement(jump)),
   );
+}
+
+/** Whether a block around `node` goes on to leave the loop, with no way round it before that. */
+export function endsLoop(node: ts.Node, loop: ts.IterationStatement): boolean {
+  for (let inner = node; inner !== loop; inner = inner.parent) {
+    const later = siblingsOf(inner)?.filter(({ pos }) => pos >= inner.end) ?? [];
+    if (later.some((statement) => descendants(statement, ts.isContinueStatement).length > 0)) return false;
+    const exit = exitOf(later.at(-1));
+    if (exit && !ts.isBreakStatement(exit)) return ts.isReturnStatement(exit);
+    if (exit) return contains(targetOfJump(exit) ?? exit, loop);
+  }
+  return false;
+}
+
+/** Whether control can get from `start` to `goal` by a jump that skips `end`. */
+export function jumpsBetween(start: ts.Node, end: ts.Node, goal: ts.Node): boolean {
+  const scope = enclosingFunction(start) ?? start.getSourceFile();
+  const isJump = (node: ts.Node): node is ts.BreakOrContinueStatement | ts.ReturnStatement =>
+    ts.isBreakOrContinueStatement(node) || ts.isReturnStatement(node);
+  const isBetween = (node: ts.Node): boolean => node.pos >= start.end && node.end <= end.pos;
+  return descendants(scope, isJump, (node) => !isFunction(node) && node.end > start.end && node.pos < end.pos)
+    .filter(isBetween)
+    .some((jump) => {
+      if (ts.isReturnStatement(jump)) return !contains(scope, goal);
+      const target = targetOfJump(jump) ?? jump;
+      return contains(target, end) && (ts.isContinueStatement(jump) || !contains(target, goal));
+    });
 }

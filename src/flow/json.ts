@@ -13,7 +13,7 @@ export function toJson(values: readonly Value[], origins = new Map<object, Value
   if (value.kind === "undefined") return undefined;
   const inner = (part: readonly Value[]): unknown => toJson(part, origins, nesting + 1);
   // Shared pieces can make a small schema unfold to an enormous one.
-  if (origins.size > 20_000 || value.mutations.some(({ kind }) => kind === "other")) return HIDDEN;
+  if (origins.size > 20_000) return HIDDEN;
   const members = value.kind === "object" ? allMembers(value) : undefined;
   if (!members && value.kind !== "array") return HIDDEN;
   const json = members

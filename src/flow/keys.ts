@@ -2,9 +2,10 @@
 import { ts } from "../syntax/compiler.js";
 import { valuesOfPattern } from "./bindings.js";
 import { scalarsOf } from "./compute.js";
+import { conditionsOf, mutationsOf } from "./mutations.js";
 import { evaluate } from "./evaluate.js";
 import { keyOf } from "../syntax/nodes.js";
-import { isNullish, type Frame, type Value } from "./values.js";
+import { isNullish, type Frame, type Mutation, type Value } from "./values.js";
 import { memberOf } from "./objects.js";
 
 /** Every key of an object with its values, in order; undefined if some keys cannot be seen. */
@@ -22,7 +23,7 @@ function keysOfProperty(property: ts.ObjectLiteralElementLike, frame: Frame): (s
 }
 
 function keysOf(object: Value, nesting = 0): string[] | undefined {
-  const { node, frame, kind, mutations } = object;
+  const { node, frame, kind } = object;
   if (isNullish(object)) return [];
   if (kind !== "object" || nesting > 8) return undefined;
   const ofAll = (objects: Value[]): (string | undefined)[] =>
@@ -37,12 +38,14 @@ function keysOf(object: Value, nesting = 0): string[] | undefined {
         : (node as ts.ObjectLiteralExpression).properties.flatMap((property) =>
             ts.isSpreadAssignment(property) ? ofExpression(property.expression) : keysOfProperty(property, frame),
           );
-  const added = mutations.flatMap(({ kind: change, path, values }) =>
-    change === "merge" && path.length === 0
-      ? values.flatMap(ofExpression)
-      : change === "set" && path.length === 1
-        ? path
-        : [],
+  const addedBy = ({ kind: change, path, values, name, frame: at }: Mutation): (string | undefined)[] => {
+    if (change === "merge" && path.length === 0) return ofAll(values.flatMap((source) => evaluate(source, at)));
+    if (change === "lost") return [undefined];
+    if (change !== "set" || path.length !== 1) return [];
+    return (name && scalarsOf(name, at)?.map(String)) ?? [...path];
+  };
+  const added = mutationsOf(object).flatMap((it) =>
+    it.path.length <= 1 && it.kind !== "passed" && conditionsOf(it) ? addedBy(it) : [],
   );
   const keys = [...own, ...added];
   return keys.every((key) => key !== undefined) ? keys : undefined;

@@ -1,6 +1,6 @@
 /** Whether an expression can be written again somewhere else and mean the same. */
 import { ts } from "../syntax/compiler.js";
-import { writesTo } from "./bindings.js";
+import { writesTo } from "./variables.js";
 import { subjectOfStringTest } from "./conditions.js";
 import { declarationOf, isReference, lookUp, ownerOfThis } from "../syntax/scope.js";
 import {

@@ -94,16 +94,38 @@ export interface Hole {
   frame: Frame;
 }
 
-/** A change made to an object or array after its creation, `path` keys below it. */
-export interface Mutation {
-  /** `entry` is the `set` of a Map. */
-  kind: "set" | "delete" | "append" | "merge" | "entry" | "other";
+/** Each is undefined where it is computed. */
+export type Keys = readonly (string | undefined)[];
+
+/** Code that changes an object or array after its creation, `path` keys below it. */
+export interface Change {
+  /** `entry` is the `set` of a Map. `passed` hands it to a function, and `lost` to one that cannot be followed. */
+  kind: "set" | "delete" | "append" | "prepend" | "merge" | "entry" | "other" | "passed" | "lost";
   node: ts.Node;
-  path: readonly (string | undefined)[];
+  path: Keys;
   values: readonly ts.Expression[];
+  /** The last key, where it is computed. */
+  name?: ts.Expression;
+  /** For `passed`: how far down in the argument it is. */
+  inside?: Keys;
+  gap?: Gap;
+}
+
+export interface Site {
+  node: ts.Node;
   frame: Frame;
+}
+
+/** A change, as one reader of the object meets it. */
+export interface Mutation extends Change, Site {
   /** The reference through which the changed object is read. */
   use: ts.Node;
+  /** The declaration that `use` refers to. */
+  keeper: ts.Node;
+  /** The calls of helpers that lead to the change, outermost first. */
+  via: readonly Site[];
+  /** It may be another object that is changed. */
+  maybe?: boolean;
 }
 
 interface Origin {
@@ -113,7 +135,10 @@ interface Origin {
   /** From the place that was asked about back to `node`. */
   slots: readonly Slot[];
   when: readonly Condition[];
+  /** Read these with `mutationsOf`, which looks into helpers. */
   mutations: readonly Mutation[];
+  /** The references that it, or what it is a part of, was read through. */
+  reads: readonly ts.Node[];
 }
 
 export type Scalar = string | number | boolean | null;
@@ -151,7 +176,7 @@ export type Value = Origin & Contents;
 const NONE: readonly never[] = [];
 
 export function valueAt(node: ts.Node, frame: Frame, contents: Contents): Value {
-  return { node, frame, slots: NONE, when: NONE, mutations: NONE, ...contents };
+  return { node, frame, slots: NONE, when: NONE, mutations: NONE, reads: NONE, ...contents };
 }
 
 export function unknownAt(node: ts.Node, frame: Frame, type?: Type): Value {

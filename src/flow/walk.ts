@@ -9,7 +9,8 @@ import { overCallers } from "./budget.js";
 import { callersOf } from "./callers.js";
 import { functionsCalledBy, IDENTITIES, MAX_CALL_DEPTH, RACES, type Callee } from "./calls.js";
 import { arrivalsOf, commonJsKeys, exportedName } from "../syntax/modules.js";
-import { declarationOf, isNamed, ownerOfThis, referencesTo, thisUses, type Declaration } from "../syntax/scope.js";
+import { declarationOf, isNamed, ownerOfThis, thisUses, type Declaration } from "../syntax/scope.js";
+import { usesOf } from "./variables.js";
 import { evaluate } from "./evaluate.js";
 import { defaultOfRead, keyWithDefault } from "./settings.js";
 import { sourceOf } from "../syntax/source.js";
@@ -110,7 +111,7 @@ export class Walk {
     if (!isNamed(node)) return;
     const isLocal = enclosingFunction(node) !== undefined;
     const anywhere = anywhereAt(node);
-    for (const reference of referencesTo(node)) this.to(reference, path, isLocal ? frame : anywhere);
+    for (const reference of usesOf(node)) this.to(reference, path, isLocal ? frame : anywhere);
   }
 
   private exported(path: readonly string[]): void {

@@ -1,5 +1,5 @@
 import { ts } from "../../syntax/compiler.js";
-import { writesTo } from "../../flow/bindings.js";
+import { writesTo } from "../../flow/variables.js";
 import { isPure } from "../../flow/portable.js";
 import { declarationOf } from "../../syntax/scope.js";
 import {

@@ -1,5 +1,5 @@
 import { ts } from "../../syntax/compiler.js";
-import { writesTo } from "../../flow/bindings.js";
+import { writesTo } from "../../flow/variables.js";
 import { declarationOf, isReference } from "../../syntax/scope.js";
 import { contains, descendants, loopAround } from "../../syntax/nodes.js";
 import { isNullish, type Value } from "../../flow/values.js";

@@ -1,0 +1,186 @@
+/** The code within one file that changes an object, under whatever name, or hands it to a function. */
+import { remember } from "../model/remember.js";
+import { ts } from "../syntax/compiler.js";
+import {
+  accessOn,
+  asMethodCall,
+  callOf,
+  callTaking,
+  dottedName,
+  isAccess,
+  isAssignment,
+  isFunction,
+  keyOf,
+  operatorOf,
+  unwrap,
+  wrapped,
+  type CallNode,
+  type MethodCall,
+} from "../syntax/nodes.js";
+import { declarationOf, isNamed, ownerOfThis, thisUses, type Declaration } from "../syntax/scope.js";
+import { ITERATORS } from "./arrays.js";
+import type { Change, Keys } from "./values.js";
+import { usesOf, writeAt } from "./variables.js";
+
+/** How an expression stands to the object: it is the part at `path`, or has that part `inside` keys down. */
+interface View {
+  path: Keys;
+  inside: Keys;
+}
+
+const METHOD_KINDS = new Map<string, Change["kind"]>([
+  ["push", "append"],
+  ["add", "append"],
+  ["unshift", "prepend"],
+  ["set", "entry"],
+  ...["splice", "pop", "shift", "delete", "clear", "reverse", "sort"].map((name) => [name, "other"] as const),
+]);
+const MERGES = /^(Object\.assign|(_|lodash)\.(merge|assign|assignIn|extend|defaults|defaultsDeep))$/;
+const SETS_BY_KEY = /^(Object\.definePropert(y|ies)|Reflect\.(set|defineProperty)|(_|lodash)\.set)$/;
+const PICKS_ELEMENT = /^(at|find|findLast|get)$/;
+const MAX_KEYS = 6;
+
+const changesByName = new WeakMap<ts.Node, Map<string, Change[]>>();
+
+/** The changes to what a variable, parameter or import holds, `inside` keys down. */
+export function changesThrough(declaration: ts.Node, inside: Keys = []): Change[] {
+  const byKeys = remember(changesByName, declaration, () => new Map<string, Change[]>());
+  return remember(byKeys, inside.join("\0"), () =>
+    new Search().run((it) => it.named(declaration, { path: [], inside })),
+  );
+}
+
+/** The changes to what any of `references` gives. */
+export function changesAt(references: readonly ts.Node[], inside: Keys = []): Change[] {
+  return new Search().run((it) => references.forEach((reference) => it.at(reference, { path: [], inside })));
+}
+
+function member({ path, inside }: View, key: string | undefined): View | undefined {
+  if (inside.length === 0) return { path: [...path, key], inside };
+  const matches = key === undefined || inside[0] === undefined || inside[0] === key;
+  return matches ? { path, inside: inside.slice(1) } : undefined;
+}
+
+function within({ path, inside }: View, key: string | undefined): View {
+  return { path, inside: [key, ...inside] };
+}
+
+class Search {
+  private readonly found: Change[] = [];
+  /** The names on the way to the current one, as `node = node.next` leads in a circle. */
+  private readonly open = new Set<ts.Node>();
+  private readonly done = new Map<ts.Node, Set<string>>();
+
+  run(start: (search: Search) => void): Change[] {
+    start(this);
+    return this.found.sort((a, b) => a.node.end - b.node.end);
+  }
+
+  named(declaration: ts.Node, view: View | undefined): void {
+    const { name } = declaration as ts.NamedDeclaration;
+    if (!view || !name) return;
+    if (isNamed(declaration)) return this.visit(declaration, usesOf(declaration), view);
+    for (const element of (name as ts.BindingPattern).elements) {
+      if (!ts.isBindingElement(element)) continue;
+      if (!element.dotDotDotToken) this.named(element, member(view, keyOf(element)));
+      else if (view.inside.length > 0) this.named(element, view);
+    }
+  }
+
+  private visit(name: ts.Node, uses: readonly ts.Node[], view: View): void {
+    const views = remember(this.done, name, () => new Set<string>());
+    const id = JSON.stringify(view);
+    if (this.open.has(name) || views.has(id) || view.path.length + view.inside.length > MAX_KEYS) return;
+    views.add(id);
+    this.open.add(name);
+    for (const use of uses) this.at(use, view);
+    this.open.delete(name);
+  }
+
+  at(reference: ts.Node, view: View | undefined): void {
+    if (!view) return;
+    const node = wrapped(reference);
+    const { parent } = node;
+    const [access, call] = [accessOn(node), callTaking(node)];
+    if (access) this.accessed(access, view);
+    else if (call) this.passed(node as ts.Expression, call, view);
+    else if (isAssignment(parent) && parent.right === node) this.stored(parent.left, view);
+    else if (ts.isVariableDeclaration(parent) && parent.initializer === node) this.named(parent, view);
+    else if (ts.isForOfStatement(parent) && parent.expression === node) this.looped(parent, member(view, undefined));
+    else if (ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent))
+      this.at(parent.parent, within(view, keyOf(parent)));
+    else if (ts.isArrayLiteralExpression(parent)) this.at(parent, within(view, undefined));
+    else if (ts.isSpreadAssignment(parent) && view.inside.length > 0) this.at(parent.parent, view);
+    else if (
+      ts.isConditionalExpression(parent) ? parent.condition !== node : /^(\?\?|\|\|)$/.test(operatorOf(parent) ?? "")
+    )
+      this.at(parent, view);
+  }
+
+  private looped({ initializer }: ts.ForOfStatement, item: View | undefined): void {
+    if (ts.isVariableDeclarationList(initializer)) for (const it of initializer.declarations) this.named(it, item);
+  }
+
+  private accessed(access: ts.PropertyAccessExpression | ts.ElementAccessExpression, view: View): void {
+    const method = asMethodCall(callOf(access));
+    if (method) return this.called(method, view);
+    const key = keyOf(access);
+    const place = wrapped(access);
+    const write = writeAt(place);
+    const path = [...view.path, key];
+    const isDeleted = ts.isDeleteExpression(place.parent);
+    if (!write && !isDeleted) return this.at(access, member(view, key));
+    if (view.inside.length > 0) return;
+    const name = key === undefined && ts.isElementAccessExpression(access) ? access.argumentExpression : undefined;
+    if (!write) return this.add({ kind: "delete", node: place.parent, path, values: [], name });
+    const isPlain = isAssignment(write) && write.left === place;
+    const value = isPlain && operatorOf(write) === "=" ? write.right : (write as ts.Expression);
+    const isInPattern = isAssignment(write) && !isPlain;
+    this.add({ kind: "set", node: write, path, values: isInPattern ? [] : [value], name });
+    // `(params.extra ??= {}).key = …`
+    if (isPlain) this.at(write, member(view, key));
+  }
+
+  private called({ call, name }: MethodCall, view: View): void {
+    const kind = METHOD_KINDS.get(name);
+    const [callback] = call.arguments.map(unwrap);
+    if (kind && view.inside.length === 0) this.add({ kind, node: call, path: view.path, values: call.arguments });
+    if (PICKS_ELEMENT.test(name)) this.at(call, member(view, undefined));
+    const item = ITERATORS.has(name) && callback && isFunction(callback) ? callback.parameters[0] : undefined;
+    if (item) this.named(item, member(view, undefined));
+  }
+
+  private passed(argument: ts.Expression, call: CallNode, view: View): void {
+    const { path, inside } = view;
+    const name = dottedName(call.expression);
+    const [first, ...others] = call.arguments ?? [];
+    const isTarget = first === argument && inside.length === 0;
+    if (isTarget && MERGES.test(name)) this.add({ kind: "merge", node: call, path, values: others });
+    else if (isTarget && SETS_BY_KEY.test(name))
+      this.add({
+        kind: "set",
+        node: call,
+        path: [...path, undefined],
+        values: [],
+        name: name.endsWith("ies") ? undefined : others[0],
+      });
+    else if (!/^(console|JSON|Object|Array|Math)\.\w+$/.test(name))
+      this.add({ kind: "passed", node: call, path, values: [argument], inside });
+  }
+
+  private stored(place: ts.Expression, view: View): void {
+    const target = unwrap(place);
+    const declaration: Declaration | undefined = ts.isIdentifier(target) ? declarationOf(target) : undefined;
+    if (declaration) return this.named(declaration, view);
+    if (!isAccess(target)) return;
+    const key = keyOf(target);
+    const owner = target.expression.kind === ts.SyntaxKind.ThisKeyword && ownerOfThis(target);
+    const uses = owner && key !== undefined ? thisUses(owner, key) : undefined;
+    if (uses) this.visit(uses[0] ?? target, uses, view);
+    else this.stored(target.expression, within(view, key));
+  }
+
+  private add(change: Change): void {
+    this.found.push(change);
+  }
+}

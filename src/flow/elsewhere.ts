@@ -1,0 +1,74 @@
+/** Changes that other files make to an exported object, or to a field of a class's instances. */
+import { remember } from "../model/remember.js";
+import { foundIn } from "../syntax/answer.js";
+import { ts } from "../syntax/compiler.js";
+import { arrivalsOf } from "../syntax/arrivals.js";
+import { commonJsKeys, exportedName } from "../syntax/modules.js";
+import { enclosingFunction, isAssignment, keyOf, wrapped } from "../syntax/nodes.js";
+import type { Declaration } from "../syntax/scope.js";
+import { sourceOf, type Source } from "../syntax/source.js";
+import { changesThrough } from "./changes.js";
+import type { Change } from "./values.js";
+import { usesOf } from "./variables.js";
+
+const KEYS = String.raw`(?:[!?]?\.[\w$]+|\[[^\n]*?\])`;
+const ASSIGNED = String.raw`\s*(?:\?\?|\|\||[-+*])?=[^=>]`;
+const CHANGED_BY_METHOD = String.raw`\.(?:push|unshift|splice|add|set)\(`;
+
+/** Text that may change what `name` holds. It spares parsing the many files that only read it. */
+export function changePattern(name: string): RegExp {
+  const word = String.raw`\b${name.replaceAll("$", String.raw`\$`)}\b`;
+  const handedOn = String.raw`^\s*(?:await )?[\w$.]+\((?:[^\n]*, *)?[\w$.]*${word}${KEYS}*[,)]`;
+  const renamed = String.raw`(?:=\s*[\w$.]*${word}\s*(?:;|$)|${word} as |delete [\w$.]*${word})`;
+  return new RegExp(`${word}${KEYS}*(?:${ASSIGNED}|${CHANGED_BY_METHOD})|${handedOn}|${renamed}`, "m");
+}
+
+const readersBySource = new WeakMap<Source, string[]>();
+
+/** The files that import a file, also through those that export again what they import. */
+export function readersOf(source: Source): string[] {
+  return remember(readersBySource, source, () => {
+    const { importers, workspace } = source.project;
+    const readers = new Set(importers.filesImporting(source.path));
+    for (const path of readers) {
+      if (/^export (\*|\{[^}]*\} from)/m.test(workspace.raw(path)))
+        for (const it of importers.filesImporting(path)) readers.add(it);
+    }
+    return [...readers];
+  });
+}
+
+/** The keys under which the module offers a top-level variable. */
+function exportPathsOf(declaration: Declaration): string[][] {
+  const own = exportedName(declaration);
+  const byUse = (use: ts.Node, keys: string[]): string[][] => {
+    const { parent } = wrapped(use);
+    if (ts.isExportSpecifier(parent)) return [[parent.name.text]];
+    if (ts.isExportAssignment(parent)) return [parent.isExportEquals ? keys : ["default", ...keys]];
+    if (ts.isShorthandPropertyAssignment(parent)) return byUse(parent.parent, [keyOf(parent) ?? "", ...keys]);
+    const exported = isAssignment(parent) && commonJsKeys(parent.left);
+    return exported ? [[...exported, ...keys]] : [];
+  };
+  return [...(own ? [[own]] : []), ...usesOf(declaration).flatMap((use) => byUse(use, []))];
+}
+
+const changesByDeclaration = new WeakMap<Declaration, Change[]>();
+
+export function changesByImporters(declaration: Declaration): Change[] {
+  if (enclosingFunction(declaration) || !ts.isVariableDeclaration(declaration)) return [];
+  return remember(changesByDeclaration, declaration, () => {
+    const source = sourceOf(declaration);
+    const { project } = source;
+    return exportPathsOf(declaration).flatMap((path) => {
+      const [name = "default"] = path;
+      const pattern = changePattern(name);
+      const mayChange = (file: string): boolean => {
+        const text = project.workspace.raw(file);
+        return name === "default" || (text.includes(name) && pattern.test(text));
+      };
+      if (!readersOf(source).some(mayChange)) return [];
+      const arrivals = foundIn(arrivalsOf(source, path));
+      return arrivals.flatMap(({ node, path: inside }) => changesThrough(node, inside));
+    });
+  });
+}

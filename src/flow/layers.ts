@@ -1,0 +1,154 @@
+/** The properties and spreads that make an object, each lying over those before it. */
+import { ts } from "../syntax/compiler.js";
+import { dottedName, keyOf, operatorOf, propertyOf, unwrap, valueOfProperty } from "../syntax/nodes.js";
+import { valuesOfPattern } from "./bindings.js";
+import { step } from "./budget.js";
+import { returnValues } from "./calls.js";
+import { scalarsOf } from "./compute.js";
+import { UNDECIDED } from "./conditions.js";
+import { evaluate, textsOf } from "./evaluate.js";
+import { membersOf } from "./objects.js";
+import { isOpaque, lostAt, under, undefinedAt, unknownAt, type Frame, type Slot, type Value } from "./values.js";
+
+/** What one property, spread or assignment gives a key: nothing if it says nothing about it. */
+type Layer = () => Value[];
+
+const reading = new Set<ts.Node>();
+
+function isAbsent(value: Value): value is Value & { kind: "undefined" } {
+  return value.kind === "undefined" && value.absent;
+}
+
+/** The last layer that has the key wins; where it may lack it, the layers before it show through. */
+export function topmost(layers: readonly Layer[]): Value[] {
+  for (let index = layers.length - 1; index >= 0; index--) {
+    const values = step(layers[index] as Layer);
+    if (values.length === 0) continue;
+    const [gap, ...otherGaps] = values.filter(isAbsent);
+    if (!gap || index === 0) return values;
+    const present = values.filter((value) => !isAbsent(value));
+    const holes = otherGaps.length === 0 && gap.when.length === 0 ? gap.holes : [];
+    const when = otherGaps.length === 0 ? gap.when : [{ ...UNDECIDED, frame: gap.frame, settled: false }];
+    const below = step(() => topmost(layers.slice(0, index))).map((value) =>
+      isAbsent(value) ? { ...value, holes: [...value.holes, ...holes], slots: [...gap.slots, ...value.slots] } : value,
+    );
+    return [...present, ...under(present.length > 0 ? when : [], below)];
+  }
+  return [];
+}
+
+export function through(slot: Slot): Value[] {
+  return evaluate(slot.value, slot.frame).map((value) => ({
+    ...value,
+    ...(value.kind === "undefined" && { absent: slot.guard !== undefined }),
+    slots: [slot, ...value.slots],
+  }));
+}
+
+export function spreadLayer(expression: ts.Expression, key: string, frame: Frame): Layer {
+  return () => {
+    const optional = optionalProperty(expression);
+    if (optional) {
+      const { property, value } = optional;
+      return keyOf(property) === key ? through({ node: property, value, frame, guard: expression.parent }) : [];
+    }
+    const objects = evaluate(expression, frame).filter(({ node }) => !reading.has(node));
+    const values = membersOf(objects, key);
+    // An object that cannot be seen may lack the key, and then what stands before the spread is sent.
+    const mayLack = values.some((value) => isOpaque(value) && value.slots.length === 0);
+    return mayLack
+      ? [...values, ...under([{ ...UNDECIDED, frame, settled: false }], [undefinedAt(expression, frame)])]
+      : values;
+  };
+}
+
+/** Whether `test` only asks if `value` is there, as `system` or `tools?.length` do. */
+export function asksPresence(test: ts.Expression, value: ts.Expression): boolean {
+  const name = dottedName(value);
+  const rest = test.getText().replaceAll("?.", ".").replaceAll(name, "");
+  return (
+    !name.startsWith("?") &&
+    /^(?:\s|[()&]|\.length(?: > 0)?|!==? (?:undefined|null)|typeof +=== ["']\w+["'])*$/.test(rest)
+  );
+}
+
+/** The property in `...(value ? { key: value } : {})` or `...(value && { key: value })`. */
+function optionalProperty(expression: ts.Expression): { property: ts.Node; value: ts.Expression } | undefined {
+  const node = unwrap(expression);
+  const isEmpty = (arm: ts.Expression): boolean => /^(\{\s*\}|undefined|null)$/.test(arm.getText());
+  const [test, arm] =
+    ts.isConditionalExpression(node) && isEmpty(node.whenFalse)
+      ? [node.condition, unwrap(node.whenTrue)]
+      : ts.isBinaryExpression(node) && operatorOf(node) === "&&"
+        ? [node.left, unwrap(node.right)]
+        : [];
+  const property =
+    arm && ts.isObjectLiteralExpression(arm) && arm.properties.length === 1 ? arm.properties[0] : undefined;
+  const value = valueOfProperty(property);
+  return test && property && value && asksPresence(test, value) ? { property, value } : undefined;
+}
+
+/** One member of an object as it is made, before any change. */
+export function writtenMember(object: Value, key: string, read: ts.Node): Value[] {
+  return reading.has(object.node) ? [unknownAt(read, object.frame)] : topmost(layersOf(object, key));
+}
+
+function layersOf({ node, frame }: Value, key: string): Layer[] {
+  if (ts.isEnumDeclaration(node)) {
+    const value = node.members.find((member) => keyOf(member) === key)?.initializer;
+    return [() => (value ? evaluate(value, frame) : [unknownAt(node, frame)])];
+  }
+  if (ts.isBindingElement(node)) {
+    const taken = node.parent.elements.some((element) => element !== node && keyOf(element) === key);
+    return [() => (taken ? [undefinedAt(node, frame)] : membersOf(valuesOfPattern(node.parent, frame), key))];
+  }
+  if (ts.isCallExpression(node)) return node.arguments.map((argument) => spreadLayer(argument, key, frame));
+  const object = node as ts.ObjectLiteralExpression;
+  const layers: Layer[] = [() => [undefinedAt(object, frame, propertyOf(object, key) ? [] : [{ object, key, frame }])]];
+  for (const property of object.properties) {
+    if (ts.isSpreadAssignment(property)) {
+      layers.push(() => whileReading(object, spreadLayer(property.expression, key, frame)));
+    } else if (property.name && ts.isComputedPropertyName(property.name)) {
+      const { expression } = property.name;
+      layers.push(() => underComputedKey(expression, key, frame, () => valuesOfProperty(property, frame)));
+    } else if (keyOf(property) === key) {
+      layers.push(() => valuesOfProperty(property, frame));
+    }
+  }
+  return layers;
+}
+
+/** An object that spreads itself, as one reassigned in a loop does, must not be read for ever. */
+function whileReading(object: ts.Node, layer: Layer): Value[] {
+  reading.add(object);
+  try {
+    return layer();
+  } finally {
+    reading.delete(object);
+  }
+}
+
+/** What a write under the key `name` gives `key`. */
+export function underComputedKey(name: ts.Expression, key: string, frame: Frame, written: Layer): Value[] {
+  const names = scalarsOf(name, frame)?.map(String);
+  if (names ? !names.includes(key) : !maySpell(name, key, frame)) return [];
+  if (names?.every((it) => it === key)) return written();
+  // A write that serves several keys must not pass for a slot of one.
+  const values = [lostAt(name, frame, "computed-key")];
+  return under([{ ...UNDECIDED, frame, settled: false }], [...values, undefinedAt(name, frame)]);
+}
+
+/** Whether a key that is not wholly known can be `key`, going by its start and its end. */
+function maySpell(name: ts.Expression, key: string, frame: Frame): boolean {
+  if (/^Symbol\b/.test(name.getText())) return false;
+  return evaluate(name, frame)
+    .flatMap((value) => textsOf(value))
+    .map((text) => text.split("\0"))
+    .some((parts) => key.startsWith(parts[0] ?? "") && key.endsWith(parts.at(-1) ?? ""));
+}
+
+export function valuesOfProperty(property: ts.Node, frame: Frame): Value[] {
+  const value = valueOfProperty(property);
+  if (value) return through({ node: property, value, frame });
+  return ts.isGetAccessor(property) ? returnValues(property, frame) : evaluate(property, frame);
+}
