@@ -11,7 +11,7 @@ const pattern = (lead: string, secret: string, flags = "g"): RegExp => new RegEx
 
 const ANYWHERE = [
   pattern(String.raw`\b(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|xox[a-z]-|AKIA|ASIA|AIza)`, String.raw`[\w-]{12,}`),
-  pattern(String.raw`\beyJ`, String.raw`[\w-]{8,}\.[\w.-]+`),
+  pattern(String.raw`(?<![\w-])eyJ`, String.raw`[\w-]{8,}\.[\w.-]+`),
   pattern("-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----", "[^-]+(?=-----END)"),
   pattern(String.raw`://[^\s:/@]{0,100}:`, String.raw`[^\s/@$]{1,200}(?=@)`),
   pattern(String.raw`\bBearer `, String.raw`[\w.~+/=-]{16,}`),
@@ -27,7 +27,7 @@ const SCRIPT = /\.(?:[cm]?[jt]sx?|vue|svelte|astro|html?)$/;
 const ENV_LIKE = /(?:^|[\\/.])(?:env|secrets?|credentials?)(?:\.[^\\/]*)?$/i;
 const MODEL_ID = /^["']?[\w./:-]*claude-[\w.:@-]+["',]*$/;
 
-const LONG_WORD = /[A-Za-z0-9+_-]{24,}/g;
+const LONG_WORD = /[\w+/-]{24,}/g;
 /** Names such as `base64ToUint8Array` have fewer. */
 const FEWEST_NUMBERS = 3;
 
@@ -36,7 +36,7 @@ function stars(secret: string): string {
 }
 
 function looksRandom(word: string): boolean {
-  const parts = word.split(/[_-]/).filter((part) => part.length >= 12);
+  const parts = word.split(/[/_-]/).filter((part) => part.length >= 12);
   return (parts.join(" ").match(/\d+/g)?.length ?? 0) >= FEWEST_NUMBERS;
 }
 

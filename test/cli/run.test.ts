@@ -69,10 +69,12 @@ test("outside git it says that there is no undo", () => {
   expect(new Sandbox(APP).cli([]).stdout).toContain("no undo");
 });
 
+const UNRELATED = FORCED_CALL.replace('import { MODEL } from "./model.js";', MODEL_FILE);
+
 test.each([
-  ["does not parse", `${FORCED_CALL}\nconst = ;`],
-  ["is not UTF-8", Buffer.from(`// caf\xe9\n${FORCED_CALL}`, "latin1")],
-  ["nests too deep", `${FORCED_CALL}\nconst deep = ${"[".repeat(20_000)}${"]".repeat(20_000)};`],
+  ["does not parse", `${UNRELATED}\nconst = ;`],
+  ["is not UTF-8", Buffer.from(`// caf\xe9\n${UNRELATED}`, "latin1")],
+  ["nests too deep", `${UNRELATED}\nconst deep = ${"[".repeat(20_000)}${"]".repeat(20_000)};`],
 ])("a file that %s is named and keeps its bytes, and the rest go on", (_, content) => {
   const box = new Sandbox({ ...APP, "other/bad.ts": content });
   const before = box.snapshot();

@@ -15,6 +15,7 @@ it.each([
   ["a.ts", 'sign("«3f9a1c77be04d2a95c1e8b60d7f34a12»")'],
   ["a.ts", "`-----BEGIN PRIVATE KEY-----\n«abc»\n«def»\n-----END PRIVATE KEY-----`"],
   ["src/.env.local.js", 'export default { db: "«two words»", model: "claude-sonnet-4-6" };'],
+  ["a.ts", 'sign("«ab/3f9a1c77Be04d2a95c/Qx+e8b60»")'],
   ["compose.yaml", "POSTGRES_PASSWORD: «hunter2»\nimage: node"],
   [".env.example", "DB=«anything at all»\r\nMODEL=claude-sonnet-4-6\r\n"],
 ])("hides what is marked in %s: %j", (file, marked) => {
