@@ -37,3 +37,11 @@ function isExpected(before: string): boolean {
   }
   return inMatcher.every(Boolean);
 }
+
+export function lineAfter(text: string, offset: number): string {
+  return text.slice(offset, offset + REACH).split(/\r?\n/, 1)[0] ?? "";
+}
+
+export function isCommentedOut(text: string, offset: number): boolean {
+  return COMMENT.test(lineBefore(text, offset));
+}

@@ -1,0 +1,125 @@
+/** Which value in a configuration file a request reads its model from, going by the names of the keys. */
+import { basename, dirname } from "node:path";
+import type { Model } from "../../claude/models.js";
+import { configFiles, formatOf, isPrivate } from "../../files/config/files.js";
+import { ConfigFile, type Setting } from "../../files/config/setting.js";
+import { remember } from "../../model/remember.js";
+import type { Spot } from "../../model/spot.js";
+import type { Request } from "../../requests/request.js";
+import type { ts } from "../../syntax/compiler.js";
+import type { Project } from "../../syntax/project.js";
+import { sourceOf } from "../../syntax/source.js";
+import { mentioningFiles, type Mention, type MentioningFile } from "./mentions.js";
+import { distanceTo } from "./reach.js";
+
+export interface Stored extends Setting {
+  mention: Mention;
+  file: MentioningFile;
+}
+
+/** How the code spells the way to a model that is known only at run time. */
+export interface Wanted {
+  /** Environment variables. */
+  variables: Set<string>;
+  /** All names, by `nameKey`. */
+  names: Set<string>;
+  files: Set<string>;
+  /** It can also come from somewhere that no name tells, such as a request's body or a database. */
+  isOpen: boolean;
+}
+
+/** Longer code is a function or a table, not the way to one value. */
+const MAX_EXPRESSION = 200;
+const VARIABLE = /^[A-Z][A-Z\d_]+$/;
+
+const storedByProject = new WeakMap<Project, Stored[]>();
+const wantedByRequest = new WeakMap<Request, Wanted>();
+
+/** `BEDROCK_MODEL_ID`, `bedrock-model-id` and `BedrockModelId` are one name. */
+export function nameKey(name: string): string {
+  return name.toLowerCase().replace(/[_-]/g, "");
+}
+
+export function storedIds(project: Project): Stored[] {
+  return remember(storedByProject, project, () =>
+    mentioningFiles(project).flatMap((file) => {
+      if (!file.format || file.format === "markup" || file.format === "snapshot") return [];
+      const config = new ConfigFile(file.format, file.text);
+      return file.mentions.map((mention) => ({ ...config.settingAt(mention.offset, mention.end), mention, file }));
+    }),
+  );
+}
+
+export function wantedBy(request: Request): Wanted {
+  return remember(wantedByRequest, request, () => {
+    const wordsOf = (node: ts.Node): string[] =>
+      node.getWidth() > MAX_EXPRESSION ? [] : (node.getText().match(/[A-Za-z_][\w-]*/g) ?? []);
+    const sources = request.runtimeIds.map(({ node, slots }) => [node, ...slots.map(({ value }) => value)]);
+    const nodes = sources.flat();
+    const words = nodes.flatMap(wordsOf);
+    return {
+      variables: new Set(words.filter((word) => VARIABLE.test(word))),
+      names: new Set(words.map(nameKey)),
+      files: new Set(nodes.map((node) => sourceOf(node).path)),
+      isOpen: request.runtimeIds.some(({ node }) => !/\benv\b/i.test(node.getText())),
+    };
+  });
+}
+
+export function reads(project: Project, request: Request, stored: Stored): boolean {
+  const { variables, names, files } = wantedBy(request);
+  const name = stored.keys.at(-1);
+  if (name === undefined || names.size === 0) return false;
+  if ([...variables].some((variable) => feeds(project, stored, variable))) return true;
+  return names.has(nameKey(name)) && loadersOf(project, stored).some((loader) => areNear(project, loader, files));
+}
+
+/** Whether the setting is the variable itself, or an input that infrastructure code hands to it. */
+function feeds({ workspace }: Project, { keys, file }: Stored, variable: string): boolean {
+  const name = keys.at(-1) ?? "";
+  if (name === variable) return true;
+  const isInfrastructure = file.format === "script" || file.format === "yaml";
+  if (!isInfrastructure || !/^[\w-]+$/.test(name)) return false;
+  const handsOn = new RegExp(String.raw`\b${variable}["']?\s*[:=]\s*\S*(?:[.:{$]|!Ref +)${name}\b`);
+  const isBeside = (path: string): boolean => dirname(path) === dirname(file.path) && formatOf(path) === file.format;
+  return configFiles(workspace).some((path) => isBeside(path) && handsOn.test(workspace.raw(path)));
+}
+
+const loadersByFile = new WeakMap<MentioningFile, string[]>();
+
+/** The code that names the file, or that loads the `config` package, which reads `config/*` by itself. */
+function loadersOf({ workspace }: Project, { file }: Stored): string[] {
+  return remember(loadersByFile, file, () => {
+    const name = basename(file.path);
+    const isByConvention = basename(dirname(file.path)) === "config";
+    const loads = (raw: string): boolean =>
+      raw.includes(name) ||
+      (isByConvention && /(?:from|require\()\s*["']config["']|\}\.(?:json|ya?ml|toml)`/.test(raw));
+    return file.format === "env" ? [] : workspace.sources.filter((path) => loads(workspace.raw(path)));
+  });
+}
+
+function areNear(project: Project, loader: string, files: ReadonlySet<string>): boolean {
+  const isImported = [...files].some((file) => distanceTo(project, file, [loader]) < Infinity);
+  return isImported || distanceTo(project, loader, files) < Infinity;
+}
+
+function trackedValuesFor(project: Project, request: Request): Stored[] {
+  if (request.runtimeIds.length === 0) return [];
+  return storedIds(project).filter(
+    (it) => it.role === "value" && !isPrivate(project.workspace, it.file.path) && reads(project, request, it),
+  );
+}
+
+/** The ids that tracked files give a request whose model is known only at run time. */
+export function storedDefaultsOf(project: Project, request: Request): { id: string; model: Model; at: Spot }[] {
+  return trackedValuesFor(project, request).flatMap(({ mention }) =>
+    mention.model ? { id: mention.id, model: mention.model, at: mention } : [],
+  );
+}
+
+/** Whether the model is a key of a tracked file, so that no deployed value is left to set. */
+export function isReadFromTrackedFile(project: Project, request: Request): boolean {
+  const isFromEnvironment = request.runtimeIds.some(({ node }) => /\benv\b/i.test(node.getText()));
+  return !isFromEnvironment && trackedValuesFor(project, request).length > 0;
+}

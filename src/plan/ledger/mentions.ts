@@ -1,0 +1,65 @@
+/** Every place where the project's text spells a Claude model id. */
+import { MODEL_ID, modelIn } from "../../claude/model-names.js";
+import { findModel, type Model } from "../../claude/models.js";
+import { partsOf } from "../../claude/spelling.js";
+import { isGenerated } from "../../files/classify.js";
+import { configFiles, formatOf, namesModel, type Format } from "../../files/config/files.js";
+import { lineAfter, lineBefore } from "../../files/mentions.js";
+import { remember } from "../../model/remember.js";
+import type { Spot } from "../../model/spot.js";
+import type { Project } from "../../syntax/project.js";
+
+/** `offset` and `end` are those of `id`. */
+export interface Mention extends Spot {
+  end: number;
+  /** With the prefix of its platform or router. */
+  id: string;
+  /** Undefined if no model has this id. */
+  model: Model | undefined;
+}
+
+export interface MentioningFile {
+  path: string;
+  text: string;
+  /** Undefined for code. */
+  format: Format | undefined;
+  mentions: Mention[];
+}
+
+/** Code that also holds markup. */
+export const MARKUP = /\.(?:vue|svelte|astro|html?)$/;
+
+const ANY_ID = new RegExp(String.raw`${MODEL_ID.source}|\bclaude-(?:instant-1|2)(?:\.\d)?(?![\w.-])`, "g");
+const SUFFIX = /^(?::(?:beta|thinking|online|nitro|floor)|@default|\[1m\])/;
+
+const filesByProject = new WeakMap<Project, MentioningFile[]>();
+
+export function mentioningFiles(project: Project): MentioningFile[] {
+  const { workspace } = project;
+  const read = (path: string, format?: Format): MentioningFile[] => {
+    const text = namesModel(workspace, path) ? workspace.text(path) : undefined;
+    if (text === undefined || isGenerated(workspace.relative(path), text)) return [];
+    return [{ path, text, format, mentions: [...text.matchAll(ANY_ID)].map((match) => mentionAt(path, text, match)) }];
+  };
+  return remember(filesByProject, project, () => {
+    const sources = new Set(workspace.sources);
+    const others = configFiles(workspace).filter((path) => !sources.has(path));
+    return [...[...sources].flatMap((path) => read(path)), ...others.flatMap((path) => read(path, formatOf(path)))];
+  });
+}
+
+function mentionAt(path: string, text: string, { 0: name, index }: RegExpExecArray): Mention {
+  const prefix = prefixOf(name, lineBefore(text, index));
+  const id = prefix + name + (SUFFIX.exec(lineAfter(text, index + name.length))?.[0] ?? "");
+  const offset = index - prefix.length;
+  // Prose and other gateways write a version with a dot.
+  const model = findModel(id) ?? (/\d\.\d/.test(name) ? modelIn(name) : undefined);
+  return { path, offset, end: offset + id.length, id, model };
+}
+
+/** The longest end of `before` that platforms and routers put in front of a name. */
+function prefixOf(name: string, before: string): string {
+  const word = before.slice(before.search(/(?<![\w./:-])[\w./:-]*$/));
+  const starts = [...word.matchAll(/\b[a-z]/g)].map(({ index }) => word.slice(index));
+  return starts.find((prefix) => partsOf(prefix + name)) ?? "";
+}
