@@ -3,11 +3,11 @@ import coerce from "semver/functions/coerce.js";
 import valid from "semver/functions/valid.js";
 import { has, inLineOf, isAtLeast, type Since, type Upgrade } from "../../claude/versions/lines.js";
 import type { ts } from "../../syntax/compiler.js";
-import { rangeOf, type Manifest } from "../../syntax/packages.js";
+import type { Dependency } from "../../syntax/dependencies.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Change } from "../change.js";
 
-/** One version with an optional operator, such as `^1.2.3`. Catalogues, tags, aliases and unions are not rewritten. */
+/** One version with an optional operator, such as `^1.2.3`. Tags, aliases and unions are not rewritten. */
 export const SIMPLE_RANGE = /^(\^|~|>=|=|)\s*v?(\d+(?:\.(?:\d+|x)){0,2}(?:-[\w.]+)?)$/;
 
 /** The version that the migrated code runs with. */
@@ -18,10 +18,9 @@ export interface Planned {
   changes: Change[];
 }
 
-/** The nearest `package.json` that declares the package. */
-export function manifestDeclaring(name: string, at: ts.Node): Manifest | undefined {
+export function dependencyAt(name: string, at: ts.Node): Dependency {
   const { project, path } = sourceOf(at);
-  return project.packages.manifestsAbove(path).find((manifest) => rangeOf(manifest, name) !== undefined);
+  return project.packages.dependency(name, path);
 }
 
 function wholeVersion(text: string | undefined): string | undefined {
@@ -30,11 +29,10 @@ function wholeVersion(text: string | undefined): string | undefined {
 
 /** Installed, else locked, else declared. A range that starts above those wins, as the next install goes by it. */
 export function versionAt(name: string, at: ts.Node): string | undefined {
-  const { project, path } = sourceOf(at);
-  const present = wholeVersion(project.packages.versionOf(name, path));
-  const manifest = manifestDeclaring(name, at);
-  const declared = wholeVersion(SIMPLE_RANGE.exec((manifest && rangeOf(manifest, name)) ?? "")?.[2]);
-  return present && declared && !isAtLeast(present, declared) ? declared : (present ?? declared);
+  const { version, range } = dependencyAt(name, at);
+  const present = wholeVersion(version);
+  const declared = wholeVersion(SIMPLE_RANGE.exec(range?.text ?? "")?.[2]);
+  return declared && !isAtLeast(present, declared) ? declared : present;
 }
 
 function isOverridden(name: string, at: ts.Node): boolean {
@@ -47,9 +45,9 @@ function isOverridden(name: string, at: ts.Node): boolean {
 
 /** A peer dependency is not raised: its version is chosen by whoever installs the project. */
 function mayRaise(name: string, at: ts.Node): boolean {
-  const manifest = manifestDeclaring(name, at);
-  if (!manifest || manifest.peerDependencies?.[name] !== undefined || isOverridden(name, at)) return false;
-  return SIMPLE_RANGE.test(rangeOf(manifest, name) ?? "") && sourceOf(at).project.workspace.isWritable(manifest.path);
+  const { manifest, range } = dependencyAt(name, at);
+  if (!range || manifest?.peerDependencies?.[name] !== undefined || isOverridden(name, at)) return false;
+  return SIMPLE_RANGE.test(range.text) && sourceOf(at).project.workspace.isWritable(range.path);
 }
 
 /** What to raise so that the package is at `since`; undefined if it cannot get there within its line. */
@@ -67,7 +65,7 @@ function raising(name: string, since: Since, at: ts.Node): Record<string, string
 export function planVersion(upgrade: Upgrade, at: ts.Node, needs: Since = upgrade.to): Planned {
   const asItIs = { version: versionAt(upgrade.package, at), changes: [] };
   if (has(asItIs.version, needs)) return asItIs;
-  const peers = Object.entries(upgrade.peers ?? {}).filter(([name]) => manifestDeclaring(name, at));
+  const peers = Object.entries(upgrade.peers ?? {}).filter(([name]) => dependencyAt(name, at).manifest);
   const raises = [[upgrade.package, upgrade.to] as const, ...peers].map(([name, since]) => raising(name, since, at));
   if (!raises.every((raise) => raise !== undefined)) return asItIs;
   const versions = Object.fromEntries(raises.flatMap((raise) => Object.entries(raise)));

@@ -1,42 +1,41 @@
-/** Raises a range in `package.json`. The lockfile is left to the project's package manager. */
+/** Raises a declared range. The lockfile is left to the project's package manager. */
+import path from "node:path";
 import { isAtLeast } from "../../claude/versions/lines.js";
 import type { Change } from "../../dialects/change.js";
-import { manifestDeclaring, SIMPLE_RANGE, versionAt } from "../../dialects/frameworks/dependency.js";
-import { ts } from "../../syntax/compiler.js";
-import { propertyOf, valueOfProperty } from "../../syntax/nodes.js";
+import { dependencyAt, SIMPLE_RANGE, versionAt } from "../../dialects/frameworks/dependency.js";
+import type { NextStep } from "../../model/result.js";
+import type { DeclaredRange } from "../../syntax/dependencies.js";
+import type { Project } from "../../syntax/project.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { installStep } from "./install.js";
 
-const SECTIONS = ["dependencies", "devDependencies"];
-
-function memberAt(node: ts.Node | undefined, key: string): ts.Node | undefined {
-  return node && ts.isObjectLiteralExpression(node) ? valueOfProperty(propertyOf(node, key)) : undefined;
-}
-
-/** The strings that hold the package's range, each with the offset of its opening quote. */
-function rangesIn(path: string, text: string, name: string): { range: string; start: number; end: number }[] {
-  const file = ts.parseJsonText(path, text);
-  return SECTIONS.flatMap((section) => {
-    const literal = memberAt(memberAt(file.statements[0]?.expression, section), name);
-    if (!literal || !ts.isStringLiteral(literal)) return [];
-    return { range: literal.text, start: literal.getStart(file), end: literal.end };
-  });
-}
+const MANAGERS = ["npm", "pnpm", "yarn", "bun"];
 
 export function raisePackages(job: Job, board: Board, { at, versions }: Change & { kind: "raise" }): void {
-  const { workspace, packages } = board.project;
   for (const [name, version] of Object.entries(versions)) {
-    const manifest = manifestDeclaring(name, at);
-    if (!manifest || isAtLeast(versionAt(name, at), version)) continue;
-    const { path } = manifest;
-    const ranges = board.once(manifest, name, () => rangesIn(path, workspace.text(path) ?? "", name));
-    for (const { range, start, end } of ranges) {
-      const raised = `${SIMPLE_RANGE.exec(range)?.[1] ?? "^"}${version}`;
-      const message = `Raised ${name} from ${range} to ${raised}, which the migrated code needs. Install it before that code runs.`;
-      job.editText("framework", [{ path, start: start + 1, end: end - 1, text: raised }]);
-      job.fix("framework", { path, offset: start }, message, []);
-    }
-    job.nextSteps.push(board.once(manifest, "install step", () => installStep(manifest, packages, workspace)));
+    const { range, lockfile } = dependencyAt(name, at);
+    if (!range || isAtLeast(versionAt(name, at), version)) continue;
+    const raised = `${SIMPLE_RANGE.exec(range.text)?.[1] ?? "^"}${version}`;
+    const message = `Raised ${name} from ${range.text} to ${raised}. Install it before the migrated code runs.`;
+    job.editText("framework", [{ ...range, text: raised }]);
+    job.fix("framework", { path: range.path, offset: range.start }, message, []);
+    job.nextSteps.push({
+      message: "Install the raised packages: the migrated code needs them.",
+      ...installCommand(board.project, range, lockfile),
+    });
   }
+}
+
+/** The project's own package manager, run beside the lockfile. */
+function installCommand(
+  { packages, workspace }: Project,
+  range: DeclaredRange,
+  lockfile: { path: string; manager: string } | undefined,
+): Omit<NextStep, "message"> {
+  const fields = packages.manifestsAbove(range.path).map((it) => (it as { packageManager?: unknown }).packageManager);
+  const declared = MANAGERS.find((name) => fields.some((field) => String(field).startsWith(`${name}@`)));
+  return {
+    command: `${declared ?? lockfile?.manager ?? "npm"} install`,
+    directory: workspace.relative(path.dirname((lockfile ?? range).path)),
+  };
 }
