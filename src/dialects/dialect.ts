@@ -79,6 +79,8 @@ export interface Framework {
 export interface Dialect {
   framework?: Framework;
   paths: Record<Field, readonly string[]>;
+  /** A second place that the API reads a field from. */
+  otherPaths?: Partial<Record<Field, readonly string[]>>;
   /** From a tool's entry to its name and its schema. */
   toolName: readonly string[];
   toolSchema: readonly string[];
@@ -123,6 +125,11 @@ export const CONVERSE: Dialect = {
     temperature: ["inferenceConfig", "temperature"],
     topP: ["inferenceConfig", "topP"],
     topK: ["additionalModelRequestFields", "top_k"],
+  },
+  otherPaths: {
+    thinking: ["additionalModelRequestFields", "reasoning_config"],
+    temperature: ["additionalModelRequestFields", "temperature"],
+    topP: ["additionalModelRequestFields", "top_p"],
   },
   toolName: ["toolSpec", "name"],
   toolSchema: ["toolSpec", "inputSchema", "json"],

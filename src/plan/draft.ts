@@ -1,4 +1,5 @@
 /** Runs the rules over all requests until no further one is held. */
+import { invalidToday } from "./proof/invalid-today.js";
 import { messageOf } from "../model/errors.js";
 import { contentIndex } from "./replies/content-index.js";
 import { explainKeptForcing, forcedToolChoice } from "./forcing/unforce.js";
@@ -97,6 +98,7 @@ export function draftAll(board: Board): void {
   }
   for (const job of board.jobs.filter(({ status }) => status === "held")) {
     job.clearDraft();
+    job.notes.push(...invalidToday(job.request));
     if (!job.request.dialect.framework) contentIndex(job, board);
   }
 }

@@ -1,20 +1,22 @@
 /** What the facts about models ask of one request, before any question of where to edit. */
 import { defaultTarget, findModel, thinkingOff, type Model, type ThinkingType } from "../claude/models.js";
-import { isNullish } from "../flow/values.js";
-import { isAboveHigh, isOff, takesMoreTokens, thinkingType } from "../dialects/common/thinking-values.js";
-import { SAMPLING_FIELDS } from "../dialects/dialect.js";
-import { newIdFor } from "../requests/ids/new-id.js";
-import type { Request } from "../requests/request.js";
 import type { Change } from "../dialects/change.js";
 import { samplingChanges } from "../dialects/common/sampling.js";
+import { isOff, takesMoreTokens, thinkingType } from "../dialects/common/thinking-values.js";
 import { thinkingChanges } from "../dialects/common/thinking.js";
+import { SAMPLING_FIELDS, type Field } from "../dialects/dialect.js";
+import { THINKING_ROOM, type Intent } from "../dialects/intent.js";
+import { isNullish, type Value } from "../flow/values.js";
 import type { Options } from "../model/result.js";
-import type { Intent } from "../dialects/intent.js";
+import { newIdFor } from "../requests/ids/new-id.js";
+import type { Request } from "../requests/request.js";
 
 export type { Intent };
 export { isOff, thinkingType };
 
 const ANY_NEW_MODEL = ["claude-sonnet-5-5", "claude-opus-5-5"].flatMap((id) => findModel(id) ?? []);
+
+type Route = Pick<Intent, "goal" | "suits" | "runtime" | "newId">;
 
 /** Where the options send a model, or one that is not known. Undefined if `--from` leaves it out. */
 export function goalOf(model: Model | undefined, { to, from = [] }: Options): Model | undefined {
@@ -22,67 +24,95 @@ export function goalOf(model: Model | undefined, { to, from = [] }: Options): Mo
   return findModel(to ?? "") ?? (model ? defaultTarget(model, from.length > 0) : ANY_NEW_MODEL[0]);
 }
 
-/** Undefined if the request is not selected, not on a known Claude model, or fine as it is. */
-export function intentOf(request: Request, options: Options): Intent | undefined {
+function routeOf(request: Request, options: Options): Route | undefined {
   const { id, model } = request;
   const runtime = request.runtimeIds.length > 0;
-  const goal = (id === undefined ? runtime : model) && goalOf(model, options);
+  const isClaude = id === undefined ? runtime : model !== undefined;
+  const goal = isClaude ? goalOf(model, options) : undefined;
   if (!goal) return undefined;
-  const chosen = options.to !== undefined;
-  const staysOld = goal === model && goal.forcing;
-  const others =
-    runtime && !staysOld ? [...(model && !request.isRetired ? [model] : []), ...(chosen ? [] : ANY_NEW_MODEL)] : [];
-  const suits = options.keepModel && model && !runtime ? [model] : [goal, ...others];
-
-  const unforce = request.forcings.length > 0 && !goal.forcing;
-  const thinking = request.sent("thinking");
-  const badThinking = thinking.filter((value) => {
-    const type = thinkingType(value) as ThinkingType | undefined;
-    // With --keep-model and a run-time model, what works today stays.
-    const judges = options.keepModel && runtime ? (model ? [model] : []) : suits;
-    return type !== undefined && !judges.every((it) => it.thinking.includes(type));
-  });
-  const omits = request.field("thinking").some(isNullish);
-  const wasQuiet = (omits && model?.thinksByDefault === false) || (omits && unforce);
-  const staysForced = request.alwaysForced && !unforce;
-  const losesOff = badThinking.some((value) => isOff(thinkingType(value)));
-  const [off] = suits.map(thinkingOff);
-  const intent: Intent = {
-    goal,
-    suits,
-    runtime,
-    newId:
-      id !== undefined && goal !== model && !options.keepModel && !request.isFromMenu
-        ? newIdFor(id, goal, options, request.sink)
-        : undefined,
-    unforce,
-    dropSampling: goal.sampling ? [] : SAMPLING_FIELDS.filter((field) => request.sent(field).length > 0),
-    badThinking,
-    startsThinking: (wasQuiet || losesOff) && !staysForced && suits.some((it) => it.thinksByDefault),
-    off: runtime ? undefined : off,
-    offOnGoal: model && !options.keepModel && !request.isFromMenu ? thinkingOff(goal) : runtime ? undefined : off,
-    needsTextRoom: request.forcings.length > 0 && takesMoreTokens(model, goal),
-  };
-  const writtenSampling = intent.dropSampling.some((field) =>
-    request.sent(field).some(({ kind, when }) => kind === "literal" && when.every(({ settled }) => settled)),
-  );
-  // With no id to go by, a call that also serves other providers, or only passes values on, is not ours to change.
-  const rejectsSampling =
-    model && !request.isFromMenu ? intent.dropSampling.length > 0 : writtenSampling && !request.sink.shared;
-  const { framework } = request.dialect;
-  const asksForMore = framework?.write(request, intent).some(({ kind }) => kind !== "note" && kind !== "effect");
-  if (framework) return intent.newId !== undefined || asksForMore ? intent : undefined;
-  const hasWork =
-    intent.newId !== undefined || unforce || badThinking.length > 0 || rejectsSampling || capsEffort(request, intent);
-  return hasWork || (options.keepModel && goal !== model && model) ? intent : undefined;
+  const moves = id !== undefined && goal !== model && !options.keepModel && !request.isFromMenu;
+  const newId = moves ? newIdFor(id, goal, options, request.sink) : undefined;
+  return { goal, runtime, newId, suits: modelsToSuit(request, goal, options) };
 }
 
-/** Whether thinking will be off at an effort that the model then rejects. */
-export function capsEffort(request: Request, { suits, off, startsThinking }: Intent): boolean {
-  const isHigh = request.sent("effort").some(isAboveHigh);
-  const endsOff =
-    off !== undefined && (startsThinking || request.sent("thinking").some((it) => isOff(thinkingType(it))));
-  return isHigh && endsOff && suits.some((model) => model.offCapsEffort);
+function modelsToSuit({ model, runtimeIds, isRetired }: Request, goal: Model, options: Options): Model[] {
+  if (runtimeIds.length === 0) return [options.keepModel && model ? model : goal];
+  const staysOld = goal === model && goal.forcing;
+  if (staysOld) return [goal];
+  const today = model && !isRetired ? [model] : [];
+  return [...new Set([goal, ...today, ...(options.to === undefined ? ANY_NEW_MODEL : [])])];
+}
+
+/** The request, with the author's tests of the model evaluated under each id that it can have after the run. */
+export function judged(request: Request, options: Options): Request {
+  const route = routeOf(request, options);
+  if (!route || (!route.runtime && route.newId === undefined)) return request;
+  const spell = (model: Model): string => {
+    if (model === request.model && request.id !== undefined) return request.id;
+    return newIdFor(request.id ?? model.id, model, options, request.sink);
+  };
+  return request.judgedUnder(route.suits.map((model) => ({ model, id: spell(model) })));
+}
+
+/** Undefined if the request is not selected, not on a known Claude model, or fine as it is. */
+export function intentOf(request: Request, options: Options): Intent | undefined {
+  const route = routeOf(request, options);
+  if (!route) return undefined;
+  const { goal, suits, runtime } = route;
+  const { model } = request;
+  const unforce = request.forcings.length > 0 && !goal.forcing;
+  const badThinking = rejectedThinking(request, route, options);
+  const off = runtime ? undefined : thinkingOff(suits[0] ?? goal);
+  const hasDefault = model !== undefined && !options.keepModel && !request.isFromMenu;
+  const intent: Intent = {
+    ...route,
+    unforce,
+    dropSampling: goal.sampling ? [] : SAMPLING_FIELDS.filter((field) => sendsSampling(request, field)),
+    badThinking,
+    startsThinking: suits.some((it) => it.thinksByDefault) && didNotThink(request, unforce, badThinking),
+    off,
+    offOnGoal: hasDefault ? thinkingOff(goal) : off,
+    needsTextRoom: request.forcings.length > 0 && takesMoreTokens(model, goal),
+  };
+  const isFirstStep = options.keepModel === true && model !== undefined && goal !== model;
+  return isFirstStep || hasWork(request, intent) ? intent : undefined;
+}
+
+function rejectedThinking(request: Request, { suits, runtime }: Route, { keepModel }: Options): Value[] {
+  // With --keep-model and a run-time model, what works today stays.
+  const judges = keepModel && runtime ? suits.filter((it) => it === request.model) : suits;
+  return request.sent("thinking").filter((value) => {
+    const type = thinkingType(value) as ThinkingType | undefined;
+    return type !== undefined && !judges.every(({ thinking }) => thinking.includes(type));
+  });
+}
+
+/** With no id to move, keys that cannot be seen are the caller's affair. */
+function sendsSampling(request: Request, field: Field): boolean {
+  const isMoved = request.model !== undefined && !request.isFromMenu;
+  return request.sent(field).some(({ slots }) => isMoved || slots.length > 0);
+}
+
+function didNotThink(request: Request, unforce: boolean, badThinking: readonly Value[]): boolean {
+  const staysForced = request.alwaysForced && !unforce;
+  if (staysForced) return false;
+  if (badThinking.some((value) => isOff(thinkingType(value)))) return true;
+  if (!request.field("thinking").some(isNullish)) return false;
+  if (unforce) return true;
+  // A model that is not known may be an old one. Once the limit has room, nothing is left to prepare.
+  return request.model ? !request.model.thinksByDefault && (!request.isFromMenu || isTight(request)) : isTight(request);
+}
+
+function isTight(request: Request): boolean {
+  const isLow = (limit: Value): boolean =>
+    limit.kind === "literal" && typeof limit.value === "number" && limit.value > 0 && limit.value < THINKING_ROOM;
+  return request.field("maxTokens").some(isLow);
+}
+
+function hasWork(request: Request, intent: Intent): boolean {
+  if (intent.newId !== undefined) return true;
+  if (intent.unforce && !request.dialect.framework) return true;
+  return changesOf(request, intent).some(({ kind }) => kind !== "note" && kind !== "effect");
 }
 
 /** What the request needs besides its id, in its dialect's spelling. */

@@ -28,6 +28,8 @@ export class Job {
   figures: (Omit<Figure, "file" | "line" | "column"> & { at: Place })[] = [];
   notes: Note[] = [];
   effects: string[] = [];
+  /** The sentence that was added to ask for the call, if it is the same on every run. */
+  instruction: string | undefined;
   /** Settings as the edits leave them, by their path in the body; undefined for one that is removed. */
   settings = new Map<string, unknown>();
   /** The tool literals that become strict, each with the schema objects that are closed. */
@@ -62,6 +64,7 @@ export class Job {
     this.figures = [];
     this.notes = [];
     this.effects = [];
+    this.instruction = undefined;
     this.settings.clear();
     this.strictTools.clear();
     this.thinksNow = false;

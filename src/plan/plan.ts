@@ -16,7 +16,7 @@ import { finalChanges } from "./changes.js";
 import { draftAll } from "./draft.js";
 import { collectEntries, distinct, stateOf, toFindings, type Entry } from "./findings.js";
 import { isIgnored } from "../requests/ignore.js";
-import { intentOf } from "./intent.js";
+import { intentOf, judged } from "./intent.js";
 import { Job } from "./job.js";
 import { HOLD_MARKER, markerAt, staleMarkers } from "./markers.js";
 import { checkedChanges } from "./well-formed.js";
@@ -35,7 +35,8 @@ export function plan(
   const project = new Project(workspace);
 
   const migrates = movesRequests(options);
-  const jobs = findRequests(project, candidates, options.onProgress).map((request) => {
+  const jobs = findRequests(project, candidates, options.onProgress).map((found) => {
+    const request = migrates ? judged(found, options) : found;
     const ignored = request.levels.some(({ call }) => isIgnored(call)) || isIgnored(request.body.node);
     return new Job(request, migrates ? intentOf(request, options) : undefined, ignored);
   });

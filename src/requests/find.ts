@@ -1,4 +1,6 @@
 /** Turns sinks into requests: one for each caller that decides a setting, and for each model that it can use. */
+import type { Gap } from "../syntax/answer.js";
+import { uniqueBy } from "../model/unique.js";
 import { callersOf } from "../flow/callers.js";
 import { functionsCalledBy } from "../flow/calls.js";
 import { settle, testsToReach } from "../flow/conditions.js";
@@ -78,6 +80,7 @@ function requestsThrough(
   steps: readonly Step[],
   unseen: readonly FunctionNode[],
   search: Search,
+  lostCallers: readonly Gap[] = [],
 ): Request[] {
   const isRuledOut = ({ call, frame }: Level): boolean => !settle(testsToReach(call), frame);
   if (search.prunes && steps.length > 0 && (levelsOf(sink, steps, { stopsAt: () => true })?.some(isRuledOut) ?? true))
@@ -97,10 +100,10 @@ function requestsThrough(
     if (value.kind === "unknown" && value.givenTo) need(value.givenTo);
   }
   const [fn] = [...needed].sort((a, b) => a.getFullWidth() - b.getFullWidth());
-  if (!fn) return perModel(sink, steps, { stopsAt: (it) => unseen.includes(it) });
+  if (!fn) return perModel(sink, steps, { stopsAt: (it) => unseen.includes(it) }, lostCallers);
 
   const goesOn = steps.length < SHALLOW_STEPS || (steps.length < MAX_STEPS && search.deepSplits-- > 0);
-  const callers = goesOn ? callersOf(fn) : { calls: [], open: true };
+  const callers = goesOn ? callersOf(fn) : { calls: [], open: true, gaps: [{ kind: "limit", at: fn }] satisfies Gap[] };
   // One turn of a recursion shows what all later ones can pass.
   const recurs = (call: CallNode, path: readonly Step[]): boolean => path.some((step) => contains(step.fn, call));
   const hasRecurred = steps.some(({ call }, index) => recurs(call, steps.slice(index)));
@@ -108,9 +111,9 @@ function requestsThrough(
     !recurs(call, steps) ? !(hasRecurred && contains(fn, call)) : !hasRecurred && steps.length === 1,
   );
   return [
-    ...outer.flatMap((call) => requestsThrough(sink, [{ call, fn }, ...steps], unseen, search)),
-    ...(callers.open || callers.calls.every((call) => contains(fn, call))
-      ? requestsThrough(sink, steps, [...unseen, fn], search)
+    ...outer.flatMap((call) => requestsThrough(sink, [{ call, fn }, ...steps], unseen, search, lostCallers)),
+    ...(callers.open || callers.gaps.length > 0 || callers.calls.every((call) => contains(fn, call))
+      ? requestsThrough(sink, steps, [...unseen, fn], search, [...lostCallers, ...callers.gaps])
       : []),
   ];
 }
@@ -131,36 +134,28 @@ function settingsOf(request: Request, mayPrefill: boolean): Value[] {
   return values;
 }
 
-function perModel(sink: Sink, steps: readonly Step[], root: Root): Request[] {
+function perModel(sink: Sink, steps: readonly Step[], root: Root, lostCallers: readonly Gap[]): Request[] {
+  const on = ({ levels, body }: Request, idValue: Value | undefined): Request =>
+    new Request(sink, levels, body, idValue, { lostCallers });
   return requestsAt(sink, steps, root).flatMap((request, index) => {
-    const isId = (value: Value): boolean =>
-      value.kind === "literal" && typeof value.value === "string" && value.value !== "";
-    const ids = new Map(
-      request
-        .field("model")
-        .filter(isId)
-        .map((value) => [value.node, value]),
+    const models = request.field("model");
+    const ids = uniqueBy(
+      models.filter((value) => stringIn([value])),
+      ({ node }) => node,
     );
-    const foreign = [...ids.values()].filter((value) => !/claude/i.test(stringIn([value]) ?? ""));
-    // What is set at run time can be a Claude model although every default is another provider's.
-    const hidesClaude = foreign.length > 0 && foreign.length === ids.size && request.runtimeIds.length > 0;
-    if (hidesClaude) {
-      const other = sink.shared ? [new Request(sink, request.levels, request.body, foreign[0])] : [];
-      return [request, ...other];
-    }
-    const [only] = ids.values();
-    if (ids.size <= 1 && !only?.when.length) return [new Request(sink, request.levels, request.body, only)];
     // Other providers' models all count alike, so one stands for the rest.
-    return [...ids.values()]
+    const foreign = ids.filter((value) => !/claude/i.test(stringIn([value]) ?? ""));
+    // What is set at run time can be a Claude model although every default is another provider's.
+    if (foreign.length > 0 && foreign.length === ids.length && request.runtimeIds.length > 0)
+      return [on(request, undefined), ...(sink.shared ? [on(request, foreign[0])] : [])];
+    if (ids.length <= 1 && !ids[0]?.when.length) return [on(request, ids[0])];
+    return ids
       .filter((value) => foreign.indexOf(value) <= 0)
       .flatMap((idValue) => {
-        const expressions =
-          request.runtimeIds.length > 0 ? [] : commonSlots(request.field("model")).map(({ value }) => value);
-        const pinned = requestsAt(sink, steps, {
-          ...root,
-          pin: { chosen: idValue, among: new Set(ids.keys()), expressions },
-        })[index];
-        return pinned ? [new Request(sink, pinned.levels, pinned.body, idValue)] : [];
+        const expressions = request.runtimeIds.length > 0 ? [] : commonSlots(models).map(({ value }) => value);
+        const pin = { chosen: idValue, among: new Set(ids.map(({ node }) => node)), expressions };
+        const pinned = requestsAt(sink, steps, { ...root, pin })[index];
+        return pinned ? [on(pinned, idValue)] : [];
       });
   });
 }

@@ -1,9 +1,11 @@
 import { isRetiredAt, platformOfId } from "../claude/platforms.js";
-import { ts } from "../syntax/compiler.js";
 import { elementsOf, valuesIn, type Element } from "../flow/arrays.js";
 import { membersOf } from "../flow/objects.js";
-import { asMethodCall, descendants, dottedName, isEquality, stringOf, type CallNode } from "../syntax/nodes.js";
-import { isNullish, isOpaque, stringIn, type Condition, type Frame, type Value } from "../flow/values.js";
+import type { Gap } from "../syntax/answer.js";
+import type { CallNode } from "../syntax/nodes.js";
+import { asIf, pinOf } from "../flow/pin.js";
+import { isKeptFromRejecters, MODEL_BOUND, withLater, type World } from "./worlds.js";
+import { isNullish, isOpaque, stringIn, type Frame, type Value } from "../flow/values.js";
 import { findMisdated, findModel, type Model } from "../claude/models.js";
 import { remember } from "../model/remember.js";
 import type { Key } from "../dialects/change.js";
@@ -13,6 +15,12 @@ import { Reply } from "./replies/reply.js";
 import type { Platform, Sink } from "../dialects/sink.js";
 
 export type { Forcing, Level };
+
+interface Context {
+  lostCallers?: readonly Gap[];
+  /** The request as it comes out under each id that it can have after the run. */
+  later?: readonly { model: Model; request: Request }[];
+}
 
 /** One path from a caller to a transport, on one model. */
 export class Request implements Call {
@@ -29,6 +37,7 @@ export class Request implements Call {
     readonly levels: readonly Level[],
     readonly body: Value,
     readonly idValue: Value | undefined,
+    private readonly context: Context = {},
   ) {
     this.dialect = sink.dialect;
     this.id = idValue && stringIn([idValue]);
@@ -62,25 +71,64 @@ export class Request implements Call {
     return this.once(field, () => {
       if (field === "model" && this.sink.models) return this.sink.models(this.frame);
       const { of, path } = this.keyOf(field);
-      return membersOf(of, ...path);
+      const today = membersOf(of, ...path);
+      return MODEL_BOUND.has(field) ? withLater(today, this.worldsOf(field)) : today;
     });
   }
 
   keyOf(field: Field): Key {
-    return this.dialect.framework?.keyOf?.(field, this) ?? { of: [this.body], path: this.dialect.paths[field] };
+    const { framework, paths, otherPaths } = this.dialect;
+    const other = otherPaths?.[field];
+    const isAtOther =
+      other !== undefined &&
+      this.at(paths[field]).every(isNullish) &&
+      this.at(other).some(({ slots }) => slots.length > 0);
+    return framework?.keyOf?.(field, this) ?? { of: [this.body], path: isAtOther ? other : paths[field] };
   }
 
   at(path: readonly string[]): Value[] {
     return membersOf([this.body], ...path);
   }
 
-  /** The values that a field is really sent with, less those that the author already limits to certain models. */
+  /** The values that a field is sent with, less those that the author keeps from each model that rejects them. */
   sent(field: Field): Value[] {
-    return this.field(field).filter((value) => !isNullish(value) && !value.when.some(testsModel));
+    return this.once(`sent ${field}`, () => {
+      const present = this.field(field).filter((value) => !isNullish(value));
+      // A call that was forced until now needs its instruction and its guard, whichever branch the new id takes.
+      const losesForcing = field === "choice" && this.runtimeIds.length === 0;
+      if (losesForcing || !MODEL_BOUND.has(field)) return present;
+      return present.filter((value) => !isKeptFromRejecters(field, value, this.worldsOf(field)));
+    });
   }
 
   isGated(field: Field): boolean {
-    return this.field(field).some((value) => !isNullish(value) && value.when.some(testsModel));
+    return this.field(field).filter((value) => !isNullish(value)).length > this.sent(field).length;
+  }
+
+  /** The same request, with its settings also judged as they come out under each of these ids. */
+  judgedUnder(ids: readonly { model: Model; id: string }[]): Request {
+    const chosen = this.idValue ?? this.runtimeIds[0];
+    if (!chosen || ids.length === 0) return this;
+    const later = ids.flatMap(({ model, id }) => {
+      const pin = pinOf(chosen, this.field("model"), id);
+      const levels = this.levels.map(({ call, frame }) => ({ call, frame: asIf(frame, pin) }));
+      const bodies = this.sink.bodies((levels.at(-1) as Level).frame).filter((body) => !isNullish(body));
+      const own = bodies.filter(({ node }) => node === this.body.node);
+      return (own.length === 0 ? bodies : own).map((body) => ({
+        model,
+        request: new Request(this.sink, levels, body, this.idValue),
+      }));
+    });
+    return new Request(this.sink, this.levels, this.body, this.idValue, { ...this.context, later });
+  }
+
+  private worldsOf(field: Field): World[] {
+    return (this.context.later ?? []).map(({ model, request }) => ({ model, values: request.field(field) }));
+  }
+
+  /** Where the function that the request comes through was lost, so that some of its callers are not seen. */
+  get lostCallers(): readonly Gap[] {
+    return this.context.lostCallers ?? [];
   }
 
   /** Where the id comes from when it is not written in the code. */
@@ -159,7 +207,8 @@ export class Request implements Call {
 
   /** The index of the level whose code, or a helper of whose code, runs in `frame`. */
   levelOf(frame: Frame): number | undefined {
-    const index = this.levels.findIndex((level) => level.frame === frame);
+    const chains = [this.levels, ...(this.context.later ?? []).map(({ request }) => request.levels)];
+    const index = Math.max(...chains.map((levels) => levels.findIndex((level) => level.frame === frame)));
     return index >= 0 ? index : frame.entry && this.levelOf(frame.entry.caller);
   }
 
@@ -196,17 +245,4 @@ export class Request implements Call {
   get reply(): Reply {
     return this.once("reply", () => new Reply(this));
   }
-}
-
-/** An open condition on the model id, such as `model === "claude-haiku-4-5"` or `model.includes("-4-")`. */
-function testsModel({ test, settled }: Condition): boolean {
-  const namesModel = (node: ts.Node): node is ts.Node => {
-    if (isEquality(node)) return [node.left, node.right].some((side) => findModel(stringOf(side) ?? ""));
-    const method = asMethodCall(node);
-    if (method && /^(includes|startsWith|test|has)$/.test(method.name)) return /model/i.test(node.getText());
-    return (
-      ts.isCallExpression(node) && node.arguments.some((argument) => /model(Id|Name)?$/i.test(dottedName(argument)))
-    );
-  };
-  return !settled && test !== undefined && descendants(test, namesModel).length > 0;
 }

@@ -19,6 +19,16 @@ function sentenceOf({ name, condition }: Demand, opening = "Respond by calling")
   };
 }
 
+/** The usual sentence as it is sent, with what parts it from the prompt before it. */
+export function addedSentence(request: Request): string | undefined {
+  const [forcing] = request.forcings;
+  const named = forcing && nameAt(request, forcing, forcing.value.node);
+  const name = forcing?.name ? stringIn(forcing.name) : named?.name;
+  if (typeof name === "object" || (forcing?.name && name === undefined)) return undefined;
+  const { parts } = sentenceOf({ name, condition: undefined });
+  return (request.sent("system").length > 0 ? "\n\n" : "") + parts.filter((part) => typeof part === "string").join("");
+}
+
 /** For a sentence that the dialect has worded. */
 export function instructWith(job: Job, sentence: string, board: Board): Edit[] | undefined {
   const asksToo = (user: Job): boolean => wishesOf(user, "ask-for-call", "any").some((it) => it.sentence === sentence);

@@ -26,7 +26,7 @@ import { holdOf } from "../../dialects/hold.js";
 import type { Job } from "../job.js";
 import type { Forcing } from "../../requests/request.js";
 import { describe } from "./forcing.js";
-import { instruct } from "./instruction.js";
+import { addedSentence, instruct } from "./instruction.js";
 import { missingToolCall } from "../replies/missing-tool-call.js";
 import { modelGate } from "../place/gate.js";
 
@@ -52,6 +52,7 @@ export function forcedToolChoice(job: Job, intent: Intent, board: Board): void {
   missingToolCall(job, board);
   const instruction = instruct(job, board);
   const at = forcings[0]?.value.node ?? job.request.sink.call;
+  job.instruction = instruction?.length ? addedSentence(job.request) : undefined;
   if (instruction) job.edit(RULE, instruction);
   else if (board.options.unsafe || !job.holds.some(({ rule }) => rule === RULE))
     job.hold(holdOf("no-place-for-instruction", at, {}));
