@@ -3,16 +3,26 @@ import { client, messages, searchTool } from "../kit.js";
 
 export async function run() {
   const history: Anthropic.MessageParam[] = [...messages];
-  // TODO(tool-migrate): not migrated. Fail where the reply holds no `tool_use` block, then run with --unsafe.
   let choice: Anthropic.ToolChoice = { type: "tool", name: "search_orders" };
   while (true) {
+    if (choice.type === "tool") history.push({ role: "user", content: `Respond by calling the ${choice.name} tool.` });
     const response: Anthropic.Message = await client.messages.create({
-      model: "claude-opus-4-6",
-      max_tokens: 1024,
+      model: "claude-opus-5-5",
+      max_tokens: 5000,
+      output_config: { effort: "low" },
       tools: [searchTool],
-      tool_choice: choice,
+      tool_choice: choice.type === "tool" ? { type: "auto" } : choice,
       messages: history,
     });
+    if (
+      choice.type === "tool" &&
+      (response.stop_reason === "max_tokens" ||
+        !response.content.some((block) => block.type === "tool_use"))
+    ) {
+      throw new Error(
+        `No complete ${choice.name} call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
+      );
+    }
     const call = response.content.find((block) => block.type === "tool_use");
     if (!call) return history.length;
     history.push({ role: "assistant", content: response.content });

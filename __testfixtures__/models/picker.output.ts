@@ -1,5 +1,6 @@
 import { client, messages } from "../kit.js";
 
+// TODO(tool-migrate): add the 5.5 models to this list; its requests are ready for them.
 export const MODELS = [
   { id: "claude-opus-4-6", title: "Opus 4.6" },
   { id: "claude-sonnet-4-6", title: "Sonnet 4.6" },
@@ -9,7 +10,9 @@ export const MODELS = [
 export function chat(selected: number) {
   return client.messages.create({
     model: MODELS[selected].id,
-    max_tokens: 1024,
+    max_tokens: (MODELS[selected].id === "claude-opus-5-5" || MODELS[selected].id === "claude-sonnet-5-5") ? 5000 : 1024,
+    ...(MODELS[selected].id === "claude-opus-5-5" && { output_config: { effort: "low" } }),
+    ...(MODELS[selected].id === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),
     messages,
   });
 }

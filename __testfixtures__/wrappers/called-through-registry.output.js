@@ -2,11 +2,24 @@ import { client, labelTool, messages } from "../kit.js";
 
 function claude(options) {
   return client.messages.create({
-    model: "claude-sonnet-4-6",
-    max_tokens: 1024,
+    model: "claude-sonnet-5-5",
+    max_tokens: 1400,
+    thinking: { type: "between_tools" },
+    ...(options.choice?.type === "tool" ? { system: `Respond by calling the ${options.choice.name} tool.` } : {}),
     tools: options.tools,
-    tool_choice: options.choice,
+    tool_choice: options.choice?.type === "tool" ? { type: "auto" } : options.choice,
     messages,
+  }).then((response) => {
+    if (
+      options.choice?.type === "tool" &&
+      (response.stop_reason === "max_tokens" ||
+        !response.content.some((block) => block.type === "tool_use"))
+    ) {
+      throw new Error(
+        `No complete ${options.choice.name} call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
+      );
+    }
+    return response;
   });
 }
 
@@ -14,7 +27,6 @@ const providers = new Map([["claude", claude]]);
 
 export async function run() {
   const reply = await claude({});
-  // TODO(tool-migrate): not migrated. Ask for the tool by name in the prompt, then run with --unsafe.
   const labelled = await providers.get("claude")({ tools: [labelTool], choice: { type: "tool", name: "set_label" } });
-  return [reply.content[0].text, labelled.content[0].input];
+  return [reply.content[0].text, labelled.content.find((block) => block.type === "tool_use").input];
 }

@@ -4,7 +4,11 @@ import { client, labelTool, messages } from "../kit.js";
 async function send(request: Anthropic.MessageCreateParamsNonStreaming) {
   const history = [...request.messages];
   while (true) {
-    const response = await client.messages.create({ ...request, messages: history });
+    const response = await client.messages.create({
+      thinking: { type: "between_tools" },
+      ...request,
+      messages: history,
+    });
     if (response.stop_reason !== "pause_turn") return response;
     history.push({ role: "assistant", content: response.content });
   }
@@ -15,7 +19,6 @@ export async function run() {
     model: "claude-sonnet-5-5",
     max_tokens: 1400,
     system: "Respond by calling the set_label tool.",
-    thinking: { type: "between_tools" },
     tools: [labelTool],
     tool_choice: { type: "auto" },
     messages,
@@ -35,7 +38,6 @@ export function chat() {
   return send({
     model: "claude-sonnet-5-5",
     max_tokens: 1024,
-    thinking: { type: "between_tools" },
     messages,
   });
 }

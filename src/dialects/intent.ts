@@ -12,6 +12,8 @@ export interface Intent {
   runtime: boolean;
   /** The id to write, if it changes. */
   newId: string | undefined;
+  /** The id that a picker gains beside this one, which stays. */
+  addedId?: string;
   unforce: boolean;
   dropSampling: Field[];
   /** The `thinking` values that a model in `suits` rejects. */

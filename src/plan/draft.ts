@@ -5,7 +5,7 @@ import { contentIndex } from "./replies/content-index.js";
 import { explainKeptForcing, forcedToolChoice } from "./forcing/unforce.js";
 import { explainKeptModel, model } from "./ids/move-id.js";
 import { outsideUseOf } from "./place/outside-uses.js";
-import { provable } from "./proof/body.js";
+import { proveBody } from "./proof/body.js";
 import { unreadFiles } from "./proof/files.js";
 import { replay } from "./replies/replay.js";
 import { placeChanges } from "./place/index.js";
@@ -20,7 +20,7 @@ function draft(job: Job, board: Board): void {
   const { aim, request } = job;
   job.clearDraft();
   if (aim) {
-    provable(job, aim);
+    for (const hold of proveBody(request, aim, board)) job.hold(hold);
     model(job, aim, board);
     if (!request.dialect.framework) forcedToolChoice(job, aim, board);
     placeChanges(job, board);

@@ -6,7 +6,7 @@ import { isOff, takesMoreTokens, thinkingType } from "../dialects/common/thinkin
 import { thinkingChanges } from "../dialects/common/thinking.js";
 import { SAMPLING_FIELDS, type Field } from "../dialects/dialect.js";
 import { THINKING_ROOM, type Intent } from "../dialects/intent.js";
-import { isNullish, type Value } from "../flow/values.js";
+import { isNullish, stringIn, type Value } from "../flow/values.js";
 import type { Options } from "../model/result.js";
 import { newIdFor } from "../requests/ids/new-id.js";
 import type { Request } from "../requests/request.js";
@@ -16,7 +16,7 @@ export { isOff, thinkingType };
 
 const ANY_NEW_MODEL = ["claude-sonnet-5-5", "claude-opus-5-5"].flatMap((id) => findModel(id) ?? []);
 
-type Route = Pick<Intent, "goal" | "suits" | "runtime" | "newId">;
+type Route = Pick<Intent, "goal" | "suits" | "runtime" | "newId" | "addedId">;
 
 /** Where the options send a model, or one that is not known. Undefined if `--from` leaves it out. */
 export function goalOf(model: Model | undefined, { to, from = [] }: Options): Model | undefined {
@@ -30,9 +30,13 @@ function routeOf(request: Request, options: Options): Route | undefined {
   const isClaude = id === undefined ? runtime : model !== undefined;
   const goal = isClaude ? goalOf(model, options) : undefined;
   if (!goal) return undefined;
-  const moves = id !== undefined && goal !== model && !options.keepModel && !request.isFromMenu;
-  const newId = moves ? newIdFor(id, goal, options, request.sink) : undefined;
-  return { goal, runtime, newId, suits: modelsToSuit(request, goal, options) };
+  const suits = modelsToSuit(request, goal, options);
+  const moves = id !== undefined && goal !== model && !options.keepModel;
+  const goalId = moves ? newIdFor(id, goal, options, request.sink) : undefined;
+  if (!request.isFromMenu) return { goal, runtime, suits, newId: goalId };
+  // A picker that offers the goal has a request of its own for it.
+  const isOffered = goalId !== undefined && request.field("model").some((it) => stringIn([it]) === goalId);
+  return isOffered ? undefined : { goal, runtime, suits, newId: undefined, addedId: goalId };
 }
 
 function modelsToSuit({ model, runtimeIds, isRetired }: Request, goal: Model, options: Options): Model[] {
@@ -63,7 +67,7 @@ export function intentOf(request: Request, options: Options): Intent | undefined
   const unforce = request.forcings.length > 0 && !goal.forcing;
   const badThinking = rejectedThinking(request, route, options);
   const off = runtime ? undefined : thinkingOff(suits[0] ?? goal);
-  const hasDefault = model !== undefined && !options.keepModel && !request.isFromMenu;
+  const hasDefault = model !== undefined && !options.keepModel;
   const intent: Intent = {
     ...route,
     unforce,
@@ -100,7 +104,7 @@ function didNotThink(request: Request, unforce: boolean, badThinking: readonly V
   if (!request.field("thinking").some(isNullish)) return false;
   if (unforce) return true;
   // A model that is not known may be an old one. Once the limit has room, nothing is left to prepare.
-  return request.model ? !request.model.thinksByDefault && (!request.isFromMenu || isTight(request)) : isTight(request);
+  return request.model ? !request.model.thinksByDefault : isTight(request);
 }
 
 function isTight(request: Request): boolean {
@@ -110,7 +114,7 @@ function isTight(request: Request): boolean {
 }
 
 function hasWork(request: Request, intent: Intent): boolean {
-  if (intent.newId !== undefined) return true;
+  if ((intent.newId ?? intent.addedId) !== undefined) return true;
   if (intent.unforce && !request.dialect.framework) return true;
   return changesOf(request, intent).some(({ kind }) => kind !== "note" && kind !== "effect");
 }

@@ -1,3 +1,4 @@
+import type { Translation } from "./forcing/translate.js";
 import type { ts } from "../syntax/compiler.js";
 import type { Edit } from "../edits/edit.js";
 import type { Request } from "../requests/request.js";
@@ -36,6 +37,8 @@ export class Job {
   strictTools = new Map<ts.Node, ts.Node[]>();
   /** The reply can start with a thinking block where it could not before. */
   thinksNow = false;
+  /** Set where the forced choice stays in the code and is sent as `auto`. */
+  translation: Translation | undefined;
   readonly changes: readonly Change[];
 
   constructor(
@@ -57,6 +60,11 @@ export class Job {
     return this.aim?.newId ?? this.request.id;
   }
 
+  /** The id that a test of the model compares with. For a picker's entry, it is that of the entry to be added. */
+  get testedId(): string | undefined {
+    return this.aim?.addedId ?? this.finalId;
+  }
+
   clearDraft(): void {
     this.edits = [];
     this.textEdits = [];
@@ -64,10 +72,20 @@ export class Job {
     this.figures = [];
     this.notes = [];
     this.effects = [];
+    this.translation = undefined;
     this.instruction = undefined;
     this.settings.clear();
     this.strictTools.clear();
     this.thinksNow = false;
+  }
+
+  /** Runs `draft`. If that holds the request, it takes back all that was drafted, and returns the holds. */
+  attempt(draft: () => void): Hold[] {
+    const [edits, notes, holds] = [this.edits.length, this.notes.length, this.holds.length];
+    draft();
+    const added = this.holds.splice(holds);
+    if (added.length > 0) [this.edits.length, this.notes.length] = [edits, notes];
+    return added;
   }
 
   fix(rule: RuleName, at: Place, message: string, edits: readonly Edit[]): void {

@@ -68,6 +68,7 @@ function keepOff(call: Call, intent: Intent, value: Value): Change[] {
 function turnOff(call: Call, intent: Intent, omitted: readonly Value[]): Change[] {
   const { offOnGoal, runtime, suits } = intent;
   if (!offOnGoal || (runtime && call.sent("effort").length > 0)) return thinkBriefly(call, intent);
+  const isOpenEnded = call.field("model").some((it) => it.kind !== "literal" && !isNullish(it));
   const message = `Thinking stays off: ${suits[0]?.id} would otherwise think, and bill for it.`;
   return [
     {
@@ -75,7 +76,7 @@ function turnOff(call: Call, intent: Intent, omitted: readonly Value[]): Change[
       forGoalOnly: true,
       spreadFrom: typesLack(call, "thinking") ? "NO_THINKING" : undefined,
       // Another model that is set at run time may think all the same.
-      next: runtime ? [{ kind: "leave-room", thinks: true }] : capEffort(call, intent),
+      next: isOpenEnded ? [{ kind: "leave-room", thinks: true }] : capEffort(call, intent),
       otherwise: thinkBriefly(call, intent),
     },
   ];
@@ -97,14 +98,14 @@ function thinkBriefly(call: Call, intent: Intent): Change[] {
   ];
 }
 
-function lowerEffort(call: Call, { goal, runtime, newId, suits }: Intent): Change[] {
+function lowerEffort(call: Call, { goal, runtime, newId, addedId, suits }: Intent): Change[] {
   const given = call.sent("effort");
   if (given.length > 0 && stringIn(given) === "low") return [];
   const how = runtime ? "Once every deployment is on 5.5, write" : "Write";
   const message = `This request did not think before, and will at the default effort. ${how} \`output_config: { effort: "low" }\` to keep it short.`;
   const hint: Change[] = [{ kind: "note", note: { rule: RULE, status: "hint", at: call.outermostCall, message } }];
   // A run-time model may be one that rejects `effort`, so there it goes with the default's id alone.
-  const takesEffort = runtime ? newId !== undefined && goal.effort : suits.every(({ effort }) => effort);
+  const takesEffort = runtime ? (newId ?? addedId) !== undefined && goal.effort : suits.every(({ effort }) => effort);
   const isChosenElsewhere = given.length > 1 || given.some(({ kind }) => kind !== "literal" || runtime);
   if (!takesEffort || isChosenElsewhere) return hint;
   return [

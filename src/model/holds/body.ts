@@ -65,6 +65,20 @@ export const BODY_HOLDS = {
     step: () => "Check that this never forces a tool or disables thinking",
     nextRun: "unsafe",
   }),
+  "no-room": wording({
+    rule: "thinking",
+    why: ({ key }: { key: string; tokens: string }) =>
+      `The new model thinks first, which counts against this \`${key}\`, and the limit is shared with a request that stays as it is.`,
+    step: ({ tokens }) => `Give this request a limit of its own, about ${tokens} higher`,
+    nextRun: "rerun",
+  }),
+  "lost-value": wording({
+    rule: "model",
+    why: ({ what, cause }: { what: string; cause: string }) =>
+      `${what} cannot be seen, and may be something that the new model rejects: ${cause}.`,
+    step: () => "Check that this never forces a tool, disables thinking or sets sampling",
+    nextRun: "unsafe",
+  }),
   gateway: wording({
     rule: "forced-tool-choice",
     why: () =>

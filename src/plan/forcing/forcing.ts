@@ -76,6 +76,7 @@ export function demandsAt(
   purpose: string,
   joins: (user: Job) => boolean = () => true,
 ): Demand[] | undefined {
+  if (job.translation) return isPortable(job.translation.choice, place) ? [job.translation.demand] : undefined;
   for (const conditional of [false, true]) {
     const demands = ownDemands(job, place, conditional);
     if (!demands) continue;

@@ -1,4 +1,5 @@
 /** Puts the sentence that asks for the tool where it reaches the forced conversation and no other. */
+import { modelGate, type Gate } from "../place/gate.js";
 import { wishesOf } from "../place/wishes.js";
 import { ts } from "../../syntax/compiler.js";
 import { declarationOf } from "../../syntax/scope.js";
@@ -50,10 +51,30 @@ export function hasOurSentence(request: Request): boolean {
 }
 
 export function instruct(job: Job, board: Board): Edit[] | undefined {
+  let gateEdits: Edit[] = [];
+  const speak: Speaker = (place, shared) => {
+    const demands = demandsAt(job, board, place, shared, "instruction");
+    const gate = demands && gateFor(job, board, shared);
+    if (!demands || !gate) return undefined;
+    gateEdits = gate.edits;
+    return demands.map(({ name, condition }) =>
+      sentenceOf({ name, condition: [gate.condition, condition].filter(Boolean).join(" && ") || undefined }),
+    );
+  };
+  const edits = placeSentence(job, board, speak);
+  return edits && [...edits, ...gateEdits];
+}
+
+/** Keeps the sentence from requests that go on forcing their tool. Its condition is empty if there are none. */
+function gateFor(job: Job, board: Board, shared: ts.Node): Gate | undefined {
+  const asks = (user: Job): boolean => user.aim?.unforce === true || user.request.forcings.length === 0;
+  if (!board.dissenter(shared, "asks for the call", asks)) return { condition: "", edits: [] };
+  return modelGate(job, board, shared, "instruction", (user) => user.aim?.unforce === true);
+}
+
+function placeSentence(job: Job, board: Board, speak: Speaker): Edit[] | undefined {
   const { request } = job;
   const level = request.forcingLevel;
-  const speak: Speaker = (place, shared) =>
-    demandsAt(job, board, place, shared, "instruction")?.map((demand) => sentenceOf(demand));
   const best = (options: Option[]): Edit[] | undefined => {
     const distance = (option: Option): number => Math.abs((option.level ?? level) - level);
     const sorted = options.toSorted((a, b) => distance(a) - distance(b));

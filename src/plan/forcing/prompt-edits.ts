@@ -13,7 +13,7 @@ import { addItem, insertBefore, replace, splice, unitOf, wrapValue, type Edit } 
 import { styleAt } from "../../edits/style.js";
 import { addProperty, allowKey, anchorIn, tagCode } from "../../edits/typed.js";
 import type { Board } from "../board.js";
-import { innermostFirst } from "../place/sites.js";
+import { bestFirst } from "../place/sites.js";
 import type { Request } from "../../requests/request.js";
 
 export interface Sentence {
@@ -38,7 +38,7 @@ export function inSystem(request: Request, speak: Speaker, board: Board): Option
       return sentences && extendSystem(request, slot, sentences);
     },
   }));
-  const holes = values.every(isNullish) ? innermostFirst(commonHoles(values), board) : [];
+  const holes = values.every(isNullish) ? bestFirst(commonHoles(values), board) : [];
   const atHoles = holes.map((hole) => ({
     level: request.levelOf(hole.frame),
     edits: () => {

@@ -1,3 +1,4 @@
+import { translationOf } from "./translate.js";
 import { anywhereIn } from "../../flow/anywhere.js";
 import { ts } from "../../syntax/compiler.js";
 import { evaluate } from "../../flow/evaluate.js";
@@ -44,22 +45,42 @@ export function readsChoice({ test, equals, settled }: Pick<Condition, "test" | 
 export function forcedToolChoice(job: Job, intent: Intent, board: Board): void {
   if (!intent.unforce) return;
   const { forcings } = job.request;
-  const translated = forcings.find(({ value }) => value.when.some(readsChoice));
-  if (translated) return job.hold(holdOf("gateway", translated.value.node, {}));
-  for (const forcing of forcings) unforce(job, intent, board, forcing);
-  if (job.holds.length > 0 && (!board.options.unsafe || job.holds.some(({ firm }) => firm))) return;
-
-  missingToolCall(job, board);
-  const instruction = instruct(job, board);
-  const at = forcings[0]?.value.node ?? job.request.sink.call;
-  job.instruction = instruction?.length ? addedSentence(job.request) : undefined;
-  if (instruction) job.edit(RULE, instruction);
-  else if (board.options.unsafe || !job.holds.some(({ rule }) => rule === RULE))
-    job.hold(holdOf("no-place-for-instruction", at, {}));
+  const passedOn = forcings.find(({ value }) => value.when.some(readsChoice));
+  if (passedOn) return job.hold(holdOf("gateway", passedOn.value.node, {}));
+  const atSource = (): void => {
+    for (const forcing of forcings) unforce(job, intent, board, forcing);
+    askAndGuard(job, board);
+  };
+  const isHeldAnyway = job.holds.length > 0;
+  const holds = job.attempt(atSource);
+  if (holds.length > 0 && (isHeldAnyway || !translated(job, intent, board))) atSource();
   job.settings.set("tool_choice", { type: "auto" });
   job.effects.push(
     "Tool calls are now asked for, not forced. The model can skip one; the code then throws, or warns and takes its own fallback.",
   );
+}
+
+function askAndGuard(job: Job, board: Board): void {
+  if (job.holds.length > 0 && (!board.options.unsafe || job.holds.some(({ firm }) => firm))) return;
+  missingToolCall(job, board);
+  const instruction = instruct(job, board);
+  job.instruction = instruction?.length ? addedSentence(job.request) : undefined;
+  if (instruction) return job.edit(RULE, instruction);
+  if (board.options.unsafe || !job.holds.some(({ rule }) => rule === RULE))
+    job.hold(holdOf("no-place-for-instruction", job.request.forcings[0]?.value.node ?? job.request.sink.call, {}));
+}
+
+function translated(job: Job, { goal }: Intent, board: Board): boolean {
+  const translation = translationOf(job, board);
+  if (!translation) return false;
+  job.translation = translation;
+  const holds = job.attempt(() => {
+    const message = `This demand is now sent as \`auto\`, which ${goal.id} accepts, and the prompt asks for the call.`;
+    for (const { value } of job.request.forcings) job.fix(RULE, value.node, message, translation.edits);
+    askAndGuard(job, board);
+  });
+  if (holds.length > 0) job.translation = undefined;
+  return holds.length === 0;
 }
 
 function unforce(job: Job, intent: Intent, board: Board, forcing: Forcing): void {

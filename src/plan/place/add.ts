@@ -13,9 +13,9 @@ import { contains, keyOf } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { namedConstant } from "./constants.js";
-import { modelGate, type Gate } from "./gate.js";
+import { modelGate, swapsModel, type Gate } from "./gate.js";
 import { placedAt, type Outcome } from "./outcome.js";
-import { innermostFirst, sharedPart } from "./sites.js";
+import { bestFirst, sharedPart } from "./sites.js";
 import { isTypedByPackage, tagOf, typeCode, valueCode } from "./value-code.js";
 import { covers, identityOf, isOtherProviders, nameOf, valuesFor, wishesOf, type Rank } from "./wishes.js";
 
@@ -44,7 +44,7 @@ export class Addition {
   place(): Outcome {
     const { job, change, board } = this;
     const values = membersOf(change.key.of, ...change.key.path.slice(0, this.depth + 1));
-    const holes = values.some(isNullish) ? innermostFirst(commonHoles(values), board) : holesLeftByRemoval(values);
+    const holes = values.some(isNullish) ? bestFirst(commonHoles(values), board) : holesLeftByRemoval(values);
     const attempts = (["first", "any"] as const).flatMap((rank) => [
       ...this.atHoles(holes, rank),
       () => this.asFallback(values, rank),
@@ -111,14 +111,15 @@ export class Addition {
 
   private behindGate(hole: Hole, rank: Rank): Edit[] | undefined {
     const { job, board } = this;
-    if (job.finalId === undefined) return undefined;
+    if (job.testedId === undefined) return undefined;
     const shared = sharedPart(hole.object, board);
-    const inside = (user: Job): boolean => user.finalId === job.finalId;
-    const question = `add ${this.identity} ${rank} on ${job.finalId}`;
+    const inside = (user: Job): boolean => user.testedId === job.testedId && !swapsModel(user, job, shared);
+    const modelSlot = commonSlots(job.request.field("model"))[0]?.node.pos;
+    const question = `add ${this.identity} ${rank} on ${job.testedId} at ${modelSlot}`;
     const isContent = (user: Job): boolean =>
       this.wishOf(user, rank) !== undefined || this.overrides(user, hole.object);
     if (board.dissenter(shared, question, (user) => !inside(user) || isContent(user))) return undefined;
-    const gate = modelGate(job, board, shared, question, inside);
+    const gate = modelGate(job, board, shared, question, inside, true);
     return gate && this.bySpread(hole, gate);
   }
 

@@ -1,8 +1,10 @@
 /** Limits an edit to some of the models that share its place. */
+import { findModel } from "../../claude/models.js";
+import { evaluate } from "../../flow/evaluate.js";
 import { ts } from "../../syntax/compiler.js";
 import { isPortable } from "../../flow/portable.js";
-import { contains, descendants, isAssignment, unwrap } from "../../syntax/nodes.js";
-import { commonSlots, type Slot } from "../../flow/values.js";
+import { contains, descendants, enclosingFunction, isAssignment, unwrap } from "../../syntax/nodes.js";
+import { commonSlots, stringIn, type Slot } from "../../flow/values.js";
 import { hoist, unitOf, type Edit } from "../../edits/edit.js";
 import { newVariable, operandCode, stringCode } from "../../edits/code.js";
 import type { Board } from "../board.js";
@@ -18,11 +20,30 @@ export interface Gate {
   edits: Edit[];
 }
 
+function hasModelSlot({ request }: Job, node: ts.Node): boolean {
+  return commonSlots(request.field("model")).some((slot) => slot.node === node);
+}
+
+/**
+ * Whether the user takes the object at `place` and gives it another model, as a fallback does. A test there would not
+ * see that model, so it is safe only for a user that arrives with another id than the job's.
+ */
+export function swapsModel(user: Job, job: Job, place: ts.Node): boolean {
+  const slot = commonSlots(job.request.field("model")).find(({ node }) => node.parent === place);
+  if (!slot || hasModelSlot(user, slot.node)) return false;
+  const level = user.request.levels.find(({ call }) => enclosingFunction(call) === enclosingFunction(place));
+  const given = level ? evaluate(slot.value, level.frame) : [];
+  const family = (id: string | undefined): string | undefined => findModel(id ?? "")?.family;
+  return given.length > 0 && given.every((it) => ![undefined, family(job.testedId)].includes(family(stringIn([it]))));
+}
+
 /** An expression that is the model id at `place` for all requests that pass there. */
 function modelAt(job: Job, board: Board, place: ts.Node): { code: string; edits: Edit[] } | undefined {
   const isEveryones = ({ node }: Slot): boolean =>
-    !board.dissenter(place, `model slot ${node.pos}`, (user) =>
-      commonSlots(user.request.field("model")).some((it) => it.node === node),
+    !board.dissenter(
+      place,
+      `model slot ${node.pos}`,
+      (user) => hasModelSlot(user, node) || swapsModel(user, job, place),
     );
   const slots = commonSlots(job.request.field("model")).filter(isEveryones);
   const named = slots.find(
@@ -57,16 +78,19 @@ export function modelGate(
   place: ts.Node,
   question: string,
   inside: (user: Job) => boolean,
+  /** The condition must tell one Claude model from the next, which a framework's own test does not. */
+  isExact = false,
 ): Gate | undefined {
   return board.once(place, `gate ${question}`, () => {
-    const users = [...board.usersOf(place)];
+    const users = [...board.usersOf(place)].filter((user) => !swapsModel(user, job, place));
     const [insiders, outsiders] = [users.filter(inside), users.filter((user) => !inside(user))];
-    return gateOnId(job, board, place, insiders, outsiders) ?? frameworkGate(job, place, insiders, outsiders);
+    const gate = gateOnId(job, board, place, insiders, outsiders);
+    return gate ?? (isExact ? undefined : frameworkGate(job, place, insiders, outsiders));
   });
 }
 
 function idsOf(jobs: readonly Job[]): (string | undefined)[] {
-  return [...new Set(jobs.map(({ finalId }) => finalId))].sort((a = "", b = "") => (a < b ? -1 : 1));
+  return [...new Set(jobs.map(({ testedId }) => testedId))].sort((a = "", b = "") => (a < b ? -1 : 1));
 }
 
 function gateOnId(job: Job, board: Board, place: ts.Node, insiders: Job[], outsiders: Job[]): Gate | undefined {
@@ -98,10 +122,10 @@ export function otherProvidersGate(job: Job, board: Board, place: ts.Node): Gate
 
 /** The framework's own test tells the job's new model from all others. */
 function frameworkGate(job: Job, place: ts.Node, insiders: Job[], outsiders: Job[]): Gate | undefined {
-  const { request, finalId } = job;
+  const { request, testedId } = job;
   const gate = contains(request.sink.call, place) ? request.dialect.framework?.gate?.(request) : undefined;
   if (!gate) return undefined;
-  const isOnGoal = (user: Job): boolean => user.finalId === finalId;
+  const isOnGoal = (user: Job): boolean => user.testedId === testedId;
   if (insiders.every(isOnGoal) && !outsiders.some(isOnGoal)) return { condition: gate.test, edits: gate.edits };
   if (!outsiders.every(isOnGoal) || insiders.some(isOnGoal)) return undefined;
   const [left, right, ...rest] = gate.test.split(" === ");

@@ -85,7 +85,14 @@ export class Replacement {
     const leavesIt = (user: Job): boolean => !wishesOf(user, "remove", "first").some((it) => covers(it, slot.node));
     if (board.dissenter(shared, `leaves ${slot.node.pos}`, leavesIt)) return undefined;
     const question = `replace ${this.identity} ${slot.node.pos}`;
-    const gate = modelGate(job, board, shared, question, (user) => this.wishOf(user, slot.node) !== undefined);
+    const gate = modelGate(
+      job,
+      board,
+      shared,
+      question,
+      (user) => this.wishOf(user, slot.node) !== undefined,
+      change.forGoalOnly || change.claudeOnly,
+    );
     if (!gate) return undefined;
     const key = ts.isShorthandPropertyAssignment(slot.node) ? `${slot.value.getText()}: ` : "";
     return [

@@ -1,7 +1,8 @@
 /** Raises the output limit: for thinking that cannot be turned off, and for text that takes more tokens. */
+import { holdOf } from "../../dialects/hold.js";
 import { NON_STREAMING_MAX_TOKENS } from "../../claude/sdk.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
-import { prepend, replace, wrapValue, type Edit } from "../../edits/edit.js";
+import { replace, wrapValue, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, type Holder } from "../../flow/flow.js";
@@ -98,15 +99,16 @@ function raise(job: Job, value: Value, thinks: Thinks, board: Board): boolean {
     const added = Math.min(need.ceiling - limit, need.thinks ? THINKING_ROOM : roundUp(limit * (TEXT_GROWTH - 1)));
     return record(slot.node, limit + added, wrapOperand(slot.value, ` + ${added}`));
   }
-  const written = slots.find((it) => isFixed(it));
+  const written = slots.find((it) => isFixed(it) || contains(it.value, value.node));
   const gate = written && modelGate(job, board, written.node, "room", wantsRoom);
   if (!written || !gate) return limit >= 2 * THINKING_ROOM;
   const raised = roomy(limit, needAt(written.node, thinks, board));
-  const key = ts.isShorthandPropertyAssignment(written.node) ? `${written.value.getText()}: ` : "";
-  return record(written.node, raised, [
-    ...gate.edits,
-    prepend(written.value, `${key}${gate.condition} ? ${raised} : `),
-  ]);
+  const choice = `${gate.condition} ? ${raised} : `;
+  const isOperand = ts.isBinaryExpression(value.node.parent) && value.node !== written.value;
+  const edits = isFixed(written)
+    ? wrapValue(written.value, choice, "")
+    : wrapValue(value.node as ts.Expression, isOperand ? `(${choice}` : choice, isOperand ? ")" : "");
+  return record(written.node, raised, [...gate.edits, ...edits]);
 }
 
 /** Somebody else's limit is never overridden. */
@@ -116,6 +118,8 @@ function reportTightLimit(job: Job, value: Value): void {
     const message = `The same text takes about 30% more tokens, and this \`${keyName(job)}\` was left as it is. Raise it if calls come near it.`;
     return job.hint("thinking", at, message);
   }
+  if (limitOf(value) !== undefined && !job.aim?.runtime)
+    return job.hold(holdOf("no-room", at, { key: keyName(job), tokens: String(THINKING_ROOM) }));
   const advice = `Thinking counts against this \`${keyName(job)}\`, which was left as it is. Where it is under ${2 * THINKING_ROOM}, add about ${THINKING_ROOM}, or replies can be cut off.`;
   if (job.aim?.runtime) job.hint("thinking", at, `On a model that thinks: ${advice}`);
   else job.review("thinking", at, advice);

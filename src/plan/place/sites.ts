@@ -1,12 +1,22 @@
 /** Where an edit to a key would take effect. */
+import { keyOf } from "../../syntax/nodes.js";
 import type { Hole, Slot, Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import type { Board } from "../board.js";
 import { outsideUseOf } from "./outside-uses.js";
 
-/** An object that others are spread from comes first, so that all of them get the key once. */
-export function innermostFirst(holes: readonly Hole[], board: Board): Hole[] {
-  return holes.filter(({ object }) => !outsideUseOf(object, board)).reverse();
+const BODY_KEYS = new Set(["model", "modelId", "max_tokens", "messages", "tool_choice", "tools", "system"]);
+
+/** Objects that look like a body come first, and of those the one with most users, so that all get the key once. */
+export function bestFirst(holes: readonly Hole[], board: Board): Hole[] {
+  const users = ({ object }: Hole): number => board.usersOf(object).size;
+  const settings = ({ object }: Hole): number =>
+    object.properties.filter((it) => BODY_KEYS.has(keyOf(it) ?? "")).length;
+  return holes
+    .filter(({ object }) => !outsideUseOf(object, board))
+    .sort(
+      (a, b) => Number(settings(b) > 0) - Number(settings(a) > 0) || users(b) - users(a) || settings(b) - settings(a),
+    );
 }
 
 /** Slots that can lose their value without another showing through: the outermost, and those in a call's arguments. */

@@ -1,22 +1,49 @@
-import { holdOf } from "../../dialects/hold.js";
-import { isOpaque } from "../../flow/values.js";
-import type { Intent } from "../intent.js";
-import type { Job } from "../job.js";
+/** The Body and Callers proofs: each field that can be sent is known, and suits the target. */
+import { holdOf, type Hold } from "../../dialects/hold.js";
+import type { Intent } from "../../dialects/intent.js";
+import { gapsOf, isOpaque, type Value } from "../../flow/values.js";
+import type { RuleName } from "../../model/result.js";
+import type { Request } from "../../requests/request.js";
+import type { Gap } from "../../syntax/answer.js";
+import type { Board } from "../board.js";
+import { holdForGap } from "./files.js";
 
-/** Holds a request whose move cannot be proved valid: a prefill, or settings that cannot be seen. */
-export function provable(job: Job, { goal, newId }: Intent): void {
-  const { request } = job;
-  const { prefill } = request;
-  if (prefill && !goal.prefill) job.hold(holdOf("prefill", prefill.node, { target: goal.id }));
-  if (newId === undefined) return;
+export function proveBody(request: Request, intent: Intent, board: Board): Hold[] {
+  const { goal, newId, addedId } = intent;
+  const holds: Hold[] = [];
+  const prefill = goal.prefill ? undefined : request.prefill;
+  if (prefill) holds.push(holdOf("prefill", prefill.node, { target: goal.id }));
+  if ((newId ?? addedId) === undefined) return holds;
   const [effort] = goal.effort ? [] : request.sent("effort");
-  if (effort) job.hold(holdOf("no-effort", effort.node, { target: goal.id }));
+  if (effort) holds.push(holdOf("no-effort", effort.node, { target: goal.id }));
   const choice = goal.forcing ? undefined : request.hidden("choice");
-  const thinking = request.hidden("thinking");
-  const hidden = choice ?? thinking;
-  if (!hidden) return;
-  const isSpread = isOpaque(hidden) && hidden.slots.length === 0;
-  const what = isSpread ? "Part of this request" : `This \`${choice ? "tool_choice" : "thinking"}\``;
-  const at = hidden.slots.at(-1)?.node ?? hidden.node;
-  job.hold(holdOf("hidden-setting", at, { what, target: goal.id }, choice ? "forced-tool-choice" : "thinking"));
+  const hidden = choice ?? request.hidden("thinking");
+  if (hidden) holds.push(holdForHidden(hidden, choice ? "forced-tool-choice" : "thinking", request, intent, board));
+  return holds;
+}
+
+/** Names the real cause: the place where the value or its callers were lost, else that it is run-time data. */
+function holdForHidden(value: Value, rule: RuleName, request: Request, { goal }: Intent, board: Board): Hold {
+  const isSpread = isOpaque(value) && value.slots.length === 0;
+  const key = request.keyOf(rule === "thinking" ? "thinking" : "choice").path.at(-1);
+  const what = isSpread ? "Part of this request" : `This \`${key}\``;
+  const isGiven = value.kind === "unknown" && value.givenTo !== undefined;
+  const [gap] = [...gapsOf([value]), ...(isGiven ? request.lostCallers : [])];
+  if (!gap) return holdOf("hidden-setting", value.slots.at(-1)?.node ?? value.node, { what, target: goal.id }, rule);
+  return (
+    holdForGap(gap, board) ??
+    holdOf(
+      "lost-value",
+      gap.at,
+      { what: isSpread ? "Part of a request" : `A request's \`${key}\``, cause: causeOf(gap) },
+      rule,
+    )
+  );
+}
+
+function causeOf({ kind, detail }: Gap): string {
+  if (kind === "computed-key") return "this key is known only at run time";
+  if (kind === "limit") return "the code here is too deep or too tangled to follow";
+  if (kind === "escapes") return `it goes into ${detail ? `\`${detail}\`` : "code"}, which cannot be followed`;
+  return `this ${detail ?? "syntax"} is not understood`;
 }

@@ -1,0 +1,49 @@
+/**
+ * For a wrapper that is handed its choice and serves unforced callers too. Once the choice is `auto`, nothing there
+ * would tell which calls need the instruction and the guard, so it stays as the caller's demand and is sent as `auto`.
+ */
+import { objectCode, stringCode } from "../../edits/code.js";
+import { wrapValue, type Edit } from "../../edits/edit.js";
+import { tagCode } from "../../edits/typed.js";
+import { anywhereAt } from "../../flow/anywhere.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { declaredType } from "../../flow/expected.js";
+import { isPure } from "../../flow/portable.js";
+import { commonSlots, isNullish } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { keyOf } from "../../syntax/nodes.js";
+import type { Board } from "../board.js";
+import type { Job } from "../job.js";
+import type { Demand } from "./forcing.js";
+
+export interface Translation {
+  /** The variable that holds the choice. */
+  choice: ts.Expression;
+  demand: Demand;
+  edits: Edit[];
+}
+
+export function translationOf({ request }: Job, board: Board): Translation | undefined {
+  const [slot] = commonSlots(request.forcings.map(({ value }) => value));
+  if (!slot || !request.dialect.tagged) return undefined;
+  const { value: choice, node } = slot;
+  const isName = (ts.isIdentifier(choice) || ts.isPropertyAccessExpression(choice)) && isPure(choice);
+  const byName = request.forcings.every(({ name }) => name !== undefined);
+  const isPlain = (user: Job): boolean =>
+    user.request.forcings.every(
+      ({ value, name }) => user.aim?.unforce && (name !== undefined) === byName && hasNoOptions(value.node),
+    );
+  if (!isName || board.dissenter(node, `translates ${byName}`, isPlain)) return undefined;
+  const mayBeMissing = declaredType(choice)?.mayBeMissing || evaluate(choice, anywhereAt(choice)).some(isNullish);
+  const code = choice.getText();
+  const condition = `${code}${mayBeMissing ? "?." : "."}type === ${stringCode(byName ? "tool" : "any", choice)}`;
+  const auto = objectCode({ type: tagCode("auto", node.parent) }, choice);
+  const demand = { name: byName ? { code: `${code}.name` } : undefined, condition };
+  return { choice, demand, edits: wrapValue(choice, `${condition} ? ${auto} : `, "") };
+}
+
+function hasNoOptions(choice: ts.Node): boolean {
+  return (
+    ts.isObjectLiteralExpression(choice) && choice.properties.every((it) => ["type", "name"].includes(keyOf(it) ?? ""))
+  );
+}
