@@ -4,6 +4,10 @@ import { findBedrockSinks } from "./bedrock/commands.js";
 import { BEDROCK_CALL, ENDPOINT, SDK_ALIAS, SDK_CALL } from "./clues.js";
 import { findHttpSinks } from "./messages/http.js";
 import { findSdkSinks } from "./messages/sdk.js";
+import { findAgentSinks, mayQueryAgent } from "./agent-sdk/query.js";
+import { findLangChainSinks, mayMakeModel } from "./langchain/find.js";
+import { CHAT_CALL, findChatSinks } from "./openai/find.js";
+import { fromIds } from "./openai/reached.js";
 import type { Sink } from "./sink.js";
 
 /** One way to call Claude. */
@@ -22,6 +26,9 @@ function mayPost(raw: string, isTest: boolean): boolean {
 }
 
 export const FINDERS: readonly Finder[] = [
+  fromIds((raw) => CHAT_CALL.test(raw), findChatSinks),
+  fromIds(mayMakeModel, findLangChainSinks),
+  { mayHaveSink: mayQueryAgent, find: findAgentSinks },
   { mayHaveSink: (raw) => SDK_USE.test(raw), find: findSdkSinks },
   { mayHaveSink: mayPost, find: findHttpSinks },
   { mayHaveSink: (raw) => BEDROCK_CALL.test(raw), find: findBedrockSinks },

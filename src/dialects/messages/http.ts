@@ -82,7 +82,7 @@ function sinkAt({ node, frame, path }: Holder): Sink[] {
 }
 
 /** `post(url, body)` and `axios({ url, data })` take the object; `fetch(url, { body })` takes its text. */
-function postedBy(call: CallNode, viaAxios: boolean, urlDepth: number, frame: Frame): Value[] {
+export function postedBy(call: CallNode, viaAxios: boolean, urlDepth: number, frame: Frame): Value[] {
   const given = argumentValues(call, urlDepth === 0 ? 1 : 0, frame);
   if (viaAxios)
     return urlDepth === 0 && dottedName(call.expression).endsWith(".post") ? given : membersOf(given, "data");

@@ -48,9 +48,11 @@ export function mergedAdditions(edits: readonly Edit[]): Map<Edit, Edit> {
 function membersCode(leaves: readonly Leaf[], at: ts.Node): string[] {
   const { pad } = styleAt(at);
   const braced = (members: readonly string[]): string => `{${pad}${members.join(", ")}${pad}}`;
-  const byKey = new Map<string, Leaf[]>();
-  for (const leaf of leaves) remember(byKey, leaf.path[0] ?? "", () => []).push(leaf);
-  return [...byKey].map(([key, below]) => {
+  // One key can get a different value under each condition.
+  const groupOf = ({ path, condition }: Leaf): string => `${path[0]} ${path.length === 1 ? condition : ""}`;
+  const groups = new Map<string, Leaf[]>();
+  for (const leaf of leaves) remember(groups, groupOf(leaf), () => []).push(leaf);
+  return [...groups.values()].map((below) => {
     const [{ path, code, condition }] = below as [Leaf];
     const common = below.every((leaf) => leaf.condition === condition) ? condition : undefined;
     const inner = below.map((leaf) => ({
@@ -58,7 +60,7 @@ function membersCode(leaves: readonly Leaf[], at: ts.Node): string[] {
       path: leaf.path.slice(1),
       condition: common ? undefined : leaf.condition,
     }));
-    const member = `${keyCode(key, at)}: ${path.length === 1 ? code : braced(membersCode(inner, at))}`;
+    const member = `${keyCode(path[0] ?? "", at)}: ${path.length === 1 ? code : braced(membersCode(inner, at))}`;
     return common ? `...(${common} && ${braced([member])})` : member;
   });
 }

@@ -1,0 +1,124 @@
+/** All that a LangChain model needs in order to move: its own settings, and each use that it is put to. */
+import { ANTHROPIC_FROM, ANTHROPIC_PACKAGE } from "../../claude/versions/langchain.js";
+import { isAtLeast } from "../../claude/versions/lines.js";
+import { remember } from "../../model/remember.js";
+import { uniqueBy } from "../../model/unique.js";
+import { sourceOf } from "../../syntax/source.js";
+import type { Change, Key } from "../change.js";
+import { MESSAGES, type Call, type Dialect, type Field } from "../dialect.js";
+import { versionAt } from "../frameworks/dependency.js";
+import { holdOf } from "../hold.js";
+import type { Intent } from "../intent.js";
+import { unforceAgent } from "./agents.js";
+import { has, type Context } from "./context.js";
+import { unforce } from "./forcing.js";
+import { EXTRA_FIELDS, isWritten, type Maker } from "./maker.js";
+import { readerChanges } from "./readers.js";
+import { intentWithDefaults, settingChanges, thinksFirst } from "./settings.js";
+import { unforceOutput } from "./structured.js";
+import { prefillIn } from "./turns.js";
+import { Uses } from "./uses.js";
+
+const FORCES = /withStructuredOutput|tool_choice|responseFormat/;
+
+function pathsOf({ provider }: Maker): Dialect["paths"] {
+  const extra = EXTRA_FIELDS[provider];
+  const isAnthropic = provider === "anthropic";
+  return {
+    ...MESSAGES.paths,
+    choice: [extra, "tool_choice"],
+    tools: [extra, "tools"],
+    maxTokens: ["maxTokens"],
+    thinking: isAnthropic ? ["thinking"] : [extra, "thinking"],
+    effort: isAnthropic ? ["outputConfig", "effort"] : [extra, "output_config", "effort"],
+    topP: ["topP"],
+    topK: ["topK"],
+  };
+}
+
+export function dialectOf(maker: Maker): Dialect {
+  const version = maker.provider === "anthropic" ? versionAt(ANTHROPIC_PACKAGE, maker.call) : undefined;
+  const usesByCall = new WeakMap<Call, Uses>();
+  const usesOf = (call: Call): Uses => remember(usesByCall, call, () => new Uses(maker, call.frame));
+  return {
+    ...MESSAGES,
+    paths: pathsOf(maker),
+    framework: {
+      keyOf: (field, call) => (maker.provider === "anthropic" ? anthropicKey(field, call, version) : undefined),
+      forcingsIn: (choice) => (/["']auto["']/.test(choice.node.getText()) ? [] : undefined),
+      prefillOf: (call) => prefillIn(usesOf(call)),
+      passesThrough: (call) => {
+        const { bindings, runs, agents } = usesOf(call);
+        return [...bindings, ...runs, ...agents].map((use) => use.call);
+      },
+      write: (call, intent) => write({ maker, call, intent, version, uses: usesOf(call), target: intent.goal.id }),
+    },
+  };
+}
+
+/** `thinking` has a type only for what the version knows, while `invocationKwargs` takes anything and wins. */
+function anthropicKey(field: Field, { body }: Call, version: string | undefined): Key | undefined {
+  const of = [body];
+  if (field === "maxTokens" && isWritten(of, "maxTokensToSample")) return { of, path: ["maxTokensToSample"] };
+  if (field !== "thinking") return undefined;
+  const path = [EXTRA_FIELDS.anthropic, "thinking"];
+  const lacksType = !isAtLeast(version, ANTHROPIC_FROM.betweenToolsType);
+  return isWritten(of, ...path) || (lacksType && !isWritten(of, "thinking")) ? { of, path } : undefined;
+}
+
+function write(given: Context): Change[] {
+  const { call, maker, intent } = given;
+  if (intent.goal.sampling) return [];
+  if (call.idValue === undefined && call.field("model").every(({ node }) => node === maker.call))
+    return [{ kind: "hold", hold: holdOf("langchain-default-model", maker.call, {}) }];
+  // With no id to go by, a call that also serves other providers is not known to reach Claude.
+  if (call.sink.shared && !call.model) return [];
+  const forcing = intent.goal.forcing ? [] : forcingChanges(given);
+  const context = { ...given, intent: withForcing(given, forcing.length > 0) };
+  const changes = [
+    ...settingChanges(context),
+    ...forcing,
+    ...(maker.provider === "openai" ? [] : readerChanges(context)),
+  ];
+  const hasWork = intent.newId !== undefined || changes.some(({ kind }) => /^(?:set|remove|edit|hold)$/.test(kind));
+  return hasWork ? [...changes, ...doubts(context)] : [];
+}
+
+function withForcing(context: Context, isForced: boolean): Intent {
+  const { uses, call } = context;
+  const wasForced = isForced && uses.runs.every(({ stage }) => stage.binding !== undefined);
+  const needsTextRoom = isForced && call.model !== undefined && call.model.version <= 4.6;
+  return { ...intentWithDefaults(context, wasForced), needsTextRoom };
+}
+
+function forcingChanges(context: Context): Change[] {
+  const { bindings, agents } = context.uses;
+  const once = uniqueBy(bindings, ({ call }) => `${sourceOf(call).path} ${call.end}`);
+  return [
+    ...once.flatMap((it) => (it.name === "withStructuredOutput" ? unforceOutput(context, it) : unforce(context, it))),
+    ...agents.flatMap((agent) => unforceAgent(context, agent)),
+  ];
+}
+
+/** What stands against the move although no edit of its own is at stake. */
+function doubts(context: Context): Change[] {
+  const { maker, uses, intent, target, version = "" } = context;
+  const hasTools = uses.agents.length > 0 || uses.runs.some(({ stage }) => stage.hasTools);
+  if (hasTools && !has(context, "keepsThinking")) {
+    const problem = `loses the thinking blocks that ${target} needs back in a tool loop`;
+    const facts = { name: ANTHROPIC_PACKAGE, version, problem, to: ANTHROPIC_FROM.keepsThinking };
+    return [{ kind: "hold", hold: holdOf("langchain-upgrade", maker.call, facts) }];
+  }
+  const isHarmless = intent.goal.forcing && !thinksFirst(context);
+  if (intent.newId === undefined || isHarmless) return [];
+  const lost = uses.losses.find(
+    ({ stage, inLangChain }) => stage.output !== "other" && (inLangChain || thinksFirst(context) || mayForce(maker)),
+  );
+  return lost ? [{ kind: "hold", hold: holdOf("langchain-model-lost", lost.at, { target, taker: lost.taker }) }] : [];
+}
+
+/** Whether any code in the project could force a tool on a model that was lost on its way there. */
+function mayForce({ call }: Maker): boolean {
+  const { workspace } = sourceOf(call).project;
+  return workspace.sources.some((path) => FORCES.test(workspace.raw(path)));
+}

@@ -1,0 +1,160 @@
+/** After a thinking block a message's `content` is a list, not a string. Code that takes it for one reads `text`. */
+import { CORE_FROM, CORE_PACKAGE, CORE_UPGRADE } from "../../claude/versions/langchain.js";
+import { isAtLeast } from "../../claude/versions/lines.js";
+import { arrowCode } from "../../edits/code.js";
+import { addItem, append, prepend, replace, splice, type Edit } from "../../edits/edit.js";
+import { anywhereAt } from "../../flow/anywhere.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { declaredType } from "../../flow/expected.js";
+import { followLocally } from "../../flow/flow.js";
+import { scalarOf } from "../../flow/values.js";
+import { uniqueBy } from "../../model/unique.js";
+import { ts } from "../../syntax/compiler.js";
+import { accessOn, asMethodCall, enclosingFunction, keyOf, propertyOf } from "../../syntax/nodes.js";
+import type { Change } from "../change.js";
+import { planVersion, versionAt } from "../frameworks/dependency.js";
+import { holdOf } from "../hold.js";
+import { has, type Context } from "./context.js";
+import { present } from "./maker.js";
+import { Replies, type ContentRead } from "./replies.js";
+import { thinksFirst } from "./settings.js";
+import type { Successor } from "./uses.js";
+
+const RULE = "content-index";
+const LIST_METHODS = /^(?:map|flatMap|filter|find|findLast|forEach|reduce|some|every)$/;
+
+export function readerChanges(context: Context): Change[] {
+  const { call, intent, uses, target } = context;
+  const isAlwaysList = call
+    .field("thinking")
+    .every((it) => /enabled|adaptive/.test(present([it], "type")[0]?.node.getText() ?? ""));
+  if (isAlwaysList || intent.suits.every(({ thinksByDefault }) => !thinksByDefault)) return [];
+  const thinks = thinksFirst(context);
+  const replies = new Replies(uses);
+  const reads = replies.reads.filter((read) => changesShape(context, read));
+  const parsers = replies.textParsers.filter(({ stage }) => thinks || stage.hasTools);
+  // With thinking off, only a turn after a tool's result can have a thinking block, which is no reason to hold.
+  const lost = thinks && intent.newId !== undefined ? replies.losses.slice(0, 1) : [];
+  return [
+    ...toText(context, reads),
+    ...parserChanges(context, parsers, thinks && uses.textChains.length > 0),
+    ...lost.map(({ at, taker }): Change => ({
+      kind: "hold",
+      hold: holdOf("langchain-reply-lost", at, { target, taker }),
+    })),
+  ];
+}
+
+/** With tools, the chunks of a stream were lists already. Later 1.x versions stream lists for 5.5 in any case. */
+function changesShape(context: Context, { hasTools, isChunk }: ContentRead): boolean {
+  if (isChunk && hasTools) return false;
+  const streams = isChunk || scalarOf(present([context.call.body], "streaming")) === true;
+  const streamsLists = streams && context.maker.provider === "anthropic" && has(context, "noDefaultSampling");
+  return hasTools || streamsLists || thinksFirst(context);
+}
+
+/** How the code treats the value: as blocks of any kind, as a first block, as a turn to send back, or as text. */
+function useOf(read: ContentRead): "blocks" | "first" | "turn" | "text" {
+  const nodes = followLocally([read]).holders.map(({ node }) => node);
+  const accesses = nodes.flatMap((node) => accessOn(node) ?? []);
+  if (
+    accesses.some((it) => LIST_METHODS.test(keyOf(it) ?? "")) ||
+    nodes.some(({ parent }) => ts.isForOfStatement(parent))
+  )
+    return "blocks";
+  if (accesses.some((it) => keyOf(it) === "0" && accessOn(it))) return "first";
+  return read.hasTools && nodes.some(isSentBack) ? "turn" : "text";
+}
+
+function isSentBack({ parent }: ts.Node): boolean {
+  const object = parent.parent;
+  if (!object || !ts.isObjectLiteralExpression(object) || keyOf(parent) !== "content") return false;
+  return propertyOf(object, "tool_calls") !== undefined;
+}
+
+function toText(context: Context, all: readonly ContentRead[]): Change[] {
+  const { intent, target } = context;
+  const reads = uniqueBy(all, ({ node }) => `${node.getSourceFile().fileName} ${node.pos} ${node.end}`);
+  const uses = new Map(reads.map((read) => [read, useOf(read)]));
+  const isSameRead = (a: ts.Node, b: ts.Node): boolean =>
+    enclosingFunction(a) === enclosingFunction(b) && a.getText() === b.getText();
+  // The read under `typeof … === "string"` belongs with the one that takes the blocks apart.
+  const copes = ({ node }: ContentRead): boolean =>
+    reads.some((other) => uses.get(other) === "blocks" && isSameRead(node, other.node));
+  const open = reads.filter((read) => uses.get(read) !== "turn" && !copes(read));
+  const changes = open.flatMap((read): Change[] => {
+    const isFirst = reads.some((other) => uses.get(other) === "first" && isSameRead(read.node, other.node));
+    const edits = isFirst ? undefined : textEdits(read.node);
+    const message = `This now reads \`text\`: on ${target}, \`content\` can be a list with a thinking block.`;
+    if (edits) return [{ kind: "edit", rule: RULE, at: read.node, message, edits, shared: [] }];
+    const hold = holdOf("langchain-content-read", read.node, { target });
+    if (intent.newId !== undefined && (thinksFirst(context) || !read.hasTools)) return [{ kind: "hold", hold }];
+    return [
+      { kind: "note", note: { rule: RULE, status: "hint", at: read.node, message: `${hold.reason} ${hold.step}` } },
+    ];
+  });
+  if (!changes.some(({ kind }) => kind === "edit")) return changes;
+  return [...changes, ...coreAtLeast(context, CORE_FROM.text, "gives no `text` for a reply with a thinking block")];
+}
+
+/** Undefined where the object may be one that has no `text`. */
+function textEdits(read: ts.Node): Edit[] | undefined {
+  if (ts.isBindingElement(read))
+    return [read.propertyName ? replace(read.propertyName, "text") : prepend(read, "text: ")];
+  if (!ts.isPropertyAccessExpression(read)) return undefined;
+  const message = read.expression;
+  const isPlain = evaluate(message, anywhereAt(read)).some(({ kind }) => kind === "object");
+  const isAssigned =
+    ts.isBinaryExpression(read.parent) &&
+    read.parent.left === read &&
+    read.parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+  if (isPlain || isAssigned || declaredType(message)?.lacks("text")) return undefined;
+  return [replace(read.name, "text"), ...withoutCast(read)];
+}
+
+function withoutCast(read: ts.PropertyAccessExpression): Edit[] {
+  const cast = read.parent;
+  const mayBeMissing = read.getText().includes("?.");
+  if (!ts.isAsExpression(cast) || cast.type.kind !== ts.SyntaxKind.StringKeyword || mayBeMissing) return [];
+  if (/\/[/*]/.test(cast.parent.getText().slice(0, 400)) && ts.isParenthesizedExpression(cast.parent)) return [];
+  if (!ts.isParenthesizedExpression(cast.parent)) return [splice(cast, read.end, cast.end, "")];
+  const whole = cast.parent;
+  return [splice(whole, whole.getStart(), read.getStart(), ""), splice(whole, read.end, whole.end, "")];
+}
+
+function coreAtLeast({ maker }: Context, first: string, problem: string): Change[] {
+  const { version, changes } = planVersion(CORE_UPGRADE, maker.call, [first]);
+  if (isAtLeast(version, first)) return changes;
+  const facts = { name: CORE_PACKAGE, version: version ?? "", problem, to: first };
+  return [{ kind: "hold", hold: holdOf("langchain-upgrade", maker.call, facts) }];
+}
+
+/** Older parsers throw on a thinking block, or return the blocks. They all take a string. */
+function parserChanges(context: Context, parsers: readonly Successor[], hasChains: boolean): Change[] {
+  const { maker, uses, target } = context;
+  if (isAtLeast(versionAt(CORE_PACKAGE, maker.call), CORE_FROM.parsers)) return [];
+  const problem = `has text parsers that fail on the thinking blocks of ${target}`;
+  // A function in a chain waits for the whole stream.
+  const isStreamed =
+    parsers.length > 0 && uses.runs.some(({ name, stage }) => name.startsWith("stream") && stage.output === "other");
+  if (hasChains || isStreamed) return coreAtLeast(context, CORE_FROM.parsers, problem);
+  const message = `The parser is now given the reply's \`text\`: in this version it fails on the thinking blocks of ${target}.`;
+  const changes = parsers.map(({ step }): Change => ({
+    kind: "edit",
+    rule: RULE,
+    at: step,
+    message,
+    edits: [textStepBefore(step)],
+    shared: [],
+  }));
+  return changes.length > 0 ? [...changes, ...coreAtLeast(context, CORE_FROM.text, problem)] : [];
+}
+
+function textStepBefore(step: ts.Expression): Edit {
+  const { parent } = step;
+  const pipe = asMethodCall(parent);
+  if (pipe) return append(pipe.receiver, `.pipe(${arrowCode("message", undefined, "message.text", step)})`, -4);
+  const list = parent as ts.ArrayLiteralExpression;
+  const before = list.elements[list.elements.indexOf(step) - 1];
+  return addItem(list, arrowCode("message", undefined, "message.text", step), before);
+}

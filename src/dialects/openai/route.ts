@@ -1,0 +1,15 @@
+/** What a base URL and an id tell about where an OpenAI-shaped request goes. */
+import type { Router } from "../../claude/spelling.js";
+import { textsOf } from "../../flow/evaluate.js";
+import type { Value } from "../../flow/values.js";
+
+export function namesClaude(id: Value): boolean {
+  return id.kind === "literal" && /claude/i.test(String(id.value));
+}
+
+export function routerAt(urls: readonly Value[]): Router | undefined {
+  const text = urls.flatMap((url) => [...textsOf(url), url.node.getText()]).join(" ");
+  if (/openrouter/i.test(text)) return "openrouter";
+  if (/ai-gateway\.vercel/.test(text)) return "vercel";
+  return /litellm/i.test(text) ? "litellm" : undefined;
+}
