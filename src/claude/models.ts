@@ -171,3 +171,8 @@ export function thinkingOff(model: Model): ThinkingType | undefined {
 export function shortName({ family, version }: Model): string {
   return `${family.charAt(0).toUpperCase()}${family.slice(1)} ${version}`;
 }
+
+/** The ids under which the Claude API knows the model, and which a reply can name. */
+export function apiIdsOf({ id }: Model): string[] {
+  return [id, ...(SNAPSHOTS[id] ?? []).map((date) => `${id}-${date}`)];
+}

@@ -1,2 +1,95 @@
+import { wording } from "./wording.js";
+
+interface Ids {
+  from: string;
+  to: string;
+}
+
 /** Reasons to hold that lie in the uses of a model id. */
-export const ID_HOLDS = {};
+export const ID_HOLDS = {
+  "figure-not-published": wording({
+    rule: "model",
+    why: ({ from, to, figure }: Ids & { figure: string }) =>
+      `${to} needs an entry here, but ${figure} matches no published price of ${from}, so the new figure is yours to choose.`,
+    step: ({ to }) => `Add an entry for ${to} here`,
+    nextRun: "rerun",
+  }),
+  "figure-follows-id": wording({
+    rule: "model",
+    why: ({ from, to, figure }: Ids & { figure: string }) =>
+      `This entry follows the id and would come to stand for ${to}, but ${figure} matches no published price of ${from}.`,
+    step: ({ from, to }) => `Write out the id of this entry as "${from}", and add an entry for ${to}`,
+    nextRun: "rerun",
+  }),
+  "entry-feeds-settings": wording({
+    rule: "model",
+    why: ({ from, to, key }: Ids & { key: string }) =>
+      `${to} needs an entry here, but ${key} decides what is sent, and the value for ${from} may be a 400 on ${to}.`,
+    step: ({ to }) => `Add an entry with the settings for ${to} here`,
+    nextRun: "rerun",
+  }),
+  "entry-missing": wording({
+    rule: "model",
+    why: ({ from, to }: Ids) => `${from} is looked up here, and ${to} has no entry. A copy of the old one may be wrong.`,
+    step: ({ from, to }) => `Add an entry for ${to}, or take ${from} out if it does not belong here`,
+    nextRun: "rerun",
+  }),
+  "condition-flips": wording({
+    rule: "model",
+    why: ({ from, to }: Ids) => `This condition on the id comes out differently for ${to} than for ${from}.`,
+    step: ({ to }) => `Make this condition name ${to}`,
+    nextRun: "rerun",
+  }),
+  "ids-merge": wording({
+    rule: "model",
+    why: ({ from, to, other }: Ids & { other: string }) =>
+      `This code tells ${from} from ${other}, and both would be ${to}.`,
+    step: ({ from, to }) => `Replace ${from} with a model other than ${to}, or stop telling the two apart`,
+    nextRun: "rerun",
+  }),
+  "key-not-known": wording({
+    rule: "model",
+    why: ({ to }: Ids) => `A key is made from the id here, and it is not known which one ${to} gives.`,
+    step: ({ to }) => `Check that ${to} finds an entry`,
+    nextRun: "unsafe",
+  }),
+  "id-sent-elsewhere": wording({
+    rule: "model",
+    why: ({ to, through }: { to: string; through: string }) =>
+      `The same id is sent here through ${through}, and that request may not be valid on ${to}.`,
+    step: () => "Give this call a model id of its own, and migrate it by hand",
+  }),
+  "foundry-deployment": wording({
+    rule: "model",
+    why: (_: { to: string }) => "On Foundry the id names a deployment, and the new one may not exist.",
+    step: ({ to }) => `Deploy ${to} under that name`,
+    nextRun: "unsafe",
+  }),
+  "bedrock-profile": wording({
+    rule: "model",
+    why: ({ model, profile }: { model: string; profile: string | undefined; offered: string }) =>
+      `Bedrock ${profile ? `is not known to offer ${model} under \`${profile}.\`` : `serves ${model} only through an inference profile`}, and the prefix decides where data goes.`,
+    step: ({ offered }) => `Run again with --bedrock-profile and one of ${offered}`,
+    firm: true,
+  }),
+  "router-not-known": wording({
+    rule: "model",
+    why: ({ dotted, dashed }: { dotted: string; dashed: string }) =>
+      `OpenRouter and Vercel's gateway spell the new id ${dotted}, others spell it ${dashed}, and it is not known who reads this one.`,
+    step: () => "Write the new id here",
+    nextRun: "rerun",
+  }),
+  "tool-version": wording({
+    rule: "model",
+    why: ({ type, to }: { type: string; to: string }) =>
+      `${to} answers the ${type} tool with a 400, and a newer version sends other actions to your code.`,
+    step: ({ to }) => `Move the tool and its handler to a computer-use version that ${to} accepts`,
+    nextRun: "rerun",
+  }),
+  "advisor-too-old": wording({
+    rule: "model",
+    why: ({ advisor, to }: { advisor: string; to: string }) => `${to} answers an advisor on ${advisor} with a 400.`,
+    step: () => "Give the advisor an id of its own on Opus 5.5 or Sonnet 5.5",
+    nextRun: "rerun",
+  }),
+};

@@ -1,220 +1,131 @@
-import { anywhereIn } from "../../flow/anywhere.js";
-import { ts } from "../../syntax/compiler.js";
-import { evaluate } from "../../flow/evaluate.js";
+/** Moves a request's id where it is written, if everything that depends on it can follow. */
+import { apiIdsOf, findMisdated, findModel, respell, type Model } from "../../claude/models.js";
+import { modelMeantBy } from "../../claude/retell.js";
+import { holdOf } from "../../dialects/hold.js";
+import { replaceString, splice } from "../../edits/edit.js";
 import { readsOf } from "../../flow/flow.js";
-import { descendants, enclosingFunction, keyOf, statementOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
-import type { Value } from "../../flow/values.js";
-import { stringCode } from "../../edits/code.js";
-import { replaceString, replaceValue, type Edit } from "../../edits/edit.js";
-import type { Board } from "../board.js";
-import { findModel, type Model } from "../../claude/models.js";
-import { goalOf, type Intent } from "../intent.js";
-import { holdMarker } from "../markers.js";
-import { withoutRerun, type Job } from "../job.js";
-import { remember } from "../../model/remember.js";
+import { entryOf } from "../../requests/ids/menu.js";
 import type { Move } from "../../requests/ids/move.js";
-import { usesOfId, type IdUses } from "../../requests/ids/uses.js";
+import { newIdFor } from "../../requests/ids/new-id.js";
+import { originsOf, type Origin } from "../../requests/ids/origins.js";
+import type { ts } from "../../syntax/compiler.js";
+import type { Board } from "../board.js";
+import { goalOf, type Intent } from "../intent.js";
+import type { Job } from "../job.js";
+import { holdMarker } from "../markers.js";
+import { followId, usesOf } from "./follow-id.js";
+import { applyTo, fixed, joined, type Following } from "./following.js";
+import { moveDefaults, offer } from "./leftover.js";
+import { reportSources } from "./run-time.js";
+import { spellingHolds } from "./spelling.js";
+import { moveTools } from "./tools.js";
 
-const usesByLiteral = new WeakMap<ts.Node, Map<string, IdUses>>();
-
-/** Changes the id where it is written, if everything that depends on it can follow. */
 export function model(job: Job, intent: Intent, board: Board): void {
+  const { idValue, id: from, model: known, isFromMenu, isRetired, runtimeIds } = job.request;
+  const { goal, newId } = intent;
+  const { keepModel } = board.options;
+  moveTools(job, intent, board);
+  const sources = runtimeIds.filter((source) => source !== idValue);
+  const derived = keepModel ? [] : sources.filter((source) => moveOrigins(job, intent, board, originsOf(source)));
+  reportSources(job, intent, board, sources.filter((source) => !derived.includes(source)));
+  if (!idValue || from === undefined || !known) return;
+
+  if (keepModel && isRetired) {
+    const message = `${from} is retired, so this request fails until it moves. Run without --keep-model.`;
+    job.review("model", idValue.node, message, holdMarker(`${from} is retired: move it to ${goal.id}.`));
+  } else if (newId !== undefined) {
+    moveLiteral(job, board, idValue.node, { from, to: newId, model: known, goal });
+  } else if (isFromMenu && !keepModel && goal !== known) {
+    const to = newIdFor(from, goal, board.options, job.request.sink);
+    offerInMenu(job, board, idValue.node, { from, to, model: known, goal });
+  }
+}
+
+/** Under `--unsafe` the holds become findings, so the edits that can be made are drafted beside them. */
+function carryOut(job: Job, plan: Following): void {
+  for (const hold of plan.holds) job.hold(hold);
+  applyTo(job, plan);
+}
+
+function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void {
   const { request } = job;
-  const { idValue, id: from } = request;
-  const to = intent.newId;
-  if (intent.runtime) reportSource(job, intent);
-  if (request.model?.retired && board.options.keepModel && idValue) {
-    job.review(
-      "model",
-      idValue.node,
-      `${from} is retired, so this request fails until it moves. Run without --keep-model.`,
-      holdMarker(`${from} is retired: move it to ${intent.goal.id}.`),
-    );
-  }
-  if (!idValue || from === undefined || to === undefined) return;
-  if (request.platform === "foundry") {
-    const remedy = `Deploy ${to} under that name, then run with --unsafe.`;
-    job.hold({
-      rule: "model",
-      at: idValue.node,
-      reason: "On Foundry the id names a deployment, and the new one may not exist.",
-      remedy,
-    });
-  }
+  const { from, to } = move;
+  if (request.platform === "foundry") job.hold(holdOf("foundry-deployment", literal, { to }));
+  for (const hold of spellingHolds(literal, move, request.sink)) job.hold(hold);
 
-  const literal = idValue.node;
-  const usesOf = (node: ts.Node): IdUses => {
-    const byTarget = remember(usesByLiteral, node, () => new Map<string, IdUses>());
-    return remember(byTarget, `${from} ${to}`, () =>
-      usesOfId({ literal: node, from, to }, (it) => board.isPartOfRequest(it)),
-    );
-  };
-  const uses = usesOf(literal);
-  // A request on a retired model fails today, so a figure that needs checking is no reason to leave it failing.
-  const retired = request.model?.retired === true;
-  // The reply names the model too, and is looked up in the same tables.
-  const echoes = readsOf(request.reply.message.holders, "model").map(({ node }) => usesOf(node));
-  const dependents = [...uses.dependents, ...echoes.flatMap((echo) => echo.dependents)];
-  const blockers = dependents.filter(({ survives, follows }) => !follows && !(survives && retired));
   // The id may also reach a request whose callers were not all followed.
-  const isStuck = (user: Job): boolean => user.status === "held" && user.request.id === undefined;
-  const stuckAt = (sink: ts.Node): Job | undefined => board.dissenter(sink, "not stuck", (user) => !isStuck(user));
-  const other =
-    board.dissenter(literal, `moves to ${to}`, (user) => user.aim?.newId === to) ??
-    board.once(literal, "stuck", () => uses.sinks.map(stuckAt).find(Boolean));
-  const isBlocked = blockers.length > 0 || other !== undefined;
-  const atRequest =
-    isBlocked && (retired || other?.status === "idle" || other?.status === "ignored")
-      ? editAtRequest(job, board, idValue, to)
-      : undefined;
-  const moves = atRequest !== undefined || !isBlocked || (!other && board.options.unsafe === true);
+  const isFree = (user: Job): boolean => user.status !== "held" || user.request.id !== undefined;
+  const stuck = (): Job | undefined =>
+    usesOf(board, literal, move).sinks.map((sink) => board.dissenter(sink, "not stuck", isFree)).find(Boolean);
+  const other = board.dissenter(literal, `moves to ${to}`, (user) => user.aim?.newId === to) ?? board.once(literal, "stuck", stuck);
+  if (other) return board.holdFor(job, other, "model", literal, "model id");
 
-  for (const dependent of dependents) {
-    const { at, reason, remedy } = dependent;
-    if (!moves && blockers.includes(dependent)) job.hold(dependent);
-    else if (moves && !(atRequest && dependent.follows)) {
-      const message = `${reason} ${withoutRerun(remedy)}`;
-      job.review("model", at, message, message);
-    }
-  }
-  if (!moves) return other && board.holdFor(job, other, "model", literal, "model id");
-  const message = retired ? `${from} is retired and its requests fail. Moved to ${to}.` : `Moved ${from} to ${to}.`;
-  const edits = atRequest ?? [replaceString(literal, to), ...uses.widenings];
-  job.fix("model", edits[0]?.at ?? literal, message, [
-    ...edits,
-    ...loggedIds(job, board, from, to, atRequest !== undefined),
-  ]);
+  const own = fixed(literal, messageOf(job, move), [replaceString(literal, to)]);
+  carryOut(job, joined([own, board.once(literal, `followed to ${to}`, () => followId(board, [literal], move)), echoesOf(job, board, move)]));
   job.settings.set("model", to);
-  hintAtTwin(job, board, intent.goal, { literal, from, to });
+  hintAtTwin(job, board, literal, move);
+}
+
+/** The reply names the model too: in the Claude API's spelling and with its date, unless a router answers. */
+function echoesOf({ request }: Job, board: Board, move: Move): Following {
+  const echoes = readsOf(request.reply.message.holders, "model").map(({ node }) => node);
+  if (echoes.length === 0) return joined([]);
+  const { model: known, goal } = move;
+  const spellings = new Map([...apiIdsOf(known).map((id) => [id, goal.id] as const), [move.from, move.to]]);
+  return joined([...spellings].map(([from, to]) => followId(board, echoes, { ...move, from, to })));
+}
+
+function messageOf({ request }: Job, { from, to }: Move): string {
+  if (findMisdated(from)) return `${from} never existed, so its requests fail. Moved to ${to}.`;
+  return request.isRetired ? `${from} is retired and its requests fail. Moved to ${to}.` : `Moved ${from} to ${to}.`;
+}
+
+function offerInMenu(job: Job, board: Board, literal: ts.Node, move: Move): void {
+  const entry = entryOf(literal);
+  const other = board.dissenter(literal, "not held", (user) => user.status !== "held");
+  if (other) return board.holdFor(job, other, "model", literal, "list of models");
+  if (entry) carryOut(job, joined([offer(board, entry, move), moveDefaults(board, entry, move), echoesOf(job, board, move)]));
+}
+
+/** Whether the source is made from ids that are written in the code, which then move. */
+function moveOrigins(job: Job, intent: Intent, board: Board, origins: readonly Origin[]): boolean {
+  const moves = origins.flatMap(({ node, id }) => {
+    const known = modelMeantBy(id) as Model;
+    const goal = goalOf(known, board.options);
+    const isFree = board.usersOf(node).size === 0 && !entryOf(node);
+    if (!goal || goal === known || !intent.suits.includes(goal) || !isFree) return [];
+    return [{ node, move: { from: id, to: respell(id, goal, { router: job.request.sink.router }), model: known, goal } }];
+  });
+  const other = board.jobs.find(({ status, request }) => status === "held" && request.runtimeIds.some((it) => originsOf(it).some(({ node }) => moves.some((move) => move.node === node))));
+  for (const { node, move } of moves) {
+    if (other) board.holdFor(job, other, "model", node, "model id");
+    const own = splice(node, node.end - 1 - move.from.length, node.end - 1, move.to);
+    carryOut(job, joined([fixed(node, `Moved ${move.from} to ${move.to}.`, [own]), followId(board, [node], move)]));
+  }
+  return moves.length > 0;
 }
 
 /** Two ids that the request chooses between can have one target. */
-function hintAtTwin(job: Job, board: Board, goal: Model, { literal, from, to }: Move): void {
-  const isSameTarget = (id: string): boolean =>
-    findModel(id) !== undefined && goalOf(findModel(id), board.options) === goal;
-  const twin = job.request
-    .field("model")
-    .find((it) => it.kind === "literal" && it.value !== from && isSameTarget(String(it.value)));
-  if (twin)
-    job.hint(
-      "model",
-      literal,
-      `This and the other id that can be chosen here both become ${to}, so the choice no longer matters.`,
-    );
-}
-
-function editAtRequest(job: Job, board: Board, idValue: Value, to: string): Edit[] | undefined {
-  if (job.request.field("model").length > 1) return undefined;
-  const level = job.request.levelOfValue(idValue);
-  const slot = idValue.slots.findLast(
-    ({ node, value, frame }) =>
-      job.request.levelOf(frame) === level &&
-      unwrap(value) !== idValue.node &&
-      !board.dissenter(
-        node,
-        `own id ${to}`,
-        (user) => user.aim?.newId === to && user.request.idValue?.node === idValue.node,
-      ),
-  );
-  const isPassedOn = level < job.request.levels.length - 1;
-  const blockedDownstream =
-    isPassedOn &&
-    usesOfId({ literal: slot?.value ?? idValue.node, from: job.request.id ?? "", to }, (node) =>
-      board.isPartOfRequest(node),
-    ).dependents.some(({ survives }) => !survives);
-  return slot && !blockedDownstream ? [replaceValue(slot.value, stringCode(to, slot.node))] : undefined;
-}
-
-/** An id that is logged beside the reply's `usage` describes this request, and so moves with it. */
-function loggedIds(job: Job, board: Board, from: string, to: string, constantStays: boolean): Edit[] {
-  const { levels, reply } = job.request;
-  const records = reply.usageRecords.filter((record) =>
-    levels.some(({ call }) => enclosingFunction(call) === enclosingFunction(record)),
-  );
-  const isOnlyRequest = (record: ts.Node): boolean =>
-    levels.every(
-      ({ call }) =>
-        enclosingFunction(call) !== enclosingFunction(record) ||
-        !board.dissenter(call, `logs ${to}`, (user) => user.aim?.newId === to),
-    );
-  return records.filter(isOnlyRequest).flatMap((record) => {
-    const parts = ts.isCallExpression(record)
-      ? [...record.arguments]
-      : descendants(record, ts.isObjectLiteralElement).flatMap(
-          (it) => (/model/i.test(keyOf(it) ?? "") && valueOfProperty(it)) || [],
-        );
-    const withDefaults = parts.map((part) =>
-      ts.isBinaryExpression(part) && ts.isStringLiteralLike(part.right) ? part.right : part,
-    );
-    return withDefaults.flatMap((part) => {
-      if (ts.isStringLiteralLike(part)) {
-        const isFree = part.text === from && board.usersOf(part).size === 0;
-        const uses = isFree ? usesOfId({ literal: part, from, to }, () => false) : undefined;
-        for (const { at, reason, remedy } of uses?.dependents ?? [])
-          job.review("model", at, `${reason} ${remedy}`, reason);
-        return uses?.dependents.every(({ survives }) => survives) ? [replaceString(part, to), ...uses.widenings] : [];
-      }
-      const isConstant =
-        constantStays &&
-        !ts.isCallExpression(record) &&
-        evaluate(part, anywhereIn(board.project)).every(({ node }) => node === job.request.idValue?.node);
-      return isConstant && usesOfId({ literal: part, from, to }, () => false).dependents.length === 0
-        ? [replaceValue(part, stringCode(to, part))]
-        : [];
-    });
-  });
-}
-
-function reportSource(job: Job, { goal, newId }: Intent): void {
-  const { runtimeIds, idValue } = job.request;
-  const source = runtimeIds.find(({ node }) => /\benv\b/i.test(node.getText())) ?? runtimeIds[0];
-  if (!source) return;
-  if (job.request.isFromMenu) {
-    const list = statementOf(source.node) ?? source.node;
-    const message =
-      "The model is chosen from this list at run time, so its entries stay. The requests that use it now suit the newer models too: add those, and drop the retired ones.";
-    return job.review("model", list, message, "add the 5.5 models to this list; its requests are ready for them.");
-  }
-  // A source deep in a general helper, such as a settings reader, says less than the place where it becomes the model.
-  const near = idValue?.node ?? source.slots.at(-1)?.value ?? source.node;
-  const at = near.getSourceFile() === source.node.getSourceFile() ? source.node : near;
-  const text =
-    ts.isParameter(source.node) || ts.isBindingElement(source.node)
-      ? source.node.name.getText()
-      : source.node.getText();
-  const name = at === source.node && /^[\w$.?()"'[\]]{1,60}$/.test(text) ? text : undefined;
-  const variable = /\benv\b.*?([A-Z][A-Z\d_]+)\W*$/.exec(name ?? "")?.[1];
-  const moved = newId ? "The default moved, and the" : "The";
-  if (source.kind === "text" && !job.request.idValue) {
-    const message = `The id is put together here, so it was not moved. The request suits the old and the new model alike: make the id ${goal.id}.`;
-    return job.review("model", at, message, `make this id ${goal.id}.`);
-  }
-  const message = `The model comes from ${name ? `\`${name}\`` : "a setting"} at run time. ${moved} request suits the old and the new model alike. Set the deployed value to ${goal.id}.`;
-  const marker = variable
-    ? `set ${variable} to ${goal.id} where it is deployed.`
-    : `this model is set at run time; move that value to ${goal.id}.`;
-  job.notes.push({ rule: "model", status: "review", at, message, marker, marksOnce: variable !== undefined });
+function hintAtTwin(job: Job, board: Board, literal: ts.Node, { from, to, goal }: Move): void {
+  const isTwin = (id: string): boolean => id !== from && findModel(id) !== undefined && goalOf(findModel(id), board.options) === goal;
+  if (!job.request.field("model").some((it) => it.kind === "literal" && isTwin(String(it.value)))) return;
+  job.hint("model", literal, `This and the other id that can be chosen here both become ${to}, so the choice no longer matters.`);
 }
 
 /** Says what there is to know about the model of a request that this run leaves alone. */
 export function explainKeptModel(job: Job): void {
-  const { id, idValue, model: known, runtimeIds, sink, isFromMenu } = job.request;
+  const { id = "", idValue, model: known, runtimeIds, sink, isFromMenu } = job.request;
   const [source] = runtimeIds;
-  if (idValue && known?.id === "claude-haiku-4-5") {
+  if (idValue && known && findMisdated(id)) {
+    job.review("model", idValue.node, `${id} never existed, so this request fails. Write ${respell(id, known)}.`);
+  } else if (idValue && known?.id === "claude-haiku-4-5" && !isFromMenu) {
     job.hint("model", idValue.node, `${id} has no end date and stays. To move it, run with --from ${known.id}.`);
-  } else if (idValue && !known && /claude/i.test(id ?? "")) {
+  } else if (idValue && !known && /claude/i.test(id)) {
     const message = `${id} matches no Claude model that this tool knows, so its request is left alone and may fail with HTTP 404. Check the spelling.`;
-    job.notes.push({
-      rule: "leftover-reference",
-      status: id?.startsWith("claude-") ? "review" : "hint",
-      at: idValue.node,
-      message,
-    });
-  } else if (source && (isFromMenu || (id === undefined && !sink.shared))) {
-    const at = (isFromMenu ? statementOf(source.node) : source.slots[0]?.node) ?? sink.call;
-    const step = isFromMenu
-      ? "chosen from this list at run time, so its entries stay. Add the 5.5 models"
-      : "set at run time, and no id for it is written here. Move the stored value to a 5.5 model";
-    job.hint("model", at, `The model is ${step}; these think unless told not to, which counts against \`max_tokens\`.`);
+    job.review("model", idValue.node, message);
+  } else if (source && !idValue && !sink.shared) {
+    const message =
+      "The model is set at run time, and no id for it is written here. Move the stored value to a 5.5 model; these think unless told not to, which counts against `max_tokens`.";
+    job.hint("model", source.slots[0]?.node ?? sink.call, message);
   }
 }

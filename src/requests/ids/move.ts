@@ -1,17 +1,13 @@
-import type { ts } from "../../syntax/compiler.js";
-import type { Hold } from "../../plan/job.js";
+import type { Model } from "../../claude/models.js";
 
-export interface Move {
-  /** The expression that holds the id. */
-  literal: ts.Node;
+/** A string before and after the run: an id, or something that is made from one. */
+export interface Texts {
   from: string;
   to: string;
 }
 
-/** Code whose behaviour depends on the id. */
-export interface Dependent extends Hold {
-  /** With the new id it still runs, though perhaps with a wrong figure. */
-  survives: boolean;
-  /** It moves with the id, so it is reported and holds nothing. */
-  follows?: boolean;
+/** An id that moves, as it is spelled where it is written. */
+export interface Move extends Texts {
+  model: Model;
+  goal: Model;
 }

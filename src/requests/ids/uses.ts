@@ -1,69 +1,150 @@
-/** What else depends on a model id: tables, conditions, types, and calls that are not ours to migrate. */
+/** Follows an id to what depends on it: tables, conditions, types, and calls that are not ours to migrate. */
+import { holdOf, type Hold } from "../../dialects/hold.js";
 import { anywhereAt } from "../../flow/anywhere.js";
-import { ts } from "../../syntax/compiler.js";
+import { scalarsOf, truthOf } from "../../flow/compute.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { typesAlong } from "../../flow/expected.js";
 import { follow, type Holder } from "../../flow/flow.js";
-import { membersOf } from "../../flow/objects.js";
-import { sourceOf } from "../../syntax/source.js";
-import { callTaking, dottedName, wrapped } from "../../syntax/nodes.js";
-import type { Edit } from "../../edits/edit.js";
-import { frameworkTaking, looksLikeRequest } from "../outside-uses.js";
-import { inCondition } from "./conditions.js";
-import type { Dependent, Move } from "./move.js";
-import { asKey, inValidator } from "./tables.js";
-import { fitInto } from "./types.js";
+import { asIf, pinOf } from "../../flow/pin.js";
+import type { Frame } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { asMethodCall, callTaking, operatorOf, wrapped } from "../../syntax/nodes.js";
+import type { Texts } from "./move.js";
+import { otherRequestAt } from "./other-requests.js";
+import { isPositive, testOf, wholeCondition, type IdTest } from "./tests.js";
+
+/** A place where the id, or a string made from it, is searched for among keys. */
+export interface Lookup extends Texts {
+  /** The keys need only be parts of the id. */
+  byPart: boolean;
+  /** The tables or keys, as far as they are known. */
+  among: ts.Node[];
+}
+
+export interface Comparison extends Texts {
+  test: IdTest;
+  /** Whether the pattern matches the old and the new id; undefined where that is not known. */
+  matches: [before: boolean | undefined, after: boolean | undefined];
+  /** The whole condition comes out alike, as when another test takes over. */
+  isSameOverall: boolean;
+}
 
 export interface IdUses {
-  dependents: Dependent[];
-  /** Edits that add the new id to the unions that it must fit. */
-  widenings: Edit[];
+  lookups: Lookup[];
+  comparisons: Comparison[];
+  /** The other ids, each written elsewhere, that it is told apart from. */
+  rivals: { at: ts.Node; literal: ts.Node }[];
+  /** The expressions that are this id and never another. */
+  aliases: ts.Node[];
+  holds: Hold[];
   /** The requests' calls that it reaches. */
   sinks: ts.Node[];
+  /** It must fit a type that lists ids. */
+  isTyped: boolean;
+  /** It goes where the analysis cannot follow. */
+  isLost: boolean;
 }
 
-export function usesOfId(move: Move, isRequest: (node: ts.Node) => boolean): IdUses {
-  const flow = follow([{ node: move.literal, frame: anywhereAt(move.literal) }]);
-  const types = typesAlong(flow).map((type) => fitInto(type, move));
-  const dependents = [
-    ...flow.holders
-      .filter(({ node }) => ts.isExpression(node) && wrapped(node) === node)
-      .flatMap((holder) => asKey(holder, move) ?? inCondition(holder, move) ?? []),
-    ...flow.escapes.flatMap((escape) => inValidator(escape, move) ?? inOtherRequest(escape, move, isRequest) ?? []),
-    ...types.flatMap((fit) => (Array.isArray(fit) ? [] : fit)),
-  ];
-  return {
+/** A holder, with its frame in the worlds where the id is the old one and the new one. */
+interface Sighting {
+  node: ts.Expression;
+  frame: Frame;
+  worlds: () => [Frame, Frame];
+  texts: () => Texts | undefined;
+}
+
+function sightingOf(holder: Holder, start: ts.Node, ids: Texts): Sighting {
+  const { node, frame, derived } = holder as Holder & { node: ts.Expression };
+  const worlds = (): [Frame, Frame] => {
+    let base = holder;
+    while (base.from && (base.derived || base.path.length > 0 || !ts.isExpression(base.node))) base = base.from;
+    const values = evaluate(base.node, base.frame);
+    const chosen = values.find((value) => value.node === start) ?? values[0];
+    const world = (id: string): Frame => (chosen ? asIf(frame, pinOf(chosen, values, id)) : frame);
+    return [world(ids.from), world(ids.to)];
+  };
+  const texts = (): Texts | undefined => {
+    if (!derived) return ids;
+    const [before = [], after = []] = worlds().map((world) => scalarsOf(node, world));
+    const from = before.find((it) => !after.includes(it)) ?? before[0];
+    const to = after.find((it) => !before.includes(it)) ?? from;
+    return typeof from === "string" && typeof to === "string" && after.length > 0 ? { from, to } : undefined;
+  };
+  return { node, frame, worlds, texts };
+}
+
+/** The table in `table[id]`, `id in table`, `table.get(id)` and the like. */
+function tableSearchedFor(node: ts.Node): ts.Node | undefined {
+  const { parent } = node;
+  if (ts.isElementAccessExpression(parent)) return parent.argumentExpression === node ? parent.expression : undefined;
+  if (ts.isBinaryExpression(parent)) return operatorOf(parent) === "in" && parent.left === node ? parent.right : undefined;
+  const method = asMethodCall(callTaking(node));
+  if (method?.name === "hasOwn" || method?.name === "call") return method.call.arguments[0];
+  return /^(get|has|includes|indexOf|hasOwnProperty|parse|safeParse)$/.test(method?.name ?? "") ? method?.receiver : undefined;
+}
+
+function nodesOf(expression: ts.Node, frame: Frame): ts.Node[] {
+  return evaluate(expression, frame).map(({ node }) => node);
+}
+
+function addLookup(uses: IdUses, { node, frame, texts }: Sighting, ids: Texts): void {
+  const table = tableSearchedFor(node);
+  const cases = ts.isSwitchStatement(node.parent) ? node.parent.caseBlock : undefined;
+  if (!table && !cases) return;
+  const keys = texts();
+  const among = table ? nodesOf(table, frame) : [cases as ts.Node];
+  if (keys) uses.lookups.push({ ...keys, byPart: false, among });
+  else if (among.some((it) => /sonnet|opus|haiku/i.test(it.getText()))) uses.holds.push(holdOf("key-not-known", node.parent, ids));
+}
+
+function addComparison(uses: IdUses, sighting: Sighting, start: ts.Node): void {
+  const test = testOf(sighting.node);
+  const texts = test && sighting.texts();
+  if (!test || !texts) return;
+  const patterns = evaluate(test.pattern, sighting.frame);
+  const among = patterns.map(({ node }) => node);
+  const isWrittenOut = among.length === 1 && among[0] === test.pattern && ts.isLiteralExpression(test.pattern);
+  // Compared with its own constant, the id moves on both sides.
+  if (among.length === 1 && among[0] === start) return;
+  if (!isWrittenOut) uses.lookups.push({ ...texts, byPart: test.kind !== "equality", among });
+  const [only] = among;
+  if (among.length !== 1 || !only || !ts.isLiteralExpression(only)) return;
+  if (!isWrittenOut && test.kind === "equality") uses.rivals.push({ at: test.node, literal: only });
+  const worlds = sighting.worlds();
+  const matchesIn = (world: Frame, id: string): boolean | undefined => {
+    if (test.kind === "equality") return only.text === id;
+    const truth = truthOf(test.node, world);
+    return truth === undefined ? undefined : truth === isPositive(test);
+  };
+  const [before, after] = worlds.map((world) => truthOf(wholeCondition(test.node), world));
+  uses.comparisons.push({
+    ...texts,
+    test,
+    matches: [matchesIn(worlds[0], texts.from), matchesIn(worlds[1], texts.to)],
+    isSameOverall: before !== undefined && before === after,
+  });
+}
+
+export function usesOfId(start: ts.Node, ids: Texts, isRequest: (node: ts.Node) => boolean): IdUses {
+  const flow = follow([{ node: start, frame: anywhereAt(start) }], { derived: true });
+  const holders = flow.holders.filter(({ node }) => ts.isExpression(node));
+  const isOnlyThisId = (node: ts.Node): boolean => nodesOf(node, anywhereAt(node)).every((it) => it === start);
+  const uses: IdUses = {
+    lookups: [],
+    comparisons: [],
+    rivals: [],
+    aliases: [...new Set(holders.flatMap(({ node, derived }) => (derived ? [] : node)))].filter(
+      (node) => (node === start || /^[A-Z][\w.]*$/.test(node.getText())) && isOnlyThisId(node),
+    ),
+    holds: flow.escapes.flatMap((escape) => otherRequestAt(escape, ids.to, isRequest) ?? []),
     sinks: flow.escapes.flatMap(({ node }) => callTaking(node) ?? []).filter(isRequest),
-    dependents: [...new Map(dependents.map((it) => [it.at, it])).values()],
-    widenings: types.flatMap((fit) => (Array.isArray(fit) ? fit : [])),
+    isTyped: typesAlong(flow).some((type) => type.has("literal") || type.has("opaque")),
+    isLost: flow.gaps.length > 0,
   };
-}
-
-function inOtherRequest(escape: Holder, { to }: Move, isRequest: (node: ts.Node) => boolean): Dependent | undefined {
-  const { node, frame, path } = escape;
-  const call = callTaking(node);
-  if (!call || isRequest(call) || path.length > 2 || dottedName(call.expression).startsWith("console."))
-    return undefined;
-  const owners = /^model/i.test(path.at(-1) ?? "") ? membersOf(evaluate(node, frame), ...path.slice(0, -1)) : [];
-  const framework = frameworkTaking(escape);
-  // In a router, the id meets the other providers' own clients only on paper.
-  const isOtherProvider = /^(openai|groq-sdk|@google\/|@mistralai\/)/.test(framework ?? "");
-  if (isOtherProvider && !/baseURL.*(anthropic|openrouter|litellm|gateway|proxy|env)/i.test(sourceOf(call).text))
-    return undefined;
-  const buildsRequest =
-    owners.length > 0 &&
-    follow([{ node: call, frame }], { local: true }).escapes.some(
-      (it) => it.path.length === 0 && isRequest(callTaking(it.node) ?? call),
-    );
-  const isRequestLike =
-    framework !== undefined || buildsRequest || owners.some((owner) => looksLikeRequest(owner.node));
-  if (!isRequestLike || (!buildsRequest && owners.some((owner) => isRequest(owner.node)))) return undefined;
-  const reason = `The same id is sent here through ${framework ?? "a client that is not followed"}, and that request may not be valid on ${to}.`;
-  return {
-    rule: "model",
-    at: call,
-    reason,
-    remedy: "Give this call a model id of its own, and migrate it by hand.",
-    survives: false,
-  };
+  for (const holder of holders.filter(({ node }) => wrapped(node) === node)) {
+    const sighting = sightingOf(holder, start, ids);
+    addLookup(uses, sighting, ids);
+    addComparison(uses, sighting, start);
+  }
+  return uses;
 }

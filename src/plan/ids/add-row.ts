@@ -1,0 +1,158 @@
+/** Gives a table, a list or a type an entry for the new model, made from the old model's. */
+import type { Model } from "../../claude/models.js";
+import { modelMeantBy, modelsNamedIn, retell } from "../../claude/retell.js";
+import { holdOf } from "../../dialects/hold.js";
+import { stringCode } from "../../edits/code.js";
+import { replace, type Edit } from "../../edits/edit.js";
+import { anywhereAt } from "../../flow/anywhere.js";
+import { follow } from "../../flow/flow.js";
+import { remember } from "../../model/remember.js";
+import type { Splice } from "../../model/result.js";
+import { decisionOf } from "../../requests/ids/deciders.js";
+import type { Move } from "../../requests/ids/move.js";
+import { keysBeside, rowAround, textOfKey, type Row } from "../../requests/ids/rows.js";
+import { ts } from "../../syntax/compiler.js";
+import { accessOn, descendants, exitOf, keyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import { fixed, following, type Following } from "./following.js";
+import { insertAbove, insertItem, insertRow, type Side } from "./insert-row.js";
+import { retellCode, spliceOf, textWith } from "./row-text.js";
+
+/** What the entry is to be found by, and how the other ids in it are spelled. */
+export interface NewRow extends Move {
+  newId(id: string): string;
+}
+
+const SETTING_FIELD = /temp|sampl|think|reason|top_?[pk]|choice|forc|effort|budget|prefill/i;
+/** What 5.5 has stopped accepting, as a table of capabilities would name it. */
+const LOST_ABILITY = /^(supports?|accepts?|allows?|can|has)_?(temperature|sampling|top_?[pk]|prefill)$/i;
+const OUTDATED = /^(is_?)?(deprecated|legacy|retired)$/i;
+const PREFERRED = /^(is_?)?(default|recommended|latest|selected)$/i;
+
+const additions = new WeakMap<ts.Node, Map<string, Following>>();
+
+function modelOfKey(key: ts.Node): Model | undefined {
+  return modelsNamedIn(textOfKey(key))[0];
+}
+
+/** The entries of the family that are spelled like this one, such as for the same platform, in the table's order. */
+export function kinOf(row: Row, { family }: Model): Row[] {
+  const prefixOf = (key: ts.Node): string => /^.*?(?=claude|sonnet|opus|haiku|\d)/i.exec(textOfKey(key))?.[0] ?? "";
+  const keys = keysBeside(row).filter((key) => modelOfKey(key)?.family === family && prefixOf(key) === prefixOf(row.key));
+  return keys.length > 0 ? keys.flatMap((key) => rowAround(key) ?? []) : [row];
+}
+
+export function newestOf(rows: readonly Row[]): Row {
+  const versionOf = ({ key }: Row): number => modelOfKey(key)?.version ?? 0;
+  return rows.reduce((a, b) => (versionOf(b) > versionOf(a) ? b : a));
+}
+
+export function hasEntry(row: Row, { to, goal }: Move): boolean {
+  const isNew = (key: ts.Node): boolean =>
+    textOfKey(key) === to || (modelOfKey(key) === goal && !modelMeantBy(textOfKey(key)) && !modelMeantBy(textOfKey(row.key)));
+  return keysBeside(row).some(isNew);
+}
+
+/** A list that is read by a number past its first entry would give another model if its entries shifted. */
+function isReadByPosition(list: ts.Node): boolean {
+  if (!ts.isArrayLiteralExpression(list)) return false;
+  const { holders } = follow([{ node: list, frame: anywhereAt(list) }]);
+  return holders.some(({ node }) => ts.isArrayBindingPattern(node) || Number(keyOf(accessOn(node) ?? list)) > 0);
+}
+
+function placeFor(row: Row, move: Move): { anchor: Row; side: Side } {
+  const last = row.siblings.at(-1) as ts.Node;
+  if (isReadByPosition(row.node.parent)) return { anchor: { ...row, node: last }, side: "after" };
+  const kin = kinOf(row, move.model);
+  // A search by prefix stops at the first key that fits.
+  const shadow = [row, ...kin].find(({ key }) => ts.isRegularExpressionLiteral(key) || move.to.includes(textOfKey(key)));
+  if (shadow) return { anchor: shadow, side: "before" };
+  const newest = newestOf(kin);
+  const isAscending = kin.length > 1 && newest === kin.at(-1);
+  return { anchor: newest, side: isAscending ? "after" : "before" };
+}
+
+/** Lists of labels that stand beside a list of ids, entry for entry, as `enumNames` does in a schema. */
+function parallelEdits(row: Row, anchor: Row, side: Side, { model, goal }: Move): Edit[] {
+  const owner = row.node.parent.parent;
+  if (!ts.isPropertyAssignment(owner) || !ts.isArrayLiteralExpression(row.node.parent)) return [];
+  const lists = owner.parent.properties.flatMap((property) => (property !== owner && valueOfProperty(property)) || []);
+  return lists.map(unwrap).filter(ts.isArrayLiteralExpression).flatMap(({ elements }) => {
+    const label = elements[row.siblings.indexOf(row.node)];
+    const beside = elements[row.siblings.indexOf(anchor.node)];
+    const isLabel = label && !modelMeantBy(stringOf(label) ?? "") && modelsNamedIn(label.getText()).includes(model);
+    if (!isLabel || !beside || elements.length !== row.siblings.length) return [];
+    return insertItem(beside, elements, retell(label.getText(), model, goal), side);
+  });
+}
+
+function flagsIn(node: ts.Node, name: RegExp): ts.PropertyAssignment[] {
+  const isSet = ({ initializer }: ts.PropertyAssignment): boolean => initializer.kind === ts.SyntaxKind.TrueKeyword;
+  return descendants(node, ts.isPropertyAssignment).filter((it) => name.test(keyOf(it) ?? "") && isSet(it));
+}
+
+function keySplice({ key }: Row, to: string): Splice[] {
+  if (ts.isPropertyAccessExpression(key)) return [];
+  if (ts.isRegularExpressionLiteral(key)) return [spliceOf(key, `/${to.replace(/[./]/g, "\\$&")}/`)];
+  if (ts.isStringLiteralLike(key)) return [{ start: key.getStart() + 1, end: key.end - 1, text: to }];
+  return [spliceOf(key, /^\w+$/.test(to) ? to : stringCode(to, key))];
+}
+
+/** The clause whose statements a `case` runs, which is a later one if it has none. */
+function clauseRunBy({ node, siblings }: Row): ts.CaseOrDefaultClause {
+  const clauses = siblings.slice(siblings.indexOf(node)) as ts.CaseOrDefaultClause[];
+  return clauses.find(({ statements }) => statements.length > 0) ?? (node as ts.CaseClause);
+}
+
+/** A case with figures or a label gets a clause of its own; any other runs the old one's statements. */
+function addCase(row: Row, move: NewRow): Following {
+  const { from, to, model, goal } = move;
+  const clause = clauseRunBy(row);
+  const isLabel = (node: ts.Node): boolean => ts.isCaseClause(clause) && node === clause.expression;
+  const { splices, figures, unknown } = retellCode(clause, { ...move, from: model, to: goal }, isLabel);
+  if (unknown) return following({ holds: [holdOf("figure-not-published", row.key, { from, to, figure: unknown })] });
+  const key = ts.isStringLiteralLike(row.key) ? stringCode(to, row.key) : retell(row.key.getText(), model, goal);
+  const message = `Added a case for ${to}.`;
+  if (splices.length === 0) return fixed(row.key, message, [insertAbove(row.node, `case ${key}:`)]);
+  if (!exitOf(clause.statements.at(-1))) return following({ holds: [holdOf("entry-missing", row.key, move)] });
+  const head = { start: clause.getStart(), end: clause.statements.pos, text: `case ${key}:` };
+  const group = row.siblings.slice(0, row.siblings.indexOf(row.node)) as ts.CaseOrDefaultClause[];
+  const first = row.siblings[group.findLastIndex(({ statements }) => statements.length > 0) + 1] ?? row.node;
+  return fixed(row.key, message, [insertAbove(first, textWith(clause, [head, ...splices]))], { model: goal, figures });
+}
+
+function copyRow(row: Row, move: NewRow): Following {
+  const { from, to, model, goal } = move;
+  const { node, key } = row;
+  const lost = goal.sampling ? [] : flagsIn(node, LOST_ABILITY);
+  const setting = descendants(node, ts.isPropertyAssignment)
+    .filter((it) => it !== node && !lost.includes(it) && SETTING_FIELD.test(keyOf(it) ?? ""))
+    .find(({ initializer }) => initializer.kind !== ts.SyntaxKind.FalseKeyword && decisionOf(initializer) !== "other");
+  if (setting) return following({ holds: [holdOf("entry-feeds-settings", key, { from, to, key: `\`${keyOf(setting)}\`` })] });
+
+  const ownName = (node as ts.NamedDeclaration).name;
+  const renames = (name: ts.Identifier): boolean => name === ownName || name.parent === key;
+  const isKey = (it: ts.Node): boolean => it === key && !ts.isPropertyAccessExpression(key);
+  const { splices, figures, unknown } = retellCode(node, { ...move, from: model, to: goal, renames }, isKey);
+  if (unknown) return following({ holds: [holdOf("figure-not-published", key, { from, to, figure: unknown })] });
+
+  const cleared = [...lost, ...flagsIn(node, OUTDATED)].map(({ initializer }) => spliceOf(initializer, "false"));
+  const code = textWith(node, [...splices, ...keySplice(row, to), ...cleared]);
+  const { anchor, side } = placeFor(row, move);
+  const edits = [
+    ...insertRow(anchor, code, side),
+    ...parallelEdits(row, anchor, side, move),
+    ...flagsIn(node, PREFERRED).map(({ initializer }) => replace(initializer, "false")),
+  ];
+  return fixed(key, `Added an entry for ${to}; the one for ${from} stays.`, edits, { model: goal, figures });
+}
+
+/** A table gains each new id once, whichever of several old ones asks first. */
+export function addRow(row: Row, move: NewRow): Following {
+  if (hasEntry(row, move)) return following();
+  const byId = remember(additions, row.kind === "union" && row.siblings.length === 1 ? row.node : row.node.parent, () => new Map<string, Following>());
+  const receiver = row.kind === "statement" ? row.node.getText().split(/[([]/)[0] : "";
+  const asked = `${receiver} ${move.to}`;
+  const addition = byId.get(asked) ?? (row.kind === "case" ? addCase(row, move) : copyRow(row, move));
+  if (addition.holds.length === 0) byId.set(asked, addition);
+  return addition;
+}

@@ -1,0 +1,118 @@
+/** Makes a condition on the id come out for the new model as it did for the old. */
+import { modelsNamedIn } from "../../claude/retell.js";
+import { holdOf } from "../../dialects/hold.js";
+import { stringCode } from "../../edits/code.js";
+import { append, prepend, replace, type Edit } from "../../edits/edit.js";
+import { indentAt, startsLine, styleAt } from "../../edits/style.js";
+import { remember } from "../../model/remember.js";
+import { decisionOf } from "../../requests/ids/deciders.js";
+import type { Move } from "../../requests/ids/move.js";
+import { choiceBy, isPositive, wholeCondition, type IdTest } from "../../requests/ids/tests.js";
+import { ts } from "../../syntax/compiler.js";
+import { asMethodCall, descendants, enclosingFunction, exitOf, isNegation, operatorOf, statementOf } from "../../syntax/nodes.js";
+import type { NewRow } from "./add-row.js";
+import { fixed, following, type Following } from "./following.js";
+import { breakBefore, insertAbove } from "./insert-row.js";
+import { retellCode, spliceOf, textWith } from "./row-text.js";
+
+const covers = new WeakMap<ts.Node, Map<string, Following>>();
+
+/** The part of the new id that names its model, from where a pattern for the old one would start. */
+export function partOfNewId(pattern: string, { from, to, goal }: Move): string {
+  const start = from.includes(pattern) ? from.indexOf(pattern) : from.length;
+  const family = to.toLowerCase().indexOf(goal.family);
+  if (family < 0) return to;
+  const isAnchored = pattern.startsWith("/^") || from.startsWith(pattern);
+  return to.slice(isAnchored ? 0 : Math.min(start, family));
+}
+
+function newTest({ node, pattern, kind, core }: IdTest, move: Move): string {
+  const old = ts.isLiteralExpression(pattern) ? pattern.text : move.from;
+  const isWhole = kind === "equality" || asMethodCall(core)?.name === "startsWith";
+  const text = isWhole ? move.to : partOfNewId(old, move);
+  const code = kind === "regex" ? `/${text.replace(/[./]/g, "\\$&")}/` : stringCode(text, node);
+  return textWith(node, [spliceOf(pattern, code)]);
+}
+
+/** Whether the code around the test already has one for the new model. */
+export function namesGoal({ node }: IdTest, { goal }: Move): boolean {
+  const names = (code: ts.Node): boolean =>
+    descendants(code, ts.isLiteralExpression).some(({ text }) => modelsNamedIn(text.replaceAll("\\", "")).includes(goal));
+  const whole = wholeCondition(node);
+  const subject = node.getText().split(/[\s.(]/)[0] ?? "";
+  const isChoice = (it: ts.Node): it is ts.IfStatement | ts.ConditionalExpression => ts.isIfStatement(it) || ts.isConditionalExpression(it);
+  const scope = ts.isIfStatement(whole.parent) ? (enclosingFunction(node) ?? node.getSourceFile()) : statementOf(node);
+  const others = isChoice(whole.parent) && scope ? descendants(scope, isChoice) : [];
+  const conditions = others.map((it) => (ts.isIfStatement(it) ? it.expression : it.condition));
+  return names(whole) || conditions.some((it) => it.getText().includes(subject) && names(it));
+}
+
+/** A branch that only gives figures or a label is a table's row, and the new model needs its own. */
+export function addBranch(test: IdTest, move: NewRow): Following | undefined {
+  const { choice, branch } = choiceBy(test) ?? {};
+  const isData = branch && branch.getWidth() < 400 && !/\bawait\b/.test(branch.getText());
+  if (!choice || !isData) return undefined;
+  const { from, to, model, goal } = move;
+  const isId = (node: ts.Node): boolean => ts.isStringLiteralLike(node) && node.text.includes("claude-");
+  const { splices, figures, unknown } = retellCode(branch, { ...move, from: model, to: goal }, isId);
+  if (unknown) return following({ holds: [holdOf("figure-not-published", test.node, { from, to, figure: unknown })] });
+  if (splices.length === 0) return undefined;
+  return once(choice, to, () => {
+    const edit = branchEdit(choice, branch, newTest(test, move), textWith(branch, splices));
+    return fixed(test.node, `Added a branch for ${to}.`, [edit], { model: goal, figures });
+  });
+}
+
+function branchEdit(choice: ts.IfStatement | ts.ConditionalExpression, branch: ts.Node, test: string, code: string): Edit {
+  const { text } = choice.getSourceFile();
+  if (ts.isConditionalExpression(choice)) {
+    const gap = (from: ts.Node, to: ts.Node): string => text.slice(from.end, to.getStart());
+    return prepend(choice, test + gap(choice.condition, branch) + code + gap(branch, choice.whenFalse));
+  }
+  const copy = `if (${test})${startsLine(branch) ? breakBefore(branch) : " "}${code}`;
+  const standsAlone = !ts.isIfStatement(choice.parent) && exitOf(choice.thenStatement) && startsLine(choice);
+  if (standsAlone) return insertAbove(choice, copy);
+  return prepend(choice, `${copy}${ts.isBlock(branch) ? " " : styleAt(choice).eol + indentAt(choice)}else `);
+}
+
+function once(node: ts.Node, to: string, make: () => Following): Following {
+  return remember(remember(covers, node, () => new Map<string, Following>()), to, make);
+}
+
+function isUsedAsTruth(node: ts.Node): boolean {
+  const { parent } = wholeCondition(node);
+  return ts.isIfStatement(parent) || isNegation(parent) || (ts.isConditionalExpression(parent) && parent.condition === wholeCondition(node));
+}
+
+function needsParentheses(node: ts.Node, operator: string): boolean {
+  const outer = operatorOf(node.parent);
+  if (outer !== undefined) return outer !== operator && outer !== "=";
+  return ts.isPrefixUnaryExpression(node.parent) || ts.isAssertionExpression(node.parent);
+}
+
+function widened(test: IdTest, move: Move): Edit[] {
+  const { node } = test;
+  const operator = isPositive(test) ? "||" : "&&";
+  const gap = operatorOf(node.parent) === operator && startsLine(node) ? breakBefore(node) : " ";
+  const more = ` ${operator}${gap}${newTest(test, move)}`;
+  return needsParentheses(node, operator) ? [prepend(node, "("), append(node, `${more})`)] : [append(node, more)];
+}
+
+/** `isConstant`: the test sees no other id, so the compiler would reject a comparison with the old one. */
+export function cover(test: IdTest, move: NewRow, isConstant: boolean): Following {
+  const { node, core, pattern } = test;
+  const decision = decisionOf(node);
+  if (isConstant && test.kind === "equality" && decision !== "both") {
+    const branch = choiceBy(test)?.branch;
+    const isPlain = !branch || addBranch(test, move) === undefined;
+    if (decision === "other" && isPlain) return fixed(node, `This test now names ${move.to}.`, [replace(pattern, stringCode(move.to, node))]);
+    return following({ holds: [holdOf("condition-flips", node, move)] });
+  }
+  if (decision === "settings") return following();
+  const givesMatch = node === core && /^(match|search|indexOf)$/.test(asMethodCall(core)?.name ?? "") && !isUsedAsTruth(node);
+  if (decision === "both" || givesMatch) return following({ holds: [holdOf("condition-flips", node, move)] });
+  return (
+    addBranch(test, move) ??
+    once(wholeCondition(node), move.to, () => fixed(node, `This condition now covers ${move.to} too.`, widened(test, move)))
+  );
+}

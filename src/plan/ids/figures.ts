@@ -1,0 +1,125 @@
+/** Tells which published figure each number of an entry is, in which unit, and writes the new one alike. */
+import { MODELS, type Model } from "../../claude/models.js";
+import { limitsOf, PRICE_NAMES, pricesOf, REGIONAL_FACTOR, type PriceName, type Prices } from "../../claude/prices.js";
+
+export interface Amount {
+  /** As written, such as `25e-6` or `200_000`. */
+  text: string;
+  /** The name of its field, or nothing where it stands alone or in a tuple. */
+  field: string;
+  /** The names of the fields and of the table above it. */
+  context: string;
+}
+
+export interface NewFigure {
+  name: string;
+  text: string;
+}
+
+/** For each amount its new figure, or nothing where it stays. `unknown` is the first that cannot be answered for. */
+export interface Reading {
+  figures: (NewFigure | undefined)[];
+  unknown?: Amount;
+}
+
+/** Dollars per million, thousand and one token; cents likewise; millionths and billionths of a dollar. */
+const UNITS = [1, 1e-3, 1e-6, 100, 0.1, 1e-4, 1e6, 1e3].flatMap((unit) => [unit, unit * REGIONAL_FACTOR]);
+const MONEY = /price|pricing|cost|usd|dollar|cent|credit|bill|charge|fee|eur|multiplier|mtok|million|per_?1?[km](?![a-z])|\$|rates?(?!_?limit)(?![a-z])/i;
+const DIRECTION = /^(in|out)$|input|output|prompt|completion|cache/i;
+const LIMIT = /max|limit|context|window|length|budget|put_?tokens$/i;
+/** Past this a request must stream, so a smaller limit that is sent as `max_tokens` cannot be raised unseen. */
+const NON_STREAMING_LIMIT = 21_333;
+
+function valueOf({ text }: Amount): number {
+  return Number(text.replaceAll("_", ""));
+}
+
+function isSame(a: number, b: number): boolean {
+  return Math.abs(a - b) <= Math.abs(b) * 1e-9;
+}
+
+function pricesSuggestedBy(field: string): readonly PriceName[] {
+  if (/batch/i.test(field)) return ["batch input", "batch output"];
+  if (/writ|creat/i.test(field)) return ["cache write", "1-hour cache write"];
+  if (/read|hit|cached/i.test(field)) return ["cache read"];
+  if (/cache|\d[mh]$/i.test(field)) return ["cache read", "cache write", "1-hour cache write"];
+  if (/^out(?![a-z])|output|completion/i.test(field)) return ["output", "batch output"];
+  return /^in$|input|prompt/i.test(field) ? ["input", "batch input"] : PRICE_NAMES;
+}
+
+/** Tables are often a version behind, so the prices of the whole family count, the model's own first. */
+function priceListsOf(model: Model): Prices[] {
+  const family = MODELS.filter((it) => it.family === model.family && it.version < 5.5);
+  return [model, ...family].flatMap((it) => pricesOf(it) ?? []);
+}
+
+function bestMatch(amounts: readonly Amount[], model: Model): { unit: number; names: (PriceName | undefined)[] } {
+  const matches = priceListsOf(model).flatMap((prices, age) =>
+    UNITS.map((unit) => {
+      const nameOf = (amount: Amount): PriceName | undefined =>
+        pricesSuggestedBy(amount.field || amount.context).find((name) => isSame(valueOf(amount), (prices[name] ?? NaN) * unit));
+      const names = amounts.map(nameOf);
+      // Input and output are what a table has first, so they outweigh a chance match of a rarer price.
+      const weights = [...new Set(names)].map((name) => (name ? 2 + Number(/^(in|out)put$/.test(name)) : 0));
+      const isTrusted = age === 0 || (names.includes("input") && names.includes("output"));
+      return { unit, names: isTrusted ? names : [], score: isTrusted ? weights.reduce((a, b) => a + b, 0) : 0 };
+    }),
+  );
+  const best = matches.reduce((a, b) => (b.score > a.score ? b : a), { unit: 1, names: [], score: 0 });
+  const isAnchored = best.names.some((name) => name === "input" || name === "output");
+  const isNamed = amounts.some(({ field, context }) => /cache|batch/i.test(field + context));
+  return isAnchored || isNamed ? best : { unit: 1, names: [] };
+}
+
+function newLimit(amount: Amount, from: Model, to: Model): NewFigure | undefined {
+  const [before, after] = [limitsOf(from), limitsOf(to)];
+  const value = valueOf(amount);
+  if (!before || !after || !LIMIT.test(amount.field || amount.context)) return undefined;
+  const isOutput = value === before["output limit"] && value > NON_STREAMING_LIMIT && !/budget/i.test(amount.field);
+  if (!isOutput && value !== before["context window"]) return undefined;
+  const name = isOutput ? "output limit" : "context window";
+  return { name, text: writtenLike(amount.text, after[name]) };
+}
+
+function isLimit(amount: Amount): boolean {
+  return LIMIT.test(amount.field || amount.context) && !MONEY.test(amount.field || amount.context) && valueOf(amount) >= 1000;
+}
+
+function soundsLikePrice({ field, context }: Amount): boolean {
+  return field ? MONEY.test(field) || (DIRECTION.test(field) && !LIMIT.test(field)) : MONEY.test(context);
+}
+
+export function readFigures(amounts: readonly Amount[], from: Model, to: Model): Reading {
+  const candidates = amounts.filter((amount) => !isLimit(amount) && valueOf(amount) !== 0);
+  const { unit, names } = bestMatch(candidates, from);
+  const isPair = names.includes("input") && names.includes("output");
+  const reading: Reading = { figures: [] };
+  for (const amount of amounts) {
+    const isCandidate = candidates.includes(amount);
+    const name = names[candidates.indexOf(amount)];
+    // One number that equals a price may as well be a count of retries.
+    const isPrice = isCandidate && (soundsLikePrice(amount) || (isPair && (name !== undefined || !amount.field)));
+    const price = isPrice && name ? pricesOf(to)?.[name] : undefined;
+    const isInDoubt = isCandidate && !amount.field && (name !== undefined || !Number.isInteger(valueOf(amount)));
+    if (price === undefined && (isPrice || isInDoubt)) reading.unknown ??= amount;
+    reading.figures.push(
+      name && price !== undefined ? { name, text: writtenLike(amount.text, price * unit) } : newLimit(amount, from, to),
+    );
+  }
+  return reading;
+}
+
+function decimal(value: number, leastDigits = 0): string {
+  const options = { useGrouping: false, minimumFractionDigits: leastDigits, maximumFractionDigits: 15 };
+  return Number(value.toPrecision(12)).toLocaleString("en-US", options);
+}
+
+/** Keeps the exponent, the separators and the padding zeros of `sample`. */
+function writtenLike(sample: string, value: number): string {
+  const [, mantissa = "", exponent] = /^([^e]*)(e.*)?$/i.exec(sample) ?? [];
+  if (exponent) return writtenLike(mantissa, value / Number(`1${exponent}`)) + exponent;
+  const fraction = mantissa.split(".")[1] ?? "";
+  const isPadded = fraction.endsWith("0");
+  const text = decimal(value, isPadded ? fraction.length : 0);
+  return sample.includes("_") && !fraction ? text.replace(/\B(?=(\d{3})+$)/g, "_") : text;
+}

@@ -1,0 +1,50 @@
+import { PRICES_AS_OF, PRICES_SOURCE, priceCaveat } from "../../claude/prices.js";
+import type { Model } from "../../claude/models.js";
+import type { Hold } from "../../dialects/hold.js";
+import type { Note } from "../../dialects/note.js";
+import type { Edit } from "../../edits/edit.js";
+import type { ts } from "../../syntax/compiler.js";
+import type { Job } from "../job.js";
+import type { NewFigure } from "./figures.js";
+
+/** What it takes for some code to follow an id. With a hold, none of the rest may be applied. */
+export interface Following {
+  edits: Edit[];
+  figures: Job["figures"];
+  notes: Note[];
+  holds: Hold[];
+}
+
+export function following(parts: Partial<Following> = {}): Following {
+  return { edits: [], figures: [], notes: [], holds: [], ...parts };
+}
+
+export function joined(all: readonly Following[]): Following {
+  const parts = [...new Set(all)];
+  return {
+    edits: parts.flatMap(({ edits }) => edits),
+    figures: parts.flatMap(({ figures }) => figures),
+    notes: parts.flatMap(({ notes }) => notes),
+    holds: parts.flatMap(({ holds }) => holds),
+  };
+}
+
+export function fixed(at: ts.Node, message: string, edits: Edit[], written?: { model: Model; figures: NewFigure[] }): Following {
+  const { model, figures = [] } = written ?? {};
+  const caveat = model && figures.some(({ name }) => name === "input") ? priceCaveat(model) : undefined;
+  const dated = figures.length > 0 ? `${message} Its figures are those published on ${PRICES_AS_OF}.` : message;
+  return following({
+    edits,
+    figures: figures.map(({ name, text }) => ({ at, model: model?.id ?? "", name, value: text, asOf: PRICES_AS_OF, source: PRICES_SOURCE })),
+    notes: [
+      { rule: "model", status: "fixed", at, message: dated },
+      ...(caveat ? [{ rule: "model", status: "review", at, message: `${caveat} Allow for that if prompts can be so long.` } as const] : []),
+    ],
+  });
+}
+
+export function applyTo(job: Job, { edits, figures, notes }: Following): void {
+  job.edit("model", edits);
+  job.figures.push(...figures);
+  job.notes.push(...notes);
+}

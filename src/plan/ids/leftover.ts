@@ -1,0 +1,98 @@
+/** What can be done for an id that is written in code and is no request's own. */
+import { findModel } from "../../claude/models.js";
+import { modelMeantBy } from "../../claude/retell.js";
+import { replaceString } from "../../edits/edit.js";
+import { isTyped, wordsOfFamily } from "../../requests/ids/mentions.js";
+import type { Move } from "../../requests/ids/move.js";
+import { newIdFor } from "../../requests/ids/new-id.js";
+import { entryOf } from "../../requests/ids/menu.js";
+import { rowAround, textOfKey, type Row } from "../../requests/ids/rows.js";
+import { testWith } from "../../requests/ids/tests.js";
+import { decisionOf } from "../../requests/ids/deciders.js";
+import { ts } from "../../syntax/compiler.js";
+import { contains, descendants } from "../../syntax/nodes.js";
+import { sourceOf } from "../../syntax/source.js";
+import { holdOf } from "../../dialects/hold.js";
+import type { Board } from "../board.js";
+import { goalOf } from "../intent.js";
+import { hasEntry, kinOf, newestOf } from "./add-row.js";
+import { namesGoal } from "./cover.js";
+import { extend, followByText, followId, followStrayTest, isHistory, isOfOutdated, newRowFor, usesOf } from "./follow-id.js";
+import { fixed, following, joined, type Following } from "./following.js";
+import { spellingHolds } from "./spelling.js";
+
+export interface Leftover extends Following {
+  /** An entry or a condition keeps the old id and gains the new; a value is replaced. */
+  kind: "entry" | "condition" | "value";
+  /** Nothing is left to do, so the old id is history. */
+  isSettled: boolean;
+}
+
+/** The new model's entry, made from the family's newest, and the same in the tables that list that one. */
+export function offer(board: Board, entry: Row, asked: Move): Following {
+  const row = newestOf(kinOf(entry, asked.model));
+  const key = textOfKey(row.key);
+  const model = modelMeantBy(key) ?? asked.model;
+  if (goalOf(model, board.options) === model || isHistory(entry, asked) || isOfOutdated(entry)) return following();
+  // A table that is only looked up in may well be keyed by ids without their prefix.
+  const isSent = !ts.isPropertyAssignment(row.node) || row.node.name !== row.key;
+  const move = { ...asked, model, from: key, to: isSent ? asked.to : newIdFor(key, asked.goal, {}) };
+  if (hasEntry(row, move)) return following();
+  const holds = isSent ? spellingHolds(row.key, move) : [];
+  const own = extend(row, newRowFor(board, move));
+  const isTied = own.edits.length > 0 && needsTypes(row);
+  return joined([following({ holds }), own, followByText(board, move, { isTyped: isTied, isLost: false })]);
+}
+
+/** Whether the new entry would not compile by itself. */
+function needsTypes(row: Row): boolean {
+  const declaration = ts.findAncestor(row.node, ts.isVariableDeclaration);
+  return isTyped(row) || (declaration?.type !== undefined && !/^(readonly )?string\[\]$|^Record<string, (number|string)>$/.test(declaration.type.getText()));
+}
+
+/** The defaults of a list: the ids that are written apart from it, and by which the entry is found. */
+export function moveDefaults(board: Board, entry: Row, move: Move): Following {
+  const values = wordsOfFamily(board.project, move.model).filter(
+    (word) =>
+      textOfKey(word) === move.from &&
+      !rowAround(word) &&
+      !testWith(word) &&
+      board.usersOf(word).size === 0 &&
+      !board.project.isTest(sourceOf(word).path),
+  );
+  const findsEntry = (value: ts.Node): boolean =>
+    usesOf(board, value, move).lookups.some(({ among }) => among.some((it) => contains(it, entry.key)));
+  return joined(values.filter(findsEntry).map((value) => moveValue(board, value, move)));
+}
+
+function moveValue(board: Board, literal: ts.Node, move: Move): Following {
+  const own = fixed(literal, `Moved ${move.from} to ${move.to}.`, [replaceString(literal, move.to)]);
+  return joined([following({ holds: spellingHolds(literal, move) }), own, followId(board, [literal], move)]);
+}
+
+/** `literal` is a string whose whole text is an old id, and `to` its successor in the same spelling. */
+export function planLeftover(board: Board, literal: ts.Node, to: string): Leftover {
+  const from = textOfKey(literal);
+  const [model, goal] = [modelMeantBy(from), findModel(to)];
+  const result = (kind: Leftover["kind"], plan: Following): Leftover => ({
+    ...plan,
+    kind,
+    isSettled: plan.edits.length + plan.holds.length === 0,
+  });
+  if (!model || !goal) return result("value", following({ holds: [holdOf("entry-missing", literal, { from, to })] }));
+  const move = { from, to, model, goal };
+  const entry = entryOf(literal);
+  if (entry) return result("entry", offer(board, entry, move));
+  const test = testWith(literal);
+  if (!test) return result("value", moveValue(board, literal, move));
+  if (namesGoal(test, move) || decisionOf(test.node) === "settings") return result("condition", following());
+  const types = followByText(board, move, { isTyped: false, isLost: false });
+  return result("condition", joined([followStrayTest(test, newRowFor(board, move)), types]));
+}
+
+/** The same for an offset in a JSON file. Undefined unless it is a table's key or a list's entry. */
+export function planJsonRow(board: Board, path: string, offset: number, to: string): Leftover | undefined {
+  const file = path.endsWith(".json") ? board.project.source(path)?.file : undefined;
+  const [literal] = file ? descendants(file, ts.isStringLiteral, ({ pos, end }) => pos <= offset && offset < end).filter(({ pos, end }) => pos <= offset && offset < end) : [];
+  return literal && entryOf(literal) ? planLeftover(board, literal, to) : undefined;
+}

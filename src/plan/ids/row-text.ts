@@ -1,0 +1,157 @@
+/** What the code of one model's entry must say to stand for another: ids, names, labels and figures. */
+import { limitsOf } from "../../claude/prices.js";
+import type { Model } from "../../claude/models.js";
+import { retell } from "../../claude/retell.js";
+import type { Splice } from "../../model/result.js";
+import { ts } from "../../syntax/compiler.js";
+import { descendants, isFunction, keyOf, operatorOf, stringOf, unwrap, wrapped } from "../../syntax/nodes.js";
+import { declarationOf } from "../../syntax/scope.js";
+import { applySplices } from "../../edits/render.js";
+import { readFigures, type Amount, type NewFigure } from "./figures.js";
+
+export interface Retelling {
+  from: Model;
+  to: Model;
+  newId(id: string): string;
+  /** Whether identifiers that name the model are rewritten too. */
+  renames?(name: ts.Identifier): boolean;
+}
+
+export interface Retold {
+  /** By offset in the file. */
+  splices: Splice[];
+  figures: NewFigure[];
+  /** A number that reads as a price and matches no published one. */
+  unknown: string | undefined;
+}
+
+/** A longer text is a prompt or an article, and no label. */
+const MAX_LABEL = 300;
+const DOLLARS = /(?<=\$)\d+(?:\.\d+)?/g;
+const AGEING = /\s*[([](?:legacy|deprecated|retired|old|older|previous)[)\]]/gi;
+
+function isText(node: ts.Node): node is ts.Node {
+  return ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node) || ts.isJsxText(node);
+}
+
+/** `/ 1_000_000` and `* 100` convert a figure and are none themselves. */
+function isScale(number: ts.NumericLiteral): boolean {
+  return /^[*/]$/.test(operatorOf(wrapped(number).parent) ?? "") && Number.isInteger(Math.log10(Number(number.text))) && number.text !== "1";
+}
+
+function amountAt(text: string, node: ts.Node, root: ts.Node): Amount {
+  const names: string[] = [];
+  let field: string | undefined;
+  for (let it = node.parent; !ts.isSourceFile(it); it = it.parent) {
+    const isNamed = ts.isPropertyAssignment(it) || ts.isVariableDeclaration(it) || ts.isPropertyDeclaration(it) || isFunction(it);
+    const name = operatorOf(it) === "=" ? (it as ts.BinaryExpression).left.getText() : isNamed && keyOf(it);
+    if (ts.isCallExpression(it)) names.push(it.expression.getText());
+    if (!name) continue;
+    names.push(name);
+    if (it !== root && it.pos >= root.pos && it.end <= root.end) field ??= name;
+  }
+  return { text, field: field ?? "", context: names.join(" ") };
+}
+
+export function spliceOf(node: ts.Node, text: string): Splice {
+  return { start: ts.isJsxText(node) ? node.pos : node.getStart(), end: node.end, text };
+}
+
+function tokens(count: number): string {
+  return count >= 1e6 ? `${count / 1e6}M` : `${count / 1e3}K`;
+}
+
+function retoldLabel(label: string, { from, to, newId }: Retelling, result: Retold): string {
+  const amounts = [...label.matchAll(DOLLARS)].map(([text]): Amount => ({ text, field: "", context: "$" }));
+  const { figures, unknown } = readFigures(amounts, from, to);
+  result.figures.push(...figures.filter((figure) => figure !== undefined));
+  result.unknown ??= unknown?.text;
+  const [before, after] = [from, to].map((model) => tokens(limitsOf(model)?.["context window"] ?? 0));
+  const priced = label.replace(DOLLARS, (text) => figures.shift()?.text ?? text);
+  return retell(priced, from, to, newId)
+    .replace(new RegExp(String.raw`\b${before}\b`, "i"), after ?? "")
+    .replace(AGEING, "");
+}
+
+/** A constant of the same file that holds the entry's figures, as in `"claude-sonnet-4-6": SONNET_PRICES`. */
+function constantBehind(name: ts.Identifier): ts.Expression | undefined {
+  const { parent } = wrapped(name);
+  const isValue = ts.isPropertyAssignment(parent) ? parent.name !== name : ts.isReturnStatement(parent) || ts.isSpreadAssignment(parent) || ts.isArrayLiteralExpression(parent) || ts.isConditionalExpression(parent);
+  const declaration = isValue ? declarationOf(name) : undefined;
+  const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+  return value && !isFunction(unwrap(value)) && descendants(value, ts.isNumericLiteral).length > 0 ? unwrap(value) : undefined;
+}
+
+export function retellCode(root: ts.Node, retelling: Retelling, skips: (node: ts.Node) => boolean = () => false): Retold {
+  const { from, to } = retelling;
+  const result: Retold = { splices: [], figures: [], unknown: undefined };
+  const within = <T extends ts.Node>(node: ts.Node, matches: (it: ts.Node) => it is T): T[] =>
+    descendants(node, matches, (it) => !skips(it)).filter((it) => !skips(it));
+  const numbersIn = (node: ts.Node): ts.NumericLiteral[] => within(node, ts.isNumericLiteral).filter((it) => !isScale(it));
+
+  const constants = new Map(within(root, ts.isIdentifier).flatMap((name) => {
+    const value = constantBehind(name);
+    return value ? [[name, value] as const] : [];
+  }));
+  const numbers = [
+    ...numbersIn(root).map((node) => ({ node, amount: amountAt(node.getText(), node, root), user: undefined })),
+    ...[...constants].flatMap(([user, value]) =>
+      numbersIn(value).map((node) => ({ node, amount: node === value ? amountAt(node.getText(), user, root) : amountAt(node.getText(), node, value), user })),
+    ),
+  ];
+  const { figures, unknown } = readFigures(numbers.map(({ amount }) => amount), from, to);
+  result.unknown = unknown?.text;
+  const changed = numbers.flatMap(({ node, user }, index) => {
+    const figure = figures[index];
+    return figure && figure.text !== node.getText() ? [{ user, figure, splice: spliceOf(node, figure.text) }] : [];
+  });
+  if (changed.length > 0) result.figures.push(...figures.filter((figure) => figure !== undefined));
+  result.splices.push(...changed.flatMap(({ user, splice }) => (user ? [] : splice)));
+  for (const [name, value] of constants) {
+    const inner = changed.filter(({ user }) => user === name).map(({ splice }) => splice);
+    if (inner.length > 0) result.splices.push(spliceOf(name, oneLine(textWith(value, inner))));
+  }
+
+  for (const node of within(root, isText)) {
+    const label = ts.isJsxText(node) ? node.text : node.getText();
+    const isNumber = /^\d*\.\d+$/.test(stringOf(node) ?? "") && /price|pricing|cost/i.test(amountAt("", node, root).context);
+    if (isNumber) result.unknown ??= label;
+    const text = label.length > MAX_LABEL ? label : retoldLabel(label, retelling, result);
+    if (text !== label) result.splices.push(spliceOf(node, text));
+  }
+  for (const name of within(root, ts.isIdentifier).filter((it) => !constants.has(it) && retelling.renames?.(it))) {
+    const text = retell(name.text, from, to);
+    if (text !== name.text) result.splices.push(spliceOf(name, text));
+  }
+  return result;
+}
+
+function oneLine(code: string): string {
+  return code.replace(/,(\s*[}\]])/g, "$1").replace(/\s*\n\s*/g, " ");
+}
+
+/** The comments inside a node, which speak of the old model, each with the blanks before it. */
+function commentCuts(node: ts.Node): Splice[] {
+  const { text } = node.getSourceFile();
+  const cuts = new Map<number, Splice>();
+  const visit = (child: ts.Node): void => {
+    if (ts.isJsxText(child)) return;
+    const comments = [...(ts.getTrailingCommentRanges(text, child.pos) ?? []), ...(ts.getLeadingCommentRanges(text, child.pos) ?? [])];
+    for (const { pos, end } of comments.filter((it) => it.pos > node.getStart() && it.end <= child.getStart())) {
+      cuts.set(pos, { start: node.getStart() + text.slice(node.getStart(), pos).trimEnd().length, end, text: "" });
+    }
+    child.getChildren().forEach(visit);
+  };
+  visit(node);
+  return [...cuts.values()];
+}
+
+/** The node's code with the splices made, and without its comments. */
+export function textWith(node: ts.Node, splices: readonly Splice[]): string {
+  const offset = node.getStart();
+  const byStart = new Map([...commentCuts(node), ...splices].map((splice) => [splice.start, splice]));
+  const shifted = [...byStart.values()]
+    .sort((a, b) => a.start - b.start)
+    .map(({ start, end, text }) => ({ start: start - offset, end: end - offset, text }));
+  return applySplices(node.getText(), shifted);
+}

@@ -1,0 +1,68 @@
+/** Reports a model that is set while the program runs, which no edit can move. */
+import { respell } from "../../claude/models.js";
+import type { Value } from "../../flow/values.js";
+import type { Request } from "../../requests/request.js";
+import { ts } from "../../syntax/compiler.js";
+import type { Board } from "../board.js";
+import type { Intent } from "../intent.js";
+import type { Job } from "../job.js";
+
+const ENVIRONMENT = /\benv\b.*?([A-Z][A-Z\d_]+)\W*$/;
+const FROM_CLIENT = /\b(req|request|c\.req|event|ctx\.request)\.(json\(|body|query|headers|formData\()|\bsearchParams\b/;
+
+/** The goal as the request's platform spells it. */
+function idToDeploy({ platform, sink, id }: Request, { goal, newId }: Intent, { options }: Board): string {
+  if (newId !== undefined) return newId;
+  if (id !== undefined) return respell(id, goal, { router: sink.router });
+  if (platform !== "bedrock") return sink.router ? respell(`anthropic/${goal.id}`, goal, { router: sink.router }) : goal.id;
+  return sink.takesBareIds ? `anthropic.${goal.id}` : `${options.bedrockProfile ?? "<profile>"}.anthropic.${goal.id}`;
+}
+
+function wholeOf(value: Value): Value {
+  return value.kind === "unknown" && value.part ? wholeOf(value.part.of) : value;
+}
+
+function nameOf({ node }: Value): string | undefined {
+  const text = ts.isParameter(node) || ts.isBindingElement(node) ? node.name.getText() : node.getText();
+  return /^[\w$.?()"'[\]]{1,60}$/.test(text) ? text : undefined;
+}
+
+function variableOf(value: Value): string | undefined {
+  const name = nameOf(value) ?? "";
+  const isTakenFromEnvironment = ts.isBindingElement(value.node) && /\benv\b/.test(wholeOf(value).node.getText());
+  return isTakenFromEnvironment ? name : ENVIRONMENT.exec(name)?.[1];
+}
+
+/** A caller's argument or a page's choice is not stored anywhere that the owner could change. */
+function isPassedIn(value: Value): boolean {
+  const whole = wholeOf(value);
+  return ts.isParameter(whole.node) || FROM_CLIENT.test(whole.node.getText().slice(0, 200));
+}
+
+export function reportSources(job: Job, intent: Intent, board: Board, sources: readonly Value[]): void {
+  const { request } = job;
+  const id = idToDeploy(request, intent, board);
+  const suits = `${intent.newId ? "The default moved, and the" : "The"} request suits the old and the new model alike.`;
+  const variables = sources.filter(variableOf);
+  for (const source of variables) {
+    const variable = variableOf(source);
+    const message = `The model comes from \`${variable}\` at run time. ${suits} Set the deployed value to ${id}.`;
+    const marker = `set ${variable} to ${id} where it is deployed.`;
+    job.notes.push({ rule: "model", status: "review", at: source.node, message, marker, marksOnce: true });
+  }
+  const source = sources.find((it) => !isPassedIn(it)) ?? sources[0];
+  if (!source || variables.length > 0) return;
+  // A source deep in a general helper, such as a settings reader, says less than the place where it becomes the model.
+  const near = request.idValue?.node ?? source.slots.at(-1)?.value ?? source.node;
+  const at = near.getSourceFile() === source.node.getSourceFile() ? source.node : near;
+  const name = at === source.node ? nameOf(source) : undefined;
+  const origin = `The model comes from ${name ? `\`${name}\`` : "a setting"} at run time. ${suits}`;
+  if (source.kind === "text" && !request.idValue) {
+    job.review("model", at, `The id is put together here, so it was not moved. ${suits} Make the id ${id}.`);
+  } else if (isPassedIn(source)) {
+    job.hint("model", at, `${origin} Have its callers send ${id}.`);
+  } else {
+    job.review("model", at, `${origin} Set the stored value to ${id}.`);
+  }
+}
+

@@ -1,0 +1,57 @@
+/** The entries and tests that name a model, found by the text of the project, so that none depends on being reached. */
+import { basename } from "node:path";
+import { remember } from "../../model/remember.js";
+import type { Model } from "../../claude/models.js";
+import { anywhereAt } from "../../flow/anywhere.js";
+import { follow } from "../../flow/flow.js";
+import { ts } from "../../syntax/compiler.js";
+import { descendants, keyOf, wrapped } from "../../syntax/nodes.js";
+import type { Project } from "../../syntax/project.js";
+import { rowAround, textOfKey, type Row } from "./rows.js";
+
+const wordsByProject = new WeakMap<Project, Map<string, ts.Node[]>>();
+
+function isWord(node: ts.Node): node is ts.Node {
+  const isBareKey = ts.isIdentifier(node) && ts.isPropertyAssignment(node.parent) && node.parent.name === node;
+  return isBareKey || ts.isStringLiteralLike(node) || ts.isRegularExpressionLiteral(node);
+}
+
+/** The short strings, keys and patterns that name the family, in code and in the JSON files that code names. */
+export function wordsOfFamily(project: Project, { family }: Model): ts.Node[] {
+  const byFamily = remember(wordsByProject, project, () => new Map<string, ts.Node[]>());
+  return remember(byFamily, family, () => {
+    const { workspace } = project;
+    const clue = new RegExp(String.raw`${family}[-_.]?\d|\d[-_]${family}|["'/]${family}["'/]`);
+    const isLoaded = (path: string): boolean => workspace.sources.some((it) => workspace.raw(it).includes(basename(path)));
+    const data = workspace.configs.filter((path) => path.endsWith(".json") && clue.test(workspace.raw(path)));
+    const sources = project.sourcesMatching([...workspace.sources, ...data.filter(isLoaded)], clue);
+    const namesFamily = (word: ts.Node): boolean => word.getWidth() < 120 && textOfKey(word).includes(family);
+    return sources.flatMap(({ file }) => descendants(file, isWord).filter(namesFamily));
+  });
+}
+
+/** The reads of a constant such as `Model.SONNET_4_6`, which stand for its id wherever they are written. */
+export function readsOfMember({ node, key }: Row): ts.Node[] {
+  const isConstant = (ts.isEnumMember(node) || ts.isPropertyAssignment(node)) && node.initializer === wrapped(key);
+  if (!isConstant) return [];
+  const { holders } = follow([{ node: key, frame: anywhereAt(key) }]);
+  return holders.map((holder) => holder.node).filter((it) => ts.isPropertyAccessExpression(it) && keyOf(it) === keyOf(node));
+}
+
+/** One row for each entry, although an entry may name its model several times. */
+export function rowsOf(keys: readonly ts.Node[]): Row[] {
+  const rows = new Map<ts.Node, Row>();
+  for (const row of keys.flatMap((key) => rowAround(key) ?? [])) if (!rows.has(row.node)) rows.set(row.node, row);
+  const isNested = ({ node }: Row): boolean => ts.findAncestor(node.parent, (it) => rows.has(it)) !== undefined;
+  return [...rows.values()].filter((row) => !isNested(row));
+}
+
+/** Whether the compiler ties the table to others: it makes a type, or must have an entry for each member of one. */
+export function isTyped({ kind, node }: Row): boolean {
+  const table = node.parent;
+  if (kind === "union" || ts.isEnumDeclaration(table)) return true;
+  if (kind === "case") return !node.parent.getText().includes("default:") || /\bnever\b/i.test(table.getText());
+  const statement = ts.findAncestor(table, (it) => ts.isVariableDeclaration(it) || ts.isPropertyDeclaration(it));
+  const around = statement?.getText().replace(table.getText(), "") ?? "";
+  return /\bas const\b|\benum\(|Record<\s*(?!string\b)|\[\w+ in /.test(around);
+}
