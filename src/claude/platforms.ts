@@ -19,6 +19,8 @@ const FURTHER_PROFILES: Record<string, readonly string[]> = {
   "claude-haiku-5-5": ["jp", "au"],
 };
 
+export const BEDROCK_PROFILES = [...new Set([...EVERYWHERE, ...Object.values(FURTHER_PROFILES).flat()])];
+
 /** The prefixes under which Bedrock is known to offer the model. */
 export function profilesOf(model: Model): string[] {
   return [...EVERYWHERE, ...(FURTHER_PROFILES[model.id] ?? [])];

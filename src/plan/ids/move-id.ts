@@ -49,7 +49,7 @@ function carryOut(job: Job, plan: Following): void {
 
 function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void {
   const { request } = job;
-  const { from, to } = move;
+  const { to } = move;
   if (request.platform === "foundry") job.hold(holdOf("foundry-deployment", literal, { to }));
   for (const hold of spellingHolds(literal, move, request.sink)) job.hold(hold);
 

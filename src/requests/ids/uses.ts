@@ -4,11 +4,12 @@ import { anywhereAt } from "../../flow/anywhere.js";
 import { scalarsOf, truthOf } from "../../flow/compute.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { typesAlong } from "../../flow/expected.js";
-import { follow, type Holder } from "../../flow/flow.js";
+import type { Holder } from "../../flow/flow.js";
 import { asIf, pinOf } from "../../flow/pin.js";
 import type { Frame } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callTaking, operatorOf, wrapped } from "../../syntax/nodes.js";
+import { followWithDerived } from "./derived.js";
 import type { Texts } from "./move.js";
 import { otherRequestAt } from "./other-requests.js";
 import { isPositive, testOf, wholeCondition, type IdTest } from "./tests.js";
@@ -53,18 +54,18 @@ interface Sighting {
   texts: () => Texts | undefined;
 }
 
-function sightingOf(holder: Holder, start: ts.Node, ids: Texts): Sighting {
-  const { node, frame, derived } = holder as Holder & { node: ts.Expression };
+function sightingOf(holder: Holder, start: ts.Node, ids: Texts, plain: ReadonlySet<Holder>): Sighting {
+  const { node, frame } = holder as Holder & { node: ts.Expression };
   const worlds = (): [Frame, Frame] => {
     let base = holder;
-    while (base.from && (base.derived || base.path.length > 0 || !ts.isExpression(base.node))) base = base.from;
+    while (base.from && !plain.has(base)) base = base.from;
     const values = evaluate(base.node, base.frame);
     const chosen = values.find((value) => value.node === start) ?? values[0];
     const world = (id: string): Frame => (chosen ? asIf(frame, pinOf(chosen, values, id)) : frame);
     return [world(ids.from), world(ids.to)];
   };
   const texts = (): Texts | undefined => {
-    if (!derived) return ids;
+    if (plain.has(holder)) return ids;
     const [before = [], after = []] = worlds().map((world) => scalarsOf(node, world));
     const from = before.find((it) => !after.includes(it)) ?? before[0];
     const to = after.find((it) => !before.includes(it)) ?? from;
@@ -126,14 +127,14 @@ function addComparison(uses: IdUses, sighting: Sighting, start: ts.Node): void {
 }
 
 export function usesOfId(start: ts.Node, ids: Texts, isRequest: (node: ts.Node) => boolean): IdUses {
-  const flow = follow([{ node: start, frame: anywhereAt(start) }], { derived: true });
-  const holders = flow.holders.filter(({ node }) => ts.isExpression(node));
+  const { flow, derived } = followWithDerived(start);
+  const plain = new Set(flow.holders.filter(({ node }) => ts.isExpression(node)));
   const isOnlyThisId = (node: ts.Node): boolean => nodesOf(node, anywhereAt(node)).every((it) => it === start);
   const uses: IdUses = {
     lookups: [],
     comparisons: [],
     rivals: [],
-    aliases: [...new Set(holders.flatMap(({ node, derived }) => (derived ? [] : node)))].filter(
+    aliases: [...new Set([...plain].map(({ node }) => node))].filter(
       (node) => (node === start || /^[A-Z][\w.]*$/.test(node.getText())) && isOnlyThisId(node),
     ),
     holds: flow.escapes.flatMap((escape) => otherRequestAt(escape, ids.to, isRequest) ?? []),
@@ -141,8 +142,8 @@ export function usesOfId(start: ts.Node, ids: Texts, isRequest: (node: ts.Node) 
     isTyped: typesAlong(flow).some((type) => type.has("literal") || type.has("opaque")),
     isLost: flow.gaps.length > 0,
   };
-  for (const holder of holders.filter(({ node }) => wrapped(node) === node)) {
-    const sighting = sightingOf(holder, start, ids);
+  for (const holder of [...plain, ...derived].filter(({ node }) => ts.isExpression(node) && wrapped(node) === node)) {
+    const sighting = sightingOf(holder, start, ids, plain);
     addLookup(uses, sighting, ids);
     addComparison(uses, sighting, start);
   }
