@@ -9,5 +9,5 @@ export async function cost() {
     max_tokens: 1024,
     messages,
   });
-  return response.usage.input_tokens * PRICES[MODEL];
+  return response.usage.input_tokens * PRICES[MODEL] > 0;
 }

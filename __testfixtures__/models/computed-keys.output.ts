@@ -1,8 +1,7 @@
 import { client, messages } from "../kit.js";
 
 const MODEL = "claude-sonnet-5-5";
-// TODO(tool-migrate): This entry is keyed by the id, so claude-sonnet-5-5 now gets the figures of claude-sonnet-4-6. Check them against claude-sonnet-5-5.
-const PRICES = { [MODEL]: 3 };
+const PRICES = { [MODEL]: 2 };
 
 export async function cost() {
   const response = await client.messages.create({
@@ -11,5 +10,5 @@ export async function cost() {
     thinking: { type: "between_tools" },
     messages,
   });
-  return response.usage.input_tokens * PRICES[MODEL];
+  return response.usage.input_tokens * PRICES[MODEL] > 0;
 }

@@ -1,13 +1,13 @@
 import { client, messages } from "../kit.js";
 
-const MODEL = "claude-sonnet-4-6";
+const MODEL = "claude-sonnet-5-5";
 
 export async function run() {
   await client.messages.create({
     model: MODEL,
     max_tokens: 1024,
+    thinking: { type: "between_tools" },
     messages,
   });
-  // TODO(tool-migrate): not migrated. Make this condition cover claude-sonnet-5-5, and run again.
-  return MODEL.includes("sonnet-4") ? "standard" : "premium";
+  return MODEL.includes("sonnet-4") || MODEL.includes("sonnet-5-5") ? "standard" : "premium";
 }

@@ -3,7 +3,6 @@ import { client, labelTool, messages } from "../kit.js";
 export async function label(config: { get(key: string, fallback: string): string }) {
   const model = config.get("MODEL", "claude-sonnet-5-5");
   const response = await client.messages.create({
-    // TODO(tool-migrate): this model is set at run time; move that value to claude-sonnet-5-5.
     model,
     max_tokens: 5000,
     system: "Respond by calling the set_label tool.",

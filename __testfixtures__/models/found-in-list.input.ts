@@ -12,5 +12,5 @@ export async function run() {
     max_tokens: 1024,
     messages,
   });
-  return MODELS.find((model) => model.id === MODEL)!.price;
+  return MODELS.find((model) => model.id === MODEL)!.price > 0;
 }

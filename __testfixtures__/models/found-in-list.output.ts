@@ -1,17 +1,18 @@
 import { client, messages } from "../kit.js";
 
 const MODELS = [
-  // TODO(tool-migrate): not migrated. Add an entry for claude-sonnet-5-5 here, and run again.
+  { id: "claude-sonnet-5-5", price: 2 },
   { id: "claude-sonnet-4-6", price: 3 },
   { id: "claude-haiku-4-5", price: 1 },
 ];
-const MODEL = "claude-sonnet-4-6";
+const MODEL = "claude-sonnet-5-5";
 
 export async function run() {
   await client.messages.create({
     model: MODEL,
     max_tokens: 1024,
+    thinking: { type: "between_tools" },
     messages,
   });
-  return MODELS.find((model) => model.id === MODEL)!.price;
+  return MODELS.find((model) => model.id === MODEL)!.price > 0;
 }

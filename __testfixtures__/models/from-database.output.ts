@@ -2,7 +2,6 @@ import { client, labelTool, messages } from "../kit.js";
 
 export async function label(settings: { get(key: string): Promise<string> }) {
   const response = await client.messages.create({
-    // TODO(tool-migrate): this model is set at run time; move that value to claude-sonnet-5-5.
     model: await settings.get("model"),
     max_tokens: 5000,
     system: "Respond by calling the set_label tool.",

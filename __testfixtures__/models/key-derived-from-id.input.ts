@@ -9,5 +9,5 @@ export async function run() {
     max_tokens: 1024,
     messages,
   });
-  return PRICES[MODEL.replace("claude-", "")];
+  return PRICES[MODEL.replace("claude-", "")] > 0;
 }

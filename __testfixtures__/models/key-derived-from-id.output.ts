@@ -1,14 +1,14 @@
 import { client, messages } from "../kit.js";
 
-const MODEL = "claude-sonnet-4-6";
-const PRICES: Record<string, number> = { "sonnet-4-6": 3 };
+const MODEL = "claude-sonnet-5-5";
+const PRICES: Record<string, number> = { "sonnet-5-5": 2, "sonnet-4-6": 3 };
 
 export async function run() {
   await client.messages.create({
     model: MODEL,
     max_tokens: 1024,
+    thinking: { type: "between_tools" },
     messages,
   });
-  // TODO(tool-migrate): not migrated. Add an entry for claude-sonnet-5-5, then run with --unsafe.
-  return PRICES[MODEL.replace("claude-", "")];
+  return PRICES[MODEL.replace("claude-", "")] > 0;
 }

@@ -8,5 +8,5 @@ export async function run() {
     max_tokens: 1024,
     messages,
   });
-  return PRICES[response.model];
+  return PRICES[response.model] > 0;
 }

@@ -1,13 +1,16 @@
 import { client, messages } from "../kit.js";
 
-// TODO(tool-migrate): not migrated. Add an entry for claude-sonnet-5-5 here, and run again.
-const PRICES: Record<string, number> = { "claude-sonnet-4-6": 3 };
+const PRICES: Record<string, number> = {
+  "claude-sonnet-5-5": 2,
+  "claude-sonnet-4-6": 3,
+};
 
 export async function run() {
   const response = await client.messages.create({
-    model: "claude-sonnet-4-6",
+    model: "claude-sonnet-5-5",
     max_tokens: 1024,
+    thinking: { type: "between_tools" },
     messages,
   });
-  return PRICES[response.model];
+  return PRICES[response.model] > 0;
 }

@@ -11,5 +11,5 @@ export async function run() {
     tool_choice: { type: "tool", name: "set_label" },
     messages,
   });
-  return response.usage.input_tokens * PRICES[MODEL];
+  return response.usage.input_tokens * PRICES[MODEL] > 0;
 }

@@ -1,16 +1,29 @@
 import { client, labelTool, messages } from "../kit.js";
 
-const MODEL = "claude-sonnet-4-6";
-// TODO(tool-migrate): not migrated. Add an entry for claude-sonnet-5-5 here, and run again.
-const PRICES: Record<string, number> = { "claude-sonnet-4-6": 3, "claude-haiku-4-5": 1 };
+const MODEL = "claude-sonnet-5-5";
+const PRICES: Record<string, number> = {
+  "claude-sonnet-5-5": 2,
+  "claude-sonnet-4-6": 3,
+  "claude-haiku-4-5": 1,
+};
 
 export async function run() {
   const response = await client.messages.create({
     model: MODEL,
-    max_tokens: 1024,
+    max_tokens: 1400,
+    system: "Respond by calling the set_label tool.",
+    thinking: { type: "between_tools" },
     tools: [labelTool],
-    tool_choice: { type: "tool", name: "set_label" },
+    tool_choice: { type: "auto" },
     messages,
   });
-  return response.usage.input_tokens * PRICES[MODEL];
+  if (
+    response.stop_reason === "max_tokens" ||
+    !response.content.some((block) => block.type === "tool_use")
+  ) {
+    throw new Error(
+      `No complete set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
+    );
+  }
+  return response.usage.input_tokens * PRICES[MODEL] > 0;
 }

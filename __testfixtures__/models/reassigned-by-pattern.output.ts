@@ -2,7 +2,6 @@ import { client, messages } from "../kit.js";
 
 export async function ask(settings: { id: string } | undefined) {
   let model = "claude-sonnet-5-5";
-  // TODO(tool-migrate): this model is set at run time; move that value to claude-sonnet-5-5.
   if (settings) ({ id: model } = settings);
   return client.messages.create({
     model,

@@ -1,14 +1,14 @@
 import { client, messages } from "../kit.js";
 
-const MODEL = "claude-sonnet-4-6";
+const MODEL = "claude-sonnet-5-5";
 const SUPPORTED = /-4-\d/;
 
 export async function run() {
-  // TODO(tool-migrate): not migrated. Make this condition cover claude-sonnet-5-5, and run again.
-  if (!SUPPORTED.test(MODEL)) throw new Error("Unsupported model");
+  if (!(SUPPORTED.test(MODEL) || /claude-sonnet-5-5/.test(MODEL))) throw new Error("Unsupported model");
   const response = await client.messages.create({
     model: MODEL,
     max_tokens: 1024,
+    thinking: { type: "between_tools" },
     messages,
   });
   return response.stop_reason;

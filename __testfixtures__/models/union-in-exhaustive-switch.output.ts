@@ -1,12 +1,12 @@
 import { client, messages } from "../kit.js";
 
-type ModelId = "claude-sonnet-4-6" | "claude-haiku-4-5";
+type ModelId = "claude-sonnet-5-5" | "claude-sonnet-4-6" | "claude-haiku-4-5";
 
-const MODEL: ModelId = "claude-sonnet-4-6";
+const MODEL: ModelId = "claude-sonnet-5-5";
 
 export function title(model: ModelId): string {
   switch (model) {
-    // TODO(tool-migrate): not migrated. Add claude-sonnet-5-5 here and to the type that lists the ids, and run again.
+    case "claude-sonnet-5-5":
     case "claude-sonnet-4-6":
       return "Sonnet";
     case "claude-haiku-4-5":
@@ -18,6 +18,7 @@ export function chat() {
   return client.messages.create({
     model: MODEL,
     max_tokens: 1024,
+    thinking: { type: "between_tools" },
     messages,
   });
 }

@@ -1,6 +1,6 @@
 import { client, messages } from "../kit.js";
 
-type ModelId = "claude-sonnet-4-6" | "claude-sonnet-5-5" | "claude-haiku-4-5";
+type ModelId = "claude-sonnet-5-5" | "claude-sonnet-4-6" | "claude-haiku-4-5";
 
 const MODEL: ModelId = "claude-sonnet-5-5";
 

@@ -44,14 +44,16 @@ function versionIn({ gap, point }: Name, to: Model): string {
 
 /** Ids, labels such as `Claude 3.5 Sonnet`, and names such as `SONNET_4_6`. */
 export function retell(text: string, from: Model, to: Model, newId = (id: string): string => respell(id, to)): string {
-  const renamed = (isVersionFirst: boolean) => (match: string, ...rest: unknown[]): string => {
-    const name = rest.at(-1) as Name;
-    if (modelOfName(name) !== from) return match;
-    const parts = [inCaseOf(name.family, to.family), versionIn(name, to)];
-    // Up to 3.7 the version came first in Anthropic's own names; later it does only by the author's choice.
-    const keepsOrder = isVersionFirst && from.version >= 4 && name.gap !== "-";
-    return (keepsOrder ? parts.reverse() : parts).join(name.gap);
-  };
+  const renamed =
+    (isVersionFirst: boolean) =>
+    (match: string, ...rest: unknown[]): string => {
+      const name = rest.at(-1) as Name;
+      if (modelOfName(name) !== from) return match;
+      const parts = [inCaseOf(name.family, to.family), versionIn(name, to)];
+      // Up to 3.7 the version came first in Anthropic's own names; later it does only by the author's choice.
+      const keepsOrder = isVersionFirst && from.version >= 4 && name.gap !== "-";
+      return (keepsOrder ? parts.reverse() : parts).join(name.gap);
+    };
   return text
     .replace(WHOLE_ID, (id) => (modelMeantBy(id) === from ? newId(id) : id))
     .replace(new RegExp(FAMILY_FIRST, "gi"), renamed(false))

@@ -1,1 +1,4 @@
-export const CHOICES = [{ id: "claude-sonnet-4-6", label: "Standard" }];
+export const CHOICES = [
+  { id: "claude-sonnet-5-5", label: "Standard" },
+  { id: "claude-sonnet-4-6", label: "Standard" },
+];

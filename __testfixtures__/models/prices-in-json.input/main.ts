@@ -9,5 +9,5 @@ export async function run() {
     max_tokens: 1024,
     messages,
   });
-  return prices[MODEL];
+  return prices[MODEL] > 0;
 }

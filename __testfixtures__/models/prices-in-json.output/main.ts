@@ -1,14 +1,14 @@
 import prices from "./prices.json";
 import { client, messages } from "../../kit.js";
 
-const MODEL = "claude-sonnet-4-6";
+const MODEL = "claude-sonnet-5-5";
 
 export async function run() {
   await client.messages.create({
     model: MODEL,
     max_tokens: 1024,
+    thinking: { type: "between_tools" },
     messages,
   });
-  // TODO(tool-migrate): not migrated. Add an entry for claude-sonnet-5-5 here, and run again.
-  return prices[MODEL];
+  return prices[MODEL] > 0;
 }

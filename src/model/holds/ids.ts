@@ -30,7 +30,8 @@ export const ID_HOLDS = {
   }),
   "entry-missing": wording({
     rule: "model",
-    why: ({ from, to }: Ids) => `${from} is looked up here, and ${to} has no entry. A copy of the old one may be wrong.`,
+    why: ({ from, to }: Ids) =>
+      `${from} is looked up here, and ${to} has no entry. A copy of the old one may be wrong.`,
     step: ({ from, to }) => `Add an entry for ${to}, or take ${from} out if it does not belong here`,
     nextRun: "rerun",
   }),

@@ -37,7 +37,9 @@ function modelOfKey(key: ts.Node): Model | undefined {
 /** The entries of the family that are spelled like this one, such as for the same platform, in the table's order. */
 export function kinOf(row: Row, { family }: Model): Row[] {
   const prefixOf = (key: ts.Node): string => /^.*?(?=claude|sonnet|opus|haiku|\d)/i.exec(textOfKey(key))?.[0] ?? "";
-  const keys = keysBeside(row).filter((key) => modelOfKey(key)?.family === family && prefixOf(key) === prefixOf(row.key));
+  const keys = keysBeside(row).filter(
+    (key) => modelOfKey(key)?.family === family && prefixOf(key) === prefixOf(row.key),
+  );
   return keys.length > 0 ? keys.flatMap((key) => rowAround(key) ?? []) : [row];
 }
 
@@ -48,7 +50,8 @@ export function newestOf(rows: readonly Row[]): Row {
 
 export function hasEntry(row: Row, { to, goal }: Move): boolean {
   const isNew = (key: ts.Node): boolean =>
-    textOfKey(key) === to || (modelOfKey(key) === goal && !modelMeantBy(textOfKey(key)) && !modelMeantBy(textOfKey(row.key)));
+    textOfKey(key) === to ||
+    (modelOfKey(key) === goal && !modelMeantBy(textOfKey(key)) && !modelMeantBy(textOfKey(row.key)));
   return keysBeside(row).some(isNew);
 }
 
@@ -64,7 +67,9 @@ function placeFor(row: Row, move: Move): { anchor: Row; side: Side } {
   if (isReadByPosition(row.node.parent)) return { anchor: { ...row, node: last }, side: "after" };
   const kin = kinOf(row, move.model);
   // A search by prefix stops at the first key that fits.
-  const shadow = [row, ...kin].find(({ key }) => ts.isRegularExpressionLiteral(key) || move.to.includes(textOfKey(key)));
+  const shadow = [row, ...kin].find(
+    ({ key }) => ts.isRegularExpressionLiteral(key) || move.to.includes(textOfKey(key)),
+  );
   if (shadow) return { anchor: shadow, side: "before" };
   const newest = newestOf(kin);
   const isAscending = kin.length > 1 && newest === kin.at(-1);
@@ -76,13 +81,16 @@ function parallelEdits(row: Row, anchor: Row, side: Side, { model, goal }: Move)
   const owner = row.node.parent.parent;
   if (!ts.isPropertyAssignment(owner) || !ts.isArrayLiteralExpression(row.node.parent)) return [];
   const lists = owner.parent.properties.flatMap((property) => (property !== owner && valueOfProperty(property)) || []);
-  return lists.map(unwrap).filter(ts.isArrayLiteralExpression).flatMap(({ elements }) => {
-    const label = elements[row.siblings.indexOf(row.node)];
-    const beside = elements[row.siblings.indexOf(anchor.node)];
-    const isLabel = label && !modelMeantBy(stringOf(label) ?? "") && modelsNamedIn(label.getText()).includes(model);
-    if (!isLabel || !beside || elements.length !== row.siblings.length) return [];
-    return insertItem(beside, elements, retell(label.getText(), model, goal), side);
-  });
+  return lists
+    .map(unwrap)
+    .filter(ts.isArrayLiteralExpression)
+    .flatMap(({ elements }) => {
+      const label = elements[row.siblings.indexOf(row.node)];
+      const beside = elements[row.siblings.indexOf(anchor.node)];
+      const isLabel = label && !modelMeantBy(stringOf(label) ?? "") && modelsNamedIn(label.getText()).includes(model);
+      if (!isLabel || !beside || elements.length !== row.siblings.length) return [];
+      return insertItem(beside, elements, retell(label.getText(), model, goal), side);
+    });
 }
 
 function flagsIn(node: ts.Node, name: RegExp): ts.PropertyAssignment[] {
@@ -127,7 +135,8 @@ function copyRow(row: Row, move: NewRow): Following {
   const setting = descendants(node, ts.isPropertyAssignment)
     .filter((it) => it !== node && !lost.includes(it) && SETTING_FIELD.test(keyOf(it) ?? ""))
     .find(({ initializer }) => initializer.kind !== ts.SyntaxKind.FalseKeyword && decisionOf(initializer) !== "other");
-  if (setting) return following({ holds: [holdOf("entry-feeds-settings", key, { from, to, key: `\`${keyOf(setting)}\`` })] });
+  if (setting)
+    return following({ holds: [holdOf("entry-feeds-settings", key, { from, to, key: `\`${keyOf(setting)}\`` })] });
 
   const ownName = (node as ts.NamedDeclaration).name;
   const renames = (name: ts.Identifier): boolean => name === ownName || name.parent === key;
@@ -149,7 +158,11 @@ function copyRow(row: Row, move: NewRow): Following {
 /** A table gains each new id once, whichever of several old ones asks first. */
 export function addRow(row: Row, move: NewRow): Following {
   if (hasEntry(row, move)) return following();
-  const byId = remember(additions, row.kind === "union" && row.siblings.length === 1 ? row.node : row.node.parent, () => new Map<string, Following>());
+  const byId = remember(
+    additions,
+    row.kind === "union" && row.siblings.length === 1 ? row.node : row.node.parent,
+    () => new Map<string, Following>(),
+  );
   const receiver = row.kind === "statement" ? row.node.getText().split(/[([]/)[0] : "";
   const asked = `${receiver} ${move.to}`;
   const addition = byId.get(asked) ?? (row.kind === "case" ? addCase(row, move) : copyRow(row, move));

@@ -9,7 +9,15 @@ import { decisionOf } from "../../requests/ids/deciders.js";
 import type { Move } from "../../requests/ids/move.js";
 import { choiceBy, isPositive, wholeCondition, type IdTest } from "../../requests/ids/tests.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, descendants, enclosingFunction, exitOf, isNegation, operatorOf, statementOf } from "../../syntax/nodes.js";
+import {
+  asMethodCall,
+  descendants,
+  enclosingFunction,
+  exitOf,
+  isNegation,
+  operatorOf,
+  statementOf,
+} from "../../syntax/nodes.js";
 import type { NewRow } from "./add-row.js";
 import { fixed, following, type Following } from "./following.js";
 import { breakBefore, insertAbove } from "./insert-row.js";
@@ -37,10 +45,13 @@ function newTest({ node, pattern, kind, core }: IdTest, move: Move): string {
 /** Whether the code around the test already has one for the new model. */
 export function namesGoal({ node }: IdTest, { goal }: Move): boolean {
   const names = (code: ts.Node): boolean =>
-    descendants(code, ts.isLiteralExpression).some(({ text }) => modelsNamedIn(text.replaceAll("\\", "")).includes(goal));
+    descendants(code, ts.isLiteralExpression).some(({ text }) =>
+      modelsNamedIn(text.replaceAll("\\", "")).includes(goal),
+    );
   const whole = wholeCondition(node);
   const subject = node.getText().split(/[\s.(]/)[0] ?? "";
-  const isChoice = (it: ts.Node): it is ts.IfStatement | ts.ConditionalExpression => ts.isIfStatement(it) || ts.isConditionalExpression(it);
+  const isChoice = (it: ts.Node): it is ts.IfStatement | ts.ConditionalExpression =>
+    ts.isIfStatement(it) || ts.isConditionalExpression(it);
   const scope = ts.isIfStatement(whole.parent) ? (enclosingFunction(node) ?? node.getSourceFile()) : statementOf(node);
   const others = isChoice(whole.parent) && scope ? descendants(scope, isChoice) : [];
   const conditions = others.map((it) => (ts.isIfStatement(it) ? it.expression : it.condition));
@@ -63,7 +74,12 @@ export function addBranch(test: IdTest, move: NewRow): Following | undefined {
   });
 }
 
-function branchEdit(choice: ts.IfStatement | ts.ConditionalExpression, branch: ts.Node, test: string, code: string): Edit {
+function branchEdit(
+  choice: ts.IfStatement | ts.ConditionalExpression,
+  branch: ts.Node,
+  test: string,
+  code: string,
+): Edit {
   const { text } = choice.getSourceFile();
   if (ts.isConditionalExpression(choice)) {
     const gap = (from: ts.Node, to: ts.Node): string => text.slice(from.end, to.getStart());
@@ -76,12 +92,20 @@ function branchEdit(choice: ts.IfStatement | ts.ConditionalExpression, branch: t
 }
 
 function once(node: ts.Node, to: string, make: () => Following): Following {
-  return remember(remember(covers, node, () => new Map<string, Following>()), to, make);
+  return remember(
+    remember(covers, node, () => new Map<string, Following>()),
+    to,
+    make,
+  );
 }
 
 function isUsedAsTruth(node: ts.Node): boolean {
   const { parent } = wholeCondition(node);
-  return ts.isIfStatement(parent) || isNegation(parent) || (ts.isConditionalExpression(parent) && parent.condition === wholeCondition(node));
+  return (
+    ts.isIfStatement(parent) ||
+    isNegation(parent) ||
+    (ts.isConditionalExpression(parent) && parent.condition === wholeCondition(node))
+  );
 }
 
 function needsParentheses(node: ts.Node, operator: string): boolean {
@@ -105,14 +129,18 @@ export function cover(test: IdTest, move: NewRow, isConstant: boolean): Followin
   if (isConstant && test.kind === "equality" && decision !== "both") {
     const branch = choiceBy(test)?.branch;
     const isPlain = !branch || addBranch(test, move) === undefined;
-    if (decision === "other" && isPlain) return fixed(node, `This test now names ${move.to}.`, [replace(pattern, stringCode(move.to, node))]);
+    if (decision === "other" && isPlain)
+      return fixed(node, `This test now names ${move.to}.`, [replace(pattern, stringCode(move.to, node))]);
     return following({ holds: [holdOf("condition-flips", node, move)] });
   }
   if (decision === "settings") return following();
-  const givesMatch = node === core && /^(match|search|indexOf)$/.test(asMethodCall(core)?.name ?? "") && !isUsedAsTruth(node);
+  const givesMatch =
+    node === core && /^(match|search|indexOf)$/.test(asMethodCall(core)?.name ?? "") && !isUsedAsTruth(node);
   if (decision === "both" || givesMatch) return following({ holds: [holdOf("condition-flips", node, move)] });
   return (
     addBranch(test, move) ??
-    once(wholeCondition(node), move.to, () => fixed(node, `This condition now covers ${move.to} too.`, widened(test, move)))
+    once(wholeCondition(node), move.to, () =>
+      fixed(node, `This condition now covers ${move.to} too.`, widened(test, move)),
+    )
   );
 }

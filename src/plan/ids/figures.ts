@@ -24,7 +24,8 @@ export interface Reading {
 
 /** Dollars per million, thousand and one token; cents likewise; millionths and billionths of a dollar. */
 const UNITS = [1, 1e-3, 1e-6, 100, 0.1, 1e-4, 1e6, 1e3].flatMap((unit) => [unit, unit * REGIONAL_FACTOR]);
-const MONEY = /price|pricing|cost|usd|dollar|cent|credit|bill|charge|fee|eur|multiplier|mtok|million|per_?1?[km](?![a-z])|\$|rates?(?!_?limit)(?![a-z])/i;
+const MONEY =
+  /price|pricing|cost|usd|dollar|cent|credit|bill|charge|fee|eur|multiplier|mtok|million|per_?1?[km](?![a-z])|\$|rates?(?!_?limit)(?![a-z])/i;
 const DIRECTION = /^(in|out)$|input|output|prompt|completion|cache/i;
 const LIMIT = /max|limit|context|window|length|budget|put_?tokens$/i;
 /** Past this a request must stream, so a smaller limit that is sent as `max_tokens` cannot be raised unseen. */
@@ -57,7 +58,9 @@ function bestMatch(amounts: readonly Amount[], model: Model): { unit: number; na
   const matches = priceListsOf(model).flatMap((prices, age) =>
     UNITS.map((unit) => {
       const nameOf = (amount: Amount): PriceName | undefined =>
-        pricesSuggestedBy(amount.field || amount.context).find((name) => isSame(valueOf(amount), (prices[name] ?? NaN) * unit));
+        pricesSuggestedBy(amount.field || amount.context).find((name) =>
+          isSame(valueOf(amount), (prices[name] ?? NaN) * unit),
+        );
       const names = amounts.map(nameOf);
       // Input and output are what a table has first, so they outweigh a chance match of a rarer price.
       const weights = [...new Set(names)].map((name) => (name ? 2 + Number(/^(in|out)put$/.test(name)) : 0));
@@ -82,7 +85,9 @@ function newLimit(amount: Amount, from: Model, to: Model): NewFigure | undefined
 }
 
 function isLimit(amount: Amount): boolean {
-  return LIMIT.test(amount.field || amount.context) && !MONEY.test(amount.field || amount.context) && valueOf(amount) >= 1000;
+  return (
+    LIMIT.test(amount.field || amount.context) && !MONEY.test(amount.field || amount.context) && valueOf(amount) >= 1000
+  );
 }
 
 function soundsLikePrice({ field, context }: Amount): boolean {

@@ -40,8 +40,12 @@ function decisionOfList({ node, key }: Row): Decision {
   const list = node.parent;
   if (!ts.isArrayLiteralExpression(list) || unwrap(node as ts.Expression) !== key) return "other";
   const start = ts.isNewExpression(list.parent) ? list.parent : list;
-  const methods = follow([{ node: start, frame: anywhereAt(list) }]).holders.flatMap((it) => methodOfHolder(it.node) ?? []);
-  const decisions = new Set(methods.filter(({ name }) => /^(includes|has|some|indexOf)$/.test(name)).map(({ call }) => decisionOf(call)));
+  const methods = follow([{ node: start, frame: anywhereAt(list) }]).holders.flatMap(
+    (it) => methodOfHolder(it.node) ?? [],
+  );
+  const decisions = new Set(
+    methods.filter(({ name }) => /^(includes|has|some|indexOf)$/.test(name)).map(({ call }) => decisionOf(call)),
+  );
   return decisions.size > 1 ? "both" : ([...decisions][0] ?? "other");
 }
 
@@ -53,7 +57,10 @@ function isUpgrade({ node }: Row, { model }: Move): boolean {
 }
 
 export function isOfOutdated({ node }: Row): boolean {
-  const named = ts.findAncestor(node.parent, (it) => ts.isVariableDeclaration(it) || ts.isPropertyAssignment(it) || ts.isTypeAliasDeclaration(it));
+  const named = ts.findAncestor(
+    node.parent,
+    (it) => ts.isVariableDeclaration(it) || ts.isPropertyAssignment(it) || ts.isTypeAliasDeclaration(it),
+  );
   return OUTDATED_LIST.test((named && keyOf(named)) ?? "");
 }
 
@@ -65,7 +72,8 @@ export function isHistory(row: Row, move: Move): boolean {
 /** The entry for the new model, and the same for each place that names the entry's constant. */
 export function extend(row: Row, move: NewRow): Following {
   if (isHistory(row, move)) return following();
-  if (isOfOutdated(row) || decisionOfList(row) === "both") return following({ holds: [holdOf("entry-missing", row.key, move)] });
+  if (isOfOutdated(row) || decisionOfList(row) === "both")
+    return following({ holds: [holdOf("entry-missing", row.key, move)] });
   const own = addRow(row, move);
   return own.edits.length === 0 ? own : joined([own, ...rowsOf(readsOfMember(row)).map((user) => addRow(user, move))]);
 }
@@ -90,17 +98,20 @@ function reachedRows(board: Board, lookup: Lookup, move: Move): [Row, Following]
   const named = rowsOf(wordsOfFamily(board.project, move.model).filter((key) => fits(key, lookup)));
   // A table that cannot be seen may be any that has such a key.
   const isSeen = named.some(isOfLookup);
-  const mayBeIt = (row: Row): boolean => !board.project.isTest(sourceOf(row.key).path) && (!lookup.byPart || modelsNamedIn(textOfKey(row.key)).length > 0);
+  const mayBeIt = (row: Row): boolean =>
+    !board.project.isTest(sourceOf(row.key).path) && (!lookup.byPart || modelsNamedIn(textOfKey(row.key)).length > 0);
   const rows = named.filter(isSeen ? isOfLookup : mayBeIt).sort((a, b) => b.key.getWidth() - a.key.getWidth());
-  return rows.filter((row) => !movesInPlace(board, row)).flatMap((row): [Row, Following][] => {
-    const key = textOfKey(row.key);
-    const to = lookup.byPart ? partOfNewId(key, { ...move, ...lookup }) : lookup.to;
-    const model = modelsNamedIn(key)[0] ?? move.model;
-    const addition = extend(row, { ...newRowFor(board, move, { from: key, to }), model });
-    // A key that fits the new id too needs no entry beside it, but for new figures.
-    const stillFits = lookup.byPart && fits(row.key, { ...lookup, from: lookup.to });
-    return stillFits && addition.figures.length === 0 ? [] : [[row, addition]];
-  });
+  return rows
+    .filter((row) => !movesInPlace(board, row))
+    .flatMap((row): [Row, Following][] => {
+      const key = textOfKey(row.key);
+      const to = lookup.byPart ? partOfNewId(key, { ...move, ...lookup }) : lookup.to;
+      const model = modelsNamedIn(key)[0] ?? move.model;
+      const addition = extend(row, { ...newRowFor(board, move, { from: key, to }), model });
+      // A key that fits the new id too needs no entry beside it, but for new figures.
+      const stillFits = lookup.byPart && fits(row.key, { ...lookup, from: lookup.to });
+      return stillFits && addition.figures.length === 0 ? [] : [[row, addition]];
+    });
 }
 
 function finalIdOf(board: Board, literal: ts.Node): string | undefined {
@@ -114,13 +125,19 @@ function merges(board: Board, { rivals }: IdUses, move: Move): Following {
     const other = stringOf(literal) ?? "";
     const isNewer = (findModel(other)?.version ?? 0) > move.model.version;
     const isSent = board.usersOf(literal).size > 0;
-    return isNewer && isSent && finalIdOf(board, literal) === move.to ? holdOf("ids-merge", at, { ...move, other }) : [];
+    return isNewer && isSent && finalIdOf(board, literal) === move.to
+      ? holdOf("ids-merge", at, { ...move, other })
+      : [];
   });
   return following({ holds });
 }
 
 function followComparison(board: Board, comparison: Comparison, move: Move, uses: IdUses): Following {
-  const { test, matches: [before, after], isSameOverall } = comparison;
+  const {
+    test,
+    matches: [before, after],
+    isSameOverall,
+  } = comparison;
   const row = newRowFor(board, move, comparison);
   const [rival] = evaluate(test.pattern, anywhereAt(test.pattern)).map(({ node }) => node);
   const isEntry = rival !== undefined && rival !== test.pattern && rowAround(rival) !== undefined;
@@ -133,7 +150,12 @@ function followComparison(board: Board, comparison: Comparison, move: Move, uses
   const isMeant = after === true && (test.kind !== "text" || /[a-z]{4}|5[-.]5/.test(text));
   const isBeside = before === undefined && !/\d/.test(text);
   if (isSameOverall || isMeant || isBeside) return following();
-  if (before) return cover(test, row, uses.aliases.some((alias) => contains(test.node, alias)));
+  if (before)
+    return cover(
+      test,
+      row,
+      uses.aliases.some((alias) => contains(test.node, alias)),
+    );
   return following({ holds: decisionOf(test.node) === "settings" ? [] : [holdOf("condition-flips", test.node, row)] });
 }
 
@@ -162,7 +184,13 @@ export function followByText(board: Board, move: Move, need: { isTyped: boolean;
   const isProgram = (node: ts.Node): boolean => !board.project.isTest(sourceOf(node).path);
   const rows = rowsOf(words).filter((it) => !movesInPlace(board, it));
   const isPossible = ({ edits, holds }: Following): boolean => holds.length === 0 && board.allows("model", edits);
-  const typed = joined(rows.filter((it) => isTyped(it) && !isOfOutdated(it) && (isProgram(it.key) || !ts.isArrayLiteralExpression(it.node.parent))).map((it) => extend(it, row)));
+  const typed = joined(
+    rows
+      .filter(
+        (it) => isTyped(it) && !isOfOutdated(it) && (isProgram(it.key) || !ts.isArrayLiteralExpression(it.node.parent)),
+      )
+      .map((it) => extend(it, row)),
+  );
   const isOffer = ({ kind, node }: Row): boolean => kind === "option" || ts.isArrayLiteralExpression(node.parent);
   const loose = rows
     .filter((it) => !isTyped(it) && isProgram(it.key) && !isOfOutdated(it) && (!isOffer(it) || isReadyForOffers(board)))
@@ -177,7 +205,11 @@ export function followByText(board: Board, move: Move, need: { isTyped: boolean;
 /** `starts` are where the id is written, and where it is read back from a reply. */
 export function followId(board: Board, starts: readonly ts.Node[], move: Move): Following {
   const all = starts.map((start) => usesOf(board, start, move));
-  const lookups = new Map(all.flatMap((uses) => uses.lookups).map((it) => [`${it.from} ${it.byPart} ${it.among.map(({ pos, end }) => pos + end).join()}`, it]));
+  const lookups = new Map(
+    all
+      .flatMap((uses) => uses.lookups)
+      .map((it) => [`${it.from} ${it.byPart} ${it.among.map(({ pos, end }) => pos + end).join()}`, it]),
+  );
   const rows = [...lookups.values()].flatMap((lookup) => reachedRows(board, lookup, move));
   const need = {
     isTyped: all.some((uses) => uses.isTyped) || rows.some(([row]) => isTyped(row)),
@@ -191,6 +223,8 @@ export function followId(board: Board, starts: readonly ts.Node[], move: Move): 
       ...uses.comparisons.map((comparison) => followComparison(board, comparison, move, uses)),
       ...uses.aliases.map((alias) => retellInPlace(alias, newRowFor(board, move))),
     ]),
-    board.once(board, `by text ${move.from} ${move.to} ${need.isTyped} ${need.isLost}`, () => followByText(board, move, need)),
+    board.once(board, `by text ${move.from} ${move.to} ${need.isTyped} ${need.isLost}`, () =>
+      followByText(board, move, need),
+    ),
   ]);
 }

@@ -29,16 +29,37 @@ export function joined(all: readonly Following[]): Following {
   };
 }
 
-export function fixed(at: ts.Node, message: string, edits: Edit[], written?: { model: Model; figures: NewFigure[] }): Following {
+export function fixed(
+  at: ts.Node,
+  message: string,
+  edits: Edit[],
+  written?: { model: Model; figures: NewFigure[] },
+): Following {
   const { model, figures = [] } = written ?? {};
   const caveat = model && figures.some(({ name }) => name === "input") ? priceCaveat(model) : undefined;
   const dated = figures.length > 0 ? `${message} Its figures are those published on ${PRICES_AS_OF}.` : message;
   return following({
     edits,
-    figures: figures.map(({ name, text }) => ({ at, model: model?.id ?? "", name, value: text, asOf: PRICES_AS_OF, source: PRICES_SOURCE })),
+    figures: figures.map(({ name, text }) => ({
+      at,
+      model: model?.id ?? "",
+      name,
+      value: text,
+      asOf: PRICES_AS_OF,
+      source: PRICES_SOURCE,
+    })),
     notes: [
       { rule: "model", status: "fixed", at, message: dated },
-      ...(caveat ? [{ rule: "model", status: "review", at, message: `${caveat} Allow for that if prompts can be so long.` } as const] : []),
+      ...(caveat
+        ? [
+            {
+              rule: "model",
+              status: "review",
+              at,
+              message: `${caveat} Allow for that if prompts can be so long.`,
+            } as const,
+          ]
+        : []),
     ],
   });
 }

@@ -21,7 +21,8 @@ function isOtherId(node: ts.Node, alias: ts.Node): boolean {
 function recordOf(alias: ts.Node): ts.Node | undefined {
   const { parent } = wrapped(alias);
   if (!ts.isPropertyAssignment(parent)) return undefined;
-  const isSent = (field: ts.Node): boolean => REQUEST_FIELD.test(keyOf(field) ?? "") && !/^\w+: [\d.]/.test(field.getText());
+  const isSent = (field: ts.Node): boolean =>
+    REQUEST_FIELD.test(keyOf(field) ?? "") && !/^\w+: [\d.]/.test(field.getText());
   const hasOtherId = descendants(parent.parent, ts.isStringLiteralLike).some((it) => isOtherId(it, alias));
   return hasOtherId || parent.parent.properties.some(isSent) ? undefined : parent.parent;
 }
@@ -36,7 +37,8 @@ export function retellInPlace(alias: ts.Node, move: NewRow): Following {
     node === alias ||
     isOtherId(node, alias) ||
     isFunction(node) ||
-    (ts.isStringLiteralLike(node) && (node.text.length > MAX_LABEL || (node.parent as ts.NamedDeclaration).name === node)) ||
+    (ts.isStringLiteralLike(node) &&
+      (node.text.length > MAX_LABEL || (node.parent as ts.NamedDeclaration).name === node)) ||
     // A limit beside the id is what the author chose to send.
     (ts.isPropertyAssignment(node) && /^max_?(output_?)?tokens$/i.test(keyOf(node) ?? ""));
   const { splices, figures, unknown } = retellCode(entry, { ...move, from: model, to: goal }, skips);

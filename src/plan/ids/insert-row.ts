@@ -13,7 +13,8 @@ function startAbove(node: ts.Node): number {
   const { text } = sourceOf(node);
   const comments = startsLine(node) ? (ts.getLeadingCommentRanges(text, node.pos) ?? []) : [];
   const isOfVersion = ({ pos, end }: ts.CommentRange): boolean =>
-    /\d\.\d|\$\d|claude \d|-next-line|@ts-/i.test(text.slice(pos, end)) || modelsNamedIn(text.slice(pos, end)).length > 0;
+    /\d\.\d|\$\d|claude \d|-next-line|@ts-/i.test(text.slice(pos, end)) ||
+    modelsNamedIn(text.slice(pos, end)).length > 0;
   return comments.find(isOfVersion)?.pos ?? node.getStart();
 }
 
@@ -31,7 +32,11 @@ export function insertItem(anchor: ts.Node, siblings: readonly ts.Node[], code: 
   const index = siblings.indexOf(anchor);
   const { path, text } = sourceOf(list);
   const isOneLine = !list.getText().includes("\n");
-  if (isOneLine && !path.endsWith(".json") && (ts.isObjectLiteralExpression(list) || ts.isArrayLiteralExpression(list))) {
+  if (
+    isOneLine &&
+    !path.endsWith(".json") &&
+    (ts.isObjectLiteralExpression(list) || ts.isArrayLiteralExpression(list))
+  ) {
     return [addItem(list, code, side === "after" ? anchor : siblings[index - 1])];
   }
   if (side === "before") return [insertAbove(anchor, `${code},`)];
@@ -55,7 +60,9 @@ function insertMember({ node, siblings }: Row, code: string): Edit[] {
   const length = indentAt(alias).length + alias.getWidth();
   if (!isOneLine || length > width || length + code.length + 3 <= width) return [inline];
   const lead = `${eol}${indentAt(alias)}${indent}| `;
-  const gaps = siblings.map((member, index) => splice(member, siblings[index - 1]?.end ?? member.pos, member.getStart(), lead));
+  const gaps = siblings.map((member, index) =>
+    splice(member, siblings[index - 1]?.end ?? member.pos, member.getStart(), lead),
+  );
   return [...gaps, splice(node, node.getStart(), node.getStart(), code + lead)];
 }
 
@@ -65,5 +72,9 @@ export function insertRow(anchor: Row, code: string, side: Side): Edit[] {
   if (kind === "union") return insertMember(anchor, code);
   if (kind !== "option") return [insertAbove(node, code)];
   const gap = startsLine(node) ? breakBefore(node) : "";
-  return [side === "after" ? splice(node, node.end, node.end, gap + code) : splice(node, node.getStart(), node.getStart(), code + gap)];
+  return [
+    side === "after"
+      ? splice(node, node.end, node.end, gap + code)
+      : splice(node, node.getStart(), node.getStart(), code + gap),
+  ];
 }

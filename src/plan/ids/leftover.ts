@@ -17,7 +17,16 @@ import type { Board } from "../board.js";
 import { goalOf } from "../intent.js";
 import { hasEntry, kinOf, newestOf } from "./add-row.js";
 import { namesGoal } from "./cover.js";
-import { extend, followByText, followId, followStrayTest, isHistory, isOfOutdated, newRowFor, usesOf } from "./follow-id.js";
+import {
+  extend,
+  followByText,
+  followId,
+  followStrayTest,
+  isHistory,
+  isOfOutdated,
+  newRowFor,
+  usesOf,
+} from "./follow-id.js";
 import { fixed, following, joined, type Following } from "./following.js";
 import { spellingHolds } from "./spelling.js";
 
@@ -47,7 +56,11 @@ export function offer(board: Board, entry: Row, asked: Move): Following {
 /** Whether the new entry would not compile by itself. */
 function needsTypes(row: Row): boolean {
   const declaration = ts.findAncestor(row.node, ts.isVariableDeclaration);
-  return isTyped(row) || (declaration?.type !== undefined && !/^(readonly )?string\[\]$|^Record<string, (number|string)>$/.test(declaration.type.getText()));
+  return (
+    isTyped(row) ||
+    (declaration?.type !== undefined &&
+      !/^(readonly )?string\[\]$|^Record<string, (number|string)>$/.test(declaration.type.getText()))
+  );
 }
 
 /** The defaults of a list: the ids that are written apart from it, and by which the entry is found. */
@@ -93,6 +106,10 @@ export function planLeftover(board: Board, literal: ts.Node, to: string): Leftov
 /** The same for an offset in a JSON file. Undefined unless it is a table's key or a list's entry. */
 export function planJsonRow(board: Board, path: string, offset: number, to: string): Leftover | undefined {
   const file = path.endsWith(".json") ? board.project.source(path)?.file : undefined;
-  const [literal] = file ? descendants(file, ts.isStringLiteral, ({ pos, end }) => pos <= offset && offset < end).filter(({ pos, end }) => pos <= offset && offset < end) : [];
+  const [literal] = file
+    ? descendants(file, ts.isStringLiteral, ({ pos, end }) => pos <= offset && offset < end).filter(
+        ({ pos, end }) => pos <= offset && offset < end,
+      )
+    : [];
   return literal && entryOf(literal) ? planLeftover(board, literal, to) : undefined;
 }

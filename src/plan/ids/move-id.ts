@@ -27,7 +27,12 @@ export function model(job: Job, intent: Intent, board: Board): void {
   moveTools(job, intent, board);
   const sources = runtimeIds.filter((source) => source !== idValue);
   const derived = keepModel ? [] : sources.filter((source) => moveOrigins(job, intent, board, originsOf(source)));
-  reportSources(job, intent, board, sources.filter((source) => !derived.includes(source)));
+  reportSources(
+    job,
+    intent,
+    board,
+    sources.filter((source) => !derived.includes(source)),
+  );
   if (!idValue || from === undefined || !known) return;
 
   if (keepModel && isRetired) {
@@ -56,12 +61,22 @@ function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void
   // The id may also reach a request whose callers were not all followed.
   const isFree = (user: Job): boolean => user.status !== "held" || user.request.id !== undefined;
   const stuck = (): Job | undefined =>
-    usesOf(board, literal, move).sinks.map((sink) => board.dissenter(sink, "not stuck", isFree)).find(Boolean);
-  const other = board.dissenter(literal, `moves to ${to}`, (user) => user.aim?.newId === to) ?? board.once(literal, "stuck", stuck);
+    usesOf(board, literal, move)
+      .sinks.map((sink) => board.dissenter(sink, "not stuck", isFree))
+      .find(Boolean);
+  const other =
+    board.dissenter(literal, `moves to ${to}`, (user) => user.aim?.newId === to) ?? board.once(literal, "stuck", stuck);
   if (other) return board.holdFor(job, other, "model", literal, "model id");
 
   const own = fixed(literal, messageOf(job, move), [replaceString(literal, to)]);
-  carryOut(job, joined([own, board.once(literal, `followed to ${to}`, () => followId(board, [literal], move)), echoesOf(job, board, move)]));
+  carryOut(
+    job,
+    joined([
+      own,
+      board.once(literal, `followed to ${to}`, () => followId(board, [literal], move)),
+      echoesOf(job, board, move),
+    ]),
+  );
   job.settings.set("model", to);
   hintAtTwin(job, board, literal, move);
 }
@@ -84,7 +99,8 @@ function offerInMenu(job: Job, board: Board, literal: ts.Node, move: Move): void
   const entry = entryOf(literal);
   const other = board.dissenter(literal, "not held", (user) => user.status !== "held");
   if (other) return board.holdFor(job, other, "model", literal, "list of models");
-  if (entry) carryOut(job, joined([offer(board, entry, move), moveDefaults(board, entry, move), echoesOf(job, board, move)]));
+  if (entry)
+    carryOut(job, joined([offer(board, entry, move), moveDefaults(board, entry, move), echoesOf(job, board, move)]));
 }
 
 /** Whether the source is made from ids that are written in the code, which then move. */
@@ -94,9 +110,15 @@ function moveOrigins(job: Job, intent: Intent, board: Board, origins: readonly O
     const goal = goalOf(known, board.options);
     const isFree = board.usersOf(node).size === 0 && !entryOf(node);
     if (!goal || goal === known || !intent.suits.includes(goal) || !isFree) return [];
-    return [{ node, move: { from: id, to: respell(id, goal, { router: job.request.sink.router }), model: known, goal } }];
+    return [
+      { node, move: { from: id, to: respell(id, goal, { router: job.request.sink.router }), model: known, goal } },
+    ];
   });
-  const other = board.jobs.find(({ status, request }) => status === "held" && request.runtimeIds.some((it) => originsOf(it).some(({ node }) => moves.some((move) => move.node === node))));
+  const other = board.jobs.find(
+    ({ status, request }) =>
+      status === "held" &&
+      request.runtimeIds.some((it) => originsOf(it).some(({ node }) => moves.some((move) => move.node === node))),
+  );
   for (const { node, move } of moves) {
     if (other) board.holdFor(job, other, "model", node, "model id");
     const own = splice(node, node.end - 1 - move.from.length, node.end - 1, move.to);
@@ -107,9 +129,14 @@ function moveOrigins(job: Job, intent: Intent, board: Board, origins: readonly O
 
 /** Two ids that the request chooses between can have one target. */
 function hintAtTwin(job: Job, board: Board, literal: ts.Node, { from, to, goal }: Move): void {
-  const isTwin = (id: string): boolean => id !== from && findModel(id) !== undefined && goalOf(findModel(id), board.options) === goal;
+  const isTwin = (id: string): boolean =>
+    id !== from && findModel(id) !== undefined && goalOf(findModel(id), board.options) === goal;
   if (!job.request.field("model").some((it) => it.kind === "literal" && isTwin(String(it.value)))) return;
-  job.hint("model", literal, `This and the other id that can be chosen here both become ${to}, so the choice no longer matters.`);
+  job.hint(
+    "model",
+    literal,
+    `This and the other id that can be chosen here both become ${to}, so the choice no longer matters.`,
+  );
 }
 
 /** Says what there is to know about the model of a request that this run leaves alone. */

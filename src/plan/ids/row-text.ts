@@ -1,4 +1,5 @@
 /** What the code of one model's entry must say to stand for another: ids, names, labels and figures. */
+import { basename } from "node:path";
 import { limitsOf } from "../../claude/prices.js";
 import type { Model } from "../../claude/models.js";
 import { retell } from "../../claude/retell.js";
@@ -36,20 +37,28 @@ function isText(node: ts.Node): node is ts.Node {
 
 /** `/ 1_000_000` and `* 100` convert a figure and are none themselves. */
 function isScale(number: ts.NumericLiteral): boolean {
-  return /^[*/]$/.test(operatorOf(wrapped(number).parent) ?? "") && Number.isInteger(Math.log10(Number(number.text))) && number.text !== "1";
+  return (
+    /^[*/]$/.test(operatorOf(wrapped(number).parent) ?? "") &&
+    Number.isInteger(Math.log10(Number(number.text))) &&
+    number.text !== "1"
+  );
 }
 
 function amountAt(text: string, node: ts.Node, root: ts.Node): Amount {
   const names: string[] = [];
   let field: string | undefined;
   for (let it = node.parent; !ts.isSourceFile(it); it = it.parent) {
-    const isNamed = ts.isPropertyAssignment(it) || ts.isVariableDeclaration(it) || ts.isPropertyDeclaration(it) || isFunction(it);
+    const isNamed =
+      ts.isPropertyAssignment(it) || ts.isVariableDeclaration(it) || ts.isPropertyDeclaration(it) || isFunction(it);
     const name = operatorOf(it) === "=" ? (it as ts.BinaryExpression).left.getText() : isNamed && keyOf(it);
     if (ts.isCallExpression(it)) names.push(it.expression.getText());
     if (!name) continue;
     names.push(name);
     if (it !== root && it.pos >= root.pos && it.end <= root.end) field ??= name;
   }
+  const { fileName } = node.getSourceFile();
+  // A JSON table has no name but its file's.
+  if (fileName.endsWith(".json")) names.push(basename(fileName));
   return { text, field: field ?? "", context: names.join(" ") };
 }
 
@@ -76,30 +85,52 @@ function retoldLabel(label: string, { from, to, newId }: Retelling, result: Reto
 /** A constant of the same file that holds the entry's figures, as in `"claude-sonnet-4-6": SONNET_PRICES`. */
 function constantBehind(name: ts.Identifier): ts.Expression | undefined {
   const { parent } = wrapped(name);
-  const isValue = ts.isPropertyAssignment(parent) ? parent.name !== name : ts.isReturnStatement(parent) || ts.isSpreadAssignment(parent) || ts.isArrayLiteralExpression(parent) || ts.isConditionalExpression(parent);
+  const isValue = ts.isPropertyAssignment(parent)
+    ? parent.name !== name
+    : ts.isReturnStatement(parent) ||
+      ts.isSpreadAssignment(parent) ||
+      ts.isArrayLiteralExpression(parent) ||
+      ts.isConditionalExpression(parent);
   const declaration = isValue ? declarationOf(name) : undefined;
   const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
-  return value && !isFunction(unwrap(value)) && descendants(value, ts.isNumericLiteral).length > 0 ? unwrap(value) : undefined;
+  return value && !isFunction(unwrap(value)) && descendants(value, ts.isNumericLiteral).length > 0
+    ? unwrap(value)
+    : undefined;
 }
 
-export function retellCode(root: ts.Node, retelling: Retelling, skips: (node: ts.Node) => boolean = () => false): Retold {
+export function retellCode(
+  root: ts.Node,
+  retelling: Retelling,
+  skips: (node: ts.Node) => boolean = () => false,
+): Retold {
   const { from, to } = retelling;
   const result: Retold = { splices: [], figures: [], unknown: undefined };
   const within = <T extends ts.Node>(node: ts.Node, matches: (it: ts.Node) => it is T): T[] =>
     descendants(node, matches, (it) => !skips(it)).filter((it) => !skips(it));
-  const numbersIn = (node: ts.Node): ts.NumericLiteral[] => within(node, ts.isNumericLiteral).filter((it) => !isScale(it));
+  const numbersIn = (node: ts.Node): ts.NumericLiteral[] =>
+    within(node, ts.isNumericLiteral).filter((it) => !isScale(it));
 
-  const constants = new Map(within(root, ts.isIdentifier).flatMap((name) => {
-    const value = constantBehind(name);
-    return value ? [[name, value] as const] : [];
-  }));
+  const constants = new Map(
+    within(root, ts.isIdentifier).flatMap((name) => {
+      const value = constantBehind(name);
+      return value ? [[name, value] as const] : [];
+    }),
+  );
   const numbers = [
     ...numbersIn(root).map((node) => ({ node, amount: amountAt(node.getText(), node, root), user: undefined })),
     ...[...constants].flatMap(([user, value]) =>
-      numbersIn(value).map((node) => ({ node, amount: node === value ? amountAt(node.getText(), user, root) : amountAt(node.getText(), node, value), user })),
+      numbersIn(value).map((node) => ({
+        node,
+        amount: node === value ? amountAt(node.getText(), user, root) : amountAt(node.getText(), node, value),
+        user,
+      })),
     ),
   ];
-  const { figures, unknown } = readFigures(numbers.map(({ amount }) => amount), from, to);
+  const { figures, unknown } = readFigures(
+    numbers.map(({ amount }) => amount),
+    from,
+    to,
+  );
   result.unknown = unknown?.text;
   const changed = numbers.flatMap(({ node, user }, index) => {
     const figure = figures[index];
@@ -114,7 +145,8 @@ export function retellCode(root: ts.Node, retelling: Retelling, skips: (node: ts
 
   for (const node of within(root, isText)) {
     const label = ts.isJsxText(node) ? node.text : node.getText();
-    const isNumber = /^\d*\.\d+$/.test(stringOf(node) ?? "") && /price|pricing|cost/i.test(amountAt("", node, root).context);
+    const isNumber =
+      /^\d*\.\d+$/.test(stringOf(node) ?? "") && /price|pricing|cost/i.test(amountAt("", node, root).context);
     if (isNumber) result.unknown ??= label;
     const text = label.length > MAX_LABEL ? label : retoldLabel(label, retelling, result);
     if (text !== label) result.splices.push(spliceOf(node, text));
@@ -136,7 +168,10 @@ function commentCuts(node: ts.Node): Splice[] {
   const cuts = new Map<number, Splice>();
   const visit = (child: ts.Node): void => {
     if (ts.isJsxText(child)) return;
-    const comments = [...(ts.getTrailingCommentRanges(text, child.pos) ?? []), ...(ts.getLeadingCommentRanges(text, child.pos) ?? [])];
+    const comments = [
+      ...(ts.getTrailingCommentRanges(text, child.pos) ?? []),
+      ...(ts.getLeadingCommentRanges(text, child.pos) ?? []),
+    ];
     for (const { pos, end } of comments.filter((it) => it.pos > node.getStart() && it.end <= child.getStart())) {
       cuts.set(pos, { start: node.getStart() + text.slice(node.getStart(), pos).trimEnd().length, end, text: "" });
     }

@@ -8,13 +8,15 @@ import type { Intent } from "../intent.js";
 import type { Job } from "../job.js";
 
 const ENVIRONMENT = /\benv\b.*?([A-Z][A-Z\d_]+)\W*$/;
-const FROM_CLIENT = /\b(req|request|c\.req|event|ctx\.request)\.(json\(|body|query|headers|formData\()|\bsearchParams\b/;
+const FROM_CLIENT =
+  /\b(req|request|c\.req|event|ctx\.request)\.(json\(|body|query|headers|formData\()|\bsearchParams\b/;
 
 /** The goal as the request's platform spells it. */
 function idToDeploy({ platform, sink, id }: Request, { goal, newId }: Intent, { options }: Board): string {
   if (newId !== undefined) return newId;
   if (id !== undefined) return respell(id, goal, { router: sink.router });
-  if (platform !== "bedrock") return sink.router ? respell(`anthropic/${goal.id}`, goal, { router: sink.router }) : goal.id;
+  if (platform !== "bedrock")
+    return sink.router ? respell(`anthropic/${goal.id}`, goal, { router: sink.router }) : goal.id;
   return sink.takesBareIds ? `anthropic.${goal.id}` : `${options.bedrockProfile ?? "<profile>"}.anthropic.${goal.id}`;
 }
 
@@ -65,4 +67,3 @@ export function reportSources(job: Job, intent: Intent, board: Board, sources: r
     job.review("model", at, `${origin} Set the stored value to ${id}.`);
   }
 }
-

@@ -36,7 +36,8 @@ function moveAdvisor(job: Job, { goal }: Intent, board: Board, { node }: Value):
   const senders = [...board.usersOf(node)].filter(({ request }) => request.idValue?.node === node);
   if (senders.length > 0 && senders.every((sender) => sender.finalId === to)) return;
   const plan = planLeftover(board, node, to);
-  const canMove = senders.length === 0 && plan.kind === "value" && plan.holds.length === 0 && !rejectsAdvisor(goal, successor);
+  const canMove =
+    senders.length === 0 && plan.kind === "value" && plan.holds.length === 0 && !rejectsAdvisor(goal, successor);
   if (canMove) applyTo(job, plan);
   else job.hold(holdOf("advisor-too-old", node, { advisor: id, to: shortName(goal) }));
 }

@@ -2,7 +2,16 @@
 import { anywhereAt } from "../../flow/anywhere.js";
 import { follow } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
-import { descendants, dottedName, exitOf, isNegation, keyOf, operatorOf, siblingsOf, wrapped } from "../../syntax/nodes.js";
+import {
+  descendants,
+  dottedName,
+  exitOf,
+  isNegation,
+  keyOf,
+  operatorOf,
+  siblingsOf,
+  wrapped,
+} from "../../syntax/nodes.js";
 
 export type Decision = "settings" | "other" | "both";
 
@@ -35,7 +44,9 @@ function decisionsOfUse(node: ts.Expression, hops: number): Decision[] {
   if (isNegation(parent) || /^([!=]==?|[<>]=?)$/.test(operator)) return onwards(parent);
   if (operator === "&&" && (parent as ts.BinaryExpression).left === node) {
     const { right } = parent as ts.BinaryExpression;
-    return namesSetting(right) || isValueOfSetting(parent) ? [decisionOfCode([right], true)] : decisionsAt(parent, hops);
+    return namesSetting(right) || isValueOfSetting(parent)
+      ? [decisionOfCode([right], true)]
+      : decisionsAt(parent, hops);
   }
   if (ts.isJsxExpression(parent)) return ["other"];
   if (ts.isConditionalExpression(parent) && parent.condition === node) {
@@ -49,7 +60,9 @@ function decisionsOfUse(node: ts.Expression, hops: number): Decision[] {
   const rest = exit ? (siblingsOf(parent) ?? []).filter(({ pos }) => pos >= parent.end) : [];
   const branches = [parent.thenStatement, ...(parent.elseStatement ? [parent.elseStatement] : [])];
   const isLocal = rest.every((statement) => !acts(statement));
-  return [decisionOfCode(isLocal ? [...branches, ...rest] : branches, returned !== undefined && feedsDirectly(returned))];
+  return [
+    decisionOfCode(isLocal ? [...branches, ...rest] : branches, returned !== undefined && feedsDirectly(returned)),
+  ];
 }
 
 function feedsDirectly(value: ts.Node): boolean {
@@ -66,7 +79,9 @@ function namesSetting(code: ts.Node): boolean {
 function acts(code: ts.Node): boolean {
   const isHarmless = ({ expression }: ts.CallExpression): boolean =>
     LOGGER.test(dottedName(expression)) || /^(Math|Object|Number)\b|\.push$/.test(dottedName(expression));
-  return descendants(code, ts.isAwaitExpression).length > 0 || !descendants(code, ts.isCallExpression).every(isHarmless);
+  return (
+    descendants(code, ts.isAwaitExpression).length > 0 || !descendants(code, ts.isCallExpression).every(isHarmless)
+  );
 }
 
 function decisionOfCode(branches: readonly ts.Node[], isSetting: boolean): Decision {

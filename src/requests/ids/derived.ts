@@ -18,7 +18,10 @@ export interface IdFlow {
 function joinsWords(node: ts.Node): boolean {
   const isSentence = (it: ts.Node): boolean => ts.isLiteralExpression(it) && /\s/.test(it.text);
   if (ts.isBinaryExpression(node)) return isSentence(node.left) || isSentence(node.right);
-  return ts.isTemplateExpression(node) && [node.head, ...node.templateSpans.map((it) => it.literal)].some(({ text }) => /\s/.test(text));
+  return (
+    ts.isTemplateExpression(node) &&
+    [node.head, ...node.templateSpans.map((it) => it.literal)].some(({ text }) => /\s/.test(text))
+  );
 }
 
 function madeFrom(from: Holder): Start[] {

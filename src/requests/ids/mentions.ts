@@ -22,7 +22,8 @@ export function wordsOfFamily(project: Project, { family }: Model): ts.Node[] {
   return remember(byFamily, family, () => {
     const { workspace } = project;
     const clue = new RegExp(String.raw`${family}[-_.]?\d|\d[-_]${family}|["'/]${family}["'/]`);
-    const isLoaded = (path: string): boolean => workspace.sources.some((it) => workspace.raw(it).includes(basename(path)));
+    const isLoaded = (path: string): boolean =>
+      workspace.sources.some((it) => workspace.raw(it).includes(basename(path)));
     const data = workspace.configs.filter((path) => path.endsWith(".json") && clue.test(workspace.raw(path)));
     const sources = project.sourcesMatching([...workspace.sources, ...data.filter(isLoaded)], clue);
     const namesFamily = (word: ts.Node): boolean => word.getWidth() < 120 && textOfKey(word).includes(family);
@@ -35,7 +36,9 @@ export function readsOfMember({ node, key }: Row): ts.Node[] {
   const isConstant = (ts.isEnumMember(node) || ts.isPropertyAssignment(node)) && node.initializer === wrapped(key);
   if (!isConstant) return [];
   const { holders } = follow([{ node: key, frame: anywhereAt(key) }]);
-  return holders.map((holder) => holder.node).filter((it) => ts.isPropertyAccessExpression(it) && keyOf(it) === keyOf(node));
+  return holders
+    .map((holder) => holder.node)
+    .filter((it) => ts.isPropertyAccessExpression(it) && keyOf(it) === keyOf(node));
 }
 
 /** One row for each entry, although an entry may name its model several times. */

@@ -21,10 +21,15 @@ export function isMenuEntry({ node }: Value, alternatives: readonly Value[]): bo
   const row = model && entryOf(node);
   if (!row) return false;
   if (modelMeantBy(keyOf(row.node) ?? "")) return true;
-  const isChosen = alternatives.some((other) => other.kind === "literal" && other.node !== node && contains(row.node.parent, other.node));
+  const isChosen = alternatives.some(
+    (other) => other.kind === "literal" && other.node !== node && contains(row.node.parent, other.node),
+  );
   if (!isChosen) return false;
   const isDescribed = unwrap(row.node as ts.Expression) !== node;
   const kin = keysBeside(row).flatMap((key) => findModel(textOfKey(key)) ?? []);
   const hasTwin = kin.some((other) => other !== model && defaultTarget(other, false) === defaultTarget(model, false));
-  return hasTwin || (isDescribed && descendants(row.node, ts.isStringLiteralLike).some(({ text }) => modelsNamedIn(text).length > 0));
+  return (
+    hasTwin ||
+    (isDescribed && descendants(row.node, ts.isStringLiteralLike).some(({ text }) => modelsNamedIn(text).length > 0))
+  );
 }

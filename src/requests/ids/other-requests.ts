@@ -14,18 +14,21 @@ const GATEWAY_URL = /baseURL.*(anthropic|openrouter|litellm|gateway|proxy|env)/i
 export function otherRequestAt(escape: Holder, to: string, isRequest: (node: ts.Node) => boolean): Hold | undefined {
   const { node, frame, path } = escape;
   const call = callTaking(node);
-  if (!call || isRequest(call) || path.length > 2 || dottedName(call.expression).startsWith("console.")) return undefined;
+  if (!call || isRequest(call) || path.length > 2 || dottedName(call.expression).startsWith("console."))
+    return undefined;
   const framework = frameworkTaking(escape);
   // In a router, the id meets the other providers' own clients only on paper.
   if (OTHER_PROVIDER.test(framework ?? "") && !GATEWAY_URL.test(sourceOf(call).text)) return undefined;
 
   const owners = /^model/i.test(path.at(-1) ?? "") ? membersOf(evaluate(node, frame), ...path.slice(0, -1)) : [];
   const isSentAsBody = (it: Holder): boolean => it.path.length === 0 && isRequest(callTaking(it.node) ?? call);
-  const buildsRequest = owners.length > 0 && follow([{ node: call, frame }], { local: true }).escapes.some(isSentAsBody);
+  const buildsRequest =
+    owners.length > 0 && follow([{ node: call, frame }], { local: true }).escapes.some(isSentAsBody);
   if (!buildsRequest) {
     const isRequestLike = framework !== undefined || owners.some((owner) => looksLikeRequest(owner.node));
     if (!isRequestLike || owners.some((owner) => isRequest(owner.node))) return undefined;
   }
-  const through = framework ?? `\`${dottedName(call.expression).replace(/^\?\.?/, "") || "a call"}\`, which is not followed`;
+  const through =
+    framework ?? `\`${dottedName(call.expression).replace(/^\?\.?/, "") || "a call"}\`, which is not followed`;
   return holdOf("id-sent-elsewhere", call, { to, through });
 }

@@ -30,7 +30,8 @@ export interface Row {
 /** The fields by which a record is found, and which no two entries share. */
 const IDENTITY = /^(id|key|value|slug|prefix|match|pattern|test)$/i;
 const MODEL_FIELD = /^(name|(api_?)?model(_?(id|name))?)$/i;
-const PRICE_FIELD = /price|pricing|cost|rate|per_?(1?[mk]|million|token)|^(input|output|context)$|context_?(window|length)/i;
+const PRICE_FIELD =
+  /price|pricing|cost|rate|per_?(1?[mk]|million|token)|^(input|output|context)$|context_?(window|length)/i;
 
 export function rowAround(key: ts.Node): Row | undefined {
   const outer = wrapped(key);
@@ -106,7 +107,8 @@ function isListOfModels(list: ts.ArrayLiteralExpression): boolean {
 function isRecordOfModel(record: ts.ObjectLiteralExpression, field: ts.Node): boolean {
   const identities = record.properties.filter((property) => IDENTITY.test(keyOf(property) ?? ""));
   if (identities.some((property) => property === field)) return true;
-  const namesModel = (property: ts.Node): boolean => modelsNamedIn(valueOfProperty(property)?.getText() ?? "").length > 0;
+  const namesModel = (property: ts.Node): boolean =>
+    modelsNamedIn(valueOfProperty(property)?.getText() ?? "").length > 0;
   if (!identities.every(namesModel) || !MODEL_FIELD.test(keyOf(field) ?? "")) return false;
   const isPriced = record.properties.some((property) => PRICE_FIELD.test(keyOf(property) ?? ""));
   const isOnlyOne = itemsBeside(wrapped(record)).filter((it) => it.getText().includes(field.getText())).length === 1;
@@ -134,7 +136,8 @@ function statementAround(key: ts.Node): Row | undefined {
 function optionAround(key: ts.Node): Row | undefined {
   const attribute = ts.findAncestor(key, ts.isJsxAttribute);
   const tag = attribute?.parent.parent;
-  if (!tag || attribute.name.getText() !== "value" || !/option|item|radio/i.test(tag.tagName.getText())) return undefined;
+  if (!tag || attribute.name.getText() !== "value" || !/option|item|radio/i.test(tag.tagName.getText()))
+    return undefined;
   const node = ts.isJsxOpeningElement(tag) ? tag.parent : tag;
   const { parent } = node;
   if (!ts.isJsxElement(parent) && !ts.isJsxFragment(parent)) return undefined;

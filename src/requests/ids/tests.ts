@@ -1,6 +1,14 @@
 /** Conditions that look at an id. */
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callTaking, comparedWith, methodCalledOn, operatorOf, unwrap, wrapped } from "../../syntax/nodes.js";
+import {
+  asMethodCall,
+  callTaking,
+  comparedWith,
+  methodCalledOn,
+  operatorOf,
+  unwrap,
+  wrapped,
+} from "../../syntax/nodes.js";
 
 export interface IdTest {
   /** `id === "…"`, `id.includes("…")`, `/…/.test(id)` or `id.indexOf("…") >= 0`. */
@@ -27,14 +35,20 @@ export function testOf(subject: ts.Node): IdTest | undefined {
   const equality = wrapped(subject).parent as ts.Expression;
   if (other) return { node: equality, pattern: other, kind: "equality", core: equality };
   const taker = asMethodCall(callTaking(subject));
-  if (taker?.name === "test") return { node: taker.call, pattern: unwrap(taker.receiver), kind: "regex", core: taker.call };
+  if (taker?.name === "test")
+    return { node: taker.call, pattern: unwrap(taker.receiver), kind: "regex", core: taker.call };
   const method = methodCalledOn(subject);
   const kind = method && Object.hasOwn(KINDS, method.name) ? KINDS[method.name] : undefined;
   const [pattern] = method?.call.arguments ?? [];
   if (!method || !kind || !pattern) return undefined;
   const { parent } = wrapped(method.call);
   const isCompared = /^([!=]==?|[<>]=?)$/.test(operatorOf(parent) ?? "");
-  return { node: isCompared ? (parent as ts.Expression) : method.call, pattern: unwrap(pattern), kind, core: method.call };
+  return {
+    node: isCompared ? (parent as ts.Expression) : method.call,
+    pattern: unwrap(pattern),
+    kind,
+    core: method.call,
+  };
 }
 
 /** The test in which `pattern` is what some id is held against. */
@@ -62,11 +76,16 @@ export function isPositive({ node, core }: IdTest): boolean {
 }
 
 /** The `if` or `?:` whose first branch the test alone can choose. */
-export function choiceBy(test: IdTest): { choice: ts.IfStatement | ts.ConditionalExpression; branch: ts.Node } | undefined {
+export function choiceBy(
+  test: IdTest,
+): { choice: ts.IfStatement | ts.ConditionalExpression; branch: ts.Node } | undefined {
   let condition: ts.Node = test.node;
-  while (operatorOf(condition.parent) === "||" || ts.isParenthesizedExpression(condition.parent)) condition = condition.parent;
+  while (operatorOf(condition.parent) === "||" || ts.isParenthesizedExpression(condition.parent))
+    condition = condition.parent;
   const choice = condition.parent;
   if (!isPositive(test)) return undefined;
   if (ts.isIfStatement(choice)) return { choice, branch: choice.thenStatement };
-  return ts.isConditionalExpression(choice) && choice.condition === condition ? { choice, branch: choice.whenTrue } : undefined;
+  return ts.isConditionalExpression(choice) && choice.condition === condition
+    ? { choice, branch: choice.whenTrue }
+    : undefined;
 }

@@ -78,10 +78,13 @@ function sightingOf(holder: Holder, start: ts.Node, ids: Texts, plain: ReadonlyS
 function tableSearchedFor(node: ts.Node): ts.Node | undefined {
   const { parent } = node;
   if (ts.isElementAccessExpression(parent)) return parent.argumentExpression === node ? parent.expression : undefined;
-  if (ts.isBinaryExpression(parent)) return operatorOf(parent) === "in" && parent.left === node ? parent.right : undefined;
+  if (ts.isBinaryExpression(parent))
+    return operatorOf(parent) === "in" && parent.left === node ? parent.right : undefined;
   const method = asMethodCall(callTaking(node));
   if (method?.name === "hasOwn" || method?.name === "call") return method.call.arguments[0];
-  return /^(get|has|includes|indexOf|hasOwnProperty|parse|safeParse)$/.test(method?.name ?? "") ? method?.receiver : undefined;
+  return /^(get|has|includes|indexOf|hasOwnProperty|parse|safeParse)$/.test(method?.name ?? "")
+    ? method?.receiver
+    : undefined;
 }
 
 function nodesOf(expression: ts.Node, frame: Frame): ts.Node[] {
@@ -95,7 +98,8 @@ function addLookup(uses: IdUses, { node, frame, texts }: Sighting, ids: Texts): 
   const keys = texts();
   const among = table ? nodesOf(table, frame) : [cases as ts.Node];
   if (keys) uses.lookups.push({ ...keys, byPart: false, among });
-  else if (among.some((it) => /sonnet|opus|haiku/i.test(it.getText()))) uses.holds.push(holdOf("key-not-known", node.parent, ids));
+  else if (among.some((it) => /sonnet|opus|haiku/i.test(it.getText())))
+    uses.holds.push(holdOf("key-not-known", node.parent, ids));
 }
 
 function addComparison(uses: IdUses, sighting: Sighting, start: ts.Node): void {
