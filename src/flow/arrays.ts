@@ -5,7 +5,8 @@ import { asPartOf, conditionsOf, mutationsBelow, mutationsOf } from "./mutations
 import { evaluate } from "./evaluate.js";
 import { allMembers } from "./keys.js";
 import { asMethodCall, dottedName, type MethodCall } from "../syntax/nodes.js";
-import { computedAt, isNullish, unknownPart, valueAt, type Frame, type Mutation, type Value } from "./values.js";
+import { computedAt, isBeingRead, whileReading, isNullish, unknownPart, valueAt, type Element,
+ type Frame, type Mutation, type Value } from "./values.js";
 
 /** Methods that hand each element to a callback. */
 export const ITERATORS = new Set([
@@ -21,28 +22,18 @@ export const ITERATORS = new Set([
   "every",
 ]);
 
-export interface Element {
-  values: Value[];
-  /** It stands in the array exactly once. */
-  certain: boolean;
-  /** A loop or another function adds it, so its place in the order is not known. */
-  unordered?: boolean;
-}
+export type { Element };
 
-const reading = new Set<ts.Node>();
 
 /** The elements of an array in order, with those pushed later. What cannot be seen is one unknown element. */
 export function elementsOf(array: Value): Element[] {
-  if (isNullish(array) || reading.has(array.node)) return [];
-  reading.add(array.node);
-  try {
+  if (isNullish(array) || isBeingRead(array)) return [];
+  return whileReading(array, () => {
     const mutations = mutationsOf(array);
     const inner = mutationsBelow(mutations, undefined);
     const elements = mutations.reduce(afterChange, initialElements(array));
     return elements.map((it) => ({ ...it, values: it.values.map((value) => asPartOf(array, value, inner)) }));
-  } finally {
-    reading.delete(array.node);
-  }
+  });
 }
 
 /** Every value that any element can have. */
@@ -59,7 +50,7 @@ function spread(arrays: Value[]): Element[] {
   return arrays.length === 1 ? elements : uncertain(elements);
 }
 
-function listed(nodes: readonly ts.Expression[], frame: Frame): Element[] {
+export function listed(nodes: readonly ts.Expression[], frame: Frame): Element[] {
   return nodes.flatMap((node) =>
     ts.isSpreadElement(node)
       ? spread(evaluate(node.expression, frame))
@@ -73,6 +64,7 @@ function hiddenIn(array: Value): Element[] {
 
 export function initialElements(array: Value): Element[] {
   const { node, frame } = array;
+  if (array.kind === "unknown" && array.items) return array.items;
   if (isCollection(array, "Set")) return givenTo(array).flatMap((given) => spread(evaluate(given, frame)));
   if (array.kind !== "array") return hiddenIn(array);
   if (ts.isArrayLiteralExpression(node)) return listed(node.elements, frame);
@@ -101,7 +93,7 @@ function elementsOfTables(tables: Value[], name: string): Element[] {
     if (!members) elements.push(...hiddenIn(table));
     for (const [key, values] of members ?? []) {
       const keyValue = computedAt(table.node, table.frame, key);
-      const entry = valueAt(table.node, table.frame, { kind: "unknown", pair: [[keyValue], values] });
+      const entry = valueAt(table.node, table.frame, { kind: "unknown", items: [[keyValue], values].map((it) => ({ values: it, certain: true })) });
       elements.push({ values: { keys: [keyValue], values }[name] ?? [entry], certain: tables.length === 1 });
     }
   }
@@ -124,6 +116,12 @@ function afterChange(elements: Element[], mutation: Mutation): Element[] {
   const given = listed(values, frame).map((element) => ({ unordered, ...element }));
   const added = when.every(({ settled }) => settled) ? given : uncertain(given);
   return kind === "append" ? [...elements, ...added] : [...added, ...elements];
+}
+
+/** What stands at an index; every element, if the places are not certain up to there. */
+export function elementAt(elements: readonly Element[], index: number): Value[] | undefined {
+  const isPlaced = elements.slice(0, index + 1).every(({ certain }) => certain);
+  return isPlaced ? elements[index]?.values : elements.flatMap(({ values }) => values);
 }
 
 export function isPushedTo(array: Value): boolean {

@@ -2,7 +2,7 @@
 import { anywhereFrom } from "./anywhere.js";
 import { ts } from "../syntax/compiler.js";
 import { remember } from "../model/remember.js";
-import { ITERATORS, valuesIn } from "./arrays.js";
+import { elementAt, ITERATORS, listed, valuesIn } from "./arrays.js";
 import { measured, noteShortcut, overCallers, partialAnswers } from "./budget.js";
 import { callersOf } from "./callers.js";
 import { negate, settle, testsOfWrite } from "./conditions.js";
@@ -121,13 +121,8 @@ export function initialValues(declaration: ts.Node, frame: Frame): Value[] {
   }
   if (!ts.isParameter(declaration) && !ts.isBindingElement(declaration)) return evaluate(declaration, frame);
   const { initializer, dotDotDotToken, parent } = declaration;
-  if (dotDotDotToken) {
-    return [
-      ts.isObjectBindingPattern(parent)
-        ? valueAt(declaration, frame, { kind: "object" })
-        : unknownAt(declaration, frame),
-    ];
-  }
+  if (dotDotDotToken && ts.isObjectBindingPattern(parent)) return [valueAt(declaration, frame, { kind: "object" })];
+  if (dotDotDotToken && !ts.isParameter(declaration)) return [lostAt(declaration, frame, "syntax", "the rest of a list")];
   const given = ts.isParameter(declaration)
     ? typedAs(argumentsFor(declaration, frame), declaration.type)
     : destructured(declaration, frame);
@@ -169,9 +164,10 @@ function argumentsFor(parameter: ts.ParameterDeclaration, frame: Frame): Value[]
   const position = parametersOf(fn).indexOf(parameter);
   const passed = (call: CallNode, caller: Frame): Value[] => {
     const given = call.arguments ?? [];
-    if (given.slice(0, position + 1).some(ts.isSpreadElement))
-      return [lostAt(call, frame, "syntax", "spread arguments")];
-    return given[position] ? evaluate(given[position], caller) : [undefinedAt(parameter, frame)];
+    if (parameter.dotDotDotToken) return [valueAt(parameter, frame, { kind: "unknown", items: listed(given.slice(position), caller) })];
+    const spreads = given.slice(0, position + 1).some(ts.isSpreadElement);
+    const values = spreads ? elementAt(listed(given, caller), position) : given[position] && evaluate(given[position], caller);
+    return values ?? [undefinedAt(parameter, frame)];
   };
   const entry = frameOf(fn, frame)?.entry;
   if (entry?.item) return position === 0 ? entry.item : [unknownAt(parameter, frame)];

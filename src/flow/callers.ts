@@ -1,15 +1,18 @@
-import { anywhereAt } from "./anywhere.js";
+import { remember } from "../model/remember.js";
 import type { Gap } from "../syntax/answer.js";
 import { ts } from "../syntax/compiler.js";
-import { remember } from "../model/remember.js";
-import { follow, type Start } from "./flow.js";
 import { targetOf } from "../syntax/modules.js";
-import { declarationOf, lookUp } from "../syntax/scope.js";
-import { sourceOf } from "../syntax/source.js";
-import { callOf, keyOf, type CallNode, type FunctionNode } from "../syntax/nodes.js";
+import { callOf, callTaking, keyOf, methodCalledOn, type CallNode, type FunctionNode } from "../syntax/nodes.js";
+import { lookUp } from "../syntax/scope.js";
+import { anywhereAt } from "./anywhere.js";
+import { basesOf, constructorFor, subclassesOf, usesOfSuper } from "./subclasses.js";
+import { follow, type Holder, type Start } from "./flow.js";
+import { strayCallsOf } from "./namesakes.js";
 
 export interface Callers {
   calls: CallNode[];
+  /** The calls that take it as a callback, and whose code cannot be seen. */
+  takers: CallNode[];
   /** It may also be called from code that cannot be seen. */
   open: boolean;
   /** Where the function was lost within the project, so that callers there are missing from `calls`. */
@@ -20,65 +23,63 @@ const callersByFunction = new WeakMap<FunctionNode, Callers>();
 
 /** The calls of a function anywhere in the project. Calls from other files' tests do not count. */
 export function callersOf(fn: FunctionNode): Callers {
-  const known = callersByFunction.get(fn);
-  if (known) return known;
-  callersByFunction.set(fn, { calls: [], open: true, gaps: [] });
-  const frame = anywhereAt(fn);
-  const starts: Start[] = [{ node: ts.isConstructorDeclaration(fn) ? fn.parent : fn, frame }, ...throughInterfaces(fn)];
-  const { holders, escapes, gaps } = follow(starts);
-  const calls = [...new Set(holders.flatMap(({ node }) => (ts.isExpression(node) && callOf(node)) || []))];
-  const callers = {
-    calls,
-    gaps,
-    open: calls.length === 0 || escapes.some(({ path }) => path.every((key) => /^\d+$/.test(key))),
-  };
-  callersByFunction.set(fn, callers);
-  return callers;
+  return remember(callersByFunction, fn, () => {
+    callersByFunction.set(fn, { calls: [], takers: [], open: true, gaps: [] });
+    return searchCallers(fn);
+  });
 }
 
-/** A method is also called on whatever is declared to be of an interface that its class implements. */
+function searchCallers(fn: FunctionNode): Callers {
+  const isConstructor = ts.isConstructorDeclaration(fn);
+  const own = isConstructor ? [fn.parent, ...heirsThatInherit(fn.parent)] : [fn];
+  const starts = [...own.map((node) => ({ node, frame: anywhereAt(fn) })), ...throughInterfaces(fn)];
+  const flow = follow(starts, { wrappers: true });
+  const direct = flow.holders.flatMap(({ node }) => (ts.isExpression(node) && callOf(node)) || []);
+  const strays = strayCallsOf(fn, flow, new Set(direct));
+  const calls = [...new Set([...direct, ...strays.calls, ...(isConstructor ? superCallsTo(fn.parent) : [])])];
+  const handedOut = flow.escapes.filter(({ path }) => path.every((key) => /^\d+$/.test(key)));
+  return {
+    calls,
+    takers: handedOut.flatMap(({ node }) => callTaking(node) ?? []),
+    open: calls.length === 0 || handedOut.length > 0,
+    gaps: [...strays.gaps, ...flow.holders.flatMap(indirectCall)],
+  };
+}
+
+/** `call`, `apply` and a `bind` with arguments shift what the parameters get. */
+function indirectCall({ node }: Holder): Gap[] {
+  const method = ts.isExpression(node) ? methodCalledOn(node) : undefined;
+  if (!method || !/^(call|apply|bind)$/.test(method.name)) return [];
+  const isPlainBind = method.name === "bind" && method.call.arguments.length <= 1;
+  return isPlainBind ? [] : [{ kind: "syntax", at: method.call, detail: `\`.${method.name}()\`` }];
+}
+
+/** The subclasses that have no constructor of their own, nor get another's. */
+function heirsThatInherit(owner: ts.ClassLikeDeclaration): ts.ClassLikeDeclaration[] {
+  return subclassesOf(owner).filter((heir) => runsConstructorOf(heir, owner));
+}
+
+function superCallsTo(owner: ts.ClassLikeDeclaration): CallNode[] {
+  return subclassesOf(owner)
+    .filter((heir) => basesOf(heir).some((base) => runsConstructorOf(base, owner)))
+    .flatMap((heir) => usesOfSuper(heir).flatMap((use) => callOf(use) ?? []));
+}
+
+function runsConstructorOf(heir: ts.ClassLikeDeclaration, owner: ts.ClassLikeDeclaration): boolean {
+  return constructorFor(heir)?.parent === owner;
+}
+
+/** A method is also called on whatever is declared to be of an interface or a class that its class takes after. */
 function throughInterfaces(fn: FunctionNode): Start[] {
   const key = keyOf(fn);
   if (!ts.isClassLike(fn.parent) || key === undefined) return [];
+  const frame = anywhereAt(fn);
   const names = fn.parent.heritageClauses?.flatMap(({ types }) => types.map(({ expression }) => expression)) ?? [];
-  return names.filter(ts.isIdentifier).flatMap((name) => {
+  const declared = names.filter(ts.isIdentifier).flatMap((name) => {
     const declaration = lookUp(name.text, name, "type");
     const target = declaration && targetOf(declaration, "type");
-    const frame = anywhereAt(fn);
     return target?.kind === "declaration" ? [{ node: target.declaration, frame, path: [key] }] : [];
   });
-}
-
-const subclassesByClass = new WeakMap<ts.ClassLikeDeclaration, ts.ClassLikeDeclaration[]>();
-
-export function subclassesOf(owner: ts.ClassLikeDeclaration): ts.ClassLikeDeclaration[] {
-  return remember(subclassesByClass, owner, () => {
-    // Classes that extend each other must not be searched for ever.
-    subclassesByClass.set(owner, []);
-    return heirsOf(owner);
-  });
-}
-
-function heirsOf(owner: ts.ClassLikeDeclaration): ts.ClassLikeDeclaration[] {
-  const { project, path: home } = sourceOf(owner);
-  const name = owner.name?.text ?? "";
-  const mayExtend = (path: string): boolean =>
-    project.workspace.raw(path).includes(`extends ${name}`) && !project.isTest(path);
-  const withBarrels = (path: string, hops: number): string[] =>
-    project.importers
-      .filesImporting(path)
-      .flatMap((it) => (hops > 0 && /index\.\w+$/.test(it) ? [it, ...withBarrels(it, hops - 1)] : it));
-  const paths = [...new Set([home, ...withBarrels(home, 2)])].filter(mayExtend);
-  return paths
-    .flatMap((path) => project.source(path)?.identifiers.get(name) ?? [])
-    .flatMap((use) => {
-      const clause = use.parent.parent;
-      const declaration = ts.isHeritageClause(clause) ? declarationOf(use) : undefined;
-      const target = declaration && targetOf(declaration, "value");
-      const base =
-        target?.kind === "declaration" ? target.declaration : target?.kind === "expression" ? target.node : undefined;
-      return base === owner && ts.isClassLike(clause.parent) && clause.parent !== owner
-        ? [clause.parent, ...subclassesOf(clause.parent)]
-        : [];
-    });
+  const bySuper = subclassesOf(fn.parent).flatMap(usesOfSuper).map((node) => ({ node, frame, path: [key] }));
+  return [...declared, ...bySuper];
 }

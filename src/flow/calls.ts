@@ -1,14 +1,15 @@
 /** What calls return. */
+import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { valuesIn } from "./arrays.js";
 import { once, valuesOfTarget } from "./bindings.js";
-import { BUDGETS, canGoOn, measured, within } from "./budget.js";
+import { afresh, BUDGETS, canGoOn, measured, within } from "./budget.js";
 import { foundIn, valuesInMaps } from "./collections.js";
 import { branch, testsToReach } from "./conditions.js";
 import { emptyExitsOf } from "./exits.js";
 import { evaluate, isString, typedAs } from "./evaluate.js";
 import { loadedBy, moduleAt } from "../syntax/modules.js";
-import { constructorOf } from "../syntax/scope.js";
+import { constructorFor } from "./subclasses.js";
 import { defaultOfRead } from "./settings.js";
 import {
   asMethodCall,
@@ -35,7 +36,7 @@ import {
 
 export const MAX_CALL_DEPTH = 12;
 /** Functions that give back their first argument, or a copy of it. */
-export const IDENTITIES = /^(Object\.freeze|structuredClone|Promise\.(resolve|all))$/;
+export const IDENTITIES = /^(Object\.freeze|structuredClone|Promise\.(resolve|all)|(React\.)?useCallback|pTimeout)$/;
 /** Functions that give back one element of their first argument. */
 export const RACES = /^Promise\.(race|any)$/;
 const MAKES_TEXT = /^(JSON\.stringify|String|(\w+\.)*readFileSync)$|\.(join|toString|replace|replaceAll|substring)$/;
@@ -56,6 +57,13 @@ export function calleesOf({ expression }: Pick<CallNode, "expression">, frame: F
   return callees;
 }
 
+/** As `calleesOf`, but with a second and longer try before the answer is left with a gap. */
+export function surestCalleesOf(call: CallNode, frame: Frame): Value[] {
+  const callees = calleesOf(call, frame);
+  if (!gapsOf(callees).some(({ kind }) => kind === "limit")) return callees;
+  return remember(frame.surestCallables, call, () => afresh(BUDGETS.helper, () => evaluate(call.expression, frame), () => callees));
+}
+
 /** The project's own functions and constructors that a call may run. */
 export function functionsCalledBy(call: Pick<CallNode, "expression">, frame: Frame): Callee[] {
   return functionsIn(calleesOf(call, frame));
@@ -63,7 +71,7 @@ export function functionsCalledBy(call: Pick<CallNode, "expression">, frame: Fra
 
 export function functionsIn(callees: readonly Value[]): Callee[] {
   return callees.flatMap(({ kind, node, frame: closure }) => {
-    const fn = kind === "class" ? constructorOf(node as ts.ClassLikeDeclaration) : kind === "function" && node;
+    const fn = kind === "class" ? constructorFor(node as ts.ClassLikeDeclaration) : kind === "function" && node;
     return fn && isFunction(fn) ? [{ fn, closure }] : [];
   });
 }
@@ -138,6 +146,10 @@ function builtInResult(call: CallNode, frame: Frame): Value[] | undefined {
   return method && methodResult(method, frame);
 }
 
+function isListed(list: Value): boolean {
+  return list.kind === "array" || (list.kind === "unknown" && list.items !== undefined);
+}
+
 function methodResult({ call, receiver, name }: MethodCall, frame: Frame): Value[] | undefined {
   const [first] = call.arguments;
   if (name === "bind" || name === "catch" || name === "finally") return evaluate(receiver, frame);
@@ -146,6 +158,7 @@ function methodResult({ call, receiver, name }: MethodCall, frame: Frame): Value
       it.kind === "literal" && String(it.value).trim() === it.value ? it : valueAt(call, frame, { kind: "text" }),
     );
   if (name === "then" && first) return callbackValues(first, frame);
+  if (name === "reduce" && first && evaluate(receiver, frame).some(isListed)) return [lostAt(call, frame, "syntax", "`reduce`")];
   if (name === "get" && first) return valuesInMaps(evaluate(receiver, frame), first, frame);
   if (name === "find" && first) return foundIn(evaluate(receiver, frame), call, frame);
   if (!DERIVES_ARRAY.has(name)) return undefined;

@@ -17,7 +17,7 @@ import { sourceOf } from "../syntax/source.js";
 import { anywhereAt, anywhereFrom } from "./anywhere.js";
 import { initialValues, once } from "./bindings.js";
 import { afresh, BUDGETS, step } from "./budget.js";
-import { subclassesOf } from "./callers.js";
+import { basesOf, baseValuesOf, subclassesOf, type Class } from "./subclasses.js";
 import { changesAt } from "./changes.js";
 import { changePattern, readersOf } from "./elsewhere.js";
 import { evaluate, typedAs } from "./evaluate.js";
@@ -25,7 +25,6 @@ import { valuesOfProperty } from "./layers.js";
 import { seenAt } from "./mutations.js";
 import { frameOf, gapsOf, unknownAt, valueAt, type Change, type Frame, type Value } from "./values.js";
 
-type Class = ts.ClassLikeDeclaration;
 
 export function isPrivate(member: ts.NamedDeclaration): boolean {
   return (
@@ -41,8 +40,9 @@ export function valuesOfThis(node: ts.Node, frame: Frame): Value[] {
   if (!ts.isClassLike(owner)) return [valueAt(owner, anywhere, { kind: "object" })];
   const member = ts.findAncestor(node, ({ parent }) => parent === owner) as ts.Node;
   const kind = hasModifier(member, ts.SyntaxKind.StaticKeyword) ? "class" : "instance";
-  if (node.kind === ts.SyntaxKind.SuperKeyword)
-    return basesOf(owner, anywhere).map((base) => valueAt(base, anywhere, { kind }));
+  if (node.kind === ts.SyntaxKind.SuperKeyword) {
+    return basesOf(owner).map((base) => valueAt(base, anywhere, { kind: ts.isCallExpression(node.parent) ? "class" : kind }));
+  }
   const key = isAccess(node.parent) && ts.isPropertyAccessExpression(node.parent) ? node.parent.name.text : undefined;
   const own = key === undefined ? undefined : classMember(owner, key);
   const heirs =
@@ -74,18 +74,6 @@ function receiversOf(method: ts.Node, frame: Frame): Class[] | undefined {
   return instances.length > 0 && instances.every(({ kind }) => kind === "instance")
     ? instances.map(({ node }) => node as Class)
     : undefined;
-}
-
-function baseValues(owner: Class, frame: Frame): Value[] {
-  const base = owner.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
-  return base ? evaluate(base.expression, frame) : [];
-}
-
-/** The classes of the project that a class extends. */
-export function basesOf(owner: Class, frame: Frame): Class[] {
-  return baseValues(owner, frame).flatMap(({ kind, node }) =>
-    kind === "class" && node !== owner ? (node as Class) : [],
-  );
 }
 
 /** What `place = …` assigns. */
@@ -173,7 +161,7 @@ function declaredValues(member: ts.NamedDeclaration | undefined, frame: Frame): 
 function inherited(object: Value, key: string, read: ts.Node): Value[] {
   const owner = object.node as Class;
   const anywhere = anywhereFrom(object.frame, owner);
-  const bases = basesOf(owner, anywhere);
+  const bases = basesOf(owner);
   if (bases.length > 0) return step(() => bases.flatMap((node) => fieldValues({ ...object, node }, key, read)));
-  return [valueAt(read, anywhere, { kind: "unknown", gap: gapsOf(baseValues(owner, anywhere))[0] })];
+  return [valueAt(read, anywhere, { kind: "unknown", gap: gapsOf(baseValuesOf(owner))[0] })];
 }

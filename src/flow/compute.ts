@@ -80,7 +80,7 @@ export function outcomesOfValue(value: Value): Outcome[] {
   if (value.kind === "undefined") return [{ data: undefined }];
   if (value.kind === "unknown" && value.computed !== undefined) return [{ data: value.computed }];
   const { node, frame } = value;
-  if (value.kind === "unknown" && (value.gap || value.pair)) return [value];
+  if (value.kind === "unknown" && (value.gap || value.items)) return [value];
   const part = value.kind === "unknown" ? value.part : undefined;
   const isReordered = value.mutations.some(({ kind }) => kind === "other" || kind === "append" || kind === "set");
   const isDerived = (isOpaque(value) || value.kind === "text" || value.kind === "array") && isOperation(node);

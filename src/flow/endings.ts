@@ -37,14 +37,14 @@ export interface Ending {
   mayBeFollowed: boolean;
 }
 
-const MAX_NESTING = 12;
+const MAX_NESTING = 24;
 
 /** A list that is run-time data ends with an unknown value, and so does whatever is made from it, element by element. */
-export function endingsOf(list: Value, open: readonly ts.Node[] = []): Ending[] {
-  if (isNullish(list) || open.includes(list.node)) return [];
+export function endingsOf(list: Value, open: readonly Value[] = []): Ending[] {
+  if (isNullish(list) || open.some(({ node, frame }) => node === list.node && frame === list.frame && list.kind === "array")) return [];
   if (open.length > MAX_NESTING)
     return sure([valueAt(list.node, list.frame, { kind: "unknown", gap: { kind: "limit", at: list.node } })]);
-  const reader = new EndReader([...open, list.node]);
+  const reader = new EndReader([...open, list]);
   const changes = mutationsOf(list).flatMap((mutation) => {
     const when = mutation.path.length === 0 && /^(append|other|lost)$/.test(mutation.kind) && conditionsOf(mutation);
     return when ? { ...mutation, when } : [];
@@ -131,7 +131,7 @@ function runsBetween(push: ts.Node, start: ts.Node, end: ts.Node): boolean {
 }
 
 class EndReader {
-  constructor(private readonly open: readonly ts.Node[]) {}
+  constructor(private readonly open: readonly Value[]) {}
 
   initial(list: Value): Ending[] {
     const { kind, node, frame } = list;

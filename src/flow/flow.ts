@@ -5,8 +5,7 @@ import { accessOn, callOf, keyOf, methodCalledOn, wrapped, type CallNode, type M
 import type { Frame } from "./values.js";
 import { Walk } from "./walk.js";
 
-/** Stands in a path for any index, or for a key that is computed. */
-export const ANY_KEY = "*";
+export { ANY_KEY } from "./steps/paths.js";
 
 /** An expression, declaration or pattern that holds the value `path` keys down. */
 export interface Holder {
@@ -17,6 +16,8 @@ export interface Holder {
   from?: Holder;
   /** How many functions it has gone into or out of since it was last the value itself. */
   carried?: number;
+  /** It holds a string that is made from the value, and not the value itself. */
+  derived?: boolean;
 }
 
 /** `holder` is the last place at which the value was seen. */
@@ -47,6 +48,10 @@ export interface Reach {
   maxPath?: number;
   /** Follow a returned value only to the caller that its frame names. */
   local?: boolean;
+  /** Go on through templates, `+` and the methods of strings. */
+  derived?: boolean;
+  /** The value is a function: take what a package makes of it, as with `memoize(fn)`, to be the function. */
+  wrappers?: boolean;
   /** Asked of each new holder; `true` drops it, with no gap. */
   stopsAt?: (holder: Holder) => boolean;
 }

@@ -8,12 +8,11 @@ import { scalarsOf } from "./compute.js";
 import { UNDECIDED } from "./conditions.js";
 import { evaluate, textsOf } from "./evaluate.js";
 import { membersOf } from "./objects.js";
-import { isOpaque, lostAt, under, undefinedAt, unknownAt, type Frame, type Slot, type Value } from "./values.js";
+import { isBeingRead, whileReading, isOpaque, lostAt, under, undefinedAt, unknownAt, type Frame, type Slot, type Value } from "./values.js";
 
 /** What one property, spread or assignment gives a key: nothing if it says nothing about it. */
 type Layer = () => Value[];
 
-const reading = new Set<ts.Node>();
 
 function isAbsent(value: Value): value is Value & { kind: "undefined" } {
   return value.kind === "undefined" && value.absent;
@@ -52,7 +51,7 @@ export function spreadLayer(expression: ts.Expression, key: string, frame: Frame
       const { property, value } = optional;
       return keyOf(property) === key ? through({ node: property, value, frame, guard: expression.parent }) : [];
     }
-    const objects = evaluate(expression, frame).filter(({ node }) => !reading.has(node));
+    const objects = evaluate(expression, frame).filter((it) => !isBeingRead(it));
     const values = membersOf(objects, key);
     // An object that cannot be seen may lack the key, and then what stands before the spread is sent.
     const mayLack = values.some((value) => isOpaque(value) && value.slots.length === 0);
@@ -90,7 +89,7 @@ function optionalProperty(expression: ts.Expression): { property: ts.Node; value
 
 /** One member of an object as it is made, before any change. */
 export function writtenMember(object: Value, key: string, read: ts.Node): Value[] {
-  return reading.has(object.node) ? [unknownAt(read, object.frame)] : topmost(layersOf(object, key));
+  return isBeingRead(object) ? [unknownAt(read, object.frame)] : topmost(layersOf(object, key));
 }
 
 function layersOf({ node, frame }: Value, key: string): Layer[] {
@@ -107,7 +106,7 @@ function layersOf({ node, frame }: Value, key: string): Layer[] {
   const layers: Layer[] = [() => [undefinedAt(object, frame, propertyOf(object, key) ? [] : [{ object, key, frame }])]];
   for (const property of object.properties) {
     if (ts.isSpreadAssignment(property)) {
-      layers.push(() => whileReading(object, spreadLayer(property.expression, key, frame)));
+      layers.push(() => whileReading({ node, frame }, spreadLayer(property.expression, key, frame)));
     } else if (property.name && ts.isComputedPropertyName(property.name)) {
       const { expression } = property.name;
       layers.push(() => underComputedKey(expression, key, frame, () => valuesOfProperty(property, frame)));
@@ -116,16 +115,6 @@ function layersOf({ node, frame }: Value, key: string): Layer[] {
     }
   }
   return layers;
-}
-
-/** An object that spreads itself, as one reassigned in a loop does, must not be read for ever. */
-function whileReading(object: ts.Node, layer: Layer): Value[] {
-  reading.add(object);
-  try {
-    return layer();
-  } finally {
-    reading.delete(object);
-  }
 }
 
 /** What a write under the key `name` gives `key`. */

@@ -3,11 +3,9 @@ import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { contains, dottedName, enclosingFunction, loopAround, wrapped, type CallNode } from "../syntax/nodes.js";
 import { parametersOf } from "./bindings.js";
-import { afresh, BUDGETS } from "./budget.js";
-import { functionsIn } from "./calls.js";
+import { functionsIn, surestCalleesOf } from "./calls.js";
 import { changesThrough } from "./changes.js";
 import { settle, testsOfWrite, testsToReach, UNDECIDED, type Test } from "./conditions.js";
-import { evaluate } from "./evaluate.js";
 import {
   enter,
   frameOf,
@@ -93,9 +91,7 @@ function madeByCall(passed: Made, depth: number): Made[] {
 
 function madeByCallees({ node, frame, values: [argument], inside = [] }: Made, depth: number): Made[] {
   const call = node as CallNode;
-  const unanswered = (): Value[] => [lostAt(call, frame, "limit")];
-  const callees =
-    depth < MAX_HELPERS ? afresh(BUDGETS.helper, () => evaluate(call.expression, frame), unanswered) : unanswered();
+  const callees = depth < MAX_HELPERS ? surestCalleesOf(call, frame) : [lostAt(call, frame, "limit")];
   const position = call.arguments?.indexOf(argument as ts.Expression) ?? 0;
   const made = functionsIn(callees).flatMap(({ fn, closure }): Made[] => {
     const parameters = parametersOf(fn);

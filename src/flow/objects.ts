@@ -1,7 +1,7 @@
 /** One member of an object, through spreads and later assignments. */
 import type { ts } from "../syntax/compiler.js";
 import { memberOfTarget } from "../syntax/modules.js";
-import { elementsOf } from "./arrays.js";
+import { elementAt, elementsOf } from "./arrays.js";
 import { bearsOn, changedBy } from "./assigned.js";
 import { valuesOfTarget } from "./bindings.js";
 import { BUDGETS, isAsking, spend, within } from "./budget.js";
@@ -78,8 +78,7 @@ function ownMember(object: Value, key: string, read: ts.Node): Value[] {
 
 /** An unknown value of a declared class still has that class's methods. */
 function memberOfUnknown(object: Value & { kind: "unknown" }, key: string, read: ts.Node): Value[] {
-  const paired = object.pair?.[Number(key)];
-  if (paired) return paired;
+  if (object.items && /^\d+$/.test(key)) return elementAt(object.items, Number(key)) ?? [undefinedAt(read, object.frame)];
   const owner = object.type?.ownClass;
   return owner
     ? fieldValues(valueAt(owner, object.frame, { kind: "instance" }), key, read)

@@ -14,6 +14,9 @@ export interface Frame {
   values: Map<ts.Node, Value[]>;
   truths: Map<ts.Node, boolean | undefined>;
   callables: Map<ts.Node, Value[]>;
+  surestCallables: Map<ts.Node, Value[]>;
+  /** The objects and lists that are being read, as one that spreads itself must not be read for ever. */
+  reading: Set<ts.Node>;
   callees: Map<ts.Node, Map<FunctionNode, Frame>>;
 }
 
@@ -43,7 +46,7 @@ export interface Root {
 }
 
 export function rootFrame(root: Root = {}): Frame {
-  return { root, depth: 0, values: new Map(), truths: new Map(), callables: new Map(), callees: new Map() };
+  return { root, depth: 0, values: new Map(), truths: new Map(), callables: new Map(), surestCallables: new Map(), reading: new Set(), callees: new Map() };
 }
 
 export function enter(fn: FunctionNode, call: CallNode, caller: Frame, closure?: Frame): Frame {
@@ -141,6 +144,14 @@ interface Origin {
   reads: readonly ts.Node[];
 }
 
+export interface Element {
+  values: Value[];
+  /** It stands in the array exactly once. */
+  certain: boolean;
+  /** A loop or another function adds it, so its place in the order is not known. */
+  unordered?: boolean;
+}
+
 export type Scalar = string | number | boolean | null;
 
 type Contents =
@@ -166,8 +177,8 @@ interface Unknown {
   part?: { of: Value; key: string | undefined };
   /** It is written nowhere as a value, but is known to be this, as a key that `Object.keys` lists. */
   computed?: string;
-  /** It is an entry that `Object.entries` lists. */
-  pair?: [key: Value[], values: Value[]];
+  /** It is a list that is written nowhere: an entry that `Object.entries` makes, or a rest parameter. */
+  items?: Element[];
 }
 
 /** One of the values that an expression can have. */
@@ -209,6 +220,19 @@ export function undefinedAt(node: ts.Node, frame: Frame, holes: readonly Hole[] 
 
 export function under(when: readonly Condition[], values: readonly Value[]): Value[] {
   return values.map((value) => (when.length === 0 ? value : { ...value, when: [...when, ...value.when] }));
+}
+
+export function isBeingRead({ node, frame }: Site): boolean {
+  return frame.reading.has(node);
+}
+
+export function whileReading<T>({ node, frame }: Site, read: () => T): T {
+  frame.reading.add(node);
+  try {
+    return read();
+  } finally {
+    frame.reading.delete(node);
+  }
 }
 
 export function isNullish(value: Value): boolean {

@@ -1,0 +1,62 @@
+/** Steps through the read of a member, and through the methods of promises, lists and strings. */
+import type { ts } from "../../syntax/compiler.js";
+import { asMethodCall, callOf, isFunction, keyOf, unwrap, type AccessNode, type MethodCall } from "../../syntax/nodes.js";
+import { anywhereAt } from "../anywhere.js";
+import { ITERATORS } from "../arrays.js";
+import { TEXT_METHODS } from "../built-ins.js";
+import { functionsCalledBy } from "../calls.js";
+import type { Path, Walk } from "../walk.js";
+import { handedOver } from "./handovers.js";
+import { ANY_KEY, isIndex, matches, reordered } from "./paths.js";
+
+const KEEPS_VALUE = /^(catch|finally|bind|trim|clone)$/;
+const GIVES_ELEMENT = /^(find|findLast|at|pop|shift|get)$/;
+const GIVES_LIST = /^(filter|slice|concat|flat|reverse|toReversed|sort|toSorted|splice|toSpliced|with|values)$/;
+const FOLDS = /^reduce(Right)?$/;
+
+export function read(walk: Walk, access: AccessNode): void {
+  const { path } = walk.current;
+  const method = asMethodCall(callOf(access));
+  if (method?.name === "then") return intoCallback(walk, method.call, path);
+  if (method && KEEPS_VALUE.test(method.name)) return walk.to(method.call);
+  if (method && path.length === 0) return throughText(walk, method);
+  if (method && isIndex(path[0]) && throughList(walk, method)) return;
+  if (matches(path, keyOf(access))) walk.to(access, path.slice(1));
+}
+
+function throughText(walk: Walk, { call, name }: MethodCall): void {
+  if (TEXT_METHODS.has(name)) walk.derive(call);
+  else if (name === "split" || name === "match") walk.derive(call, [ANY_KEY]);
+}
+
+/** Whether it is a method of lists and Maps. */
+function throughList(walk: Walk, { call, name }: MethodCall): boolean {
+  const { path } = walk.current;
+  const element = path.slice(1);
+  if (ITERATORS.has(name) || name === "sort" || name === "toSorted") intoCallback(walk, call, element);
+  if (FOLDS.test(name)) intoCallback(walk, call, element, 1);
+  if (GIVES_ELEMENT.test(name)) walk.to(call, element);
+  if (name === "flat" && isIndex(element[0])) walk.to(call, reordered(element));
+  else if (GIVES_LIST.test(name)) walk.to(call, reordered(path));
+  if (name === "entries") walk.to(call, [ANY_KEY, "1", ...element]);
+  if (name === "next") walk.to(call, ["value", ...element]);
+  // Any other may be a function that is stored under a computed key.
+  return name in Array.prototype || name in Map.prototype || name === "next";
+}
+
+/** Into a parameter of the callback that a call takes first, written in place or named. */
+export function intoCallback(walk: Walk, call: ts.CallExpression, path: Path, position = 0, callback = call.arguments[0]): void {
+  if (!callback || handedOver(walk, callback, path)) return;
+  const written = unwrap(callback);
+  const { frame } = walk.current;
+  const isHere = call.getSourceFile() === walk.current.node.getSourceFile();
+  if (isFunction(written)) {
+    const parameter = written.parameters[position];
+    return parameter && walk.to(parameter, path, isHere ? frame : anywhereAt(call));
+  }
+  const callees = functionsCalledBy({ expression: written as ts.LeftHandSideExpression }, frame);
+  if (callees.length === 0 && !/^(Boolean|String|console\.\w+)$/.test(written.getText())) {
+    walk.lose([{ kind: "escapes", at: callback, detail: written.getText().slice(0, 40) }]);
+  }
+  for (const { fn } of callees) if (fn.parameters[position]) walk.to(fn.parameters[position], path);
+}

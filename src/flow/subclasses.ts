@@ -1,0 +1,81 @@
+/** Which classes of the project extend which. */
+import { remember } from "../model/remember.js";
+import { ts } from "../syntax/compiler.js";
+import { descendants, isFunction } from "../syntax/nodes.js";
+import { constructorOf, ownerOfThis } from "../syntax/scope.js";
+import { sourceOf } from "../syntax/source.js";
+import { anywhereAt } from "./anywhere.js";
+import { afresh, BUDGETS } from "./budget.js";
+import { readersOf } from "./elsewhere.js";
+import { evaluate } from "./evaluate.js";
+import type { Value } from "./values.js";
+
+export type Class = ts.ClassLikeDeclaration;
+
+const basesByClass = new WeakMap<Class, Value[]>();
+const subclassesByClass = new WeakMap<Class, Class[]>();
+const selvesByOwner = new WeakMap<ts.Node, ts.Node[]>();
+
+/** What the `extends` clause names. */
+export function baseValuesOf(owner: Class): Value[] {
+  return remember(basesByClass, owner, () => {
+    const base = owner.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
+    return base ? afresh(BUDGETS.callee, () => evaluate(base.expression, anywhereAt(owner)), () => []) : [];
+  });
+}
+
+export function basesOf(owner: Class): Class[] {
+  return baseValuesOf(owner).flatMap(({ kind, node }) => (kind === "class" && node !== owner ? (node as Class) : []));
+}
+
+/** The class and all that it extends, nearest first. */
+export function lineageOf(owner: Class): Class[] {
+  const classes = new Set([owner]);
+  for (const known of classes) for (const base of basesOf(known)) classes.add(base);
+  return [...classes];
+}
+
+/** The constructor that `new` runs: the class's own, or else the nearest that it inherits. */
+export function constructorFor(owner: Class): ts.ConstructorDeclaration | undefined {
+  return constructorOf(owner) ?? lineageOf(owner).map(constructorOf).find(Boolean);
+}
+
+export function subclassesOf(owner: Class): Class[] {
+  return remember(subclassesByClass, owner, () => {
+    // Classes that extend each other must not be searched for ever.
+    subclassesByClass.set(owner, []);
+    return heirsOf(owner).flatMap((heir) => [heir, ...subclassesOf(heir)]);
+  });
+}
+
+function heirsOf(owner: Class): Class[] {
+  const home = sourceOf(owner);
+  const { project } = home;
+  const name = owner.name?.text;
+  if (name === undefined) return [];
+  const paths = [home.path, ...readersOf(home).filter((path) => !project.isTest(path))];
+  return project
+    .sourcesMatching([...new Set(paths)], new RegExp(String.raw`extends\s+[\w.]*${name.replaceAll("$", ".")}\b`))
+    .flatMap(({ identifiers }) => identifiers.get(name) ?? [])
+    .flatMap((use) => ts.findAncestor(use, (it) => (ts.isStatement(it) ? "quit" : ts.isHeritageClause(it)))?.parent ?? [])
+    .filter(ts.isClassLike)
+    .filter((heir) => basesOf(heir).includes(owner));
+}
+
+/** Each `super`, and each `this` that is not just read for a named member. */
+function selvesIn(owner: ts.Node): ts.Node[] {
+  const isSelf = (node: ts.Node): node is ts.Node =>
+    node.kind === ts.SyntaxKind.SuperKeyword || (node.kind === ts.SyntaxKind.ThisKeyword && !ts.isPropertyAccessExpression(node.parent));
+  const mayHaveThem = ts.isClassLike(owner) || (ts.isObjectLiteralExpression(owner) && owner.properties.some(isFunction));
+  return remember(selvesByOwner, owner, () => (mayHaveThem ? descendants(owner, isSelf).filter((it) => ownerOfThis(it) === owner) : []));
+}
+
+export function usesOfSuper(owner: Class): ts.Node[] {
+  return selvesIn(owner).filter(({ kind }) => kind === ts.SyntaxKind.SuperKeyword);
+}
+
+/** As in `this[name]`, `const { model } = this` and `helper(this)`. */
+export function wholeUsesOfThis(owner: ts.Node): ts.Node[] {
+  const isBound = ({ parent }: ts.Node): boolean => ts.isCallExpression(parent) && parent.expression.getText().endsWith(".bind");
+  return selvesIn(owner).filter((it) => it.kind === ts.SyntaxKind.ThisKeyword && !isBound(it));
+}
