@@ -1,15 +1,23 @@
 import { client, labelTool, messages } from "../kit.js";
 
-const DEFAULTS = Object.freeze({ model: "claude-sonnet-4-6", max_tokens: 1024, temperature: 0.2 });
+const DEFAULTS = Object.freeze({ model: "claude-sonnet-5-5", max_tokens: 1400, thinking: { type: "between_tools" } });
 const merge = (...parts) => parts.reduce((all, part) => ({ ...all, ...part }), {});
 
 export const chat = () => client.messages.create(Object.assign({}, DEFAULTS, { messages }));
 
 export async function label() {
-  // TODO(tool-migrate): not migrated. Give this call a model id of its own, and migrate it by hand.
-  // TODO(tool-migrate): Sonnet and Opus 5.5 reject a forced tool choice.
   const response = await client.messages.create(
-    merge(DEFAULTS, { tools: [labelTool], tool_choice: { type: "tool", name: "set_label" }, messages }),
+    merge(DEFAULTS, {
+      tools: [labelTool],
+      tool_choice: { type: "auto" },
+      messages,
+      system: "Respond by calling the set_label tool.",
+    }),
   );
+  if (response.stop_reason === "max_tokens" || !response.content.some((block) => block.type === "tool_use")) {
+    throw new Error(
+      `No complete set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
+    );
+  }
   return response.content.find((block) => block.type === "tool_use")?.input;
 }

@@ -5,8 +5,18 @@ import { asPartOf, conditionsOf, mutationsBelow, mutationsOf } from "./mutations
 import { evaluate } from "./evaluate.js";
 import { allMembers } from "./keys.js";
 import { asMethodCall, dottedName, type MethodCall } from "../syntax/nodes.js";
-import { computedAt, isBeingRead, whileReading, isNullish, unknownPart, valueAt, type Element,
- type Frame, type Mutation, type Value } from "./values.js";
+import {
+  computedAt,
+  isBeingRead,
+  whileReading,
+  isNullish,
+  unknownPart,
+  valueAt,
+  type Element,
+  type Frame,
+  type Mutation,
+  type Value,
+} from "./values.js";
 
 /** Methods that hand each element to a callback. */
 export const ITERATORS = new Set([
@@ -23,7 +33,6 @@ export const ITERATORS = new Set([
 ]);
 
 export type { Element };
-
 
 /** The elements of an array in order, with those pushed later. What cannot be seen is one unknown element. */
 export function elementsOf(array: Value): Element[] {
@@ -93,7 +102,10 @@ function elementsOfTables(tables: Value[], name: string): Element[] {
     if (!members) elements.push(...hiddenIn(table));
     for (const [key, values] of members ?? []) {
       const keyValue = computedAt(table.node, table.frame, key);
-      const entry = valueAt(table.node, table.frame, { kind: "unknown", items: [[keyValue], values].map((it) => ({ values: it, certain: true })) });
+      const entry = valueAt(table.node, table.frame, {
+        kind: "unknown",
+        items: [[keyValue], values].map((it) => ({ values: it, certain: true })),
+      });
       elements.push({ values: { keys: [keyValue], values }[name] ?? [entry], certain: tables.length === 1 });
     }
   }

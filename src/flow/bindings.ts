@@ -122,7 +122,8 @@ export function initialValues(declaration: ts.Node, frame: Frame): Value[] {
   if (!ts.isParameter(declaration) && !ts.isBindingElement(declaration)) return evaluate(declaration, frame);
   const { initializer, dotDotDotToken, parent } = declaration;
   if (dotDotDotToken && ts.isObjectBindingPattern(parent)) return [valueAt(declaration, frame, { kind: "object" })];
-  if (dotDotDotToken && !ts.isParameter(declaration)) return [lostAt(declaration, frame, "syntax", "the rest of a list")];
+  if (dotDotDotToken && !ts.isParameter(declaration))
+    return [lostAt(declaration, frame, "syntax", "the rest of a list")];
   const given = ts.isParameter(declaration)
     ? typedAs(argumentsFor(declaration, frame), declaration.type)
     : destructured(declaration, frame);
@@ -164,13 +165,16 @@ function argumentsFor(parameter: ts.ParameterDeclaration, frame: Frame): Value[]
   const position = parametersOf(fn).indexOf(parameter);
   const passed = (call: CallNode, caller: Frame): Value[] => {
     const given = call.arguments ?? [];
-    if (parameter.dotDotDotToken) return [valueAt(parameter, frame, { kind: "unknown", items: listed(given.slice(position), caller) })];
+    if (parameter.dotDotDotToken)
+      return [valueAt(parameter, frame, { kind: "unknown", items: listed(given.slice(position), caller) })];
     const spreads = given.slice(0, position + 1).some(ts.isSpreadElement);
-    const values = spreads ? elementAt(listed(given, caller), position) : given[position] && evaluate(given[position], caller);
+    const values = spreads
+      ? elementAt(listed(given, caller), position)
+      : given[position] && evaluate(given[position], caller);
     return values ?? [undefinedAt(parameter, frame)];
   };
   const entry = frameOf(fn, frame)?.entry;
-  if (entry?.item) return position === 0 ? entry.item : [unknownAt(parameter, frame)];
+  if (entry?.given) return entry.given[position] ?? [unknownAt(parameter, frame)];
   if (entry) return passed(entry.call, entry.caller);
 
   const method = asMethodCall(callTaking(fn));

@@ -80,6 +80,8 @@ function throughInterfaces(fn: FunctionNode): Start[] {
     const target = declaration && targetOf(declaration, "type");
     return target?.kind === "declaration" ? [{ node: target.declaration, frame, path: [key] }] : [];
   });
-  const bySuper = subclassesOf(fn.parent).flatMap(usesOfSuper).map((node) => ({ node, frame, path: [key] }));
+  const bySuper = subclassesOf(fn.parent)
+    .flatMap(usesOfSuper)
+    .map((node) => ({ node, frame, path: [key] }));
   return [...declared, ...bySuper];
 }

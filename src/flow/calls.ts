@@ -4,7 +4,7 @@ import { ts } from "../syntax/compiler.js";
 import { valuesIn } from "./arrays.js";
 import { once, valuesOfTarget } from "./bindings.js";
 import { afresh, BUDGETS, canGoOn, measured, within } from "./budget.js";
-import { foundIn, valuesInMaps } from "./collections.js";
+import { foldOf, foundIn, valuesInMaps } from "./collections.js";
 import { branch, testsToReach } from "./conditions.js";
 import { emptyExitsOf } from "./exits.js";
 import { evaluate, isString, typedAs } from "./evaluate.js";
@@ -61,7 +61,13 @@ export function calleesOf({ expression }: Pick<CallNode, "expression">, frame: F
 export function surestCalleesOf(call: CallNode, frame: Frame): Value[] {
   const callees = calleesOf(call, frame);
   if (!gapsOf(callees).some(({ kind }) => kind === "limit")) return callees;
-  return remember(frame.surestCallables, call, () => afresh(BUDGETS.helper, () => evaluate(call.expression, frame), () => callees));
+  return remember(frame.surestCallables, call, () =>
+    afresh(
+      BUDGETS.helper,
+      () => evaluate(call.expression, frame),
+      () => callees,
+    ),
+  );
 }
 
 /** The project's own functions and constructors that a call may run. */
@@ -115,12 +121,12 @@ export function returnValues(fn: FunctionNode, frame: Frame): Value[] {
 }
 
 /** What the callback of a call such as `map` or `some` returns for one element. */
-export function callbackResult(call: ts.CallExpression, frame: Frame, item: Value[]): Value[] {
+export function callbackResult(call: ts.CallExpression, frame: Frame, ...given: Value[][]): Value[] {
   const [callback = call] = call.arguments;
   return evaluate(callback, frame).flatMap(({ kind, node: fn, frame: closure }) => {
     if (kind !== "function" || !isFunction(fn)) return [unknownAt(callback, frame)];
     if (frame.depth >= MAX_CALL_DEPTH) return [lostAt(call, frame, "limit")];
-    const entry = { fn, call, caller: frame, closure, item };
+    const entry = { fn, call, caller: frame, closure, given };
     return returnValues(fn, { ...rootFrame(frame.root), entry, depth: frame.depth + 1 });
   });
 }
@@ -146,10 +152,6 @@ function builtInResult(call: CallNode, frame: Frame): Value[] | undefined {
   return method && methodResult(method, frame);
 }
 
-function isListed(list: Value): boolean {
-  return list.kind === "array" || (list.kind === "unknown" && list.items !== undefined);
-}
-
 function methodResult({ call, receiver, name }: MethodCall, frame: Frame): Value[] | undefined {
   const [first] = call.arguments;
   if (name === "bind" || name === "catch" || name === "finally") return evaluate(receiver, frame);
@@ -158,7 +160,7 @@ function methodResult({ call, receiver, name }: MethodCall, frame: Frame): Value
       it.kind === "literal" && String(it.value).trim() === it.value ? it : valueAt(call, frame, { kind: "text" }),
     );
   if (name === "then" && first) return callbackValues(first, frame);
-  if (name === "reduce" && first && evaluate(receiver, frame).some(isListed)) return [lostAt(call, frame, "syntax", "`reduce`")];
+  if (name === "reduce" && first) return foldOf(evaluate(receiver, frame), call, frame);
   if (name === "get" && first) return valuesInMaps(evaluate(receiver, frame), first, frame);
   if (name === "find" && first) return foundIn(evaluate(receiver, frame), call, frame);
   if (!DERIVES_ARRAY.has(name)) return undefined;

@@ -25,7 +25,6 @@ import { valuesOfProperty } from "./layers.js";
 import { seenAt } from "./mutations.js";
 import { frameOf, gapsOf, unknownAt, valueAt, type Change, type Frame, type Value } from "./values.js";
 
-
 export function isPrivate(member: ts.NamedDeclaration): boolean {
   return (
     hasModifier(member, ts.SyntaxKind.PrivateKeyword) ||
@@ -41,7 +40,9 @@ export function valuesOfThis(node: ts.Node, frame: Frame): Value[] {
   const member = ts.findAncestor(node, ({ parent }) => parent === owner) as ts.Node;
   const kind = hasModifier(member, ts.SyntaxKind.StaticKeyword) ? "class" : "instance";
   if (node.kind === ts.SyntaxKind.SuperKeyword) {
-    return basesOf(owner).map((base) => valueAt(base, anywhere, { kind: ts.isCallExpression(node.parent) ? "class" : kind }));
+    return basesOf(owner).map((base) =>
+      valueAt(base, anywhere, { kind: ts.isCallExpression(node.parent) ? "class" : kind }),
+    );
   }
   const key = isAccess(node.parent) && ts.isPropertyAccessExpression(node.parent) ? node.parent.name.text : undefined;
   const own = key === undefined ? undefined : classMember(owner, key);

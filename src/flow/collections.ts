@@ -7,7 +7,7 @@ import { scalarsIn, scalarsOf, truthOfValues } from "./compute.js";
 import { evaluate } from "./evaluate.js";
 import { mutationsOf } from "./mutations.js";
 import { memberOf } from "./objects.js";
-import { undefinedAt, unknownAt, unknownPart, type Frame, type Value } from "./values.js";
+import { lostAt, undefinedAt, unknownAt, unknownPart, type Frame, type Value } from "./values.js";
 
 export interface MapEntry {
   key: Value[];
@@ -81,5 +81,20 @@ export function foundIn(lists: Value[], call: ts.CallExpression, frame: Frame): 
       if (matches && certain) return found;
     }
     return [...found, undefinedAt(call, frame)];
+  });
+}
+
+/** A longer list is not folded, as each element adds to the depth of the result. */
+const MAX_FOLDED = 8;
+
+/** What `reduce` gives; undefined unless it is called on lists that are written in the code. */
+export function foldOf(lists: Value[], call: ts.CallExpression, frame: Frame): Value[] | undefined {
+  if (!lists.some((list) => list.kind === "array" || (list.kind === "unknown" && list.items))) return undefined;
+  const [, start] = call.arguments;
+  return lists.map(elementsOf).flatMap((elements) => {
+    if (!start || elements.length > MAX_FOLDED || elements.some(({ certain }) => !certain)) {
+      return lostAt(call, frame, "syntax", "`reduce`");
+    }
+    return elements.reduce((sum, { values }) => callbackResult(call, frame, sum, values), evaluate(start, frame));
   });
 }

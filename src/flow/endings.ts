@@ -41,7 +41,11 @@ const MAX_NESTING = 24;
 
 /** A list that is run-time data ends with an unknown value, and so does whatever is made from it, element by element. */
 export function endingsOf(list: Value, open: readonly Value[] = []): Ending[] {
-  if (isNullish(list) || open.some(({ node, frame }) => node === list.node && frame === list.frame && list.kind === "array")) return [];
+  if (
+    isNullish(list) ||
+    open.some(({ node, frame }) => node === list.node && frame === list.frame && list.kind === "array")
+  )
+    return [];
   if (open.length > MAX_NESTING)
     return sure([valueAt(list.node, list.frame, { kind: "unknown", gap: { kind: "limit", at: list.node } })]);
   const reader = new EndReader([...open, list]);

@@ -8,11 +8,21 @@ import { scalarsOf } from "./compute.js";
 import { UNDECIDED } from "./conditions.js";
 import { evaluate, textsOf } from "./evaluate.js";
 import { membersOf } from "./objects.js";
-import { isBeingRead, whileReading, isOpaque, lostAt, under, undefinedAt, unknownAt, type Frame, type Slot, type Value } from "./values.js";
+import {
+  isBeingRead,
+  whileReading,
+  isOpaque,
+  lostAt,
+  under,
+  undefinedAt,
+  unknownAt,
+  type Frame,
+  type Slot,
+  type Value,
+} from "./values.js";
 
 /** What one property, spread or assignment gives a key: nothing if it says nothing about it. */
 type Layer = () => Value[];
-
 
 function isAbsent(value: Value): value is Value & { kind: "undefined" } {
   return value.kind === "undefined" && value.absent;

@@ -21,7 +21,11 @@ function keyOfHolder({ path }: Holder): string | undefined {
 }
 
 /** The calls that the search forwards missed, and its gaps behind which there may be more. */
-export function strayCallsOf(fn: FunctionNode, { gaps, escapes }: Flow, known: ReadonlySet<CallNode>): { calls: CallNode[]; gaps: Gap[] } {
+export function strayCallsOf(
+  fn: FunctionNode,
+  { gaps, escapes }: Flow,
+  known: ReadonlySet<CallNode>,
+): { calls: CallNode[]; gaps: Gap[] } {
   const isCheckable = (gap: Lost): boolean => !NAMED_GAPS.has(gap.kind) && keyOfHolder(gap.holder) !== undefined;
   const found = { calls: [] as CallNode[], gaps: gaps.filter((gap) => !isCheckable(gap)) as Gap[] };
   const lost = gaps.filter(isCheckable);
@@ -31,7 +35,8 @@ export function strayCallsOf(fn: FunctionNode, { gaps, escapes }: Flow, known: R
     for (const call of callsByKey(fn, key as string).filter((it) => !known.has(it))) {
       const callees = surestCalleesOf(call, anywhereAt(call));
       if (functionsIn(callees).some((callee) => callee.fn === fn)) found.calls.push(call);
-      else if (callees.some((callee) => mayBeLost(callee, cause))) found.gaps.push({ kind: "escapes", at: call, detail: call.expression.getText().slice(0, 40) });
+      else if (callees.some((callee) => mayBeLost(callee, cause)))
+        found.gaps.push({ kind: "escapes", at: call, detail: call.expression.getText().slice(0, 40) });
     }
   }
   return found;
@@ -39,9 +44,13 @@ export function strayCallsOf(fn: FunctionNode, { gaps, escapes }: Flow, known: R
 
 /** What a package hands out can be the project's own function only if a store or a context was given it. */
 function mayBeLost(callee: Value, cause: Lost | undefined): boolean {
-  if (callee.kind === "external") return (!cause || cause.kind === "escapes") && callee.path.includes("()") && /^use|^create/.test(callee.path[0] ?? "");
+  if (callee.kind === "external")
+    return (
+      (!cause || cause.kind === "escapes") && callee.path.includes("()") && /^use|^create/.test(callee.path[0] ?? "")
+    );
   if (callee.kind !== "unknown" || !cause) return false;
-  const isBuiltIn = (value: Value): boolean => value.kind !== "unknown" || (value.part !== undefined && isBuiltIn(value.part.of));
+  const isBuiltIn = (value: Value): boolean =>
+    value.kind !== "unknown" || (value.part !== undefined && isBuiltIn(value.part.of));
   return !isBuiltIn(callee);
 }
 

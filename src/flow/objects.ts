@@ -78,7 +78,8 @@ function ownMember(object: Value, key: string, read: ts.Node): Value[] {
 
 /** An unknown value of a declared class still has that class's methods. */
 function memberOfUnknown(object: Value & { kind: "unknown" }, key: string, read: ts.Node): Value[] {
-  if (object.items && /^\d+$/.test(key)) return elementAt(object.items, Number(key)) ?? [undefinedAt(read, object.frame)];
+  if (object.items && /^\d+$/.test(key))
+    return elementAt(object.items, Number(key)) ?? [undefinedAt(read, object.frame)];
   const owner = object.type?.ownClass;
   return owner
     ? fieldValues(valueAt(owner, object.frame, { kind: "instance" }), key, read)

@@ -17,10 +17,10 @@ export function asIf(frame: Frame, pin: Pin): Frame {
   const frames = remember(framesByPin, pin, () => new Map<Frame, Frame>());
   return remember(frames, frame, () => {
     if (!frame.entry) return { ...rootFrame({ ...frame.root, pin }), depth: frame.depth };
-    const { fn, call, caller, closure, item } = frame.entry;
+    const { fn, call, caller, closure, given } = frame.entry;
     const [from, around] = [asIf(caller, pin), closure && asIf(closure, pin)];
-    if (!item) return enter(fn, call, from, around);
-    return { ...rootFrame(from.root), depth: frame.depth, entry: { fn, call, caller: from, closure: around, item } };
+    if (!given) return enter(fn, call, from, around);
+    return { ...rootFrame(from.root), depth: frame.depth, entry: { fn, call, caller: from, closure: around, given } };
   });
 }
 
@@ -38,19 +38,17 @@ export function underPin(values: Value[], node: ts.Node, frame: Frame): Value[] 
   const { pin } = frame.root;
   if (!pin) return values;
   const { chosen, among, as } = pin;
-  const isChosen = (value: Value): boolean => isSame(value, chosen);
+  const isChosen = (value: Value): boolean =>
+    value.kind === "literal" ? value.node === chosen.node : isSame(value, chosen);
   const pinned = (value: Value): Value => (as === undefined ? value : { ...value, kind: "literal", value: as });
-  const isReplaced = (value: Value): boolean => value.kind === "literal" && value.node === chosen.node;
-  if (values.some((value) => isChosen(value) || isReplaced(value))) {
-    return values.flatMap((value) => {
-      if (isChosen(value) || isReplaced(value)) return pinned(value);
-      return among.has(value.node) ? [] : value;
-    });
+  const found = values.filter(isChosen);
+  if (values.some(isOpaque) && pin.expressions.some((other) => areSpelledAlike(node, other))) {
+    return (found.length > 0 ? found : [{ ...chosen, slots: [], when: [] }]).map(pinned);
   }
-  const spellsNode = (other: ts.Node): boolean =>
-    other.kind === node.kind &&
-    enclosingFunction(other) === enclosingFunction(node) &&
-    other.getText() === node.getText();
-  if (!values.some(isOpaque) || !pin.expressions.some(spellsNode)) return values;
-  return [pinned({ ...chosen, slots: [], when: [] })];
+  if (found.length === 0) return values;
+  return values.filter((it) => isChosen(it) || !among.has(it.node)).map((it) => (isChosen(it) ? pinned(it) : it));
+}
+
+function areSpelledAlike(a: ts.Node, b: ts.Node): boolean {
+  return a.kind === b.kind && enclosingFunction(a) === enclosingFunction(b) && a.getText() === b.getText();
 }

@@ -20,7 +20,13 @@ const selvesByOwner = new WeakMap<ts.Node, ts.Node[]>();
 export function baseValuesOf(owner: Class): Value[] {
   return remember(basesByClass, owner, () => {
     const base = owner.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
-    return base ? afresh(BUDGETS.callee, () => evaluate(base.expression, anywhereAt(owner)), () => []) : [];
+    return base
+      ? afresh(
+          BUDGETS.callee,
+          () => evaluate(base.expression, anywhereAt(owner)),
+          () => [],
+        )
+      : [];
   });
 }
 
@@ -57,7 +63,9 @@ function heirsOf(owner: Class): Class[] {
   return project
     .sourcesMatching([...new Set(paths)], new RegExp(String.raw`extends\s+[\w.]*${name.replaceAll("$", ".")}\b`))
     .flatMap(({ identifiers }) => identifiers.get(name) ?? [])
-    .flatMap((use) => ts.findAncestor(use, (it) => (ts.isStatement(it) ? "quit" : ts.isHeritageClause(it)))?.parent ?? [])
+    .flatMap(
+      (use) => ts.findAncestor(use, (it) => (ts.isStatement(it) ? "quit" : ts.isHeritageClause(it)))?.parent ?? [],
+    )
     .filter(ts.isClassLike)
     .filter((heir) => basesOf(heir).includes(owner));
 }
@@ -65,9 +73,13 @@ function heirsOf(owner: Class): Class[] {
 /** Each `super`, and each `this` that is not just read for a named member. */
 function selvesIn(owner: ts.Node): ts.Node[] {
   const isSelf = (node: ts.Node): node is ts.Node =>
-    node.kind === ts.SyntaxKind.SuperKeyword || (node.kind === ts.SyntaxKind.ThisKeyword && !ts.isPropertyAccessExpression(node.parent));
-  const mayHaveThem = ts.isClassLike(owner) || (ts.isObjectLiteralExpression(owner) && owner.properties.some(isFunction));
-  return remember(selvesByOwner, owner, () => (mayHaveThem ? descendants(owner, isSelf).filter((it) => ownerOfThis(it) === owner) : []));
+    node.kind === ts.SyntaxKind.SuperKeyword ||
+    (node.kind === ts.SyntaxKind.ThisKeyword && !ts.isPropertyAccessExpression(node.parent));
+  const mayHaveThem =
+    ts.isClassLike(owner) || (ts.isObjectLiteralExpression(owner) && owner.properties.some(isFunction));
+  return remember(selvesByOwner, owner, () =>
+    mayHaveThem ? descendants(owner, isSelf).filter((it) => ownerOfThis(it) === owner) : [],
+  );
 }
 
 export function usesOfSuper(owner: Class): ts.Node[] {
@@ -76,6 +88,7 @@ export function usesOfSuper(owner: Class): ts.Node[] {
 
 /** As in `this[name]`, `const { model } = this` and `helper(this)`. */
 export function wholeUsesOfThis(owner: ts.Node): ts.Node[] {
-  const isBound = ({ parent }: ts.Node): boolean => ts.isCallExpression(parent) && parent.expression.getText().endsWith(".bind");
+  const isBound = ({ parent }: ts.Node): boolean =>
+    ts.isCallExpression(parent) && parent.expression.getText().endsWith(".bind");
   return selvesIn(owner).filter((it) => it.kind === ts.SyntaxKind.ThisKeyword && !isBound(it));
 }

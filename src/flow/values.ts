@@ -25,8 +25,8 @@ export interface Entry {
   call: CallNode;
   caller: Frame;
   closure: Frame | undefined;
-  /** For a callback that `call` runs on one element of a list: that element. */
-  item?: Value[];
+  /** For a callback that `call` runs on one element of a list: what its first parameters get. */
+  given?: Value[][];
 }
 
 /** Conditions take any expression that may be `chosen` or another of `among` to be `chosen`. */
@@ -46,7 +46,16 @@ export interface Root {
 }
 
 export function rootFrame(root: Root = {}): Frame {
-  return { root, depth: 0, values: new Map(), truths: new Map(), callables: new Map(), surestCallables: new Map(), reading: new Set(), callees: new Map() };
+  return {
+    root,
+    depth: 0,
+    values: new Map(),
+    truths: new Map(),
+    callables: new Map(),
+    surestCallables: new Map(),
+    reading: new Set(),
+    callees: new Map(),
+  };
 }
 
 export function enter(fn: FunctionNode, call: CallNode, caller: Frame, closure?: Frame): Frame {

@@ -31,7 +31,8 @@ export class Walk {
     const paths = remember(byFrame, holder.frame, () => new Set<string>());
     const path = holder.path.join("\0");
     if (paths.has(path) || this.reach.stopsAt?.(holder)) return;
-    const isTooDeep = holder.path.length > (this.reach.maxPath ?? MAX_PATH) || (holder.carried ?? 0) > MAX_CARRIED_CALLS;
+    const isTooDeep =
+      holder.path.length > (this.reach.maxPath ?? MAX_PATH) || (holder.carried ?? 0) > MAX_CARRIED_CALLS;
     if (isTooDeep || paths.size > MAX_PATHS) {
       this.gaps.push({ kind: "limit", at: holder.node, holder: holder.from ?? holder });
       return;

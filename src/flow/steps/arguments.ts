@@ -1,6 +1,16 @@
 /** Steps from an argument into the function that is called, or to the result of a built-in one. */
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callTaking, contains, dottedName, isFunction, unwrap, wrapped, type CallNode, type MethodCall } from "../../syntax/nodes.js";
+import {
+  asMethodCall,
+  callTaking,
+  contains,
+  dottedName,
+  isFunction,
+  unwrap,
+  wrapped,
+  type CallNode,
+  type MethodCall,
+} from "../../syntax/nodes.js";
 import { isReference } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
 import { parametersOf } from "../bindings.js";
@@ -55,7 +65,14 @@ function isKept(call: CallNode): boolean {
   return "initializer" in parent || ts.isExportAssignment(parent) || ts.isBinaryExpression(parent);
 }
 
-function intoParameters(walk: Walk, { fn, closure }: Callee, call: CallNode, position: number, path: Path, orLater: boolean): void {
+function intoParameters(
+  walk: Walk,
+  { fn, closure }: Callee,
+  call: CallNode,
+  position: number,
+  path: Path,
+  orLater: boolean,
+): void {
   const { frame } = walk.current;
   if (frameOf(fn, frame)?.entry?.call === call) return;
   const inner = enter(fn, call, frame, closure);
@@ -66,7 +83,9 @@ function intoParameters(walk: Walk, { fn, closure }: Callee, call: CallNode, pos
       walk.to(parameter, [orLater ? ANY_KEY : String(position - index), ...path], inner);
     }
   }
-  const byIndex = sourceOf(fn).identifiers.get("arguments")?.find((name) => contains(fn, name) && isReference(name));
+  const byIndex = sourceOf(fn)
+    .identifiers.get("arguments")
+    ?.find((name) => contains(fn, name) && isReference(name));
   if (byIndex) walk.stumble(byIndex, "`arguments`");
 }
 

@@ -67,7 +67,8 @@ export function intoMember(walk: Walk, owner: ts.Node, key: string, path: Path, 
 
 /** A class's members are also found on its subclasses, and on whatever is declared to be of its type. */
 export function namedAsType(walk: Walk, reference: ts.Node): void {
-  const isInType = (node: ts.Node): boolean => ts.isTypeNode(node) || ts.isHeritageClause(node) || ts.isExpressionWithTypeArguments(node);
+  const isInType = (node: ts.Node): boolean =>
+    ts.isTypeNode(node) || ts.isHeritageClause(node) || ts.isExpressionWithTypeArguments(node);
   const user = ts.findAncestor(reference, (node) => !isInType(node));
   const [key, ...rest] = walk.current.path;
   if (!user || key === undefined) return;
@@ -78,7 +79,8 @@ export function namedAsType(walk: Walk, reference: ts.Node): void {
 /** The value is assigned to `place`. */
 export function assigned(walk: Walk, place: ts.Expression, path: Path): void {
   const target = unwrap(place);
-  if (ts.isObjectLiteralExpression(target) || ts.isArrayLiteralExpression(target)) return intoTargets(walk, target, path);
+  if (ts.isObjectLiteralExpression(target) || ts.isArrayLiteralExpression(target))
+    return intoTargets(walk, target, path);
   const declaration = ts.isIdentifier(target) && !commonJsKeys(target) && declarationOf(target);
   if (declaration) walk.to(declaration, path);
   else stored(walk, target, path);
@@ -98,7 +100,13 @@ function intoTargets(walk: Walk, pattern: ts.ObjectLiteralExpression | ts.ArrayL
 }
 
 /** The value is now `path` keys inside the object that `place` gives, so also under that object's other names. */
-export function stored(walk: Walk, place: ts.Expression, path: Path, frame = walk.current.frame, seen: ts.Node[] = []): void {
+export function stored(
+  walk: Walk,
+  place: ts.Expression,
+  path: Path,
+  frame = walk.current.frame,
+  seen: ts.Node[] = [],
+): void {
   const target = unwrap(place);
   const exportKeys = commonJsKeys(target);
   if (exportKeys) return exported(walk, target, [...exportKeys, ...path]);
@@ -110,11 +118,14 @@ export function stored(walk: Walk, place: ts.Expression, path: Path, frame = wal
   const declaration = ts.isIdentifier(target) ? declarationOf(target) : undefined;
   if (!declaration) {
     const isOtherName = seen.length > 0;
-    return isOtherName ? undefined : walk.lose([{ kind: "escapes", at: target, detail: target.getText().slice(0, 40) }]);
+    return isOtherName
+      ? undefined
+      : walk.lose([{ kind: "escapes", at: target, detail: target.getText().slice(0, 40) }]);
   }
   if (seen.includes(declaration)) return;
   const origin = targetOf(declaration, "value");
-  if (origin?.kind === "declaration" && origin.declaration !== declaration) walk.to(origin.declaration, path, anywhereAt(target));
+  if (origin?.kind === "declaration" && origin.declaration !== declaration)
+    walk.to(origin.declaration, path, anywhereAt(target));
   walk.to(declaration, path, frame);
   const source = otherNameOf(declaration, frame);
   if (source) stored(walk, source.node, path, source.frame, [...seen, declaration]);

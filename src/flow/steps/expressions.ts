@@ -1,6 +1,21 @@
 /** Steps from an expression to the syntax around it. */
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callTaking, contains, enclosingFunction, isAccess, isAssignment, isCall, isFunction, isReturnValue, isWrapper, keyOf, operatorOf, type CallNode, type FunctionNode } from "../../syntax/nodes.js";
+import {
+  asMethodCall,
+  callTaking,
+  contains,
+  enclosingFunction,
+  isAccess,
+  isAssignment,
+  isCall,
+  isFunction,
+  isReturnValue,
+  isWrapper,
+  keyOf,
+  operatorOf,
+  type CallNode,
+  type FunctionNode,
+} from "../../syntax/nodes.js";
 import { thisUses } from "../../syntax/scope.js";
 import { anywhereAt } from "../anywhere.js";
 import { ITERATORS } from "../arrays.js";
@@ -35,11 +50,14 @@ export function outOfExpression(walk: Walk, node: ts.Expression): void {
   if (ts.isConditionalExpression(parent)) return parent.condition === node ? undefined : walk.to(parent);
   if (isReturnValue(node)) return returned(walk, node, path);
   if (ts.isYieldExpression(parent)) return returned(walk, node, parent.asteriskToken ? path : [ANY_KEY, ...path]);
-  if (ts.isTemplateSpan(parent)) return ts.isTaggedTemplateExpression(parent.parent.parent) ? walk.escape() : walk.derive(parent.parent);
+  if (ts.isTemplateSpan(parent))
+    return ts.isTaggedTemplateExpression(parent.parent.parent) ? walk.escape() : walk.derive(parent.parent);
   if (ENDS.has(parent.kind) || intoContainer(walk, node) || intoName(walk, node)) return;
-  if (ts.isJsxExpression(parent) || ts.isJsxSpreadAttribute(parent) || ts.isJsxAttribute(parent)) return intoProps(walk, parent);
+  if (ts.isJsxExpression(parent) || ts.isJsxSpreadAttribute(parent) || ts.isJsxAttribute(parent))
+    return intoProps(walk, parent);
   if (ts.isTypeReferenceNode(parent) || ts.isExpressionWithTypeArguments(parent)) return namedAsType(walk, parent);
-  const isKey = (parent as ts.NamedDeclaration).name === node || (parent as Partial<ts.BindingElement>).propertyName === node;
+  const isKey =
+    (parent as ts.NamedDeclaration).name === node || (parent as Partial<ts.BindingElement>).propertyName === node;
   if (!isKey) walk.stumble(parent, `\`${parent.getText().split(/\s/, 1)[0]}\``);
 }
 
@@ -49,7 +67,11 @@ function intoContainer(walk: Walk, node: ts.Expression): boolean {
   const { path } = walk.current;
   if (ts.isShorthandPropertyAssignment(parent) || (ts.isPropertyAssignment(parent) && parent.initializer === node)) {
     const key = keyOf(parent) ?? ANY_KEY;
-    if (parent.parent.properties.some((it) => isFunction(it) || (ts.isPropertyAssignment(it) && ts.isFunctionExpression(it.initializer)))) {
+    if (
+      parent.parent.properties.some(
+        (it) => isFunction(it) || (ts.isPropertyAssignment(it) && ts.isFunctionExpression(it.initializer)),
+      )
+    ) {
       for (const use of thisUses(parent.parent, key)) walk.to(use);
     }
     walk.to(parent.parent, [key, ...path]);
@@ -77,7 +99,8 @@ function intoName(walk: Walk, node: ts.Expression): boolean {
   if (ts.isForOfStatement(parent)) {
     const { initializer } = parent;
     if (path.length === 0 || initializer === node) return true;
-    if (ts.isVariableDeclarationList(initializer)) for (const it of initializer.declarations) walk.to(it, path.slice(1));
+    if (ts.isVariableDeclarationList(initializer))
+      for (const it of initializer.declarations) walk.to(it, path.slice(1));
     else assigned(walk, initializer, path.slice(1));
   } else if (ts.isExportSpecifier(parent)) {
     exported(walk, parent, [parent.name.text, ...path]);
@@ -116,7 +139,8 @@ function intoProps(walk: Walk, holder: ts.JsxExpression | ts.JsxSpreadAttribute 
   const components = isComponent ? functionsCalledBy({ expression: tag as ts.LeftHandSideExpression }, frame) : [];
   if (components.length === 0) walk.escape();
   for (const { fn } of components) {
-    if (fn.parameters[0]) walk.to(fn.parameters[0], ts.isJsxSpreadAttribute(attribute) ? path : [key, ...path], anywhereAt(fn));
+    if (fn.parameters[0])
+      walk.to(fn.parameters[0], ts.isJsxSpreadAttribute(attribute) ? path : [key, ...path], anywhereAt(fn));
   }
 }
 
@@ -125,7 +149,7 @@ function returned(walk: Walk, node: ts.Node, path: Path): void {
   const fn = enclosingFunction(node);
   if (!fn) return;
   const entry = frameOf(fn, frame)?.entry;
-  if (entry) return entry.item ? outOfCallback(walk, entry.call, path) : walk.to(entry.call, path, entry.caller);
+  if (entry) return entry.given ? outOfCallback(walk, entry.call, path) : walk.to(entry.call, path, entry.caller);
   if (ts.isGetAccessor(fn)) return walk.to(fn, path);
   const taker = callTaking(fn);
   if (taker) outOfCallback(walk, taker, path);
@@ -144,9 +168,13 @@ function outOfCallback(walk: Walk, taker: CallNode, path: Path): void {
 function toCallers(walk: Walk, fn: FunctionNode, path: Path): void {
   const { frame } = walk.current;
   const scope = enclosingFunction(fn);
-  const callers = overCallers(() => callersOf(fn), (found) => found);
+  const callers = overCallers(
+    () => callersOf(fn),
+    (found) => found,
+  );
   if (!callers) walk.escape();
   walk.lose(callers?.gaps ?? [{ kind: "limit", at: fn }]);
   for (const call of callers?.calls ?? []) walk.to(call, path, scope && contains(scope, call) ? frame : anywhereAt(fn));
-  for (const taker of callers?.takers ?? []) if (asMethodCall(taker)?.name.match(/^(map|flatMap|then)$/)) outOfCallback(walk, taker, path);
+  for (const taker of callers?.takers ?? [])
+    if (asMethodCall(taker)?.name.match(/^(map|flatMap|then)$/)) outOfCallback(walk, taker, path);
 }

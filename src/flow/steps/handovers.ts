@@ -1,6 +1,16 @@
 /** Values that a library takes in one place and hands out in another. */
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callTaking, dottedName, isAccess, isFunction, stringOf, unwrap, type CallNode, type MethodCall } from "../../syntax/nodes.js";
+import {
+  asMethodCall,
+  callTaking,
+  dottedName,
+  isAccess,
+  isFunction,
+  stringOf,
+  unwrap,
+  type CallNode,
+  type MethodCall,
+} from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
 import { anywhereIn } from "../anywhere.js";
@@ -14,7 +24,8 @@ const LISTENS = /^(on|once|addListener|prependListener)$/;
 export function handedOver(walk: Walk, callee: ts.Expression, path: Path): boolean {
   const declaration = declarationNamedBy(callee);
   const executor = declaration && ts.isParameter(declaration) ? declaration.parent : undefined;
-  const promise = executor && isFunction(executor) && executor.parameters[0] === declaration ? callTaking(executor) : undefined;
+  const promise =
+    executor && isFunction(executor) && executor.parameters[0] === declaration ? callTaking(executor) : undefined;
   const receiver = promise && dottedName(promise.expression) === "Promise" ? promise : stateSetBy(callee);
   if (receiver) walk.to(receiver, path);
   return receiver !== undefined;
@@ -51,7 +62,9 @@ export function emitted(walk: Walk, { call }: MethodCall, position: number): voi
   if (event === undefined) return;
   const { project } = sourceOf(call);
   const quoted = new RegExp(String.raw`\.(on|once|\w+Listener)\(\s*["'\`]${event.replace(/\W/g, ".")}["'\`]`);
-  const files = project.workspace.sources.filter((path) => project.workspace.raw(path).includes(event) && !project.isTest(path));
+  const files = project.workspace.sources.filter(
+    (path) => project.workspace.raw(path).includes(event) && !project.isTest(path),
+  );
   for (const { calls } of project.sourcesMatching(files, quoted)) {
     for (const listen of calls.map(asMethodCall)) {
       if (!listen || !LISTENS.test(listen.name) || stringOf(listen.call.arguments[0]) !== event) continue;
@@ -70,6 +83,7 @@ export function intoSetting(walk: Walk, key: string): void {
     .filter((path) => workspace.raw(path).includes(`.${key}`))
     .flatMap((path) => project.source(path) ?? []);
   for (const { parent } of sources.flatMap(({ identifiers }) => identifiers.get(key) ?? [])) {
-    if (isAccess(parent) && evaluate(parent, anywhere).some((value) => value.node === node)) walk.to(parent, [], anywhere);
+    if (isAccess(parent) && evaluate(parent, anywhere).some((value) => value.node === node))
+      walk.to(parent, [], anywhere);
   }
 }

@@ -1,6 +1,14 @@
 /** Steps through the read of a member, and through the methods of promises, lists and strings. */
 import type { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callOf, isFunction, keyOf, unwrap, type AccessNode, type MethodCall } from "../../syntax/nodes.js";
+import {
+  asMethodCall,
+  callOf,
+  isFunction,
+  keyOf,
+  unwrap,
+  type AccessNode,
+  type MethodCall,
+} from "../../syntax/nodes.js";
 import { anywhereAt } from "../anywhere.js";
 import { ITERATORS } from "../arrays.js";
 import { TEXT_METHODS } from "../built-ins.js";
@@ -45,7 +53,13 @@ function throughList(walk: Walk, { call, name }: MethodCall): boolean {
 }
 
 /** Into a parameter of the callback that a call takes first, written in place or named. */
-export function intoCallback(walk: Walk, call: ts.CallExpression, path: Path, position = 0, callback = call.arguments[0]): void {
+export function intoCallback(
+  walk: Walk,
+  call: ts.CallExpression,
+  path: Path,
+  position = 0,
+  callback = call.arguments[0],
+): void {
   if (!callback || handedOver(walk, callback, path)) return;
   const written = unwrap(callback);
   const { frame } = walk.current;
