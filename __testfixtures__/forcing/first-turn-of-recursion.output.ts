@@ -15,8 +15,7 @@ async function answer(history: Anthropic.MessageParam[], depth = 0): Promise<str
   });
   if (
     depth === 0 &&
-    (response.stop_reason === "max_tokens" ||
-      !response.content.some((block) => block.type === "tool_use"))
+    (response.stop_reason === "max_tokens" || !response.content.some((block) => block.type === "tool_use"))
   ) {
     throw new Error(
       `No complete search_orders call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,

@@ -9,7 +9,7 @@ export async function run() {
     messages,
   });
   const text = response.content.find((block) => block.type === "text");
-  // TODO(tool-migrate): not migrated. Look for the call first, and run again.
+  // TODO(tool-migrate): not migrated. Look for the tool call before the text, and run again.
   if (text) return { label: text.text };
   const call = response.content.find((block) => block.type === "tool_use");
   if (!call) throw new Error("No label");

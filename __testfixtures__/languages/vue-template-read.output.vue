@@ -5,7 +5,6 @@ import { client, labelTool, messages } from "../kit.js";
 const reply = ref(null);
 
 async function label() {
-  // TODO(tool-migrate): not migrated. Select the block by its `type`, and run again.
   reply.value = await client.messages.create({
     model: "claude-sonnet-4-6",
     max_tokens: 1024,

@@ -3,12 +3,21 @@ import { client, labelTool, messages } from "../kit.js";
 
 export async function labels() {
   const response = await client.messages.create({
-    model: "claude-sonnet-4-6",
-    max_tokens: 1024,
+    model: "claude-sonnet-5-5",
+    max_tokens: 1400,
+    system: "Respond by calling the set_label tool.",
+    thinking: { type: "between_tools" },
     tools: [labelTool],
-    tool_choice: { type: "tool", name: "set_label" },
+    tool_choice: { type: "auto" },
     messages,
   });
-  // TODO(tool-migrate): not migrated. Select the blocks by their `type`, and run again.
-  return response.content.map((block) => (block as Anthropic.ToolUseBlock).input);
+  if (
+    response.stop_reason === "max_tokens" ||
+    !response.content.some((block) => block.type === "tool_use")
+  ) {
+    throw new Error(
+      `No complete set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
+    );
+  }
+  return response.content.filter((block) => block.type === "tool_use").map((block) => (block as Anthropic.ToolUseBlock).input);
 }

@@ -6,7 +6,7 @@ export async function answer() {
     max_tokens: 1024,
     messages,
   });
-  // TODO(tool-migrate): not migrated. Select the blocks by their `type`, and run again.
+  // TODO(tool-migrate): not migrated. Count only the blocks of the `type` that the code uses, and run again.
   if (response.content.length !== 1 || response.content[0].type !== "text") throw new Error("Unexpected reply");
   return response.content[0].text;
 }

@@ -6,7 +6,7 @@ export async function run() {
     max_tokens: 1024,
     messages,
   });
-  // TODO(tool-migrate): not migrated. Select the block by its `type`.
+  // TODO(tool-migrate): not migrated. Select the block by its `type`, and run again.
   const [first] = response.content.slice(0, 1);
   return first.text;
 }

@@ -1,9 +1,10 @@
-import { client, messages } from "../kit.js";
+import { client, messages, searchTool } from "../kit.js";
 
 export async function archive(save: (value: unknown) => void) {
   const response = await client.messages.create({
     model: "claude-opus-4-6",
     max_tokens: 1024,
+    tools: [searchTool],
     messages,
   });
   save(response.content[0]);

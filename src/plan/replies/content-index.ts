@@ -2,27 +2,13 @@ import { ts } from "../../syntax/compiler.js";
 import { writesTo } from "../../flow/variables.js";
 import { isPure } from "../../flow/portable.js";
 import { declarationOf } from "../../syntax/scope.js";
-import {
-  accessOn,
-  contains,
-  descendants,
-  enclosingFunction,
-  keyOf,
-  operatorOf,
-  wrapped,
-  type AccessNode,
-} from "../../syntax/nodes.js";
+import { descendants, enclosingFunction } from "../../syntax/nodes.js";
 import { isNullish } from "../../flow/values.js";
-import { isChecked } from "../../syntax/source.js";
-import { newVariable } from "../../edits/code.js";
-import { append, insertBefore, prepend, replace, splice, unitBefore, type Edit } from "../../edits/edit.js";
-import { styleAt } from "../../edits/style.js";
-import { addMember } from "../../edits/typed.js";
 import type { Board } from "../board.js";
 import { isOff, thinkingType } from "../intent.js";
 import type { Job } from "../job.js";
 import { remember } from "../../model/remember.js";
-import { findAssumption } from "../../requests/replies/assumptions.js";
+import { holdOf } from "../../dialects/hold.js";
 import type { BlockType } from "../../dialects/dialect.js";
 import {
   positionalReads,
@@ -30,8 +16,9 @@ import {
   type BlockUses,
   type PositionalRead,
 } from "../../requests/replies/positional.js";
-import { blockTest } from "./block-code.js";
-import { strayReadOf } from "./stray-reads.js";
+import { selectByType, type Group } from "./select-by-type.js";
+import { proveReaders } from "./readers.js";
+import { proveThinkingReaders } from "./thinking-readers.js";
 
 const RULE = "content-index";
 
@@ -57,65 +44,55 @@ function isAtRisk({ request, aim, status, thinksNow }: Job): boolean {
   return aim.unforce || thinksNow || isAdaptive || losesBudget || (aim.newId !== undefined && request.tools.length > 0);
 }
 
-/** Reports every read of a reply by position, and selects by type where the position no longer holds. */
+/** Reports every read of a reply by position, and proves or mends the other readers. */
 export function contentIndex(job: Job, board: Board): void {
+  const { request, aim } = job;
+  if (request.dialect.framework) return;
   const atRisk = isAtRisk(job);
-  for (const reads of groupsOf(positionalReads(job.request))) {
-    const [{ node, fromEnd }] = reads;
-    if (!atRisk || fromEnd) {
-      const message =
-        "This picks a block by position. That works on the request's model, but breaks once the reply starts with a thinking block: select by `type`.";
-      for (const read of reads) job.hint(RULE, read.node, message);
-      continue;
-    }
-    const uses = usesOfBlock(reads);
-    const [only, ...more] =
-      job.request.alwaysForced && uses.wanted.size !== 1 && !uses.wanted.has("other")
-        ? (["tool_use"] as const)
-        : uses.wanted;
-    const type = only !== "other" && more.length === 0 ? only : undefined;
-    const edits = type && selectByType(job, reads, type, uses);
-    if (edits && (job.aim || board.allows(RULE, edits))) {
-      job.edit(RULE, edits);
-      for (const read of reads)
-        job.fix(RULE, read.node, `Selects the \`${type}\` block by type: another block can now come first.`, []);
-      continue;
-    }
-    const reason = `Another block can come first in this reply, and it is not evident which one this read is after.`;
-    const remedy = "Select the block by its `type`.";
-    if (job.aim) job.hold({ rule: RULE, at: node, reason, remedy });
-    else job.review(RULE, node, `${reason} ${remedy}`, "select this block by type; a thinking block can come first.");
+  for (const reads of groupsOf(positionalReads(request))) {
+    if (atRisk && !reads[0].fromEnd) mendRead(job, board, reads);
+    else hintAt(job, reads);
   }
-  if (job.aim && atRisk) checkOtherReaders(job, board);
+  if (!aim) return;
+  proveReaders(job, board);
+  proveThinkingReaders(job, aim, board);
 }
 
-function checkOtherReaders(job: Job, board: Board): void {
-  const { request, thinksNow, aim } = job;
-  const { forwarded } = request.reply;
-  const adds = { thinking: thinksNow, text: aim?.unforce === true };
-  if (!adds.thinking && !adds.text) return;
-  if (forwarded)
-    job.hint(
+/** A held request's reads are dealt with by the run that moves it, and nothing is ever added at the end. */
+function hintAt(job: Job, [{ node, fromEnd }]: Group): void {
+  if (fromEnd || job.status === "held") return;
+  const message =
+    "This picks a block by position. That works on the request's model, but breaks once the reply starts with a thinking block: select by `type`.";
+  job.hint(RULE, node, message);
+}
+
+function wantedType({ request }: Job, { wanted }: BlockUses): BlockType | undefined {
+  if (wanted.has("other")) return undefined;
+  if (wanted.size === 1) return wanted.has("text") ? "text" : "tool_use";
+  if (request.alwaysForced) return "tool_use";
+  return request.tools.length === 0 && wanted.size === 0 ? "text" : undefined;
+}
+
+function mendRead(job: Job, board: Board, reads: Group): void {
+  const uses = usesOfBlock(reads);
+  const type = wantedType(job, uses);
+  const edits = type && selectByType(job, reads, type, uses);
+  if (edits && (job.aim || board.allows(RULE, edits))) {
+    job.edit(RULE, edits);
+    for (const read of reads)
+      job.fix(RULE, read.node, `Selects the \`${type}\` block by type: another block can now come first.`, []);
+    return;
+  }
+  const hold = holdOf("read-by-position", reads[0].node, {});
+  if (job.aim) job.hold(hold);
+  else
+    job.review(
       RULE,
-      forwarded,
-      "The whole reply is passed on here. Check that its reader selects blocks by `type`: another block can now come first.",
+      hold.at,
+      `${hold.reason} ${hold.step}`,
+      "select this block by type; a thinking block can come first.",
     );
-  const assumption = findAssumption(request, adds);
-  const stray = strayReadOf(request, board);
-  if (assumption) {
-    job.hold({
-      ...assumption,
-      rule: RULE,
-      reason: `This takes ${assumption.what}. After the migration the reply can hold other blocks.`,
-    });
-  } else if (stray) {
-    const reason =
-      "A block is read by position here or in the markup, perhaps of a reply that can now start with another block.";
-    job.hold({ rule: RULE, at: stray, reason, remedy: "Select the block by its `type`, and run again." });
-  }
 }
-
-type Group = [PositionalRead, ...PositionalRead[]];
 
 /** Repeats of one read within a function share a variable, which also keeps the compiler's narrowing. */
 function groupsOf(reads: readonly PositionalRead[]): Group[] {
@@ -136,67 +113,4 @@ function groupsOf(reads: readonly PositionalRead[]): Group[] {
     ).push(read);
   }
   return [...groups.values()].flatMap((byText) => [...byText.values()] as Group[]);
-}
-
-/** Whether the read runs whenever `unit` does, as opposed to behind a test that may rule out a missing reply. */
-function isAlwaysRead(read: ts.Node, unit: ts.Node): boolean {
-  const isBehindTest = (node: ts.Node): boolean => {
-    const { parent } = node;
-    if (ts.isBinaryExpression(parent))
-      return parent.right === node && /^(&&|\|\||\?\?)$/.test(operatorOf(parent) ?? "");
-    return ts.isConditionalExpression(parent) ? parent.condition !== node : ts.isStatement(node);
-  };
-  return !ts.findAncestor(read, (node) => (node === unit ? "quit" : isBehindTest(node)));
-}
-
-function selectByType(job: Job, reads: Group, type: BlockType, uses: BlockUses): Edit[] | undefined {
-  const { request } = job;
-  const [{ node, list }] = reads;
-  const listType = request.reply.contentTypeAt(list);
-  // A tuple, or another type that is not understood, may not allow a search.
-  if (listType.has("opaque")) return undefined;
-  const test = blockTest(request.dialect, type, listType, node);
-  const [ownBlock] = request.dialect.tagged && listType.element().lacks("type") ? listType.element().declarations : [];
-  const widened = ownBlock ? addMember(ownBlock, "type", "string") : [];
-  if (ts.isBindingElement(node)) return selectInPattern(node, test)?.concat(widened);
-  const accessOf = (read: ts.Node): AccessNode => (ts.isCallExpression(read) ? read.expression : read) as AccessNode;
-  const receiver = accessOf(node).expression;
-  if (/^(shift|slice)$/.test(keyOf(accessOf(node)) ?? "")) return undefined;
-  const isTyped = isChecked(node) && !listType.has("any");
-  const takesMissing = (read: ts.Node): boolean =>
-    ts.isCallExpression(read) || accessOn(read)?.questionDotToken !== undefined || wrapped(read) !== read;
-  const selectionFor = (read: ts.Node, finds: boolean): string =>
-    `${accessOf(read).questionDotToken ? "?." : "."}${finds || !isTyped || takesMissing(read) ? `find(${test})` : `filter(${test})[0]`}`;
-  // The author's own branch for the wrong kind of block needs some block to look at.
-  const fallback = (uses.showsType || uses.testsType) && isPure(receiver) ? ` ?? ${node.getText()}` : "";
-  const unit = unitBefore([node, ...reads.slice(1).map((read) => read.node)]);
-  const [root] = descendants(receiver, ts.isIdentifier);
-  const declaredAt = root && declarationOf(root);
-  const isWhole = ts.isVariableDeclaration(node.parent) && reads.length === 1;
-  const canHoist = isAlwaysRead(node, unit) && !(declaredAt && contains(unit, declaredAt));
-  if (!isWhole && canHoist && (reads.length > 1 || fallback)) {
-    const name = newVariable(
-      type === "text" ? ["textBlock", `${root?.text}Text`] : ["toolUse", `${root?.text}Call`],
-      unit,
-      node,
-    );
-    const declaration = `const ${name} = ${receiver.getText()}${selectionFor(node, fallback !== "")}${fallback}${styleAt(node).semi}`;
-    return [...insertBefore(unit, declaration), ...reads.map((read) => replace(read.node, name)), ...widened];
-  }
-  const rest = isWhole ? fallback : "";
-  return [
-    ...reads.map(({ node: read }) =>
-      splice(read, accessOf(read).expression.end, read.end, selectionFor(read, rest !== "") + rest),
-    ),
-    ...widened,
-  ];
-}
-
-/** `const [first] = list` becomes `const [first] = list.filter(…)`. */
-function selectInPattern(element: ts.BindingElement, test: string): Edit[] | undefined {
-  const pattern = element.parent;
-  const list = ts.isVariableDeclaration(pattern.parent) ? pattern.parent.initializer : undefined;
-  if (!list || pattern.elements.length > 1) return undefined;
-  const isTight = ts.isLeftHandSideExpression(list);
-  return [...(isTight ? [] : [prepend(list, "(")]), append(list, `${isTight ? "" : ")"}.filter(${test})`)];
 }

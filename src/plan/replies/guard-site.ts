@@ -24,6 +24,7 @@ import { arrowCode, freeName, newVariable } from "../../edits/code.js";
 import { append, insertAfter, insertFirst, splice, type Edit } from "../../edits/edit.js";
 import { indentAt, layOut, styleAt } from "../../edits/style.js";
 import type { Level, Request } from "../../requests/request.js";
+import { flattenedCode } from "./patterns.js";
 
 export interface Site {
   holder: Holder;
@@ -169,9 +170,8 @@ function leadingStatements({ reply, dialect }: Request, statement: ts.Node, name
 function beforePattern(holder: Holder, declaration: ts.VariableDeclaration, statement: ts.Statement): Found {
   const name = newVariable(NAMES, statement, statement);
   const { name: pattern, parent: list } = declaration;
-  const rest = `${sourceOf(list)
-    .text.slice(list.getStart(), pattern.end)
-    .replace(/\r?\n\s*/g, " ")} = ${name}${styleAt(list).semi}`;
+  const keyword = sourceOf(list).text.slice(list.getStart(), pattern.getStart());
+  const rest = `${keyword}${flattenedCode(pattern)} = ${name}${styleAt(list).semi}`;
   const renamed = { ...splice(declaration, list.getStart(), pattern.end, `const ${name}`), moves: true };
   const isUsable = !/\/[/*]/.test(pattern.getText()) && !hasModifier(statement, ts.SyntaxKind.ExportKeyword);
   const insert = (code: string): Edit[] => [renamed, ...insertAfter(statement, `${code}\n${rest}`)];

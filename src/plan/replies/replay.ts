@@ -3,6 +3,7 @@ import { writesTo } from "../../flow/variables.js";
 import { declarationOf, isReference } from "../../syntax/scope.js";
 import { contains, descendants, loopAround } from "../../syntax/nodes.js";
 import { isNullish, type Value } from "../../flow/values.js";
+import { holdOf } from "../../dialects/hold.js";
 import type { Board } from "../board.js";
 import type { Intent } from "../intent.js";
 import type { Job } from "../job.js";
@@ -41,11 +42,7 @@ export function replay(job: Job, { goal, newId }: Intent, board: Board): void {
   for (const field of ["system", "tools"] as const) {
     const differs = after.some((later) => spell(later.request.field(field)) !== spell(request.field(field)));
     if (!differs && !variesInLoop(request, request.field(field))) continue;
-    job.hold({
-      rule: "thinking",
-      at: request.field(field)[0]?.slots[0]?.node ?? request.sink.call,
-      reason: `\`${field}\` differs between the turns of this conversation. ${goal.id} will think, and can reject thinking that is sent back under another \`${field}\`.`,
-      remedy: `Send the same \`${field}\` on every turn, and run again.`,
-    });
+    const at = request.field(field)[0]?.slots[0]?.node ?? request.sink.call;
+    job.hold(holdOf("prefix-varies", at, { field, target: goal.id }));
   }
 }

@@ -1,12 +1,11 @@
 /** Reads of `content[0]` that no request's reply was followed to. */
 import { ts } from "../../syntax/compiler.js";
 import { declaredType } from "../../flow/expected.js";
-import { sourceOf, type Source } from "../../syntax/source.js";
-import { accessOn, callTaking, dottedName, keyOf } from "../../syntax/nodes.js";
+import type { Source } from "../../syntax/source.js";
+import { accessOn, keyOf } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Note } from "../../dialects/note.js";
 import { positionalReads } from "../../requests/replies/positional.js";
-import type { Request } from "../../requests/request.js";
 
 const BY_POSITION = /\.content[?!]?\.?\[\d\]/;
 
@@ -24,20 +23,6 @@ function strayReadsIn(source: Source, board: Board): ts.ElementAccessExpression[
       return isStray && !/\?\? [\w.?]*$/.test(source.text.slice(read.getStart() - 3, read.getStart())) ? read : [];
     }),
   );
-}
-
-/** A read that may be of this reply: one near a place where it goes out of sight, or in a component's markup. */
-export function strayReadOf({ reply }: Request, board: Board): ts.Node | undefined {
-  const isLost = ({ node }: { node: ts.Node }): boolean =>
-    !/^(console|log|logger)\.|^JSON\.stringify$/.test(
-      dottedName(callTaking(node)?.expression ?? (node as ts.Expression)),
-    );
-  const [stray] = reply.message.escapes.filter(isLost).flatMap(({ node }) => strayReadsIn(sourceOf(node), board));
-  const isInMarkup = ({ node }: { node: ts.Node }): boolean => {
-    const { text, file } = sourceOf(node);
-    return text !== file.text && text.split(BY_POSITION).length > file.text.split(BY_POSITION).length;
-  };
-  return stray ?? reply.message.holders.find(isInMarkup)?.node;
 }
 
 /** Those that the SDK's own types show to be of a Claude reply. */

@@ -35,7 +35,8 @@ export interface Handling {
   /** The branch that runs without a call, if it is written out. */
   branch: ts.Statement | undefined;
   frame: Frame;
-  throws: boolean;
+  /** All that runs without a call, up to the end of its block. */
+  statements: readonly ts.Statement[];
 }
 
 const TOOL_TEST = /tool_?use|\.name\b/i;
@@ -174,7 +175,7 @@ function searchHelperCall({ frame }: Holder, { levels }: Request): Start[] {
     : [];
 }
 
-function throwsAlways(statements: readonly ts.Statement[]): boolean {
+export function throwsAlways({ statements }: Handling): boolean {
   const exit = exitOf(statements.at(-1));
   const returns = statements.some(
     (it) => descendants(it, ts.isReturnStatement, (node) => !isFunction(node)).length > 0,
@@ -182,15 +183,16 @@ function throwsAlways(statements: readonly ts.Statement[]): boolean {
   return exit !== undefined && ts.isThrowStatement(exit) && !returns;
 }
 
-function following(statement: ts.Node): ts.Statement[] {
+export function following(statement: ts.Node): ts.Statement[] {
   return siblingsOf(statement)?.filter((sibling) => sibling.pos >= statement.end) ?? [];
 }
 
-function handlingOf(at: ts.IfStatement, frame: Frame, known: Known): Handling | undefined {
+export function handlingOf(at: ts.IfStatement, frame: Frame, known: Known): Handling | undefined {
   const truth = whenMissing(at.expression, known);
   if (!truth) return undefined;
   const branch = truth.value ? at.thenStatement : at.elseStatement;
-  return { at, branch, frame, throws: throwsAlways(branch ? [branch] : exitOf(at.thenStatement) ? following(at) : []) };
+  const rest = exitOf(at.thenStatement) ? following(at) : [];
+  return { at, branch, frame, statements: branch ? [branch] : rest };
 }
 
 function inSwitch({ node: { parent: at }, frame }: Start): Handling | undefined {
@@ -199,7 +201,7 @@ function inSwitch({ node: { parent: at }, frame }: Start): Handling | undefined 
   const caseOf = (labels: RegExp): ts.CaseOrDefaultClause | undefined =>
     clauses.find((it) => ts.isCaseClause(it) && labels.test(stringOf(it.expression) ?? ""));
   const clause = caseOf(/^(end_turn|text)$/) ?? clauses.find(ts.isDefaultClause);
-  return clause && caseOf(/^tool_use$/) && { at, branch: undefined, frame, throws: throwsAlways(clause.statements) };
+  return clause && caseOf(/^tool_use$/) && { at, branch: undefined, frame, statements: clause.statements };
 }
 
 interface Loop {
@@ -238,6 +240,6 @@ function loopOver({ node, frame }: Holder): Loop | undefined {
   return {
     blocks: inside(isAssignment).flatMap(({ left }) => startingAs(/^(|null|undefined|false)( as .*)?$/, left)),
     lists: pushes.flatMap((push) => startingAs(/^\[\]/, push?.receiver)),
-    after: at && { at, branch: at, frame, throws: throwsAlways(rest) },
+    after: at && { at, branch: at, frame, statements: rest },
   };
 }

@@ -1,16 +1,7 @@
 /** How the author's conditions come out when the model answers in prose. */
 import { ts } from "../../syntax/compiler.js";
-import {
-  contains,
-  isAccess,
-  isEquality,
-  isFunction,
-  isNegation,
-  keyOf,
-  operatorOf,
-  stringOf,
-  unwrap,
-} from "../../syntax/nodes.js";
+import { comparedWith, contains, isAccess, isFunction, keyOf, stringOf, unwrap } from "../../syntax/nodes.js";
+import { outcomeOf, type Outcome } from "./outcome.js";
 
 /** The expressions whose value is known in that case. */
 export type Known = ReadonlyMap<ts.Node, unknown>;
@@ -25,37 +16,19 @@ export function ifTesting(node: ts.Node): ts.IfStatement | undefined {
   return statement && ts.isIfStatement(statement) && contains(statement.expression, node) ? statement : undefined;
 }
 
-export function whenMissing(expression: ts.Expression, known: Known): { value: unknown } | undefined {
-  const node = unwrap(expression);
-  if (known.has(node)) return { value: known.get(node) };
-  if (isAccess(node)) {
+export function whenMissing(expression: ts.Expression, known: Known): Outcome {
+  return outcomeOf(expression, (node) => {
+    if (known.has(node)) return isAboutOtherStop(node, known) ? undefined : { value: known.get(node) };
+    if (!isAccess(node)) return undefined;
     // A first block that is tested for its type is prose by then.
-    const isOfBlock =
-      known.has(unwrap(node.expression)) && (ts.isOptionalChain(node) || /^(type|toolUse)$/.test(keyOf(node) ?? ""));
-    return isOfBlock || (ts.isOptionalChain(node) && whenMissing(node.expression, known))
-      ? { value: undefined }
-      : undefined;
-  }
-  if (isNothing(node)) return { value: undefined };
-  if (ts.isLiteralExpression(node) || node.getText() === "-1")
-    return { value: stringOf(node) ?? Number(node.getText()) };
-  if (ts.isTypeOfExpression(node)) return whenMissing(node.expression, known) && { value: "undefined" };
-  const isArrayTest = ts.isCallExpression(node) && node.expression.getText() === "Array.isArray" && node.arguments[0];
-  if (isArrayTest) return whenMissing(isArrayTest, known) && { value: false };
-  const operand = isNegation(node) && whenMissing(node.operand, known);
-  if (!ts.isBinaryExpression(node)) return operand ? { value: !operand.value } : undefined;
-  const operator = operatorOf(node) ?? "";
-  const [left, right] = [whenMissing(node.left, known), whenMissing(node.right, known)];
-  if (operator === "&&" || operator === "||") {
-    const decisive = [left, right].find((side) => side && Boolean(side.value) === (operator === "||"));
-    return decisive ?? (left && right);
-  }
-  // Only a test for `tool_use` tells a missing call from other reasons to stop.
-  if (!left || !right || (left.value === PROSE_STOP && right.value !== "tool_use" && right.value !== PROSE_STOP))
-    return undefined;
-  if (isEquality(node)) return { value: (left.value === right.value) === operator.startsWith("=") };
-  const sign = Math.sign(Number(left.value) - Number(right.value));
-  return /^[<>]=?$/.test(operator)
-    ? { value: sign === 0 ? operator.length === 2 : sign === (operator[0] === "<" ? -1 : 1) }
-    : undefined;
+    const isOfBlock = known.has(unwrap(node.expression)) && /^(type|toolUse)$/.test(keyOf(node) ?? "");
+    const isOfNothing = ts.isOptionalChain(node) && whenMissing(node.expression, known) !== undefined;
+    return isOfBlock || isOfNothing ? { value: undefined } : undefined;
+  });
+}
+
+/** Only a test for `tool_use` tells a missing call from other reasons to stop. */
+function isAboutOtherStop(node: ts.Node, known: Known): boolean {
+  const other = comparedWith(node);
+  return known.get(node) === PROSE_STOP && other !== undefined && !/^(tool_use|end_turn)$/.test(stringOf(other) ?? "");
 }

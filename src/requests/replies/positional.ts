@@ -2,8 +2,9 @@
 import { ts } from "../../syntax/compiler.js";
 import { settle, testsAround } from "../../flow/conditions.js";
 import { evaluate } from "../../flow/evaluate.js";
-import { follow, readsOf, type Holder } from "../../flow/flow.js";
-import { accessOn, comparedWith, methodCalledOn, stringOf, wrapped } from "../../syntax/nodes.js";
+import { follow, methodOfHolder, readsOf, type Holder } from "../../flow/flow.js";
+import { accessOn, comparedWith, stringOf, wrapped } from "../../syntax/nodes.js";
+import { declarationOf } from "../../syntax/scope.js";
 import { scalarOf, type Frame } from "../../flow/values.js";
 import type { BlockType } from "../../dialects/dialect.js";
 import type { Request } from "../request.js";
@@ -18,33 +19,41 @@ export interface PositionalRead {
 }
 
 export function positionalReads({ reply }: Request): PositionalRead[] {
-  const reads = reply.content.holders.flatMap((list): PositionalRead[] => {
-    const { node: holder, frame } = list;
-    if (ts.isArrayBindingPattern(holder)) {
-      const elements = [...holder.elements].filter(ts.isBindingElement).filter((element) => !element.dotDotDotToken);
-      return elements.map((node) => ({ node, frame, list, fromEnd: false }));
-    }
-    const method = methodCalledOn(holder);
-    const access = accessOn(holder);
-    if (wrapped(holder) !== holder || !access) return [];
-    const node = ts.isElementAccessExpression(access)
-      ? access
-      : method && /^(at|shift|pop|slice)$/.test(method.name)
-        ? method.call
-        : undefined;
-    const index =
-      node &&
-      (ts.isCallExpression(node) ? (node.arguments[0]?.getText() ?? method?.name) : node.argumentExpression.getText());
-    const fromEnd = /^(-\d+|pop)$|\.length - \d+$/.test(index ?? "");
-    const isConstant =
-      ts.isElementAccessExpression(access) && typeof scalarOf(evaluate(access.argumentExpression, frame)) === "number";
-    const isCopy = method?.name === "slice" && method.call.arguments.length < 2 && index !== "1";
-    return node && (fromEnd || isConstant || /^(\d+|shift)$/.test(index ?? "")) && !isFallback(node) && !isCopy
-      ? [{ node, frame, list, fromEnd }]
-      : [];
-  });
+  return positionalReadsOn(reply.content.holders);
+}
+
+export function positionalReadsOn(lists: readonly Holder[]): PositionalRead[] {
+  const reads = lists.flatMap(picksFrom).filter(({ node }) => !isFallback(node));
   const reached = reads.filter(({ node, frame }) => settle(testsAround(node), frame));
   return [...new Map(reached.map((read) => [read.node, read])).values()];
+}
+
+/** What is taken from the list, at this one place, by its position. */
+export function picksFrom(list: Holder): PositionalRead[] {
+  const { node: holder, frame } = list;
+  if (ts.isArrayBindingPattern(holder)) {
+    const elements = [...holder.elements].filter(ts.isBindingElement).filter((element) => !element.dotDotDotToken);
+    return elements.map((node) => ({ node, frame, list, fromEnd: false }));
+  }
+  const access = wrapped(holder) === holder ? accessOn(holder) : undefined;
+  if (access && ts.isElementAccessExpression(access)) {
+    const fromEnd = /\.length - \d+$/.test(access.argumentExpression.getText());
+    const isConstant = (): boolean =>
+      !isCounter(access.argumentExpression) && typeof scalarOf(evaluate(access.argumentExpression, frame)) === "number";
+    return fromEnd || isConstant() ? [{ node: access, frame, list, fromEnd }] : [];
+  }
+  const method = methodOfHolder(holder);
+  if (!method || !/^(at|shift|pop|slice)$/.test(method.name)) return [];
+  const { call, name } = method;
+  const index = call.arguments[0]?.getText() ?? "";
+  const fromEnd = name === "pop" || /^-\d+$|\.length - \d+$/.test(index);
+  const isCopy = name === "slice" && call.arguments.length < 2 && index !== "1";
+  return !isCopy && (fromEnd || name === "shift" || /^\d+$/.test(index)) ? [{ node: call, frame, list, fromEnd }] : [];
+}
+
+function isCounter(index: ts.Expression): boolean {
+  const declaration = ts.isIdentifier(index) ? declarationOf(index) : undefined;
+  return declaration !== undefined && ts.isForStatement(declaration.parent.parent);
 }
 
 /** The `content[0]` in `content.find(…) ?? content[0]`. */

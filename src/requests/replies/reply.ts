@@ -1,10 +1,14 @@
 import { ts } from "../../syntax/compiler.js";
 import { declaredType } from "../../flow/expected.js";
-import { ANY_KEY, follow, followLocally, readsOf, type Flow, type Holder, type Start } from "../../flow/flow.js";
-import { callTaking, comparedWith, dottedName, enclosingFunction, isReturnValue, keyOf } from "../../syntax/nodes.js";
+import { follow, followLocally, readsOf, type Flow, type Holder, type Start } from "../../flow/flow.js";
+import { comparedWith, enclosingFunction, isReturnValue, keyOf } from "../../syntax/nodes.js";
 import { isChecked } from "../../syntax/source.js";
 import { FOREIGN, typeAt, UNTYPED, type Type } from "../../syntax/types.js";
+import { remember } from "../../model/remember.js";
 import type { Request } from "../request.js";
+import { asList, eventsOf, messagesOf, streamedBlocksOf } from "./channels.js";
+import { blockSpecimen, eventSpecimens, type Addition } from "./specimens.js";
+import { trailsOf, type Trail } from "./trail.js";
 
 /** Where the answer to one request goes. */
 export class Reply {
@@ -14,13 +18,12 @@ export class Reply {
   /** The reads of the list of blocks. */
   readonly contentReads: Start[];
   readonly content: Flow;
-  private ownBlocks: Flow | undefined;
+  private readonly answers = new Map<string, unknown>();
 
   constructor(private readonly request: Request) {
     const { sink, frame, dialect } = request;
     this.result = follow([{ node: sink.call, frame }]);
-    const isEvents = request.streams && sink.answer !== "stream";
-    this.message = follow(isEvents ? [] : sink.messages(this.result));
+    this.message = follow(messagesOf(request, this.result));
     this.contentReads = dialect.content.reduce<Start[]>(
       (starts, key, index) => readsOf(index === 0 ? this.message.holders : follow(starts).holders, key),
       [],
@@ -28,9 +31,14 @@ export class Reply {
     this.content = follow(this.contentReads);
   }
 
+  /** Keeps an answer that depends on the code alone. */
+  once<T>(question: string, answer: () => T): T {
+    return remember(this.answers, question, answer) as T;
+  }
+
   /** Its holders are single blocks; its carriers include the lists that are filtered from the content. */
   get blocks(): Flow {
-    return (this.ownBlocks ??= followLocally(this.contentReads.map((start) => ({ ...start, path: [ANY_KEY] }))));
+    return this.once("blocks", () => followLocally(this.contentReads.map(asList)));
   }
 
   /** The static type of the message at a holder: the last annotation on the way there, else the transport's. */
@@ -43,6 +51,11 @@ export class Reply {
     let message = holder;
     while (message.from && !this.message.holders.includes(message)) message = message.from;
     return annotatedType(holder, this.content) ?? this.typeAt(message).at(this.request.dialect.content);
+  }
+
+  eventTypeAt(holder: Holder): Type {
+    const isTyped = this.request.sink.sdk !== undefined || !this.request.dialect.tagged;
+    return annotatedType(holder, this.eventFlow) ?? (isTyped ? FOREIGN : UNTYPED);
   }
 
   get comparesStopReason(): boolean {
@@ -72,16 +85,23 @@ export class Reply {
     return [...new Set([...records, ...outer])];
   }
 
-  /** A place where the whole message leaves the program, for a reader that cannot be seen. */
-  get forwarded(): ts.Node | undefined {
-    const sends = ({ node }: Holder): boolean =>
-      /\.(json|send)$/.test(dottedName(callTaking(node)?.expression ?? (node as ts.Expression)));
-    return [...this.message.escapes, ...this.content.escapes].find(sends)?.node;
+  /** The places where the events of a stream first appear. */
+  get events(): Start[] {
+    return this.once("events", () => eventsOf(this.request, this.result));
   }
 
-  /** The events of a stream. */
-  get events(): Holder[] {
-    return followLocally(this.result.holders.slice(0, 1).map((start) => ({ ...start, path: [ANY_KEY] }))).holders;
+  get eventFlow(): Flow {
+    return this.once("event flow", () => follow(this.events));
+  }
+
+  /** Where each block or event that `addition` brings would go. */
+  trailsOf(addition: Addition): Trail[] {
+    const { dialect } = this.request;
+    const blocks = [...this.contentReads.map(asList), ...streamedBlocksOf(this.request, this.result)];
+    return this.once(`trails ${addition}`, () => [
+      ...trailsOf(blockSpecimen(addition, dialect), blocks),
+      ...eventSpecimens(addition, dialect).flatMap((specimen) => trailsOf(specimen, this.events)),
+    ]);
   }
 }
 

@@ -1,0 +1,110 @@
+/** The ways in which a transport hands over messages, blocks and events. */
+import { anywhereIn } from "../../flow/anywhere.js";
+import { functionsCalledBy } from "../../flow/calls.js";
+import { ANY_KEY, callsOf, follow, readsOf, type Flow, type Holder, type Start } from "../../flow/flow.js";
+import { isOpaque } from "../../flow/values.js";
+import { dottedName, stringOf } from "../../syntax/nodes.js";
+import type { Project } from "../../syntax/project.js";
+import { sourceOf } from "../../syntax/source.js";
+import type { ts } from "../../syntax/compiler.js";
+import type { Request } from "../request.js";
+import { parsedFrom } from "./parsed-events.js";
+
+export function asList(start: Start): Start {
+  return { ...start, path: [ANY_KEY, ...(start.path ?? [])] };
+}
+
+/** Whether the call gives events in place of a message. */
+export function givesEvents(request: Request): "always" | "sometimes" | "never" {
+  const { sink } = request;
+  if (sink.answer === "stream") return sink.sdk ? "never" : "always";
+  const asked = sink.answer === "message" ? request.at(["stream"]) : [];
+  const on = asked.filter((value) => value.kind === "literal" && value.value === true);
+  if (on.length > 0) return on.length === asked.length ? "always" : "sometimes";
+  return asked.some((value) => isOpaque(value) && value.slots.length > 0) ? "sometimes" : "never";
+}
+
+export function messagesOf(request: Request, result: Flow): Start[] {
+  const { sink } = request;
+  if (sink.answer === "batch") return batchResults(sourceOf(sink.call).project);
+  if (givesEvents(request) === "always") return [];
+  const streams = streamsOf(request, result);
+  return [
+    ...sink.messages(result),
+    ...(sink.answer === "runner" ? result.holders.slice(0, 1).map(asList) : []),
+    ...(sink.answer === "runner" ? callsOf(streams, "finalMessage") : []),
+    ...listeners(streams, /^(finalM|m)essage$/, 0),
+    ...listeners(streams, /^streamEvent$/, 1),
+    ...readsOf(streams, "currentMessage"),
+    ...readsOf(streams, "receivedMessages").map(asList),
+  ];
+}
+
+export function streamedBlocksOf(request: Request, result: Flow): Start[] {
+  return listeners(streamsOf(request, result), /^contentBlock$/, 0);
+}
+
+export function eventsOf(request: Request, result: Flow): Start[] {
+  const { sink, dialect } = request;
+  const streams = streamsOf(request, result);
+  const own = result.holders.slice(0, 1);
+  if (sink.answer === "runner") return [...own.map(asList).map(asList), ...listeners(streams, /^streamEvent$/, 0)];
+  if (streams.length > 0) return [...own.map(asList), ...listeners(streams, /^streamEvent$/, 0)];
+  if (givesEvents(request) === "never") return [];
+  if (sink.sdk) {
+    const withResponse = callsOf(result.holders, "withResponse").map((start) => ({
+      ...start,
+      path: ["data", ANY_KEY],
+    }));
+    const halves = callsOf(result.holders, "tee").map(asList).map(asList);
+    return [...own.map(asList), ...withResponse, ...halves, ...parsedFrom(callsOf(result.holders, "asResponse"))];
+  }
+  // An AWS command's answer is what `client.send` returns for it.
+  const sent = result.escapes.flatMap(({ node, frame }) => (isSend(node.parent) ? { node: node.parent, frame } : []));
+  const responses = sent.length > 0 ? sent : own;
+  return dialect.tagged ? parsedFrom(responses) : readsOf(follow(responses).holders, "stream").map(asList);
+}
+
+function isSend(node: ts.Node): boolean {
+  const { expression } = node as Partial<ts.CallExpression>;
+  return expression !== undefined && dottedName(expression).endsWith(".send");
+}
+
+/** The SDK's `MessageStream`s. `on` returns the stream, so calls can be chained on it. */
+function streamsOf(request: Request, result: Flow): Holder[] {
+  const { answer, sdk } = request.sink;
+  const withChained = (holders: Holder[]): Holder[] => {
+    const chained = subscriptions(holders).filter(({ node }) => holders.every((holder) => holder.node !== node));
+    return chained.length > 0 ? withChained([...holders, ...follow(chained).holders]) : holders;
+  };
+  if (answer === "runner") return withChained(follow(result.holders.slice(0, 1).map(asList)).holders);
+  return answer === "stream" && sdk ? withChained(result.holders) : [];
+}
+
+function subscriptions(streams: readonly Holder[]): ReturnType<typeof callsOf> {
+  return ["on", "once"].flatMap((name) => callsOf(streams, name));
+}
+
+/** The parameter at `position` of each listener for the events that match. */
+export function listeners(streams: readonly Holder[], event: RegExp, position: number): Start[] {
+  return subscriptions(streams).flatMap(({ node, frame, from }) => {
+    const [name, listener] = node.arguments ?? [];
+    if (!listener || !event.test(stringOf(name) ?? "")) return [];
+    return functionsCalledBy({ expression: listener as ts.LeftHandSideExpression }, frame).flatMap(({ fn }) =>
+      fn.parameters[position] ? { node: fn.parameters[position], frame, from } : [],
+    );
+  });
+}
+
+export function listensToThinking(request: Request, result: Flow): Start[] {
+  return listeners(streamsOf(request, result), /^thinking$/, 0);
+}
+
+/** Nothing in the code ties a batch to the place where its results are fetched, so every such place counts. */
+function batchResults(project: Project): Start[] {
+  const sources = project.sourcesMatching(project.workspace.sources, /batches\s*\.results\b/);
+  return sources
+    .flatMap(({ calls }) => calls)
+    .filter((call) => dottedName(call.expression).endsWith("batches.results"))
+    .map((node) => ({ node, frame: anywhereIn(project), path: [ANY_KEY, "result", "message"] }));
+}

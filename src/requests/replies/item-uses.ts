@@ -1,0 +1,160 @@
+/** What the code does with one added block or event. */
+import { ts } from "../../syntax/compiler.js";
+import { followLocally, type Holder, type Start } from "../../flow/flow.js";
+import {
+  accessOn,
+  asMethodCall,
+  callTaking,
+  comparedWith,
+  contains,
+  descendants,
+  dottedName,
+  enclosingFunction,
+  isFunction,
+  isReturnValue,
+  loopAround,
+  operatorOf,
+  wrapped,
+} from "../../syntax/nodes.js";
+import { isLogged } from "./logging.js";
+import type { Objection } from "./objection.js";
+import type { Probe } from "./probe.js";
+import { isNamedIn, keysMissingFrom, kindOf } from "./specimens.js";
+import type { Trail } from "./trail.js";
+
+export function itemObjections(trail: Trail): Objection[] {
+  const handlers = trail.flow.holders.filter(({ node }) => isHandedOne(node));
+  return [
+    ...blindReads(trail),
+    ...indexTests(trail),
+    ...handlers.flatMap((holder) => strayStatements(trail, holder)),
+    ...serialized(trail),
+  ];
+}
+
+function isHandedOne(node: ts.Node): boolean {
+  return ts.isParameter(node) || ts.isVariableDeclaration(node) || ts.isElementAccessExpression(node);
+}
+
+function blindReads(trail: Trail): Objection[] {
+  const reason = trail.specimen.role === "block" ? "block-assumed" : "delta-assumed";
+  return keysMissingFrom(trail.specimen).flatMap((key) =>
+    trail.readsOf(key).flatMap((read): Objection[] => {
+      const holder = read.from as Holder;
+      const probe = trail.probeAt(holder);
+      const uses = followLocally([{ node: read.node, frame: read.frame }]).holders;
+      const at = uses.find((use) => isFirstHand(use, probe) && !bearsMissing(use.node));
+      return at ? [{ reason, at: read.node, key, holder, trail }] : [];
+    }),
+  );
+}
+
+/** Whether the missing value gets here, with no test and no default on the way. */
+function isFirstHand({ node, from }: Holder, probe: Probe): boolean {
+  if (from && (!isFirstHand(from, probe) || (ts.isExpression(from.node) && isTested(from.node)))) return false;
+  if (ts.isBindingElement(node) && node.initializer) return false;
+  return !ts.isExpression(node) || !contains(probe.scope, node) || probe.reachOf(node) !== "never";
+}
+
+function isTested(node: ts.Node): boolean {
+  const whole = wrapped(node);
+  const { parent } = whole;
+  if (ts.isConditionalExpression(parent)) return parent.condition === whole;
+  if (ts.isBinaryExpression(parent) && /^(&&|\|\||\?\?)$/.test(operatorOf(parent) ?? ""))
+    return parent.left === whole || isTested(parent);
+  const isTest = ts.isIfStatement(parent) || ts.isSwitchStatement(parent) || ts.isPrefixUnaryExpression(parent);
+  return isTest || ts.isTypeOfExpression(parent) || comparedWith(node) !== undefined;
+}
+
+/** Whether `undefined` does no harm here, or only passes on to where it is judged. */
+function bearsMissing(node: ts.Node): boolean {
+  if (!ts.isExpression(node) || wrapped(node) !== node || isTested(node) || isLogged(node)) return true;
+  const { parent } = node;
+  if (accessOn(node)) return accessOn(node)?.questionDotToken !== undefined;
+  if (ts.isVariableDeclaration(parent)) return ts.isIdentifier(parent.name);
+  if (ts.isConditionalExpression(parent) || /^(&&|\|\||\?\?)$/.test(operatorOf(parent) ?? "")) return true;
+  // What a callback returns is judged with the list that it runs over.
+  const fn = isReturnValue(node) ? enclosingFunction(node) : undefined;
+  if (fn) return !loopAround(node) && asMethodCall(callTaking(fn))?.name !== "reduce";
+  const taker = callTaking(node);
+  return taker !== undefined && /^(Boolean|Array\.isArray)$|\.(includes|has)$/.test(dottedName(taker.expression));
+}
+
+function indexTests(trail: Trail): Objection[] {
+  const reads =
+    trail.specimen.role === "block" ? [] : ["index", "contentBlockIndex"].flatMap((it) => trail.readsOf(it));
+  const isNumbered = (read: Start): boolean =>
+    followLocally([{ node: read.node, frame: read.frame }]).holders.some(({ node }) => {
+      const other = comparedWith(node);
+      return other !== undefined && ts.isNumericLiteral(other);
+    });
+  return reads
+    .filter(isNumbered)
+    .map(({ node, from }) => ({ reason: "stream-position", at: node, holder: from as Holder, trail }));
+}
+
+/** Statements that the specimen is sure to run, although they were written for something else. */
+function strayStatements(trail: Trail, holder: Holder): Objection[] {
+  const { specimen } = trail;
+  const probe = trail.probeAt(holder);
+  const { scope } = probe;
+  const isEvent = specimen.role !== "block";
+  const isInLoop = probe.isIterated || (isEvent && loopAround(holder.node) !== undefined);
+  // A text block that was searched for is no surprise.
+  if (!isInLoop && !isFunction(scope) && specimen.addition === "prose") return [];
+  const isNamed = isNamedIn(scope, specimen);
+  const isStray = (statement: ts.Statement): boolean => {
+    if (ts.isThrowStatement(statement)) return true;
+    if (leavesLoop(statement)) return isInLoop && (specimen.addition === "thinking" || !isNamed || isEvent);
+    if (isEvent) return isLastOfBlock(trail) && parsesJson(statement);
+    return (
+      !isNamed && ts.isExpressionStatement(statement) && !isLogged(statement.expression) && !passesOn(trail, statement)
+    );
+  };
+  const isSure = (statement: ts.Statement): boolean => {
+    const reach = probe.reachOf(statement);
+    return reach === "chosen" || (reach === "always" && probe.isIterated && leavesLoop(statement));
+  };
+  const statements = descendants(scope, ts.isStatement, (it) => !isFunction(it));
+  const at = statements.find((it) => it.pos >= holder.node.pos && isStray(it) && isSure(it));
+  const reason = isLastOfBlock(trail) ? "stream-position" : "block-unexpected";
+  return at ? [{ reason, at, holder, trail }] : [];
+}
+
+function isLastOfBlock({ specimen }: Trail): boolean {
+  return /^content_?block_?stop$/i.test(kindOf(specimen));
+}
+
+function parsesJson(statement: ts.Statement): boolean {
+  const isSimple = ts.isExpressionStatement(statement) || ts.isVariableStatement(statement);
+  const isCaught = ts.isTryStatement(statement.parent.parent);
+  return isSimple && !isCaught && /JSON\.parse\([^|?]*$/.test(statement.getText());
+}
+
+export function leavesLoop(statement: ts.Statement): boolean {
+  if (!ts.isBreakStatement(statement)) return ts.isReturnStatement(statement);
+  const target = ts.findAncestor(statement, (it) => ts.isSwitchStatement(it) || ts.isIterationStatement(it, false));
+  return statement.label !== undefined || (target !== undefined && !ts.isSwitchStatement(target));
+}
+
+/** The block goes on whole, and is followed from there. */
+function passesOn({ flow }: Trail, statement: ts.Node): boolean {
+  return flow.holders.some(({ node }) => contains(statement, node) && !accessOn(node));
+}
+
+/** A catch-all that shows an unknown block as JSON or as text. */
+function serialized(trail: Trail): Objection[] {
+  const isShown = ({ node }: Holder): boolean => {
+    const callee = callTaking(node)?.expression;
+    const isText = ts.isTemplateSpan(node.parent) || (callee && /^(JSON\.stringify|String)$/.test(dottedName(callee)));
+    return isText === true && !isLogged(node);
+  };
+  const holders = trail.specimen.role === "block" ? trail.flow.holders.filter(isShown) : [];
+  return holders
+    .filter((holder) => trail.probeAt(holder).reachOf(holder.node) !== "always" || isDefault(holder.node))
+    .map((holder) => ({ reason: "block-unexpected", at: holder.node, holder, trail }));
+}
+
+function isDefault(node: ts.Node): boolean {
+  return /^(\|\||\?\?)$/.test(operatorOf(callTaking(node)?.parent ?? node) ?? "");
+}

@@ -1,0 +1,69 @@
+/** Every use of a reply is harmless, or is found here, or is where the reply leaves sight. */
+import { ts } from "../../syntax/compiler.js";
+import { follow, readsOf, type Holder, type Start } from "../../flow/flow.js";
+import { asMethodCall, callTaking, mentionsString } from "../../syntax/nodes.js";
+import { declarationOf } from "../../syntax/scope.js";
+import type { Request } from "../request.js";
+import { itemObjections } from "./item-uses.js";
+import { listObjections } from "./list-uses.js";
+import type { Objection } from "./objection.js";
+import { positionalReadsOn } from "./positional.js";
+import { proseObjections } from "./prose.js";
+import type { Addition } from "./specimens.js";
+import type { Trail } from "./trail.js";
+
+export function objectionsOn(trail: Trail): Objection[] {
+  return [...listObjections(trail), ...itemObjections(trail)];
+}
+
+/** Reads of the content itself by position are left to `positionalReads`. */
+export function objectionsTo(request: Request, addition: Addition): Objection[] {
+  const trails = request.reply.trailsOf(addition);
+  const calls = addition === "prose" ? inputReads(request) : [];
+  return trails.flatMap((trail) => [
+    ...objectionsOn(trail),
+    ...picksFromCopies(request, trail),
+    ...(addition === "prose" ? proseObjections(trail, calls) : []),
+  ]);
+}
+
+function picksFromCopies({ reply }: Request, trail: Trail): Objection[] {
+  const own = new Set(reply.content.holders.map(({ node }) => node));
+  const copies = trail.specimen.role === "block" ? trail.lists.filter(({ node }) => !own.has(node)) : [];
+  const isMixed = (list: Holder): boolean => trail.specimen.addition === "thinking" || !isFiltered(list);
+  return positionalReadsOn(copies.filter((list) => isMixed(list) && !isOfOneKind(list)))
+    .filter(({ fromEnd }) => !fromEnd)
+    .map(({ node, list }) => ({ reason: "read-by-position", at: node, holder: list, trail }));
+}
+
+function filtersBefore({ node, from }: Holder): ts.CallExpression[] {
+  const method = asMethodCall(node);
+  return [...(method?.name === "filter" ? [method.call] : []), ...(from ? filtersBefore(from) : [])];
+}
+
+function isFiltered(list: Holder): boolean {
+  return filtersBefore(list).length > 0;
+}
+
+function isOfOneKind(list: Holder): boolean {
+  return filtersBefore(list).some((filter) => /[^!]==\s*["']thinking/.test(filter.arguments[0]?.getText() ?? ""));
+}
+
+/** Where the code takes the input of a call. */
+function inputReads({ reply, dialect }: Request): Start[] {
+  const keys = dialect.tagged ? ["input"] : ["toolUse"];
+  const deltas = follow(readsOf(reply.eventFlow.holders, "delta")).holders;
+  return [...keys.flatMap((key) => readsOf(reply.blocks.holders, key)), ...readsOf(deltas, "partial_json")];
+}
+
+/** A schema that the reply is parsed with, and that knows text but not thinking. */
+export function textOnlySchema({ reply }: Request): ts.Node | undefined {
+  const parses = [...reply.message.escapes, ...reply.content.escapes].flatMap(({ node }) => {
+    const method = asMethodCall(callTaking(node));
+    return method && /^(safeP|p)arse(Async)?$/.test(method.name) ? method : [];
+  });
+  return parses.find(({ receiver }) => {
+    const schema = ts.isIdentifier(receiver) ? declarationOf(receiver) : receiver;
+    return schema && mentionsString(schema, "text") && !mentionsString(schema, "thinking");
+  })?.call;
+}

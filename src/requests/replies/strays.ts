@@ -1,0 +1,146 @@
+/** Code that reads blocks or events which no request's reply was followed to. It is found by its text. */
+import { ts } from "../../syntax/compiler.js";
+import { anywhereIn } from "../../flow/anywhere.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { followLocally, type Start } from "../../flow/flow.js";
+import type { Value } from "../../flow/values.js";
+import type { Dialect } from "../../dialects/dialect.js";
+import { remember } from "../../model/remember.js";
+import type { Spot } from "../../model/spot.js";
+import { accessOn, asMethodCall, isAccess, keyOf, unwrap } from "../../syntax/nodes.js";
+import type { Place } from "../../syntax/place.js";
+import type { Project } from "../../syntax/project.js";
+import { declarationOf } from "../../syntax/scope.js";
+import type { Source } from "../../syntax/source.js";
+import type { Request } from "../request.js";
+import { asList } from "./channels.js";
+import type { Departure } from "./departures.js";
+import { objectionsOn } from "./objections.js";
+import { positionalReadsOn, usesOfBlock, type PositionalRead } from "./positional.js";
+import { blockSpecimen, eventSpecimens, type Addition } from "./specimens.js";
+import { trailsOf } from "./trail.js";
+
+const READS_BLOCK = /\.(text|input|toolUse)\b(?!\()|\{\s*(text|input)\b/;
+const READS_EVENTS = /content_block_delta|contentBlockDelta/;
+const FIRST_BLOCK = /\bcontent[?!]?\.?\[0\][?!]?\.(text|input|type|toolUse)\b|["'`]content\.0\b/g;
+/** Packages whose own results have a `content`, and are no reply that was passed on. */
+const OWN_CONTENT = /^(@anthropic-ai\/|@modelcontextprotocol\/|@langchain\/|@aws-sdk\/client-bedrock|openai$|ai$)/;
+const NEARBY = { local: true, maxPath: 2 };
+
+export class Strays {
+  private readonly answers = new Map<string, Place | undefined>();
+  private known: Set<ts.Node> | undefined;
+
+  constructor(
+    private readonly project: Project,
+    private readonly requests: readonly Request[],
+  ) {}
+
+  /** The first reader that would go wrong, if it is reading what departed. */
+  readerOf({ as }: Departure, addition: Addition, dialect: Dialect): Place | undefined {
+    return remember(this.answers, JSON.stringify([as, addition, dialect.tagged]), () => {
+      if (as === "events") return this.ofEvents(addition, dialect);
+      if (as.key === undefined) return this.ofBareList(addition);
+      return this.ofList(as.key, addition, dialect) ?? (as.key === "content" ? this.inUnparsedText() : undefined);
+    });
+  }
+
+  /** The reads of a member of that name that may be a reply's list of blocks. */
+  listsIn(source: Source, key: string): Start[] {
+    const frame = anywhereIn(this.project);
+    const reads = (source.identifiers.get(key) ?? []).map(({ parent }) => parent);
+    return reads
+      .filter((node) => (ts.isPropertyAccessExpression(node) || ts.isBindingElement(node)) && keyOf(node) === key)
+      .filter((node) => !this.isKnown(node))
+      .map((node) => ({ node, frame }));
+  }
+
+  private isKnown(node: ts.Node): boolean {
+    this.known ??= new Set(
+      this.requests.flatMap(({ reply }) => [...reply.content.holders, ...reply.eventFlow.holders]).map((it) => it.node),
+    );
+    return this.known.has(node);
+  }
+
+  private sources(...clues: RegExp[]): Source[] {
+    const { project } = this;
+    const { workspace } = project;
+    const paths = workspace.sources.filter((path) => clues.every((clue) => clue.test(workspace.raw(path))));
+    return paths.filter((path) => !project.isTest(path)).flatMap((path) => project.source(path) ?? []);
+  }
+
+  private ofList(key: string, addition: Addition, dialect: Dialect): ts.Node | undefined {
+    const named = /^\w+$/.test(key) ? this.sources(new RegExp(`\\b${key}\\b`), READS_BLOCK) : [];
+    for (const list of named.flatMap((source) => this.listsIn(source, key))) {
+      const pick = positionalReadsOn(followLocally([list]).holders).find((read) => wantsOther(read, addition));
+      const blind = trailsOf(blockSpecimen(addition, dialect), [asList(list)], NEARBY)
+        .flatMap(objectionsOn)
+        .find(({ key: read }) => read === "text" || read === "input");
+      const at = pick?.node ?? blind?.at;
+      if (at && !isOfSomethingElse(list)) return at;
+    }
+    return undefined;
+  }
+
+  private ofBareList(addition: Addition): ts.Node | undefined {
+    const frame = anywhereIn(this.project);
+    const names = this.sources(/\w[?!]?\.?\[0\][?!]?\.(text|input)\b/).flatMap(({ identifiers }) =>
+      [...identifiers.values()].flat(),
+    );
+    const lists = names
+      .filter((node) => accessOn(node) && !this.isKnown(node))
+      .map((node) => ({ node, frame, path: [] }));
+    const isFromOutside = ({ list }: PositionalRead): boolean =>
+      evaluate(list.node as ts.Expression, frame).every(mayBeReply);
+    const indexed = lists.filter(({ node }) => keyOf(accessOn(node) as ts.Node) === "0");
+    return positionalReadsOn(indexed).find((read) => wantsOther(read, addition) && isFromOutside(read))?.node;
+  }
+
+  private ofEvents(addition: Addition, dialect: Dialect): ts.Node | undefined {
+    const frame = anywhereIn(this.project);
+    const owners = this.sources(READS_EVENTS)
+      .flatMap(({ identifiers }) => identifiers.get(dialect.tagged ? "delta" : "contentBlockDelta") ?? [])
+      .flatMap(({ parent }) => (isAccess(parent) ? unwrap(parent.expression) : []))
+      .flatMap((owner) => (ts.isIdentifier(owner) && declarationOf(owner)) || []);
+    const events = [...new Set(owners)].filter((node) => !this.isKnown(node)).map((node) => ({ node, frame }));
+    const trails = eventSpecimens(addition, dialect).flatMap((specimen) => trailsOf(specimen, events, NEARBY));
+    return trails.flatMap(objectionsOn).find(({ key }) => key !== undefined)?.at;
+  }
+
+  /** In a component's markup, in a path written as a string, or in a file that does not parse. */
+  private inUnparsedText(): Spot | undefined {
+    const { workspace } = this.project;
+    const paths = workspace.sources.filter((path) => workspace.raw(path).search(FIRST_BLOCK) >= 0);
+    for (const path of paths.filter((it) => !this.project.isTest(it))) {
+      const source = this.project.source(path);
+      const isCode = ({ 0: text, index }: RegExpExecArray): boolean =>
+        source !== undefined &&
+        source.file.text.startsWith(text, index) &&
+        !source.strings.some((it) => it.pos <= index && index < it.end && !/\s/.test(it.text));
+      const match = [...(source?.text ?? workspace.raw(path)).matchAll(FIRST_BLOCK)].find((it) => !isCode(it));
+      if (match) return { path, offset: match.index };
+    }
+    return undefined;
+  }
+}
+
+/** Whether the read is after a block that the addition would push from its place. */
+function wantsOther(read: PositionalRead, addition: Addition): boolean {
+  const { wanted } = usesOfBlock([read]);
+  return !read.fromEnd && (wanted.has("tool_use") || (addition === "thinking" && wanted.has("text")));
+}
+
+function mayBeReply(value: Value): boolean {
+  if (value.kind === "external") return !OWN_CONTENT.test(value.module);
+  return value.kind === "unknown" && asMethodCall(value.node)?.name !== "callTool";
+}
+
+/** Whether the owner of the list is known to be made by the project, or by a package that has no reply to give back. */
+function isOfSomethingElse({ node, frame }: Start): boolean {
+  const owner = isAccess(node) ? node.expression : ts.findAncestor(node, ts.isVariableDeclaration)?.initializer;
+  const values = owner ? evaluate(owner, frame) : [];
+  const isWritten = (value: Value): boolean => value.kind === "object" || value.kind === "instance";
+  if (values.some(isWritten))
+    return !evaluate(isAccess(node) ? node : (owner as ts.Expression), frame).some(mayBeReply);
+  return values.some(({ kind }) => kind === "external" || kind === "unknown") && !values.some(mayBeReply);
+}
