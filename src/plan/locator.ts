@@ -26,8 +26,8 @@ export class Locator {
   }
 
   excerpt(path: string, line: number): Finding["excerpt"] {
-    if (isEnvLike(path)) return undefined;
     const { text, starts } = this.linesOf(path);
+    if (text === "" || isEnvLike(path)) return undefined;
     const firstLine = Math.max(1, line - 2);
     const lines = remember(this.masked, path, () => maskSecrets(text, path))
       .slice(starts[firstLine - 1], starts[line + 2])

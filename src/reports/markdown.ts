@@ -131,11 +131,7 @@ function sectionsOf(result: Result, digest: Digest, context: ReportContext, task
   const table = splitLines(`${markdownTable(["Before", "After", "Requests"], digest.moves.map(modelRow))}\n`);
   const bullets = (items: readonly string[]): string[] => items.map((item) => `- ${text(item)}\n`);
   const offer = say.structuredOutputOffer(result, context);
-  const effects = [
-    ...result.prices.map(say.priceText),
-    ...result.effects.map(say.effectText),
-    ...(offer ? [offer] : []),
-  ];
+  const effects = [...say.priceTexts(result), ...result.effects.map(say.effectText), ...(offer ? [offer] : [])];
   // A pull request shows the edits that were written, and only this report shows those that were not.
   const diffRank = context.mode === "write" ? 8 : 5;
   const skipped = result.skipped.map(({ file, reason }) => `- ${code(file)}: ${text(reason)}\n`);

@@ -61,7 +61,7 @@ function sectionsOf(result: Result, digest: Digest, context: ReportContext, widt
       say.orderedSteps(result).map((step) => stepLines(step, context, width)),
     ),
     models: section("Models", "bold", moves.map(moveText).map(lines)),
-    prices: section("Prices", "bold", result.prices.map(say.priceText).map(lines)),
+    prices: section("Prices", "bold", say.priceTexts(result).map(lines)),
     edits: line(context.mode === "write" ? "Changed" : "Edits", "green", changes.length, edits),
     figures: section("Figures", "green", say.figureTexts(result).map(lines)),
     held: section(

@@ -117,9 +117,15 @@ function dollars(amount: number): string {
   return `$${Number.isInteger(amount) ? amount : amount.toFixed(2)}`;
 }
 
-export function priceText({ from, to, before, after, asOf }: PriceChange): string {
-  const change = (side: "input" | "output"): string => `${side} ${dollars(before[side])} → ${dollars(after[side])}`;
-  return `${from} → ${to}: ${change("input")}, ${change("output")} per million tokens, as of ${asOf}`;
+/** Models with the same prices before and after share a line. */
+export function priceTexts({ prices }: Result): string[] {
+  const keyOf = ({ to, before, after, asOf }: PriceChange): string => JSON.stringify([to, before, after, asOf]);
+  return [...groupBy(prices, keyOf).values()].map((group) => {
+    const { to, before, after, asOf } = group[0];
+    const change = (side: "input" | "output"): string => `${side} ${dollars(before[side])} → ${dollars(after[side])}`;
+    const models = group.map(({ from }) => from).join(", ");
+    return `${models} → ${to}: ${change("input")}, ${change("output")} per million tokens, as of ${asOf}`;
+  });
 }
 
 /** One line for each model's figures in one file. */
@@ -133,7 +139,7 @@ export function figureTexts({ figures }: Result): string[] {
 }
 
 export function publishedFacts(result: Result): string[] {
-  return [...result.prices.map(priceText), ...figureTexts(result)];
+  return [...priceTexts(result), ...figureTexts(result)];
 }
 
 export function structuredOutputOffer({ requests }: Result, { options }: ReportContext): string | undefined {

@@ -69,13 +69,11 @@ test("outside git it says that there is no undo", () => {
   expect(new Sandbox(APP).cli([]).stdout).toContain("no undo");
 });
 
-const UNRELATED = FORCED_CALL.replace('import { MODEL } from "./model.js";', MODEL_FILE);
-
 test.each([
-  ["does not parse", `${UNRELATED}\nconst = ;`],
-  ["is not UTF-8", Buffer.from(`// caf\xe9\n${UNRELATED}`, "latin1")],
-  ["nests too deep", `${UNRELATED}\nconst deep = ${"[".repeat(20_000)}${"]".repeat(20_000)};`],
-])("a file that %s is named and keeps its bytes, and the rest go on", (_, content) => {
+  ["does not parse", `${STRINGIFIED_MATCH}\nconst = ;`],
+  ["is not UTF-8", Buffer.from(`// caf\xe9\n${STRINGIFIED_MATCH}`, "latin1")],
+  ["nests too deep", `${STRINGIFIED_MATCH}\nconst deep = ${"[".repeat(20_000)}${"]".repeat(20_000)};`],
+])("a file that %s is named and keeps its bytes, and code that it cannot be using goes on", (_, content) => {
   const box = new Sandbox({ ...APP, "other/bad.ts": content });
   const before = box.snapshot();
   expect(box.cli([])).toMatchObject({ status: 0, stdout: expect.stringMatching(/Skipped +other\/bad.ts/) });

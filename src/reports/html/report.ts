@@ -17,7 +17,7 @@ function list(title: string, tag: "ul" | "ol", items: readonly string[]): string
 }
 
 function overview(result: Result, digest: Digest, context: ReportContext): string {
-  const costs = [...result.prices.map(say.priceText), ...result.effects.map(say.effectText)];
+  const costs = [...say.priceTexts(result), ...result.effects.map(say.effectText)];
   const panels = [
     result.requests.length ? `<h2>Requests by model and state</h2>${requestChart(digest)}` : "",
     list("Behaviour and cost", "ul", costs.map(htmlText)) +
