@@ -1,3 +1,4 @@
+import { demandsBehind } from "../requests/forcings.js";
 import { ts } from "../syntax/compiler.js";
 import { membersOf } from "../flow/objects.js";
 import type { Project } from "../syntax/project.js";
@@ -46,6 +47,7 @@ export class Board {
       const above = path.slice(1).flatMap((_, index) => membersOf(of, ...path.slice(0, index + 1)));
       [...values, ...above].forEach(useValue);
     }
+    demandsBehind(request.field("choice")).forEach(useValue);
     if (request.idValue) useValue(request.idValue);
     const tools = request.tools.flatMap(({ values }) => values);
     [...tools, ...membersOf(tools, "strict")].forEach(useValue);

@@ -1,13 +1,12 @@
-import { ts } from "../syntax/compiler.js";
-import { evaluate } from "../flow/evaluate.js";
+import { forcingsIn } from "./forcings.js";
 import { isRetiredAt, platformOfId } from "../claude/platforms.js";
 import { elementsOf, valuesIn, type Element } from "../flow/arrays.js";
 import { membersOf } from "../flow/objects.js";
 import type { Gap } from "../syntax/answer.js";
-import { isAccess, keyOf, operatorOf, stringOf, type CallNode } from "../syntax/nodes.js";
+import type { CallNode } from "../syntax/nodes.js";
 import { asIf, pinOf } from "../flow/pin.js";
 import { isKeptFromRejecters, MODEL_BOUND, withLater, type World } from "./worlds.js";
-import { isNullish, isOpaque, stringIn, type Condition, type Frame, type Value } from "../flow/values.js";
+import { isNullish, isOpaque, stringIn, type Frame, type Value } from "../flow/values.js";
 import { findMisdated, findModel, type Model } from "../claude/models.js";
 import { remember } from "../model/remember.js";
 import type { Key } from "../dialects/change.js";
@@ -142,24 +141,7 @@ export class Request implements Call {
   }
 
   get forcings(): Forcing[] {
-    return this.once("forcings", () =>
-      this.sent("choice").flatMap((value): Forcing[] => {
-        if (this.dialect.framework) return this.dialect.framework.forcingsIn(value) ?? [];
-        if (value.kind !== "object") return [];
-        const has = (key: string): boolean => membersOf([value], key).some(({ kind }) => kind === "object");
-        const { tagged } = this.dialect;
-        const tags = tagged
-          ? membersOf([value], "type").map((tag) => ({ type: stringIn([tag]), when: tag.when }))
-          : [{ type: ["tool", "any"].find(has), when: value.when }];
-        const name = (): Value[] =>
-          membersOf([value], ...(tagged ? [] : ["tool"]), "name").filter((it) => !isNullish(it));
-        return tags.flatMap(({ type, when }) =>
-          (type === "any" || type === "tool") && !when.some((condition) => rulesOutTag(condition, type, value))
-            ? { value: { ...value, when }, name: type === "tool" ? name() : undefined }
-            : [],
-        );
-      }),
-    );
+    return this.once("forcings", () => this.sent("choice").flatMap((value) => forcingsIn(value, this.dialect)));
   }
 
   get alwaysForced(): boolean {
@@ -247,14 +229,4 @@ export class Request implements Call {
   get reply(): Reply {
     return this.once("reply", () => new Reply(this));
   }
-}
-
-/** Whether the value is in the branch of `choice.type === tag` that a choice with this tag never takes. */
-function rulesOutTag({ test, holds, frame }: Condition, tag: string, value: Value): boolean {
-  if (holds || !test || !ts.isBinaryExpression(test) || operatorOf(test) !== "===" || stringOf(test.right) !== tag)
-    return false;
-  const { left } = test;
-  return (
-    isAccess(left) && keyOf(left) === "type" && evaluate(left.expression, frame).some(({ node }) => node === value.node)
-  );
 }

@@ -1,4 +1,5 @@
 /** Puts the sentence that asks for the tool where it reaches the forced conversation and no other. */
+import { alreadyAsks, hasOurSentence } from "../../requests/prompts.js";
 import { modelGate, type Gate } from "../place/gate.js";
 import { wishesOf } from "../place/wishes.js";
 import { ts } from "../../syntax/compiler.js";
@@ -42,12 +43,6 @@ export function instructWith(job: Job, sentence: string, board: Board): Edit[] |
 /** A framework with no place for a system prompt gets one more turn. */
 function inFramework(request: Request, speak: Speaker, board: Board): Option[] {
   return request.keyOf("system").of.length > 0 ? inSystem(request, speak, board) : inExtraTurn(request, speak);
-}
-
-/** A framework may keep its forced choice, so only the prompt shows that an earlier run was here. */
-export function hasOurSentence(request: Request): boolean {
-  const nodes = request.sent("system").flatMap(({ node, slots }) => [node, ...slots.map(({ value }) => value)]);
-  return nodes.some((node) => /(Respond|Start on each request) by calling (the|one of) /.test(node.getText()));
 }
 
 export function instruct(job: Job, board: Board): Edit[] | undefined {
@@ -112,21 +107,6 @@ function placeSentence(job: Job, board: Board, speak: Speaker): Edit[] | undefin
   if (!isReplayed) return best(inExtraTurn(request, speak));
   const opens = isFixed && before.every((earlier) => earlier.request.sink === request.sink);
   return (opens ? forFirstTurn(job, board, members, best) : undefined) ?? best(inHistory(request, speak));
-}
-
-/** Whether the author's own system prompt ends by asking for the tool, with no ifs or buts. */
-function alreadyAsks(request: Request): boolean {
-  const [forcing, ...more] = request.forcings;
-  const name = forcing?.name && more.length === 0 ? stringIn(forcing.name) : undefined;
-  const lastSentence =
-    stringIn(request.field("system"))
-      ?.trim()
-      .split(/(?<=[.!])\s+|\n/)
-      .at(-1) ?? "";
-  const asks =
-    /\b(call|calling|use|using)\b/i.test(lastSentence) &&
-    !/\b(not|never|if|when|unless|may|can|or)\b|n't/i.test(lastSentence);
-  return asks && name !== undefined && lastSentence.split(/[^\w-]+/).includes(name);
 }
 
 /** Whether the condition is that a counter or a flag still has its first value, or that there is one message. */

@@ -10,7 +10,7 @@ import { Addition } from "./add.js";
 import { allOf, placedAt, type Outcome } from "./outcome.js";
 import { placeRemoval } from "./remove.js";
 import { Replacement } from "./replace.js";
-import { leaveRoom } from "./room.js";
+import { leaveRoom, type RoomOf } from "./room.js";
 import { valuesOf, wishesOf } from "./wishes.js";
 
 type Placeable = ChangeOf<"set" | "remove" | "edit" | "ask-for-call">;
@@ -29,25 +29,23 @@ function resolved(job: Job, board: Board): [Change, Outcome?][] {
   return board.once(job, "changes", () => resolve(job, job.changes, board));
 }
 
-/** Whether the request will think where it did not. */
-export function startsToThink(job: Job, board: Board): boolean {
-  return (
-    job.aim !== undefined && resolved(job, board).some(([change]) => change.kind === "leave-room" && change.thinks)
-  );
+function roomOf(job: Job, board: Board): ReturnType<RoomOf> {
+  const needs = (job.aim ? resolved(job, board) : []).flatMap(([change]) => (change.kind === "leave-room" ? change : []));
+  if (needs.length === 0) return undefined;
+  return needs.some(({ thinks }) => thinks) ? "thinking" : "text";
 }
 
 export function placeChanges(job: Job, board: Board): void {
-  job.thinksNow = startsToThink(job, board);
-  let needsRoom = false;
+  const room = roomOf(job, board);
+  job.thinksNow = room === "thinking";
   for (const [change, outcome] of resolved(job, board)) {
     if (isPlaceable(change)) record(job, change, outcome as Outcome);
-    else if (change.kind === "leave-room") needsRoom = true;
     else if (change.kind === "raise") raisePackages(job, board, change);
     else if (change.kind === "effect") job.effects.push(change.message);
     else if (change.kind === "note") job.notes.push(change.note);
     else if (change.kind === "hold") job.hold(change.hold);
   }
-  if (needsRoom) leaveRoom(job, (user) => startsToThink(user, board), board);
+  if (room) leaveRoom(job, (user) => roomOf(user, board), board);
 }
 
 function isPlaceable(change: Change): change is Placeable {

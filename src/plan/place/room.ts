@@ -23,13 +23,14 @@ interface Need {
   ceiling: number;
 }
 
-type Thinks = (user: Job) => boolean;
+/** What each request turns out to need room for. */
+export type RoomOf = (user: Job) => "thinking" | "text" | undefined;
 
-export function leaveRoom(job: Job, thinks: Thinks, board: Board): void {
+export function leaveRoom(job: Job, roomOf: RoomOf, board: Board): void {
   for (const value of job.request.field("maxTokens")) {
     // A limit of 0 only warms the cache.
     if (isNullish(value) || limitOf(value) === 0) continue;
-    if (!raise(job, value, thinks, board)) reportTightLimit(job, value);
+    if (!raise(job, value, roomOf, board)) reportTightLimit(job, value);
   }
 }
 
@@ -57,22 +58,23 @@ function roomy(limit: number, { thinks, ceiling }: Need): number {
   return Math.min(ceiling, wanted);
 }
 
-function wantsRoom(user: Job): boolean {
-  return wishesOf(user, "leave-room", "any").length > 0 || user.request.sink.answer === "count";
+/** A higher limit harms no request that moves. */
+function bearsRoom(user: Job): boolean {
+  return user.aim?.newId !== undefined || wishesOf(user, "leave-room", "any").length > 0 || user.request.sink.answer === "count";
 }
 
 /** What all who want room at `node` need together, so that they ask for one edit. */
-function needAt(node: ts.Node, thinks: Thinks, board: Board): Need {
+function needAt(node: ts.Node, roomOf: RoomOf, board: Board): Need {
   return board.once(node, "room needed", () => {
-    const users = [...board.usersOf(node)].filter(wantsRoom);
-    return { thinks: users.some(thinks), ceiling: Math.min(...new Set(users.map(ceilingOf))) };
+    const users = [...board.usersOf(node)].filter(bearsRoom);
+    return { thinks: users.some((user) => roomOf(user) === "thinking"), ceiling: Math.min(...new Set(users.map(ceilingOf))) };
   });
 }
 
 /** False if the limit stays as it is although it may be too tight. */
-function raise(job: Job, value: Value, thinks: Thinks, board: Board): boolean {
+function raise(job: Job, value: Value, roomOf: RoomOf, board: Board): boolean {
   const limit = limitOf(value);
-  const isOwn = (node: ts.Node): boolean => !board.dissenter(node, "room", wantsRoom);
+  const isOwn = (node: ts.Node): boolean => !board.dissenter(node, "room", bearsRoom);
   const slots = value.slots.filter(({ guard }) => !guard);
   const slot = slots.findLast(({ node }) => isOwn(node));
   const why = job.thinksNow ? "thinking counts against it" : "the same text takes about 30% more tokens";
@@ -90,19 +92,19 @@ function raise(job: Job, value: Value, thinks: Thinks, board: Board): boolean {
     return true;
   };
   if (ts.isNumericLiteral(value.node) && isOwn(value.node) && isOnlyALimit(value, board)) {
-    const raised = roomy(limit, needAt(value.node, thinks, board));
+    const raised = roomy(limit, needAt(value.node, roomOf, board));
     return record(value.node, raised, [replace(value.node, digitsLike(value.node, raised))]);
   }
   const isFixed = ({ value: written }: Slot): boolean => evaluate(written, anywhereAt(written)).length === 1;
   if (slot && isFixed(slot)) {
-    const need = needAt(slot.node, thinks, board);
+    const need = needAt(slot.node, roomOf, board);
     const added = Math.min(need.ceiling - limit, need.thinks ? THINKING_ROOM : roundUp(limit * (TEXT_GROWTH - 1)));
     return record(slot.node, limit + added, wrapOperand(slot.value, ` + ${added}`));
   }
   const written = slots.find((it) => isFixed(it) || contains(it.value, value.node));
-  const gate = written && modelGate(job, board, written.node, "room", wantsRoom);
+  const gate = written && modelGate(job, board, written.node, "room", (user) => roomOf(user) !== undefined);
   if (!written || !gate) return limit >= 2 * THINKING_ROOM;
-  const raised = roomy(limit, needAt(written.node, thinks, board));
+  const raised = roomy(limit, needAt(written.node, roomOf, board));
   const choice = `${gate.condition} ? ${raised} : `;
   const isOperand = ts.isBinaryExpression(value.node.parent) && value.node !== written.value;
   const edits = isFixed(written)

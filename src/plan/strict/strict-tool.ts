@@ -1,3 +1,4 @@
+import { hasOurSentence } from "../../requests/prompts.js";
 import { ts } from "../../syntax/compiler.js";
 import { toJson } from "../../flow/json.js";
 import { membersOf } from "../../flow/objects.js";
@@ -123,10 +124,15 @@ function toolsOf(job: Job): Tool[] {
   return [...new Set(values.flatMap((value) => toolOf(value, skips) ?? []))];
 }
 
+/** An earlier run moved it, perhaps under an SDK whose types lacked `strict`. */
+function wasMigrated({ request, edits, status }: Job): boolean {
+  return status === "idle" && request.model?.forcing === false && (edits.length > 0 || hasOurSentence(request));
+}
+
 /** Adds `strict: true` and closes the schema's objects, where that can neither fail nor lose data. */
 export function strictTool(job: Job, board: Board): void {
   const misplaced = removeFromChoice(job, board);
-  if (!job.aim && !misplaced && !board.isStandalone) return;
+  if (!job.aim && !misplaced && !board.isStandalone && !wasMigrated(job)) return;
   for (const tool of toolsOf(job).filter(({ strict }) => strict === undefined)) {
     const { node } = tool.value;
     const name = tool.name === undefined ? "This tool" : `\`${tool.name}\``;
@@ -146,6 +152,8 @@ export function strictTool(job: Job, board: Board): void {
     const isShared = board.dissenter(node, "closes", (user) =>
       toolsOf(user).every((it) => it.value.node !== node || it === tool || typeof closeSchema(it, board) !== "string"),
     );
+    const isDone = !objection && !isShared && Array.isArray(closed);
+    if (!isDone && wasMigrated(job)) continue;
     if (objection === TOO_MANY) {
       const list = job.request.sent("tools")[0]?.node ?? node;
       job.hint(RULE, list, `Only a tool that is forced by name gets \`strict\` here: ${TOO_MANY}.`);

@@ -1,0 +1,38 @@
+/** Reads which values of a tool choice force a call. */
+import type { Dialect, Forcing } from "../dialects/dialect.js";
+import { evaluate } from "../flow/evaluate.js";
+import { membersOf } from "../flow/objects.js";
+import { isNullish, stringIn, type Condition, type Value } from "../flow/values.js";
+import { ts } from "../syntax/compiler.js";
+import { isAccess, keyOf, operatorOf, stringOf } from "../syntax/nodes.js";
+
+export function forcingsIn(choice: Value, { framework, tagged }: Dialect): Forcing[] {
+  if (framework) return framework.forcingsIn(choice) ?? [];
+  if (choice.kind !== "object") return [];
+  const nameAt = (...path: string[]): Value[] => membersOf([choice], ...path).filter((it) => !isNullish(it));
+  if (!tagged) {
+    const has = (key: string): boolean => membersOf([choice], key).some(({ kind }) => kind === "object");
+    if (has("tool")) return [{ value: choice, name: nameAt("tool", "name") }];
+    return has("any") ? [{ value: choice, name: undefined }] : [];
+  }
+  return membersOf([choice], "type").flatMap((tag) => {
+    const type = stringIn([tag]);
+    if (type !== "any" && type !== "tool") return [];
+    const isTurnedAway = (condition: Condition): boolean =>
+      !condition.holds && testedForTag(condition, type).some(({ node }) => node === choice.node);
+    if (tag.when.some(isTurnedAway)) return [];
+    return { value: { ...choice, when: tag.when }, name: type === "tool" ? nameAt("name") : undefined };
+  });
+}
+
+/** The values of `choice` in a condition `choice.type === tag`. */
+function testedForTag({ test, frame }: Condition, tag: string): Value[] {
+  if (!test || !ts.isBinaryExpression(test) || operatorOf(test) !== "===" || stringOf(test.right) !== tag) return [];
+  return isAccess(test.left) && keyOf(test.left) === "type" ? evaluate(test.left.expression, frame) : [];
+}
+
+/** Forced choices that are tested for on the way, and sent as something else. */
+export function demandsBehind(choices: readonly Value[]): Value[] {
+  const conditions = choices.flatMap(({ when }) => when).filter(({ holds }) => holds);
+  return conditions.flatMap((condition) => ["tool", "any"].flatMap((tag) => testedForTag(condition, tag)));
+}

@@ -1,0 +1,44 @@
+/** What a request's prompt says about calling its tool. */
+import { textsOf } from "../flow/evaluate.js";
+import { membersOf } from "../flow/objects.js";
+import { valuesIn } from "../flow/arrays.js";
+import { isNullish, stringIn, type Value } from "../flow/values.js";
+import type { Request } from "./request.js";
+
+const DEMAND = /\b(call|calling|use|using|invoke|via|with|through)\b/i;
+const HEDGE = /\b(not|never|if|when|whenever|unless|may|might|can|could|or|only|after|before|once|then|first|instead|optional)\b|n['’]t/i;
+
+/** A framework may keep its forced choice, so only the prompt shows that an earlier run was here. */
+export function hasOurSentence(request: Request): boolean {
+  const nodes = request.sent("system").flatMap(({ node, slots }) => [node, ...slots.map(({ value }) => value)]);
+  return nodes.some((node) => /(Respond|Start on each request) by calling (the|one of) /.test(node.getText()));
+}
+
+/** Whether every prompt that can be sent asks for the tool by name, with no ifs or buts. */
+export function alreadyAsks(request: Request): boolean {
+  const [forcing, ...more] = request.forcings;
+  const name = forcing?.name && more.length === 0 ? stringIn(forcing.name) : undefined;
+  if (name === undefined) return false;
+  const asks = (prompts: readonly Value[]): boolean => prompts.length > 0 && prompts.every((it) => demands(it, name));
+  const [turn, ...otherTurns] = request.turns;
+  const isOnlyTurn = turn !== undefined && otherTurns.length === 0;
+  return asks(request.field("system")) || (isOnlyTurn && asks(membersOf([turn], "content")));
+}
+
+function demands(prompt: Value, tool: string): boolean {
+  if (isNullish(prompt)) return false;
+  if (prompt.kind === "array") {
+    const blocks = valuesIn(prompt).filter(({ when }) => when.every(({ settled }) => settled));
+    return membersOf(blocks, "text").some((text) => text.kind !== "array" && demands(text, tool));
+  }
+  const texts = textsOf(prompt);
+  return texts.length > 0 && texts.every((text) => asksFor(text, tool));
+}
+
+function asksFor(text: string, tool: string): boolean {
+  const mentions = text.split(/(?<=[.!?])\s+|\n/).filter((sentence) => sentence.split(/[^\w-]+/).includes(tool));
+  // A tool named by a plain word, such as "answer", must be called a tool to count.
+  const isNamed = (sentence: string): boolean => /[_A-Z-]/.test(tool) || /\b(tool|function)\b/i.test(sentence);
+  const isHedged = mentions.some((sentence) => HEDGE.test(sentence.replaceAll(tool, "")));
+  return !isHedged && mentions.some((sentence) => isNamed(sentence) && DEMAND.test(sentence.replaceAll(tool, "")));
+}
