@@ -13,7 +13,7 @@ export async function run() {
       messages: history,
     });
     const call = response.content.find((block) => block.type === "tool_use");
-    if (!call) return history.length;
+    if (!call) return history.filter(({ role }) => role === "assistant").length;
     history.push({ role: "assistant", content: response.content });
     history.push({
       role: "user",

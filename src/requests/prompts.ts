@@ -5,8 +5,11 @@ import { valuesIn } from "../flow/arrays.js";
 import { isNullish, stringIn, type Value } from "../flow/values.js";
 import type { Request } from "./request.js";
 
+/** A prompt with more variants may have some that are not listed. */
+const MAX_VARIANTS = 8;
 const DEMAND = /\b(call|calling|use|using|invoke|via|with|through)\b/i;
-const HEDGE = /\b(not|never|if|when|whenever|unless|may|might|can|could|or|only|after|before|once|then|first|instead|optional)\b|n['’]t/i;
+const HEDGE =
+  /\b(not|never|if|when|whenever|unless|may|might|can|could|or|only|after|before|once|then|first|instead|optional)\b|n['’]t/i;
 
 /** A framework may keep its forced choice, so only the prompt shows that an earlier run was here. */
 export function hasOurSentence(request: Request): boolean {
@@ -32,7 +35,7 @@ function demands(prompt: Value, tool: string): boolean {
     return membersOf(blocks, "text").some((text) => text.kind !== "array" && demands(text, tool));
   }
   const texts = textsOf(prompt);
-  return texts.length > 0 && texts.every((text) => asksFor(text, tool));
+  return texts.length > 0 && texts.length <= MAX_VARIANTS && texts.every((text) => asksFor(text, tool));
 }
 
 function asksFor(text: string, tool: string): boolean {

@@ -1,3 +1,4 @@
+import { prefillIn } from "./prefill.js";
 import { forcingsIn } from "./forcings.js";
 import { isRetiredAt, platformOfId } from "../claude/platforms.js";
 import { elementsOf, valuesIn, type Element } from "../flow/arrays.js";
@@ -214,16 +215,7 @@ export class Request implements Call {
   /** An assistant turn that the messages can end with. */
   get prefill(): Value | undefined {
     if (this.dialect.framework?.prefillOf) return this.dialect.framework.prefillOf(this);
-    for (const list of this.field("messages")) {
-      for (const { values, certain, unordered } of elementsOf(list).reverse()) {
-        if (unordered || (values.length > 0 && values.every(isOpaque))) break;
-        const turn = values.find((value) => stringIn(membersOf([value], "role")) === "assistant");
-        // Sending a paused turn back as it came is a continuation.
-        if (turn && !/\.content\b/.test(turn.node.getText())) return turn;
-        if (certain) break;
-      }
-    }
-    return undefined;
+    return this.once("prefill", () => prefillIn(this.field("messages"), this.model));
   }
 
   get reply(): Reply {

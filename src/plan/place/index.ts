@@ -30,7 +30,9 @@ function resolved(job: Job, board: Board): [Change, Outcome?][] {
 }
 
 function roomOf(job: Job, board: Board): ReturnType<RoomOf> {
-  const needs = (job.aim ? resolved(job, board) : []).flatMap(([change]) => (change.kind === "leave-room" ? change : []));
+  const needs = (job.aim ? resolved(job, board) : []).flatMap(([change]) =>
+    change.kind === "leave-room" ? change : [],
+  );
   if (needs.length === 0) return undefined;
   return needs.some(({ thinks }) => thinks) ? "thinking" : "text";
 }

@@ -60,14 +60,21 @@ function roomy(limit: number, { thinks, ceiling }: Need): number {
 
 /** A higher limit harms no request that moves. */
 function bearsRoom(user: Job): boolean {
-  return user.aim?.newId !== undefined || wishesOf(user, "leave-room", "any").length > 0 || user.request.sink.answer === "count";
+  return (
+    user.aim?.newId !== undefined ||
+    wishesOf(user, "leave-room", "any").length > 0 ||
+    user.request.sink.answer === "count"
+  );
 }
 
 /** What all who want room at `node` need together, so that they ask for one edit. */
 function needAt(node: ts.Node, roomOf: RoomOf, board: Board): Need {
   return board.once(node, "room needed", () => {
     const users = [...board.usersOf(node)].filter(bearsRoom);
-    return { thinks: users.some((user) => roomOf(user) === "thinking"), ceiling: Math.min(...new Set(users.map(ceilingOf))) };
+    return {
+      thinks: users.some((user) => roomOf(user) === "thinking"),
+      ceiling: Math.min(...new Set(users.map(ceilingOf))),
+    };
   });
 }
 
