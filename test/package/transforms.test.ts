@@ -101,3 +101,17 @@ test("a file that cannot be written is an error, and no other is changed", () =>
   expect(stderr).not.toContain("Migrated");
   expect(box.snapshot()).toEqual(APP);
 });
+
+test("package.json, which jscodeshift does not visit, is written as the command line writes it", () => {
+  const manifest = JSON.stringify({ dependencies: { "@langchain/anthropic": "0.3.21", "@langchain/core": "0.3.40" } });
+  const source = `import { ChatAnthropic } from "@langchain/anthropic";
+import { StringOutputParser } from "@langchain/core/output_parsers";
+const chain = new ChatAnthropic({ model: "claude-opus-4-6" }).pipe(new StringOutputParser());
+export const ask = (prompt) => chain.invoke(prompt);
+`;
+  const files = { "package.json": manifest, "ask.js": source };
+  const box = new Sandbox(files);
+  expect(jscodeshift(box, "migrate", ["."], { BABEL_DISABLE_CACHE: "1" }).stdout).toContain("0 errors");
+  expect(box.read("package.json")).not.toBe(manifest);
+  expect(box.snapshot()).toEqual(afterCli(files, []));
+});
