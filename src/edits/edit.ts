@@ -9,10 +9,10 @@ type List = ts.ObjectLiteralExpression | ts.ArrayLiteralExpression;
 export type Edit = { at: ts.Node } &
   /**
    * `order` sorts insertions at one offset. `moves`: the replaced code is written again elsewhere.
-   * `carries`: `\0` in the text stands for that node, with the edits inside it.
+   * `carries`: `\0` in the text stands for that node, with the edits inside it. `removes`: all of `at` goes.
    */
   (
-    | { kind: "splice"; start: number; end: number; text: string; order: number; moves?: boolean; carries?: ts.Node }
+    | { kind: "splice"; start: number; end: number; text: string; order: number; moves?: boolean; removes?: boolean; carries?: ts.Node }
     /** Adds an item to the list `at`; first, if there is none to put it `after`. */
     | { kind: "add"; after: ts.Node | undefined; code: string }
     /** Takes the item `at` out of its comma-separated list. */
@@ -81,19 +81,17 @@ export function removeItem(item: ts.Node): Edit {
   return { kind: "remove", at: item };
 }
 
-/** Removes `start` to `end`, and the line too if nothing else is on it. */
+/** Removes the node `at`, from `start` to `end`, and the line too if nothing else is on it. */
 export function cut(at: ts.Node, start: number, end: number): Edit {
   const { text } = sourceOf(at);
   const kept = commentsIn(at).join("");
-  const rest = /^[ \t]*(\r?\n)?/.exec(text.slice(end, end + 200)) as RegExpExecArray;
-  if (!rest[1]) return splice(at, start, end + rest[0].length, kept);
+  const removal = (from: number, to: number, rest: string): Edit => ({ kind: "splice", at, start: from, end: to, text: rest, order: 0, removes: true });
+  const [after = "", lineBreak] = /^[ \t]*(\r?\n)?/.exec(text.slice(end, end + 200)) ?? [];
+  if (!lineBreak) return removal(start, end + after.length, kept);
+  if (kept) return removal(start, end, kept.trimEnd());
   const lead = text.slice(lineStart(text, start), start);
-  if (kept || lead.trim())
-    return splice(at, kept ? start : start - (lead.length - lead.trimEnd().length), end, kept.trimEnd());
-  const [from, to] = [start - lead.length, end + rest[0].length];
-  const isBetweenBlanks =
-    /\n\r?\n$/.test(text.slice(Math.max(0, from - 3), from)) && /^\r?\n/.exec(text.slice(to, to + 2));
-  return splice(at, from, to + (isBetweenBlanks ? isBetweenBlanks[0].length : 0), "");
+  const from = start - (lead.length - lead.trimEnd().length);
+  return removal(from, lead.trim() ? end : end + after.length, "");
 }
 
 export function removeStatement(statement: ts.Node): Edit {

@@ -6,6 +6,9 @@ import { fits, indentAt, layOut, lineEndAfter, lineStart, startsLine, styleAt } 
 
 export function itemsOf(list: ts.Node): ts.NodeArray<ts.Node> {
   if (ts.isObjectLiteralExpression(list)) return list.properties;
+  if (ts.isFunctionLike(list)) return list.parameters;
+  if (ts.isClassLike(list)) return list.members;
+  if (ts.isCallExpression(list) || ts.isNewExpression(list)) return list.arguments as ts.NodeArray<ts.Node>;
   return ts.isVariableDeclarationList(list) ? list.declarations : (list as ts.ArrayLiteralExpression).elements;
 }
 

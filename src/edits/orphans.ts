@@ -1,133 +1,91 @@
-/** Removes the declarations that edits leave unused, which `noUnusedLocals` would reject. */
-import { ts } from "../syntax/compiler.js";
-import { exportedName } from "../syntax/modules.js";
+/** Finds the declarations that edits leave unused, which a linter or `noUnusedLocals` would reject. */
 import { isPure } from "../flow/portable.js";
-import {
-  classMember,
-  declarationOf,
-  isReference,
-  ownerOfThis,
-  referencesTo,
-  thisUses,
-  type Declaration,
-} from "../syntax/scope.js";
-import { contains, descendants, isAssignment } from "../syntax/nodes.js";
-import { isChecked } from "../syntax/source.js";
-import { remember } from "../model/remember.js";
+import { foundIn } from "../syntax/answer.js";
+import { ts } from "../syntax/compiler.js";
+import { usesElsewhere } from "../syntax/globals.js";
+import { isInMarkup } from "../syntax/markup.js";
+import { exportedName } from "../syntax/modules.js";
+import { contains, descendants, hasModifier, isAssignment } from "../syntax/nodes.js";
+import { classMember, declarationOf, isNamed, isReference, ownerOfThis, referencesTo, thisUses } from "../syntax/scope.js";
+import { sourceOf } from "../syntax/source.js";
+import type { Edit } from "./edit.js";
+import { removalOf } from "./removals.js";
 import { removeAssignment } from "./typed.js";
-import { cut, prepend, removeItem, removeStatement, splice, type Edit } from "./edit.js";
 
-/** The edits of one file that clean up after `edits`. */
-export function removeOrphans(edits: readonly Edit[]): Edit[] {
-  const gone = new Set<ts.Node>();
-  const handled = new Set<ts.Node>();
-  const cleanup: Edit[] = [];
-  const newCode = edits
-    .map((edit) => (edit.kind === "splice" ? edit.text : edit.kind === "add" ? edit.code : ""))
-    .join("\n");
-  const usedAgain = new Set(withoutStringsAndKeys(newCode).match(/(?<![\w$.])[\w$]+|(?<=\.\.\.)[\w$]+/g));
-  const verdicts = new Map<Declaration, boolean>();
+/** A name, or `this.name`. */
+type Use = ts.Identifier | ts.PropertyAccessExpression;
 
-  for (let fresh = edits; fresh.length > 0;) {
-    const names = fresh.flatMap(namesRemovedBy);
-    for (const name of names) gone.add(name);
-    verdicts.clear();
-    fresh = names.flatMap((name) => {
-      const declaration = declarationOf(name);
-      if (!declaration || handled.has(declaration) || usedAgain.has(name.text) || exportedName(declaration)) return [];
-      if (
-        !remember(verdicts, declaration, () =>
-          referencesTo(declaration).every((use) => gone.has(use) || removalOfWrite(use)),
-        )
-      )
-        return [];
-      handled.add(declaration);
-      return [
-        ...removalOf(declaration, handled),
-        ...referencesTo(declaration).flatMap((use) => (gone.has(use) ? [] : (removalOfWrite(use) ?? []))),
-      ];
-    });
-    cleanup.push(...fresh);
-  }
-  return [...cleanup, ...edits.flatMap((edit) => unusedFields(edit, edits))];
+/** What a use refers to, if its file alone can use that, and all its uses there. */
+interface Local {
+  declaration: ts.Node;
+  uses: readonly Use[];
 }
 
-/** Private fields that only removed code read. */
-function unusedFields(edit: Edit, edits: readonly Edit[]): Edit[] {
-  const reads = edit.kind === "remove" ? descendants(edit.at, ts.isPropertyAccessExpression) : [];
-  return reads.flatMap((read) => {
-    const owner = read.expression.kind === ts.SyntaxKind.ThisKeyword ? ownerOfThis(read) : undefined;
-    const field = owner && ts.isClassLike(owner) ? classMember(owner, read.name.text) : undefined;
-    if (!owner || !field || !/^(private |#)/.test(field.getText())) return [];
-    const uses = thisUses(owner, read.name.text);
-    const isGone =
-      uses[0] === read && uses.every((use) => edits.some(({ kind, at }) => kind === "remove" && contains(at, use)));
-    if (!isGone) return [];
-    if (ts.isParameter(field)) return splice(field, field.getStart(), field.name.getStart(), "_");
-    return ts.isPropertyDeclaration(field) && isPure(field) ? cut(field, field.getStart(), field.end) : [];
-  });
+function isUse(node: ts.Node): node is Use {
+  if (ts.isIdentifier(node)) return isReference(node);
+  return ts.isPropertyAccessExpression(node) && node.expression.kind === ts.SyntaxKind.ThisKeyword;
 }
 
-function removalOfWrite(use: ts.Identifier): Edit[] | undefined {
+function usesRemovedBy(edit: Edit): Use[] {
+  if (edit.kind === "remove") return descendants(edit.at, isUse);
+  if (edit.kind === "add" || edit.start === edit.end || edit.moves) return [];
+  return descendants(edit.at, isUse).filter((use) => use.getStart() >= edit.start && use.end <= edit.end);
+}
+
+function variableBehind(use: ts.Identifier): Local | undefined {
+  const declaration = declarationOf(use);
+  if (!declaration || exportedName(declaration) || isInMarkup(sourceOf(use), use.text)) return undefined;
+  const elsewhere = usesElsewhere(declaration, []);
+  const isShared = !elsewhere.complete || foundIn(elsewhere).length > 0;
+  return isShared ? undefined : { declaration, uses: referencesTo(declaration) };
+}
+
+function privateFieldBehind(use: ts.PropertyAccessExpression): Local | undefined {
+  const key = use.name.text;
+  const owner = ownerOfThis(use);
+  const field = owner && ts.isClassLike(owner) ? classMember(owner, key) : undefined;
+  if (!owner || !field || !(key.startsWith("#") || hasModifier(field, ts.SyntaxKind.PrivateKeyword))) return undefined;
+  // Beside `this.key`, a pattern or a spread of `this` may read it, and so may a class that names its own type.
+  const isBareThis = (node: ts.Node): node is ts.Node =>
+    node.kind === ts.SyntaxKind.ThisKeyword && !ts.isPropertyAccessExpression(node.parent);
+  const namesItself = isNamed(owner) && referencesTo(owner).some((name) => contains(owner, name));
+  const isReadOtherwise = namesItself || descendants(owner, isBareThis).length > 0;
+  return isReadOtherwise ? undefined : { declaration: field, uses: thisUses(owner, key) };
+}
+
+function namesWrittenBy(edits: readonly Edit[]): Set<string> {
+  const code = edits
+    .map((edit) => (edit.kind === "splice" && edit.text) || (edit.kind === "add" && edit.code) || "")
+    .join("\n")
+    .replace(/`[^`]*`/g, (template) => (template.match(/\$\{[^}]*\}/g) ?? []).join(" "))
+    .replace(/"[^"\n]*"|'[^'\n]*'|[\w$]+\??:/g, " ");
+  return new Set(code.match(/(?<![\w$.])(?:this\.#?)?[\w$]+|(?<=\.\.\.)(?:this\.#?)?[\w$]+/g));
+}
+
+function removalOfWrite(use: Use): Edit[] | undefined {
   const { parent } = use;
   return isAssignment(parent) && parent.left === use && isPure(parent.right) ? removeAssignment(parent) : undefined;
 }
 
-function withoutStringsAndKeys(code: string): string {
-  return code
-    .replace(/`[^`]*`/g, (template) => (template.match(/\$\{[^}]*\}/g) ?? []).join(" "))
-    .replace(/"[^"\n]*"|'[^'\n]*'|[\w$]+\??:/g, " ");
-}
-
-function namesRemovedBy(edit: Edit): ts.Identifier[] {
-  if (edit.kind === "add" || (edit.kind === "splice" && (edit.start === edit.end || edit.moves))) return [];
-  const isCovered = (name: ts.Node): boolean =>
-    edit.kind === "remove" || (name.getStart() >= edit.start && name.end <= edit.end);
-  return descendants(edit.at, ts.isIdentifier).filter((name) => isReference(name) && isCovered(name));
-}
-
-function removalOf(declaration: ts.Node, handled: ReadonlySet<ts.Node>): Edit[] {
-  if (ts.isVariableDeclaration(declaration)) {
-    const { parent: list, initializer } = declaration;
-    if (ts.isCatchClause(list) || !ts.isVariableStatement(list.parent)) return [];
-    const isInert =
-      !initializer || isPure(initializer) || /^(Number|parseInt|parseFloat|Math\.\w+)\(/.test(initializer.getText());
-    if (list.declarations.length > 1) return isInert ? [removeItem(declaration)] : [];
-    return [
-      isInert ? removeStatement(list.parent) : splice(declaration, list.getStart(), initializer.getStart(), "void "),
-    ];
+/** The edits of one file that clean up after `edits`. */
+export function removeOrphans(edits: readonly Edit[]): Edit[] {
+  const writtenAgain = namesWrittenBy(edits);
+  const gone = new Set<ts.Node>();
+  const orphans = new Set<ts.Node>();
+  const cleanup: Edit[] = [];
+  for (let fresh = edits; fresh.length > 0; cleanup.push(...fresh)) {
+    const removed = fresh.flatMap(usesRemovedBy);
+    for (const use of removed) gone.add(use);
+    const locals = removed
+      .filter((use) => !writtenAgain.has(use.getText()))
+      .flatMap((use) => (ts.isIdentifier(use) ? variableBehind(use) : privateFieldBehind(use)) ?? []);
+    fresh = [...new Map(locals.map((local) => [local.declaration, local])).values()].flatMap(({ declaration, uses }) => {
+      if (orphans.has(declaration)) return [];
+      const writes = uses.filter((use) => !gone.has(use)).map(removalOfWrite);
+      if (!writes.every((removal) => removal !== undefined)) return [];
+      orphans.add(declaration);
+      return [...removalOf(declaration, orphans), ...writes.flat()];
+    });
   }
-  if (
-    ts.isFunctionDeclaration(declaration) ||
-    ts.isTypeAliasDeclaration(declaration) ||
-    ts.isInterfaceDeclaration(declaration) ||
-    ts.isEnumDeclaration(declaration)
-  ) {
-    return [removeStatement(declaration)];
-  }
-  if (ts.isParameter(declaration)) {
-    return isChecked(declaration) &&
-      !declaration.modifiers?.length &&
-      referencesTo(declaration as Declaration).length > 0
-      ? [prepend(declaration.name, "_")]
-      : [];
-  }
-  if (ts.isBindingElement(declaration) && ts.isObjectBindingPattern(declaration.parent)) {
-    const { elements, parent: whole } = declaration.parent;
-    // Beside a rest element, the name keeps its key out of the rest.
-    if (elements.some((element) => element.dotDotDotToken)) return [];
-    const isLast = elements.every((element) => handled.has(element));
-    return isLast && ts.isVariableDeclaration(whole) ? removalOf(whole, handled) : [removeItem(declaration)];
-  }
-  const statement = ts.findAncestor(declaration, ts.isImportDeclaration);
-  const clause = statement?.importClause;
-  if (!statement || !clause) return [];
-  if (!ts.isImportSpecifier(declaration)) {
-    const { name, namedBindings } = clause;
-    return name && namedBindings
-      ? [splice(clause, name.getStart(), namedBindings.getStart(), "")]
-      : [removeStatement(statement)];
-  }
-  const isLast = !clause.name && declaration.parent.elements.every((element) => handled.has(element));
-  return [isLast ? removeStatement(statement) : removeItem(declaration)];
+  return cleanup;
 }

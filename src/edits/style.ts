@@ -1,6 +1,7 @@
 import { ts } from "../syntax/compiler.js";
 import { sourceOf, type Source } from "../syntax/source.js";
 import { remember } from "../model/remember.js";
+import { formatSettingsOf } from "./format/settings.js";
 
 /** How a file is written, so that inserted code looks like its author's. */
 export interface Style {
@@ -18,6 +19,11 @@ export interface Style {
 }
 
 const styles = new WeakMap<Source, Style>();
+
+function configuredWidth({ project, path }: Source): number | undefined {
+  const settings = formatSettingsOf(project, path);
+  return settings?.options.printWidth ?? (settings && !settings.isPartial ? 80 : undefined);
+}
 
 export function styleAt(node: ts.Node): Style {
   const source = sourceOf(node);
@@ -42,7 +48,7 @@ export function styleAt(node: ts.Node): Style {
       bareArrows: count(/[(, ]\w+ =>/g) > count(/\(\w+\) =>/g),
       pad: count(/\{\w+[:,] /g) > count(/\{ \w+[:,] /g) ? "" : " ",
       trailingCommas: count(/,\r?\n\s*[}\]]/g) >= count(/[\w"'\]]\r?\n\s*\}[,)]/g),
-      width: wider(100) ? 120 : wider(80) ? 100 : 80,
+      width: configuredWidth(source) ?? (wider(100) ? 120 : wider(80) ? 100 : 80),
     };
   });
 }

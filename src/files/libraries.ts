@@ -18,3 +18,12 @@ export function yamlLibrary(): typeof import("yaml") {
 export function htmlLibrary(): typeof import("htmlparser2") {
   return load("#libraries/htmlparser2");
 }
+
+export function prettierLibrary(): typeof import("prettier/standalone") {
+  return load("#libraries/prettier/standalone");
+}
+
+/** Prettier's parser and printer for JavaScript and TypeScript. */
+export function prettierPlugins(): import("prettier").Plugin[] {
+  return [load("#libraries/prettier/plugins/babel"), load("#libraries/prettier/plugins/estree")];
+}

@@ -8,7 +8,7 @@ export async function planMigration(workspace: Workspace, options: Options): Pro
   const planned =
     candidates.length === 0
       ? { findings: [], requests: [], changes: [], effects: [], nextSteps: [], figures: [], prices: [] }
-      : (await import("./plan.js")).plan(workspace, candidates, options);
+      : await (await import("./plan.js")).plan(workspace, candidates, options);
   const filesScanned = workspace.sources.filter((path) => workspace.includes(path)).length;
   return { ...planned, skipped: [...workspace.skipped], filesScanned };
 }

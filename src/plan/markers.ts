@@ -12,33 +12,45 @@ export function holdMarker(remedy: string): string {
   return HELD + remedy;
 }
 
-/** The nearest node around `node` that a line comment can stand above without landing in a string or in markup. */
-function hostOf(node: ts.Node): ts.Node | undefined {
-  const isItem = (it: ts.Node): boolean =>
-    ts.isStatement(it) ||
-    ts.isObjectLiteralElement(it) ||
-    ts.isClassElement(it) ||
-    ts.isParameter(it) ||
-    ts.isCaseOrDefaultClause(it) ||
-    ts.isArrayLiteralExpression(it.parent);
-  return ts.findAncestor(node, (it) => !ts.isSourceFile(it) && isItem(it) && !ts.isJsxAttribute(it) && startsLine(it));
+/** Such a comment must stay next to its code. */
+const ATTACHED = /^\/\*\*|-next-line|@ts-|prettier-ignore|biome-ignore/;
+
+/** Whether a line comment above the node stands in code, and not in a string or among an element's children. */
+function takesComment(node: ts.Node): boolean {
+  if (!startsLine(node)) return false;
+  const line = lineStart(sourceOf(node).text, node.getStart());
+  const isOnLine = (it: ts.Node): boolean => it.getStart() >= line;
+  const around = ts.findAncestor(node, (it) => ts.isSourceFile(it) || !isOnLine(it)) as ts.Node;
+  return !ts.isJsxElement(around) && !ts.isJsxFragment(around) && !ts.findAncestor(around, ts.isTemplateExpression);
+}
+
+/** The nodes around `node` that a marker can stand above, nearest first, as far as its statement. */
+function hostsOf(node: ts.Node): ts.Node[] {
+  const hosts: ts.Node[] = [];
+  for (let it = node; !ts.isSourceFile(it); it = it.parent) {
+    if (!takesComment(it)) continue;
+    hosts.push(it);
+    if (ts.isStatement(it)) break;
+  }
+  return hosts;
+}
+
+function commentsAbove(host: ts.Node): ts.CommentRange[] {
+  return ts.getLeadingCommentRanges(host.getSourceFile().text, host.pos) ?? [];
 }
 
 /** The edit that adds a marker, or the place where it already stands. */
-export function markerAt(node: ts.Node, text: string): { edit?: Edit; standsAt?: string } {
-  const comment = PREFIX + text.replace(/[\r\n\u2028\u2029]+/g, " ").replaceAll("</", "<\\/");
-  const host = sourceOf(node).path.endsWith(".json") ? undefined : hostOf(node);
+export function markerAt(node: ts.Node, marker: string): { edit?: Edit; standsAt?: string } {
+  const { text, path } = sourceOf(node);
+  const comment = PREFIX + marker.replace(/[\r\n\u2028\u2029]+/g, " ").replaceAll("</", "<\\/");
+  const hosts = path.endsWith(".json") ? [] : hostsOf(node);
+  const [host] = hosts;
   if (!host) return {};
-  const source = sourceOf(host).text;
-  const above = ts.getLeadingCommentRanges(source, host.pos) ?? [];
-  const existing = above.find(({ pos, end }) => source.slice(pos, end) === comment);
-  if (existing) return { standsAt: `${sourceOf(host).path}:${existing.pos}` };
-  // A directive such as `eslint-disable-next-line`, or a doc comment, must stay next to its code.
-  const attached =
-    above.findLastIndex(
-      ({ pos, end }) => !/^\/\*\*|-next-line|@ts-|prettier-ignore|biome-ignore/.test(source.slice(pos, end)),
-    ) + 1;
-  const start = lineStart(source, above[attached]?.pos ?? host.getStart());
+  const existing = hosts.flatMap(commentsAbove).find(({ pos, end }) => text.slice(pos, end) === comment);
+  if (existing) return { standsAt: `${path}:${existing.pos}` };
+  const above = commentsAbove(host);
+  const attached = above[above.findLastIndex(({ pos, end }) => !ATTACHED.test(text.slice(pos, end))) + 1];
+  const start = lineStart(text, attached?.pos ?? host.getStart());
   return { edit: splice(host, start, start, indentAt(host) + comment + styleAt(host).eol, -20) };
 }
 

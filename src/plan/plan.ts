@@ -4,6 +4,7 @@ import { sourceOf } from "../syntax/source.js";
 import { CHECKS } from "../rules/checks.js";
 import type { Survey } from "../requests/survey.js";
 import type { Edit } from "../edits/edit.js";
+import { formatChanges } from "../edits/format/index.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
 import { findRequests } from "../requests/find.js";
@@ -27,11 +28,11 @@ import { priceChanges } from "./ids/price-changes.js";
 import { spotOf } from "../syntax/place.js";
 import { uniqueBy } from "../model/unique.js";
 
-export function plan(
+export async function plan(
   workspace: Workspace,
   candidates: readonly string[],
   options: Options,
-): Omit<Result, "skipped" | "filesScanned"> {
+): Promise<Omit<Result, "skipped" | "filesScanned">> {
   const project = new Project(workspace);
 
   const migrates = movesRequests(options);
@@ -53,7 +54,7 @@ export function plan(
     ...skippedFileNotes(board, candidates),
   ]);
   const code = [...leftovers.edits.code, ...markerEdits(board, entries, candidates)];
-  const changes = finalChanges(board, planned, { ...leftovers.edits, code });
+  const changes = await formatChanges(project, finalChanges(board, planned, { ...leftovers.edits, code }));
   for (const [path, reason] of project.failures) workspace.skip(path, reason);
   return {
     ...toFindings(board, entries),

@@ -18,6 +18,7 @@ export interface Manifest {
   version?: string;
   main?: unknown;
   module?: unknown;
+  prettier?: unknown;
   exports?: unknown;
   imports?: Record<string, unknown>;
   dependencies?: Record<string, string>;

@@ -89,6 +89,11 @@ function meaningOf(text: string): string {
 }
 
 const commentsOf = (text: string): string[] => text.match(/\/\* note\d+ 😀 \*\/|\/\/ note\d+ ü/gu)?.sort() ?? [];
+/** A comment may leave with the line that it stands on. */
+function mustStay(comment: string): boolean {
+  const lineNumber = TOKENS.slice(0, Number(/\d+/.exec(comment))).join("").split("\n").length;
+  return !/TEMPERATURE|thinking/.test(PROGRAM.split("\n")[lineNumber - 1] ?? "");
+}
 const bystanderOf = (text: string): string => text.slice(text.lastIndexOf("export"));
 
 test("any layout gives the same migration, and keeps the comments, the style and the other bytes", async () => {
@@ -101,7 +106,7 @@ test("any layout gives the same migration, and keeps the comments, the style and
     const { after, splices } = changes[0] ?? { after: before, splices: [] };
     const shown = `${before}\nbecame\n${after}`;
     expect(meaningOf(after), shown).toBe(meaningOf(expected));
-    expect(commentsOf(after), shown).toEqual(commentsOf(before));
+    expect(commentsOf(after).filter(mustStay), shown).toEqual(commentsOf(before).filter(mustStay));
 
     expect(after.startsWith(`${layout.bom}import`) || layout.blockComments.includes(0), shown).toBe(true);
     expect(new Set(after.match(/\r?\n/g)), shown).toEqual(new Set([layout.eol]));
@@ -115,7 +120,7 @@ test("any layout gives the same migration, and keeps the comments, the style and
     );
     expect(spliced, shown).toBe(after);
     const lostWords = splices.flatMap(({ start, end, text }) =>
-      (before.slice(start, end).match(/\w+/g) ?? []).filter((word) => !text.includes(word) && !REMOVABLE.has(word)),
+      (before.slice(start, end).match(/\b(?!note)\w+/g) ?? []).filter((word) => !text.includes(word) && !REMOVABLE.has(word)),
     );
     expect(lostWords, shown).toEqual([]);
   });
