@@ -5,7 +5,7 @@ import { ts } from "../syntax/compiler.js";
 import { usesElsewhere } from "../syntax/globals.js";
 import { isInMarkup } from "../syntax/markup.js";
 import { exportedName } from "../syntax/modules.js";
-import { contains, descendants, hasModifier, isAssignment } from "../syntax/nodes.js";
+import { accessOn, contains, descendants, hasModifier, isAssignment } from "../syntax/nodes.js";
 import { classMember, declarationOf, isNamed, isReference, ownerOfThis, referencesTo, thisUses } from "../syntax/scope.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Edit } from "./edit.js";
@@ -48,8 +48,9 @@ function privateFieldBehind(use: ts.PropertyAccessExpression): Local | undefined
   // Beside `this.key`, a pattern or a spread of `this` may read it, and so may a class that names its own type.
   const isBareThis = (node: ts.Node): node is ts.Node =>
     node.kind === ts.SyntaxKind.ThisKeyword && !ts.isPropertyAccessExpression(node.parent);
-  const namesItself = isNamed(owner) && referencesTo(owner).some((name) => contains(owner, name));
-  const isReadOtherwise = namesItself || descendants(owner, isBareThis).length > 0;
+  const namesItself = isNamed(owner) && referencesTo(owner).some((name) => contains(owner, name) && !accessOn(name));
+  const isStatic = hasModifier(field, ts.SyntaxKind.StaticKeyword);
+  const isReadOtherwise = isStatic || namesItself || descendants(owner, isBareThis).length > 0;
   return isReadOtherwise ? undefined : { declaration: field, uses: thisUses(owner, key) };
 }
 

@@ -30,8 +30,9 @@ function asSplices(edits: readonly Edit[]): SpliceEdit[] {
 function withComments(splices: readonly SpliceEdit[], edits: readonly Edit[]): SpliceEdit[] {
   const removed = new Set(splices.flatMap(({ at, removes }) => (removes ? at : [])));
   const additions = edits.filter((edit) => edit.kind === "add");
+  // The name that leaves a tool choice lives on in the prompt.
   const comesBack = (node: ts.Node): boolean =>
-    additions.some(({ at, code }) => at === node.parent && code.split(/\W+/).includes(keyOf(node) ?? "\0"));
+    keyOf(node) === "name" || additions.some(({ at, code }) => at === node.parent && code.split(/\W+/).includes(keyOf(node) ?? "\0"));
   return splices.map((edit) => {
     const lines = edit.removes && !comesBack(edit.at) ? linesLeavingWith(edit.at, removed) : undefined;
     return lines ? (splice(edit.at, lines.start, lines.end, "") as SpliceEdit) : edit;

@@ -138,6 +138,8 @@ function shapesOf(node: ts.TypeNode, nesting: number): Shape[] {
   if (ts.isTypeOperatorNode(node) && node.operator === ts.SyntaxKind.ReadonlyKeyword) return inner(node.type);
   if (ts.isTypeLiteralNode(node)) return [{ kind: "members", node }];
   if (ts.isArrayTypeNode(node)) return [{ kind: "array", of: node.elementType }];
+  const element = ts.isTupleTypeNode(node) ? soleElementType(node) : undefined;
+  if (element) return [{ kind: "array", of: element }];
   if (ts.isLiteralTypeNode(node)) {
     if (ts.isStringLiteralLike(node.literal)) return [{ kind: "literal", node, text: node.literal.text }];
     if (node.literal.kind === ts.SyntaxKind.NullKeyword) return [{ kind: "nullish" }];
@@ -155,6 +157,18 @@ function shapesOf(node: ts.TypeNode, nesting: number): Shape[] {
   if (ts.isTypeReferenceNode(node)) return shapesOfName(node.typeName.getText(), node, inner);
   if (ts.isExpressionWithTypeArguments(node)) return shapesOfName(dottedName(node.expression), node, inner);
   return [{ kind: "opaque", node }];
+}
+
+function elementTypeOf(node: ts.TypeNode): ts.TypeNode {
+  const isRest = ts.isRestTypeNode(node) || (ts.isNamedTupleMember(node) && node.dotDotDotToken !== undefined);
+  const type = ts.isRestTypeNode(node) || ts.isNamedTupleMember(node) || ts.isOptionalTypeNode(node) ? node.type : node;
+  return isRest && ts.isArrayTypeNode(type) ? type.elementType : type;
+}
+
+/** The type of a tuple's elements, if they all have the same. */
+function soleElementType({ elements }: ts.TupleTypeNode): ts.TypeNode | undefined {
+  const types = elements.map(elementTypeOf);
+  return new Set(types.map((type) => type.getText())).size === 1 ? types[0] : undefined;
 }
 
 function shapesOfName(name: string, node: ts.NodeWithTypeArguments, inner: (type: ts.TypeNode) => Shape[]): Shape[] {
