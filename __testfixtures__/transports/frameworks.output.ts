@@ -5,6 +5,6 @@ import { generateText } from "ai";
 export const withAiSdk = (prompt: string, tools: object) =>
   generateText({ model: anthropic("claude-sonnet-4-6"), tools, toolChoice: "required", prompt });
 
-// TODO(tool-migrate): not migrated. Use `bindTools` with `tool_choice: "auto"`, name the tool in the prompt, and check `tool_calls` on the reply, and run again.
 export const withLangChain = (schema: object) =>
+  // TODO(tool-migrate): not migrated. Use `bindTools` with `tool_choice: "auto"`, name the tool in the prompt, and check `tool_calls` on the reply, and run again.
   new ChatAnthropic({ model: "claude-sonnet-4-6" }).withStructuredOutput(schema);

@@ -7,13 +7,18 @@ import { itemsOf } from "./lists.js";
 import { lineEndAfter, lineStart, startsLine } from "./style.js";
 
 /** Notes to people or tools that outlast the line below them, and code that was switched off. */
-const STANDS_ALONE = /\b(?:TODO|FIXME|HACK|XXX)\b|tool-migrate|@license|copyright|eslint-(?:en|dis)able(?!-(?:next-)?line)|#(?:end)?region|^\/\/\s*[\w$.]+(?:: | = |\().*[,;]\s*$/i;
+const STANDS_ALONE =
+  /\b(?:TODO|FIXME|HACK|XXX)\b|tool-migrate|@license|copyright|eslint-(?:en|dis)able(?!-(?:next-)?line)|#(?:end)?region|^\/\/\s*[\w$.]+(?:: | = |\().*[,;]\s*$/i;
 const DIRECTIVE = /-next-line|@ts-(?:ignore|expect-error)|(?:prettier|biome)-ignore/;
 /** How people explain a temperature without naming it. */
 const ON_SAMPLING = /\btemp\b|determinis|creativ|random|sampling|reproducib|consisten|varia(?:nce|tion)|variety/i;
 
 function wordsOf(text: string): string {
-  return ` ${text.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(/[^a-z\d]+/g, " ").trim()} `;
+  return ` ${text
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, " ")
+    .trim()} `;
 }
 
 function namesOf(node: ts.Node): string[] {
@@ -53,7 +58,8 @@ function sharersOf(node: ts.Node, removed: ReadonlySet<ts.Node>): ts.Node[] {
 function explainsOnly(comment: string, node: ts.Node, sharers: readonly ts.Node[]): boolean {
   if (STANDS_ALONE.test(comment) || sharers.some((it) => mentions(comment, it))) return false;
   const isSampling = /temperature|top_?[pk]\b/i.test(node.getText());
-  const isOnTopic = mentions(comment, node) || (isSampling && (ON_SAMPLING.test(comment) || /temperature/i.test(comment)));
+  const isOnTopic =
+    mentions(comment, node) || (isSampling && (ON_SAMPLING.test(comment) || /temperature/i.test(comment)));
   // The comment that opens a file is about the file.
   return isOnTopic || (sharers.length === 0 && node.pos > 0);
 }
@@ -67,7 +73,8 @@ export function linesLeavingWith(node: ts.Node, removed: ReadonlySet<ts.Node>): 
   const above = commentsAbove(node);
   const textOf = ({ start, end: to }: Range): string => text.slice(start, to);
   const sharers = sharersOf(node, removed);
-  const allLeave = !above.some((it) => STANDS_ALONE.test(textOf(it))) && explainsOnly(above.map(textOf).join("\n"), node, sharers);
+  const allLeave =
+    !above.some((it) => STANDS_ALONE.test(textOf(it))) && explainsOnly(above.map(textOf).join("\n"), node, sharers);
   // A directive that stayed would apply to the next line.
   const [first] = allLeave ? above : above.slice(-1).filter((it) => DIRECTIVE.test(textOf(it)));
   const lineBreak = /^\r?\n/.exec(text.slice(lineEnd, lineEnd + 2))?.[0] ?? "";

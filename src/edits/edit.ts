@@ -12,7 +12,16 @@ export type Edit = { at: ts.Node } &
    * `carries`: `\0` in the text stands for that node, with the edits inside it. `removes`: all of `at` goes.
    */
   (
-    | { kind: "splice"; start: number; end: number; text: string; order: number; moves?: boolean; removes?: boolean; carries?: ts.Node }
+    | {
+        kind: "splice";
+        start: number;
+        end: number;
+        text: string;
+        order: number;
+        moves?: boolean;
+        removes?: boolean;
+        carries?: ts.Node;
+      }
     /** Adds an item to the list `at`; first, if there is none to put it `after`. */
     | { kind: "add"; after: ts.Node | undefined; code: string }
     /** Takes the item `at` out of its comma-separated list. */
@@ -85,7 +94,15 @@ export function removeItem(item: ts.Node): Edit {
 export function cut(at: ts.Node, start: number, end: number): Edit {
   const { text } = sourceOf(at);
   const kept = commentsIn(at).join("");
-  const removal = (from: number, to: number, rest: string): Edit => ({ kind: "splice", at, start: from, end: to, text: rest, order: 0, removes: true });
+  const removal = (from: number, to: number, rest: string): Edit => ({
+    kind: "splice",
+    at,
+    start: from,
+    end: to,
+    text: rest,
+    order: 0,
+    removes: true,
+  });
   const [after = "", lineBreak] = /^[ \t]*(\r?\n)?/.exec(text.slice(end, end + 200)) ?? [];
   if (!lineBreak) return removal(start, end + after.length, kept);
   if (kept) return removal(start, end, kept.trimEnd());

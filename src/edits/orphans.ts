@@ -6,7 +6,15 @@ import { usesElsewhere } from "../syntax/globals.js";
 import { isInMarkup } from "../syntax/markup.js";
 import { exportedName } from "../syntax/modules.js";
 import { accessOn, contains, descendants, hasModifier, isAssignment } from "../syntax/nodes.js";
-import { classMember, declarationOf, isNamed, isReference, ownerOfThis, referencesTo, thisUses } from "../syntax/scope.js";
+import {
+  classMember,
+  declarationOf,
+  isNamed,
+  isReference,
+  ownerOfThis,
+  referencesTo,
+  thisUses,
+} from "../syntax/scope.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Edit } from "./edit.js";
 import { removalOf } from "./removals.js";
@@ -80,13 +88,15 @@ export function removeOrphans(edits: readonly Edit[]): Edit[] {
     const locals = removed
       .filter((use) => !writtenAgain.has(use.getText()))
       .flatMap((use) => (ts.isIdentifier(use) ? variableBehind(use) : privateFieldBehind(use)) ?? []);
-    fresh = [...new Map(locals.map((local) => [local.declaration, local])).values()].flatMap(({ declaration, uses }) => {
-      if (orphans.has(declaration)) return [];
-      const writes = uses.filter((use) => !gone.has(use)).map(removalOfWrite);
-      if (!writes.every((removal) => removal !== undefined)) return [];
-      orphans.add(declaration);
-      return [...removalOf(declaration, orphans), ...writes.flat()];
-    });
+    fresh = [...new Map(locals.map((local) => [local.declaration, local])).values()].flatMap(
+      ({ declaration, uses }) => {
+        if (orphans.has(declaration)) return [];
+        const writes = uses.filter((use) => !gone.has(use)).map(removalOfWrite);
+        if (!writes.every((removal) => removal !== undefined)) return [];
+        orphans.add(declaration);
+        return [...removalOf(declaration, orphans), ...writes.flat()];
+      },
+    );
   }
   return cleanup;
 }

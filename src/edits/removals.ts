@@ -15,7 +15,9 @@ function actsOnLoad(specifier: ts.Node): boolean {
   return target.source.file.statements.some((statement) => {
     if (ts.isImportDeclaration(statement)) return !statement.importClause;
     const isExport = /^(?:module\.)?exports\b|^["']/.test(statement.getText());
-    return ts.isIfStatement(statement) || ts.isTryStatement(statement) || (ts.isExpressionStatement(statement) && !isExport);
+    return (
+      ts.isIfStatement(statement) || ts.isTryStatement(statement) || (ts.isExpressionStatement(statement) && !isExport)
+    );
   });
 }
 
@@ -24,18 +26,21 @@ function isInert(initializer: ts.Expression | undefined): boolean {
   const value = unwrap(initializer);
   const specifier = loadedBy(value);
   if (specifier) return !actsOnLoad(specifier);
-  const isArithmetic = ts.isCallExpression(value) && /^(?:Number|parseInt|parseFloat|Math\.\w+)$/.test(value.expression.getText());
+  const isArithmetic =
+    ts.isCallExpression(value) && /^(?:Number|parseInt|parseFloat|Math\.\w+)$/.test(value.expression.getText());
   return isArithmetic && value.arguments.every(isInert);
 }
 
 function removeVariable(declaration: ts.VariableDeclaration, orphans: ReadonlySet<ts.Node>): Edit[] {
   const { parent: list, initializer } = declaration;
   if (ts.isCatchClause(list) || !ts.isVariableStatement(list.parent)) return [];
-  const goes = (it: ts.VariableDeclaration): boolean => (it === declaration || orphans.has(it)) && isInert(it.initializer);
+  const goes = (it: ts.VariableDeclaration): boolean =>
+    (it === declaration || orphans.has(it)) && isInert(it.initializer);
   if (list.declarations.every(goes)) return [removeStatement(list.parent)];
   if (list.declarations.length > 1) return goes(declaration) ? [removeItem(declaration)] : [];
   const effect = initializer as ts.Expression;
-  const standsAlone = (ts.isCallExpression(effect) || ts.isAwaitExpression(effect)) && /^(?!function\b)[\w$]/.test(effect.getText());
+  const standsAlone =
+    (ts.isCallExpression(effect) || ts.isAwaitExpression(effect)) && /^(?!function\b)[\w$]/.test(effect.getText());
   return [splice(declaration, list.getStart(), effect.getStart(), standsAlone ? "" : "void ")];
 }
 
@@ -49,7 +54,8 @@ function localCallsOf(fn: ts.Node): CallNode[] | undefined {
   const isModule = /^(?:import|export)\b|\brequire\(/m.test(source.text);
   const references = referencesTo(declaration);
   // Another mention of the name may be an overload.
-  const isWhole = isModule && !isInMarkup(source, name) && source.identifiers.get(name)?.length === references.length + 1;
+  const isWhole =
+    isModule && !isInMarkup(source, name) && source.identifiers.get(name)?.length === references.length + 1;
   const calls = references.map(callOf);
   return isWhole && calls.every((call) => call !== undefined) ? calls : undefined;
 }
@@ -59,10 +65,14 @@ function removeParameter(parameter: ts.ParameterDeclaration): Edit[] {
   const { parent: fn, name } = parameter;
   if (parameter.modifiers?.length) return [splice(parameter, parameter.getStart(), name.getStart(), "_")];
   const index = fn.parameters.indexOf(parameter);
-  const calls = isFunction(fn) && fn.parameters.length > 1 && !/\barguments\b|@param/.test(fn.getFullText()) ? localCallsOf(fn) : undefined;
+  const calls =
+    isFunction(fn) && fn.parameters.length > 1 && !/\barguments\b|@param/.test(fn.getFullText())
+      ? localCallsOf(fn)
+      : undefined;
   const given = calls?.flatMap((call) => call.arguments?.[index] ?? []) ?? [];
   const isSpread = calls?.some((call) => call.arguments?.some(ts.isSpreadElement));
-  if (calls && !isSpread && !parameter.dotDotDotToken && given.every(isInert)) return [parameter, ...given].map(removeItem);
+  if (calls && !isSpread && !parameter.dotDotDotToken && given.every(isInert))
+    return [parameter, ...given].map(removeItem);
   return isChecked(parameter) && !name.getText().startsWith("_") ? [prepend(name, "_")] : [];
 }
 
@@ -79,11 +89,15 @@ function removeImport(name: ts.Node, statement: ts.ImportDeclaration, orphans: R
   const clause = statement.importClause as ts.ImportClause;
   const bindings = clause.namedBindings;
   const keepsDefault = clause.name !== undefined && !orphans.has(clause);
-  const keepsBindings = bindings !== undefined && (ts.isNamedImports(bindings) ? bindings.elements : [bindings]).some((it) => !orphans.has(it));
+  const keepsBindings =
+    bindings !== undefined &&
+    (ts.isNamedImports(bindings) ? bindings.elements : [bindings]).some((it) => !orphans.has(it));
   if (!keepsDefault && !keepsBindings) {
     const { moduleSpecifier } = statement;
     const isNeeded = !/^type\b/.test(clause.getText()) && actsOnLoad(moduleSpecifier);
-    return [isNeeded ? splice(statement, clause.getStart(), moduleSpecifier.getStart(), "") : removeStatement(statement)];
+    return [
+      isNeeded ? splice(statement, clause.getStart(), moduleSpecifier.getStart(), "") : removeStatement(statement),
+    ];
   }
   if (!clause.name || !bindings) return [removeItem(name)];
   if (name === clause) return [splice(clause, clause.name.getStart(), bindings.getStart(), "")];

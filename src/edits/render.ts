@@ -32,7 +32,8 @@ function withComments(splices: readonly SpliceEdit[], edits: readonly Edit[]): S
   const additions = edits.filter((edit) => edit.kind === "add");
   // The name that leaves a tool choice lives on in the prompt.
   const comesBack = (node: ts.Node): boolean =>
-    keyOf(node) === "name" || additions.some(({ at, code }) => at === node.parent && code.split(/\W+/).includes(keyOf(node) ?? "\0"));
+    keyOf(node) === "name" ||
+    additions.some(({ at, code }) => at === node.parent && code.split(/\W+/).includes(keyOf(node) ?? "\0"));
   return splices.map((edit) => {
     const lines = edit.removes && !comesBack(edit.at) ? linesLeavingWith(edit.at, removed) : undefined;
     return lines ? (splice(edit.at, lines.start, lines.end, "") as SpliceEdit) : edit;

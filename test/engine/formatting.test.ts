@@ -91,7 +91,9 @@ function meaningOf(text: string): string {
 const commentsOf = (text: string): string[] => text.match(/\/\* note\d+ 😀 \*\/|\/\/ note\d+ ü/gu)?.sort() ?? [];
 /** A comment may leave with the line that it stands on. */
 function mustStay(comment: string): boolean {
-  const lineNumber = TOKENS.slice(0, Number(/\d+/.exec(comment))).join("").split("\n").length;
+  const lineNumber = TOKENS.slice(0, Number(/\d+/.exec(comment)))
+    .join("")
+    .split("\n").length;
   return !/TEMPERATURE|thinking/.test(PROGRAM.split("\n")[lineNumber - 1] ?? "");
 }
 const bystanderOf = (text: string): string => text.slice(text.lastIndexOf("export"));
@@ -120,7 +122,9 @@ test("any layout gives the same migration, and keeps the comments, the style and
     );
     expect(spliced, shown).toBe(after);
     const lostWords = splices.flatMap(({ start, end, text }) =>
-      (before.slice(start, end).match(/\b(?!note)\w+/g) ?? []).filter((word) => !text.includes(word) && !REMOVABLE.has(word)),
+      (before.slice(start, end).match(/\b(?!note)\w+/g) ?? []).filter(
+        (word) => !text.includes(word) && !REMOVABLE.has(word),
+      ),
     );
     expect(lostWords, shown).toEqual([]);
   });

@@ -45,10 +45,16 @@ async function formatLines(code: string, options: Options): Promise<string | und
   const depth = indent.length / (options.useTabs ? 1 : (options.tabWidth ?? 2));
   if (!Number.isInteger(depth)) return undefined;
   // Within these, `await`, `yield`, `return` and `break` all parse.
-  const opening = Array.from({ length: depth }, (_, level) => (level === 0 ? "async function* f() {\n" : "for (;;) {\n"));
+  const opening = Array.from({ length: depth }, (_, level) =>
+    level === 0 ? "async function* f() {\n" : "for (;;) {\n",
+  );
   try {
     const formatted = await prettierLibrary().format(`${opening.join("")}${code}${"\n}".repeat(depth)}`, options);
-    const lines = formatted.split("\n").slice(depth, -depth - 1).join("\n").replace(/\r$/, "");
+    const lines = formatted
+      .split("\n")
+      .slice(depth, -depth - 1)
+      .join("\n")
+      .replace(/\r$/, "");
     return lines.startsWith(indent) && /^\S/.test(lines.slice(indent.length)) ? lines : undefined;
   } catch {
     return undefined;

@@ -7,7 +7,9 @@ import type { Source } from "../../syntax/source.js";
 import { lineEndAfter, lineStart, startsLine } from "../style.js";
 
 function childAround(node: ts.Node, { start, end }: Range): ts.Node | undefined {
-  return ts.forEachChild(node, (child) => (child.pos <= start && end <= child.end && child.getStart() <= start ? child : undefined));
+  return ts.forEachChild(node, (child) =>
+    child.pos <= start && end <= child.end && child.getStart() <= start ? child : undefined,
+  );
 }
 
 function linesOf(statement: ts.Node, text: string): Range | undefined {
@@ -20,7 +22,9 @@ function statementsAt({ file, text }: Source, range: Range): Range[] {
   let node: ts.Node = file;
   for (let child = childAround(node, range); child; child = childAround(node, range)) node = child;
   const inside = (node as Partial<ts.Block>).statements;
-  const touched = inside?.filter((it) => it.getStart() < range.end && range.start < it.end).map((it) => linesOf(it, text));
+  const touched = inside
+    ?.filter((it) => it.getStart() < range.end && range.start < it.end)
+    .map((it) => linesOf(it, text));
   if (inside?.length && touched?.every((lines) => lines !== undefined)) return touched;
   const statement = ts.findAncestor(node, (it) => ts.isStatement(it) && linesOf(it, text) !== undefined);
   return statement ? [linesOf(statement, text) as Range] : [];

@@ -14,7 +14,8 @@ export interface FormatSettings {
   isPartial: boolean;
 }
 
-const CONFIG_FILE = /^(?:\.prettierrc(?:\.\w+)?|prettier\.config\.\w+|biome\.jsonc?|\.oxfmtrc\.jsonc?|oxfmt\.config\.\w+)$/;
+const CONFIG_FILE =
+  /^(?:\.prettierrc(?:\.\w+)?|prettier\.config\.\w+|biome\.jsonc?|\.oxfmtrc\.jsonc?|oxfmt\.config\.\w+)$/;
 const OPTIONS = [
   "printWidth",
   "tabWidth",
@@ -58,7 +59,9 @@ function overridesIn(config: Data): Data[] {
 }
 
 function prettierOptions(config: Data, file: string): Data {
-  const overrides = overridesIn(config).filter(({ files, excludeFiles }) => matches(files, file) && !matches(excludeFiles, file));
+  const overrides = overridesIn(config).filter(
+    ({ files, excludeFiles }) => matches(files, file) && !matches(excludeFiles, file),
+  );
   return Object.assign({}, config, ...overrides.map(({ options }) => asData(options))) as Data;
 }
 
@@ -67,7 +70,8 @@ function biomeOptions(config: Data, file: string): Data | undefined {
   const layers = [config, ...overridesIn(config).filter((it) => matches(it.includes ?? it.include, file))];
   const sections = layers.flatMap((layer) => [layer.formatter, asData(layer.javascript).formatter]);
   const own = Object.assign({}, ...sections.map(asData)) as Data;
-  const is = (key: string, value: string): boolean | undefined => (own[key] === undefined ? undefined : own[key] === value);
+  const is = (key: string, value: string): boolean | undefined =>
+    own[key] === undefined ? undefined : own[key] === value;
   if (own.enabled === false) return undefined;
   return {
     [PARTIAL]: config.extends !== undefined,
@@ -132,7 +136,10 @@ function optionsIn(project: Project, directory: string, file: string): { default
 export function formatSettingsOf(project: Project, file: string): FormatSettings | undefined {
   const directories = ancestors(path.dirname(file)).filter((it) => isWithin(project.workspace.root, it));
   const configured = directories.map((directory) => optionsIn(project, directory, file)).find(Boolean);
-  const prettierRange = project.packages.manifestsAbove(file).map((it) => rangeOf(it, "prettier")).find(Boolean);
+  const prettierRange = project.packages
+    .manifestsAbove(file)
+    .map((it) => rangeOf(it, "prettier"))
+    .find(Boolean);
   if (!configured && prettierRange === undefined) return undefined;
   const all: Data = {
     ...(/^\D*2\./.test(prettierRange ?? "") && { trailingComma: "es5" }),
