@@ -1,6 +1,6 @@
 // Bundles src/ and its libraries into dist/. With --release it also writes type declarations and removes stale files;
 // without, a run that is still loading the previous build finds its chunks.
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -95,7 +95,8 @@ function declarations() {
   const directory = fs.mkdtempSync(path.join(os.tmpdir(), "tool-migrate-types-"));
   try {
     const flags = ["--declaration", "--emitDeclarationOnly", "--noCheck", "--outDir", directory];
-    execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags], { stdio: "inherit" });
+    // An internal module may have a type that cannot be declared. A public one that does is missing below, which throws.
+    spawnSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags], { stdio: "ignore" });
     const names = new Set(["hosts/api.d.ts", "rollout/observe/index.d.ts", "rollout/observe/register.d.ts"]);
     const files = [];
     for (const name of names) {

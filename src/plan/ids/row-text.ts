@@ -7,7 +7,7 @@ import type { Splice } from "../../model/result.js";
 import { ts } from "../../syntax/compiler.js";
 import { descendants, isFunction, keyOf, operatorOf, stringOf, unwrap, wrapped } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
-import { applySplices } from "../../edits/render.js";
+import { applySplices } from "../../edits/splices.js";
 import { readFigures, type Amount, type NewFigure } from "./figures.js";
 
 export interface Retelling {
