@@ -2,6 +2,7 @@
  * For a wrapper that is handed its choice and serves unforced callers too. Once the choice is `auto`, nothing there
  * would tell which calls need the instruction and the guard, so it stays as the caller's demand and is sent as `auto`.
  */
+import { needsSingleCall } from "../replies/single-call.js";
 import { objectCode, stringCode } from "../../edits/code.js";
 import { wrapValue, type Edit } from "../../edits/edit.js";
 import { tagCode } from "../../edits/typed.js";
@@ -31,7 +32,11 @@ export function translationOf({ request }: Job, board: Board): Translation | und
   const byName = request.forcings.every(({ name }) => name !== undefined);
   const isPlain = (user: Job): boolean =>
     user.request.forcings.every(
-      ({ value, name }) => user.aim?.unforce && (name !== undefined) === byName && hasNoOptions(value.node),
+      ({ value, name }) =>
+        user.aim?.unforce &&
+        !needsSingleCall(user.request) &&
+        (name !== undefined) === byName &&
+        hasNoOptions(value.node),
     );
   if (!isName || board.dissenter(node, `translates ${byName}`, isPlain)) return undefined;
   const mayBeMissing = declaredType(choice)?.mayBeMissing || evaluate(choice, anywhereAt(choice)).some(isNullish);

@@ -1,4 +1,5 @@
 /** The edits that make one tool strict, and the other uses of its schema that forbid them. */
+import { isLogCall } from "../../requests/replies/logging.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { ts } from "../../syntax/compiler.js";
 import { follow, type Flow, type Holder } from "../../flow/flow.js";
@@ -57,7 +58,8 @@ function isUsedElsewhere(node: ts.Node, tool: ts.Node, board: Board): boolean {
       const isOurs = escape.path.length === 0 || escape.path.includes("input_schema") || node === tool;
       const name = call ? dottedName(call.expression) : "";
       return !call ||
-        /^(console|logger|log)\.|^Array\.isArray$|^Object\.(keys|entries)$/.test(name) ||
+        isLogCall(call) ||
+        /^Array\.isArray$|^Object\.(keys|entries)$/.test(name) ||
         (name === "JSON.stringify" && isOurs)
         ? []
         : call;
