@@ -1,5 +1,5 @@
 import { MODELS, findModel } from "../claude/models.js";
-import { profilesOf } from "../claude/platforms.js";
+import { BEDROCK_PROFILES } from "../claude/platforms.js";
 import { UsageError } from "../model/errors.js";
 import { RULE_NAMES, type Options, type RuleName } from "../model/result.js";
 import { nearest, unknown } from "../model/suggest.js";
@@ -39,9 +39,8 @@ function checkModel(id: string): void {
 }
 
 function checkBedrockProfile(name: string): void {
-  const profiles = [...new Set(MODELS.flatMap(profilesOf))];
-  if (profiles.includes(name)) return;
-  throw new UsageError(unknown("Bedrock profile", name, undefined, `The profiles are ${profiles.join(", ")}.`));
+  if (BEDROCK_PROFILES.includes(name)) return;
+  throw new UsageError(unknown("Bedrock profile", name, undefined, `The profiles are ${BEDROCK_PROFILES.join(", ")}.`));
 }
 
 /** Checks types too, for callers in plain JavaScript: a misspelt option must not pass as the default. */
