@@ -1,0 +1,119 @@
+/** Old ids in the program's code that no request's own edits or findings account for. */
+import type { Model } from "../../claude/models.js";
+import { isCommentedOut, lineBefore } from "../../files/mentions.js";
+import { isEnvLike } from "../../model/secrets.js";
+import { newIdFor } from "../../requests/ids/new-id.js";
+import { ts } from "../../syntax/compiler.js";
+import { callTaking, dottedName, wrapped } from "../../syntax/nodes.js";
+import { planLeftover } from "../ids/leftover.js";
+import type { Job } from "../job.js";
+import type { Book, Repair } from "./book.js";
+import { wantedBy } from "./defaults.js";
+import { settleEntry, type Leftover } from "./entries.js";
+import { isRecordFile } from "./history.js";
+import { describedBy, isBesideRequestKeys, isLogged, jobsAround } from "./labels.js";
+import { accountForMarkup } from "./markup.js";
+import { MARKUP, type Mention, type MentioningFile } from "./mentions.js";
+import { goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
+import { isDated, isWhole, leavesProject, nameOf, outermostValue, stringAt } from "./roles.js";
+
+const DEFAULT_NAME = /model(?:_?(?:id|name))?$|default/i;
+/** Attributes whose text is only shown. */
+const SHOWN = /^(?:placeholder|title|alt|label|description|hint|example|aria-\w+)$/;
+
+export function accountForCode(book: Book, file: MentioningFile, mention: Mention): void {
+  const { board } = book;
+  const { project } = board;
+  const goal = goalFor(board, mention);
+  if (mention.model && !goal) return;
+  const source = project.source(file.path);
+  const string = source && stringAt(source, mention);
+  if (!string) {
+    if (MARKUP.test(file.path) && !isCommentedOut(file.text, mention.offset)) return accountForMarkup(book, file, mention);
+    // A file that does not parse is reported as skipped.
+    return book.hintAtText(mention);
+  }
+  if (isRecordFile(project.workspace.relative(file.path)) || isDated(wrapped(string))) return;
+  if (SHOWN.test(nameOf(wrapped(string)) ?? "")) return book.hintAtText(mention);
+  if (!isWhole(string, mention)) return accountForPart(book, file, mention, string, goal);
+
+  const plan = (to: string): Leftover => planLeftover(board, string, to);
+  const { kind } = plan(goal ? newIdFor(mention.id, goal, board.options) : mention.id);
+  if (!goal) return kind === "value" && book.covers(mention) ? reportUnknown(book, mention) : undefined;
+  if (kind === "value") accountForValue(book, mention, string, goal);
+  else if (book.covers(mention)) settleEntry(book, mention, goal, plan);
+}
+
+/** The id is a piece of a longer string: a sentence, a statement of SQL, or an id that is put together. */
+function accountForPart(book: Book, { text }: MentioningFile, mention: Mention, string: ts.LiteralLikeNode, goal?: Model): void {
+  const jobs = goal && isLogged(string) ? jobsAround(book.board, string) : [];
+  if (goal && jobs.length > 0 && moveLabel(book, mention, goal, jobs)) return;
+  const isSetting = /(?:\bDEFAULT\s+|\bmodel\\?["']?\s*[:=]\s*)\\?["']$|--model[ =]$/.test(lineBefore(text, mention.offset));
+  if (/\s/.test(string.text) && !isSetting) return book.hintAtText(mention);
+  if (!book.covers(mention)) return;
+  if (!goal) return reportUnknown(book, mention);
+  const isColumn = /\bDEFAULT\s+\W+$/.test(lineBefore(text, mention.offset));
+  if (!isColumn) return reportUnreached(book, mention, goal);
+  const message = `This column defaults to ${mention.id}. Move the default, and the rows that hold it, to ${goal.id} with a migration.`;
+  book.leave(mention, "review", message);
+}
+
+function accountForValue(book: Book, mention: Mention, literal: ts.Node, goal: Model): void {
+  const { board } = book;
+  const repairFor = (to: string): Repair | string => {
+    const plan = planLeftover(board, literal, to);
+    const [hold] = plan.holds;
+    return hold ? `${hold.reason} ${hold.step ?? hold.remedy}` : plan;
+  };
+  const described = describedBy(board, literal);
+  if (described.length > 0 && moveLabel(book, mention, goal, described, repairFor)) return;
+
+  const readers = isEnvLike(mention.path) ? [] : readersOf(book, mention, literal);
+  if (readers.length > 0) moveDefault(book, mention, goal, readers, repairFor);
+  else if (book.covers(mention)) reportUnreached(book, mention, goal);
+}
+
+/** False if the label does not describe requests that were on its model. */
+function moveLabel(
+  book: Book,
+  mention: Mention,
+  goal: Model,
+  jobs: readonly Job[],
+  repairFor?: (to: string) => Repair | string,
+): boolean {
+  const described = jobs.filter(({ request }) => request.model === mention.model);
+  const [first] = described;
+  if (!first) return false;
+  const moved = described.filter(({ aim }) => aim?.newId !== undefined);
+  if (moved.length === 0) {
+    book.staying.add(mention);
+    return true;
+  }
+  const to = first.request.id === mention.id && first.aim?.newId ? first.aim.newId : newIdFor(mention.id, goal, book.board.options);
+  const repair = moved.length === described.length ? repairFor?.(to) : `Only some of the requests that this describes moved to ${to}. Record the reply's own \`model\` here.`;
+  if (typeof repair === "string") book.leave(mention, "review", repair);
+  else if (!book.move(mention, to, `This now names ${to}, the model that is called.`, repair)) {
+    book.leave(mention, "review", `This says ${mention.id}, but the request that it describes moved. Change it to ${to}.`);
+  }
+  return true;
+}
+
+/** The requests that may take a default from this literal. */
+function readersOf({ board }: Book, { path }: Mention, literal: ts.Node): Job[] {
+  const value = outermostValue(literal);
+  if (isBesideRequestKeys(value)) return [];
+  const name = nameOf(value) ?? "";
+  // Infrastructure code sets the variable that a request reads.
+  const named = board.jobs.filter(({ request }) => /^[A-Z\d_]+$/.test(name) && readsVariable(request, name));
+  if (named.length > 0 && !ts.isVariableDeclaration(value.parent)) return named;
+  const variables = value === wrapped(literal) ? [] : (value.getText().match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? []);
+  const twins = board.jobs.filter(({ request }) => variables.some((variable) => readsVariable(request, variable)));
+  if (twins.length > 0) return twins;
+  const call = callTaking(value);
+  const isDefault = DEFAULT_NAME.test(name) || (call !== undefined && DEFAULT_NAME.test(dottedName(call.expression)));
+  return isDefault && !leavesProject(value) ? openReaders(board, path) : [];
+}
+
+function readsVariable(request: Job["request"], name: string): boolean {
+  return wantedBy(request).variables.has(name);
+}

@@ -1,0 +1,79 @@
+/** Old ids in configuration, infrastructure code and scripts. */
+import type { Model } from "../../claude/models.js";
+import { isPrivate } from "../../files/config/files.js";
+import { quoted } from "../../model/names.js";
+import { newIdFor } from "../../requests/ids/new-id.js";
+import { planJsonRow } from "../ids/leftover.js";
+import type { Job } from "../job.js";
+import type { Book } from "./book.js";
+import { reads, type Stored } from "./defaults.js";
+import { settleEntry } from "./entries.js";
+import { isRecordFile, isTimeKey } from "./history.js";
+import { goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
+import { SETTING_WORD, sentKeyOf } from "./rejected.js";
+
+export function accountForStored(book: Book, stored: Stored): void {
+  const { board } = book;
+  const { project } = board;
+  const { mention, role, file } = stored;
+  const goal = goalFor(board, mention);
+  if (mention.model && !goal) return;
+  const readers = board.jobs.filter(({ request }) => reads(project, request, stored));
+  if (readers.length === 0 && !project.workspace.includes(file.path)) return;
+  if (isPrivate(project.workspace, file.path)) return reportByKey(book, stored, goal, readers);
+
+  const isSample = role === "comment" && file.format === "env" && readers.length > 0;
+  if ((role === "comment" && !isSample) || role === "prose") return book.hintAtText(mention);
+  if (readers.length === 0 && isRecord(book, stored)) return;
+  if (!goal) return role === "value" ? reportUnknown(book, mention) : undefined;
+  if (role === "entry") return settleEntry(book, mention, goal, (to) => planJsonRow(board, file.path, mention.offset, to));
+  if (readers.length > 0) return moveStored(book, stored, goal, readers);
+  if (isPlainScriptRequest(stored)) return moveDefault(book, mention, goal, []);
+  const passers = isFormDefault(stored) ? openReaders(board, file.path) : [];
+  if (passers.length > 0) moveStored(book, stored, goal, passers);
+  else reportUnreached(book, mention, goal);
+}
+
+/** A rejected setting beside the id may travel with it, unless each request is known to leave it out. */
+function moveStored(book: Book, { mention, siblings }: Stored, goal: Model, readers: readonly Job[]): void {
+  const isSent = (key: string): boolean => {
+    const sentKey = sentKeyOf(key);
+    const spreads = ({ request, settings }: Job): boolean =>
+      request.body.node.getText().includes("...") && !settings.has(sentKey ?? "") && settings.size > 0;
+    return sentKey !== undefined && readers.some(spreads);
+  };
+  const key = siblings.find(isSent);
+  if (key === undefined) return moveDefault(book, mention, goal, readers);
+  const message = `${quoted(key)} may be sent with this id, and ${goal.id} rejects it. Remove it, and run again.`;
+  book.leave(mention, "review", message);
+}
+
+function isRecord({ board: { project } }: Book, { file, siblings }: Stored): boolean {
+  return isRecordFile(project.workspace.relative(file.path)) || project.isTest(file.path) || siblings.some(isTimeKey);
+}
+
+/** The preset answer in a schema of inputs, which a platform hands to the program. */
+function isFormDefault({ file, siblings }: Stored): boolean {
+  return file.format === "json" && siblings.includes("default") && siblings.includes("type");
+}
+
+/** A `curl` of the API that sets nothing rejected, reads no block by position, and already gets thinking blocks. */
+function isPlainScriptRequest({ file: { text }, keys, mention }: Stored): boolean {
+  const isRequest = keys.at(-1) === "model" && text.includes("api.anthropic.com/v1/messages");
+  const code = text.replace(/^\s*#.*/gm, "");
+  const isPlain = !SETTING_WORD.test(code) && !/content\W{0,3}\[0\]|\bassistant\b/.test(code);
+  return isRequest && isPlain && mention.model?.thinksByDefault === true;
+}
+
+/** Not even the id is quoted. */
+function reportByKey(book: Book, stored: Stored, goal: Model | undefined, readers: readonly Job[]): void {
+  const { mention, role, keys, file } = stored;
+  if (role !== "value" || (readers.length === 0 && isRecord(book, stored))) return;
+  const name = book.board.project.workspace.relative(file.path);
+  const key = /^[\w.-]{1,60}$/.test(keys.at(-1) ?? "") ? quoted(keys.at(-1) ?? "") : "A value";
+  const isWaiting = readers.some(({ status }) => status === "held" || status === "ignored");
+  const to = goal && newIdFor(mention.id, goal, book.board.options, readers[0]?.request.sink);
+  const step = to ? `Set it to ${to}${isWaiting ? " once its requests are migrated" : ""}.` : "Check its spelling.";
+  const message = `${key} in ${name} names ${goal ? "an old" : "an unknown"} model, and that file is never written. ${step}`;
+  book.leave(mention, isWaiting ? "hint" : "review", message);
+}

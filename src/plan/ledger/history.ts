@@ -1,0 +1,15 @@
+/** Signs that an id records the past. They keep an id from being reported; they never move one. */
+
+const RECORD_FOLDER =
+  /(?:^|\/)(?:docs?|archived?|logs?|results?|reports?|baselines?|snapshots?|migrations?|seeds?|stubs?|samples?|recordings?|cassettes?)\//i;
+const RECORD_NAME = /(?:^|[/._-])(?:changelog|history|seeds?|mocks?|stubs?|results?|baselines?)(?:[._-][^/]*)?$/i;
+const TIME_KEY = /(?:[a-z]At|_at|^(?:date|time|timestamp|created|generated))$/;
+
+/** `file` is relative, with forward slashes. */
+export function isRecordFile(file: string): boolean {
+  return RECORD_FOLDER.test(file) || RECORD_NAME.test(file);
+}
+
+export function isTimeKey(key: string): boolean {
+  return TIME_KEY.test(key);
+}

@@ -1,0 +1,78 @@
+/** Whether a default may move: every request that may read it must suit the new model. */
+import type { Model } from "../../claude/models.js";
+import { SAMPLING_FIELDS } from "../../dialects/dialect.js";
+import { needsProfile, newIdFor } from "../../requests/ids/new-id.js";
+import { sourceOf } from "../../syntax/source.js";
+import type { Board } from "../board.js";
+import { goalOf } from "../intent.js";
+import type { Job } from "../job.js";
+import type { Book, Repair } from "./book.js";
+import { wantedBy } from "./defaults.js";
+import type { Mention } from "./mentions.js";
+
+/** Where an old id should go. Undefined for one that may stay. */
+export function goalFor({ options }: Board, { model }: Mention): Model | undefined {
+  const goal = model && !options.keepModel ? goalOf(model, options) : undefined;
+  return goal === model ? undefined : goal;
+}
+
+export function suits(job: Job, goal: Model): boolean {
+  const { aim, status, request } = job;
+  if (request.platform === "foundry") return false;
+  if (aim) return aim.runtime && aim.suits.some((model) => model === goal || !model.forcing);
+  const sendsRejected = request.forcings.length > 0 || SAMPLING_FIELDS.some((field) => request.sent(field).length > 0);
+  return status === "idle" && !sendsRejected;
+}
+
+/** The requests that take their model from anywhere: those of the file's own package, if it has requests. */
+export function openReaders({ jobs, project }: Board, path: string): Job[] {
+  const packageOf = (file: string): string | undefined => project.packages.manifestsAbove(file)[0]?.path;
+  const fileOf = ({ request }: Job): string => sourceOf(request.outermostCall).path;
+  const program = jobs.filter((job) => !project.isTest(fileOf(job)));
+  const own = program.filter((job) => packageOf(fileOf(job)) === packageOf(path));
+  return (own.length > 0 ? own : program).filter(({ request }) => wantedBy(request).isOpen);
+}
+
+/** Moves a default, or says why it stays. `repairFor` gives the edits, or the reason that there are none. */
+export function moveDefault(
+  book: Book,
+  mention: Mention,
+  goal: Model,
+  readers: readonly Job[],
+  repairFor?: (to: string) => Repair | string,
+): void {
+  const { board } = book;
+  const sink = readers[0]?.request.sink;
+  const to = newIdFor(mention.id, goal, board.options, sink);
+  const unsuited = readers.filter((job) => !suits(job, goal));
+  const blocker = unsuited.find(({ status }) => status === "active" || status === "idle") ?? unsuited[0];
+  if (blocker) {
+    const request = `the request in ${board.fileOf(blocker.request.outermostCall)}`;
+    const isWaiting = blocker.status === "held" || blocker.status === "ignored";
+    return isWaiting
+      ? book.leave(mention, "hint", `${mention.id} stays as long as ${request}, which may read it, is not migrated.`)
+      : book.leave(mention, "review", `${mention.id} may reach ${request}. Make that suit ${to}, then move this id.`);
+  }
+  if (needsProfile(to, sink)) {
+    const step = "Run with --bedrock-profile to name the region that may process the data.";
+    return book.leave(mention, "review", `${mention.id} has no prefix that ${goal.id} is offered under. ${step}`);
+  }
+  const repair = repairFor?.(to);
+  if (typeof repair === "string") return book.leave(mention, "review", repair);
+  if (!book.move(mention, to, `Moved this default from ${mention.id} to ${to}.`, repair)) {
+    return book.leave(mention, "review", `The requests that read this suit ${to}. Change ${mention.id} to it.`);
+  }
+  book.inUse.add(goal);
+  book.readers.set(mention, readers);
+}
+
+export function reportUnknown(book: Book, mention: Mention): void {
+  const message = `${mention.id} matches no Claude model that this tool knows, so a request for it may fail with HTTP 404. Check the spelling.`;
+  book.leave(mention, "review", message);
+}
+
+export function reportUnreached(book: Book, mention: Mention, goal: Model): void {
+  const to = newIdFor(mention.id, goal, book.board.options);
+  const message = `No request that was found takes ${mention.id} from here. If it is sent, move it to ${to} with the settings that go with it; if it records the past, add a tool-migrate-ignore comment.`;
+  book.leave(mention, "review", message);
+}

@@ -1,0 +1,92 @@
+/** Rejected settings that the plan does not account for, and that may go out with a request that it changes. */
+import type { Model } from "../../claude/models.js";
+import type { Field } from "../../dialects/dialect.js";
+import { holdOf } from "../../dialects/hold.js";
+import { remember } from "../../model/remember.js";
+import { filesOf } from "../../requests/program.js";
+import { ts } from "../../syntax/compiler.js";
+import { isAccess, isAssignment, keyOf, valueOfProperty } from "../../syntax/nodes.js";
+import { sourceOf, spellingsOf, type Source } from "../../syntax/source.js";
+import type { Job } from "../job.js";
+import { RULE, type Book } from "./book.js";
+import { filesReaching } from "./reach.js";
+import { SENT_KEYS, SETTING_WORD, isRejected } from "./rejected.js";
+import { isOtherProviders, mayReach, type Hit } from "./routes.js";
+
+const RULES = { tool_choice: "forced-tool-choice", thinking: "thinking" } as const;
+
+export function accountForSettings(book: Book): void {
+  const { board, survey } = book;
+  const moving = board.jobs.flatMap((job) => {
+    const goal = job.aim && !board.options.keepModel ? job.aim.goal : undefined;
+    return goal ? { job, goal } : [];
+  });
+  const byFile = new Map<string, { job: Job; goal: Model }[]>();
+  for (const change of moving) {
+    for (const path of filesNear(book, change.job)) remember(byFile, path, () => []).push(change);
+  }
+  let seen: Set<ts.Node> | undefined;
+  for (const [path, changes] of byFile) {
+    for (const hit of board.project.sourcesMatching([path], SETTING_WORD).flatMap(hitsIn)) {
+      if (survey.isEdited(path, hit.node.getStart()) || survey.isEdited(path, hit.value.getStart())) continue;
+      if ((seen ??= nodesOfRequests(board.jobs)).has(hit.node) || board.isIgnored(hit.node, RULE)) continue;
+      if (isOtherProviders(hit)) continue;
+      for (const { job, goal } of changes) {
+        if (isRejected(hit.sentKey, hit.value, goal) && mayReach(board, hit, job)) stop(book, job, hit, goal);
+      }
+    }
+  }
+}
+
+/** The request's own files, the files that reach them or its id, and those that they import. Tests send nothing. */
+function filesNear({ board: { project } }: Book, { request }: Job): Set<string> {
+  const own = new Set([...filesOf(request), ...(request.idValue ? [sourceOf(request.idValue.node).path] : [])]);
+  const near = [...own].flatMap((path) => [...filesReaching(project, path).keys(), ...importsOf(project.source(path))]);
+  return new Set(near.filter((path) => own.has(path) || !project.isTest(path)));
+}
+
+function importsOf(source: Source | undefined): string[] {
+  if (!source) return [];
+  return source.file.statements.flatMap((statement) => {
+    const specifier = ts.isImportDeclaration(statement) ? statement.moduleSpecifier : undefined;
+    const isNamed = specifier !== undefined && ts.isStringLiteral(specifier);
+    return (isNamed && source.project.resolver.resolve(specifier.text, source.path)) || [];
+  });
+}
+
+const hitsBySource = new WeakMap<Source, Hit[]>();
+
+/** The properties and assignments that give one of the keys a value. Types and reads are none. */
+function hitsIn(source: Source): Hit[] {
+  return remember(hitsBySource, source, () =>
+    [...SENT_KEYS].flatMap(([key, sentKey]) =>
+      spellingsOf(source, key).flatMap(({ parent }): Hit[] => {
+        if (keyOf(parent) !== key) return [];
+        const write = parent.parent;
+        if (isAccess(parent) && isAssignment(write) && write.left === parent) {
+          return [{ key, sentKey, node: write, value: write.right }];
+        }
+        const value = ts.isObjectLiteralElement(parent) ? valueOfProperty(parent) : undefined;
+        return value ? [{ key, sentKey, node: parent, value }] : [];
+      }),
+    ),
+  );
+}
+
+/** What the analysis read as a part of some request, and so has a plan for. */
+function nodesOfRequests(jobs: readonly Job[]): Set<ts.Node> {
+  const nodes = new Set<ts.Node>();
+  for (const { request } of jobs) {
+    for (const field of Object.keys(request.dialect.paths) as Field[]) {
+      for (const { slots } of request.field(field)) for (const { node } of slots) nodes.add(node);
+    }
+  }
+  return nodes;
+}
+
+function stop(book: Book, job: Job, { key, sentKey, node }: Hit, goal: Model): void {
+  const rule = RULES[sentKey as keyof typeof RULES] ?? "sampling";
+  const hold = holdOf("leftover-setting", node, { key, target: goal.id }, rule);
+  if (book.board.options.unsafe) book.note("review", node, `Migrated under --unsafe. ${hold.reason} ${hold.step}`);
+  else job.hold(hold);
+}

@@ -1,0 +1,82 @@
+import { expect, test } from "vitest";
+import { NEW, OLD, asking, moved, run } from "./run.js";
+
+const FROM_ENV = { "src/ask.js": asking("process.env.CHAT_MODEL") };
+
+test.each([
+  [".env.example", `# Größe\r\nCHAT_MODEL="${OLD}"\r\n`],
+  [".env.sample", `# CHAT_MODEL=${OLD}\n`],
+  ["Dockerfile", `FROM node\nENV CHAT_MODEL ${OLD}\n`],
+  ["compose.yml", `services:\n  api:\n    environment:\n      - CHAT_MODEL=\${CHAT_MODEL:-${OLD}}\n`],
+  ["k8s/app.yaml", `env:\n  - name: CHAT_MODEL\n    value: '${OLD}'\n---\nkind: Service\n`],
+  ["wrangler.toml", `\uFEFFname = "é"\n[env.live.vars]\nCHAT_MODEL = "${OLD}" # the default\n`],
+  ["wrangler.jsonc", `{\n\t// models\n\t"vars": { "CHAT_MODEL": "${OLD}", },\n}\n`],
+  [".github/workflows/ci.yml", `jobs:\n  a:\n    steps:\n      - run: |\n          CHAT_MODEL=${OLD} npm start\n`],
+  ["template.yaml", `Parameters:\n  Llm:\n    Default: ${OLD}\nVariables:\n  CHAT_MODEL: !Ref Llm\n`],
+  ["main.tf", `variable "llm" {\n  default = "${OLD}"\n}\nlocals {\n  CHAT_MODEL = var.llm\n}\n`],
+  ["infra/stack.ts", `new Function(this, "Api", { environment: { CHAT_MODEL: "${OLD}" } });\n`],
+])("the default in %s moves, and nothing else in it", async (name, text) => {
+  const { after, reviews } = await run({ ...FROM_ENV, [name]: text });
+  expect(after[name]).toBe(moved(text));
+  expect(reviews).toEqual([]);
+});
+
+test("a key moves only in the file that the request loads", async () => {
+  const loading = `const settings = parse(readFileSync("app.yaml", "utf8"));\n${asking("settings.chat.model")}`;
+  const text = `chat:\n  model: ${OLD}\n`;
+  const { after, reviews, laterReviews } = await run({ "ask.js": loading, "app.yaml": text, "other.yaml": text });
+  expect([after["app.yaml"], after["other.yaml"]]).toEqual([moved(text), text]);
+  expect([reviews, laterReviews]).toEqual([["other.yaml:2"], ["other.yaml:2"]]);
+});
+
+test("a default stays while one request that reads it is held", async () => {
+  const prefilled = asking("process.env.CHAT_MODEL", "temperature: 0").replace(
+    "messages, temp",
+    'messages: [{ role: "user", content: "Hi" }, { role: "assistant", content: "{" }], temp',
+  );
+  const { after } = await run({ ...FROM_ENV, "src/json.js": prefilled, ".env.example": `CHAT_MODEL=${OLD}\n` });
+  expect(after[".env.example"]).toContain(OLD);
+});
+
+test("a Bedrock default waits for a profile", async () => {
+  const files = { ...FROM_ENV, ".env.example": "CHAT_MODEL=anthropic.claude-3-5-sonnet-20240620-v1:0\n" };
+  expect((await run(files)).reviews).toEqual([".env.example:1"]);
+  const { after } = await run(files, { bedrockProfile: "eu" });
+  expect(after[".env.example"]).toBe(`CHAT_MODEL=eu.anthropic.${NEW}\n`);
+});
+
+test("ignored, untracked and secret files are reported by key, and neither written nor quoted", async () => {
+  const text = "KEY=hunter2\nCHAT_MODEL=claude-opus-4-1,hunter2\n";
+  const { result, reviews } = await run(
+    { ...FROM_ENV, ".gitignore": ".env\n", ".env": text, ".env.production": text },
+    {},
+    { "mine.yaml": "CHAT_MODEL: claude-opus-4-1\n" },
+  );
+  expect(reviews).toEqual([".env.production:2", ".env:2", "mine.yaml:1"]);
+  expect(result.changes.map(({ file }) => file).filter((file) => file !== "src/ask.js")).toEqual([]);
+  expect(JSON.stringify(result)).not.toMatch(/hunter2|opus-4-1/);
+  expect(result.findings.find(({ file }) => file === ".env")?.message).toContain("`CHAT_MODEL`");
+});
+
+test("a file outside the given paths is reported if a request reads it, and not written", async () => {
+  const files = { ...FROM_ENV, ".env.example": `CHAT_MODEL=${OLD}\n`, "other/app.yaml": `model: ${OLD}\n` };
+  const { after, reviews } = await run(files, { paths: ["src"] });
+  expect([after[".env.example"], reviews]).toEqual([files[".env.example"], [".env.example:1"]]);
+});
+
+test("--keep-model and an ignore comment leave a default in silence", async () => {
+  const kept = await run({ ...FROM_ENV, ".env.example": `CHAT_MODEL=${OLD}\n` }, { keepModel: true });
+  const ignored = await run({ ...FROM_ENV, ".env.example": `# tool-migrate-ignore: pinned\nCHAT_MODEL=${OLD}\n` });
+  for (const { after, reviews } of [kept, ignored]) expect([after[".env.example"]?.includes(OLD), reviews]).toEqual([true, []]);
+});
+
+test("a script's own request moves only if nothing in it could break", async () => {
+  const curl = (rest: string): string => `curl https://api.anthropic.com/v1/messages -d '{"model": "claude-sonnet-5"${rest}\n`;
+  const { after, reviews } = await run({
+    "plain.sh": curl("}'"),
+    "sampled.sh": curl(`, "temperature": 0}'`),
+    "first.sh": curl("}' | jq .content[0].text"),
+  });
+  expect(after["plain.sh"]).toContain(NEW);
+  expect(reviews).toEqual(["first.sh:1", "sampled.sh:1"]);
+});

@@ -1,0 +1,91 @@
+import { expect, test } from "vitest";
+import { CLIENT, NEW, OLD, asking, moved, run } from "./run.js";
+
+const APP = { "src/ask.js": asking(`"${OLD}"`) };
+const IMPORT = 'import { ask } from "./ask.js";';
+
+test.each([
+  ["stored with the reply", `const reply = await ask([]); await db.put({ text: reply.id, by: "${OLD}" });`],
+  ["returned with it", `const { id } = await ask([]); return { id, model: "${OLD}" };`],
+  ["recorded on failure", `try { await ask([]); } catch (error) { recordFailure({ error, model: "${OLD}" }); }`],
+  ["in a constant", `const author = "${OLD}"; const reply = await ask([]); await db.put({ reply, author });`],
+  ["in a log line", `console.log("Asking ${OLD} now"); await ask([]);`],
+])("a label that is %s names the model that is called", async (_name, body) => {
+  const text = `${IMPORT}\nexport async function answer(db) { ${body} }\n`;
+  const { after, reviews } = await run({ ...APP, "src/answer.js": text });
+  expect([after["src/answer.js"], reviews]).toEqual([moved(text), []]);
+});
+
+test.each([
+  ["a further request", `const reply = await ask([]); queue.add({ model: "${OLD}", messages: reply.content });`],
+  ["a bare argument", `const reply = await ask([]); await queue.send("${OLD}", reply);`],
+  ["a part of a string", `queue.add(\`api/\${"${OLD}"}\`);`],
+  ["an id that does not exist", 'queue.add({ model: "claude-haiku-4-6" });'],
+])("%s is left, and needs review on every run", async (_name, body) => {
+  const text = `${IMPORT}\nexport async function later(queue) { ${body} }\n`;
+  const { after, reviews, laterReviews } = await run({ ...APP, "src/later.js": text });
+  expect([after["src/later.js"], reviews, laterReviews]).toEqual([text, ["src/later.js:2"], ["src/later.js:2"]]);
+});
+
+test("old ids need review where no request is found", async () => {
+  const { reviews } = await run({ "a.js": `export const agent = make({ model: "${OLD}" });` });
+  expect(reviews).toEqual(["a.js:1"]);
+  expect((await run({ "app.toml": `model = "${OLD}"` })).reviews).toEqual(["app.toml:1"]);
+});
+
+test("records, prose, comments and ignored ids stay, and need no review", async () => {
+  const files = {
+    "src/migrations/001.js": `export const up = (row) => { row.by ??= "${OLD}"; };`,
+    "src/posts.js": `export const post = { model: "${OLD}", writtenAt: "2026-02-01" };`,
+    "src/help.js": `// Tuned on ${OLD}.\nexport const tip = "For example, ${OLD} is quick.";`,
+    "src/pinned.js": `// tool-migrate-ignore: a baseline\nuse({\n  model: "${OLD}",\n});`,
+    "docs/run.json": `{ "model": "${OLD}" }`,
+  };
+  const { result, after, reviews } = await run({ ...APP, ...files });
+  expect(after).toMatchObject(files);
+  expect(reviews).toEqual([]);
+  const hints = result.findings.filter(({ rule }) => rule === "leftover-reference");
+  expect(hints.map(({ file, status }) => `${file} ${status}`)).toEqual(["src/help.js hint"]);
+});
+
+test("a comment beside a moved id follows it, unless it tells of the past or of figures", async () => {
+  const models = `/** Sonnet 4.6 writes the replies. */
+export const CHAT = "${OLD}"; // ${OLD}
+// Sonnet 4.6 was the first that could do this.
+export const SORT = "${OLD}"; // Sonnet 4.6: $3 per million
+`;
+  const use = (name: string): string => `import { ${name} } from "./models.js";\n${asking(name)}`;
+  const { after } = await run({ "models.js": models, "chat.js": use("CHAT"), "sort.js": use("SORT") });
+  expect(after["models.js"]).toBe(moved(models).replace("Sonnet 4.6 writes", "Sonnet 5.5 writes"));
+});
+
+const ROUTE = `${CLIENT}
+export async function POST(request) {
+  const { model, messages } = await request.json();
+  return Response.json(await client.messages.create({ model, max_tokens: 8000, messages }));
+}`;
+
+test("a default in the browser moves once the route suits it, but not one for another service", async () => {
+  const files = {
+    "route.js": ROUTE,
+    "page.jsx": `export function Page() { const [model, setModel] = useState("${OLD}"); return <Chat model={model} />; }`,
+    "voice.js": `export const start = (vapi) => vapi.start({ model: "${OLD}" });`,
+  };
+  const { after, reviews } = await run(files);
+  expect([after["page.jsx"], after["voice.js"]]).toEqual([moved(files["page.jsx"]), files["voice.js"]]);
+  expect(reviews).toEqual(["voice.js:1"]);
+});
+
+test("a list of options in markup gains the new model, which takes over as the selected one", async () => {
+  const page = (options: string): string => `<select>\n${options}  <option value="gpt-5">GPT-5</option>\n</select>\n`;
+  const option = (id: string, label: string, extra = ""): string => `  <option value="${id}"${extra}>${label}</option>\n`;
+  const { after, reviews } = await run({ "route.js": ROUTE, "index.html": page(option(OLD, "Sonnet 4.6", " selected")) });
+  expect(after["index.html"]).toBe(page(option(NEW, "Sonnet 5.5", " selected") + option(OLD, "Sonnet 4.6")));
+  expect(reviews).toEqual([]);
+});
+
+test("a marker needs review until it is deleted or ignored", async () => {
+  const marked = `// TODO(tool-migrate): set CHAT_MODEL where it is deployed.\n${asking(`"${NEW}"`)}`;
+  const { reviews } = await run({ "a.js": marked, "b.js": `// tool-migrate-ignore leftover-reference: next week\n${marked}` });
+  expect(reviews).toEqual(["a.js:1"]);
+});

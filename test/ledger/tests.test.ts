@@ -1,0 +1,112 @@
+import { expect, test } from "vitest";
+import { CHECKOUT, Sandbox } from "../support/sandbox.js";
+import { CLIENT, NEW, OLD, asking, moved, run, type Files } from "./run.js";
+
+const SORT = `${CLIENT}
+export async function sort(text, api = client) {
+  const reply = await client.messages.create({
+    model: "${OLD}",
+    max_tokens: 300,
+    temperature: 0,
+    system: "You sort mail.",
+    tools: [{ name: "set_tray", input_schema: { type: "object", properties: { tray: { type: "string" } }, required: ["tray"] } }],
+    tool_choice: { type: "tool", name: "set_tray" },
+    messages: [{ role: "user", content: text }],
+  });
+  return reply.content[0].input;
+}
+`;
+
+const HEAD = `import { expect, test, vi } from "vitest";
+import { sort } from "./sort.js";
+const create = vi.hoisted(() => vi.fn());
+vi.mock("@anthropic-ai/sdk", () => ({ default: class { messages = { create }; } }));
+async function sent() {
+  create.mockResolvedValue({ content: [{ input: { tray: "in" } }] });
+  expect(await sort("Hello")).toEqual({ tray: "in" });
+  return create.mock.calls.at(-1)[0];
+}
+`;
+
+const EXPECTATIONS = `${HEAD}
+test("in parts", async () => {
+  const body = await sent();
+  const choice = body.tool_choice;
+  expect(body.model).toBe("${OLD}");
+  expect(choice.type).toBe("tool");
+  expect(choice.name).toBe("set_tray");
+  expect(body).toHaveProperty("temperature", 0);
+  expect(body.max_tokens).toBe(300);
+  expect(body.system).toBe("You sort mail.");
+});
+test("whole", async () => {
+  await sent();
+  expect(create).toHaveBeenCalledWith({
+    model: "${OLD}",
+    max_tokens: 300,
+    temperature: 0,
+    system: "You sort mail.",
+    tools: [{ name: "set_tray", input_schema: { type: "object", properties: { tray: { type: "string" } }, required: ["tray"] } }],
+    tool_choice: { type: "tool", name: "set_tray" },
+    messages: [{ role: "user", content: "Hello" }],
+  });
+});
+`;
+
+const SNAPSHOTS = `${HEAD}
+test("in a file", async () => {
+  expect({ ...(await sent()), tools: null }).toMatchSnapshot();
+});
+test("inline", async () => {
+  expect({ ...(await sent()), tools: null }).toMatchInlineSnapshot();
+});
+`;
+
+function runVitest(sandbox: Sandbox, ...flags: string[]): string {
+  const { status, stdout, stderr } = sandbox.run(process.execPath, [`${CHECKOUT}/node_modules/vitest/vitest.mjs`, "run", ...flags], { CI: "1" });
+  return status === 0 ? "passed" : stdout + stderr;
+}
+
+test("expectations, mocked replies and snapshots that passed before the run pass after it", { timeout: 120_000 }, async () => {
+  const sandbox = new Sandbox({ "sort.js": SORT, "a.test.js": EXPECTATIONS, "b.test.js": SNAPSHOTS });
+  expect(runVitest(sandbox, "--update")).toBe("passed");
+  const names = ["sort.js", "a.test.js", "b.test.js", "__snapshots__/b.test.js.snap"];
+  const { after, reviews } = await run(Object.fromEntries(names.map((name) => [name, sandbox.read(name)])));
+  expect(after["sort.js"]).toContain(NEW);
+  expect(reviews).toEqual([]);
+  sandbox.write(after);
+  expect(runVitest(sandbox)).toBe("passed");
+});
+
+async function repaired(body: string, files: Files = {}): Promise<[before: string, after: string | undefined]> {
+  const text = `import { test } from "node:test";\nimport { ask } from "./ask.js";\n${body}\n`;
+  const { after } = await run({ "ask.js": asking(`"${OLD}"`), "ask.test.js": text, ...files });
+  return [text, after["ask.test.js"]];
+}
+
+test.each([
+  `test("uses ${OLD}", () => assert.equal(sent().model, "${OLD}"));`,
+  `const ID = "${OLD}";\ntest("a", () => { mock({ [ID]: 1 }); expect(sent().model).to.equal(ID); });`,
+  `const body = { model: "${OLD}" };\ntest("a", (t) => t.like(sent(), body));`,
+  `test("a", () => { reply({ model: "${OLD}", stop_reason: "end_turn" }); expect(saved().by).toBe("${OLD}"); });`,
+])("an id that comes from the code moves: %s", async (body) => {
+  const [before, after] = await repaired(body);
+  expect(after).toBe(moved(before));
+});
+
+test.each([
+  `test("a", () => expect(save({ by: "${OLD}" }).by).toBe("${OLD}"));`,
+  `const row = () => ({ by: "${OLD}" });\ntest("a", () => expect(save(row()).by).toBe("${OLD}"));`,
+  `test("a", () => expect(priceOf("${OLD}")).toBe(3));`,
+  'test("with OpenAI", () => expect(sent().temperature).toBe(0.2));',
+])("a test's own data stays: %s", async (body) => {
+  const [before, after] = await repaired(body);
+  expect(after).toBe(before);
+});
+
+test("a test of a request that stays is left alone", async () => {
+  const text = 'import "./sort.js";\nimport { rate } from "./rate.js";\ntest("a", () => expect(rate().tool_choice).toEqual({ type: "tool", name: "set_rate" }));';
+  const rate = SORT.replace(OLD, "claude-haiku-4-5").replaceAll("set_tray", "set_rate").replace("function sort", "function rate");
+  const { after, reviews } = await run({ "sort.js": SORT, "rate.js": rate, "a.test.js": text });
+  expect([after["a.test.js"], reviews]).toEqual([text, []]);
+});
