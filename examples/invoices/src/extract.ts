@@ -1,8 +1,9 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { client, MODEL } from "./claude.js";
+import { costOf } from "./cost.js";
 import { recordInvoice, type Invoice } from "./tools.js";
 
-export async function extractInvoice(email: string): Promise<Invoice> {
+export async function extractInvoice(email: string): Promise<Invoice & { readBy: string; cost: number }> {
   const response = await client.messages.create({
     model: MODEL,
     max_tokens: 1024,
@@ -13,5 +14,5 @@ export async function extractInvoice(email: string): Promise<Invoice> {
     messages: [{ role: "user", content: email }],
   });
   const call = response.content[0] as Anthropic.ToolUseBlock;
-  return call.input as Invoice;
+  return { ...(call.input as Invoice), readBy: "claude-sonnet-4-6", cost: costOf(response.usage) };
 }
