@@ -1,4 +1,5 @@
 import type { Workspace } from "../files/workspace.js";
+import { namesModelOutsideCode } from "../files/config/files.js";
 import { findCandidates } from "../dialects/clues.js";
 import type { Options, Result } from "../model/result.js";
 
@@ -6,7 +7,7 @@ import type { Options, Result } from "../model/result.js";
 export async function planMigration(workspace: Workspace, options: Options): Promise<Result> {
   const candidates = findCandidates(workspace);
   const planned =
-    candidates.length === 0
+    candidates.length === 0 && !namesModelOutsideCode(workspace)
       ? { findings: [], requests: [], changes: [], effects: [], nextSteps: [], figures: [], prices: [] }
       : await (await import("./plan.js")).plan(workspace, candidates, options);
   const filesScanned = workspace.sources.filter((path) => workspace.includes(path)).length;

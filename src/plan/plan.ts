@@ -22,6 +22,7 @@ import { Job } from "./job.js";
 import { HOLD_MARKER, markerAt, staleMarkers } from "./markers.js";
 import { checkedChanges } from "./well-formed.js";
 import { ledger, type Leftovers } from "./ledger/index.js";
+import { leftMarkers } from "./ledger/markers.js";
 import { skippedFileNotes } from "./skipped-files.js";
 import { Locator } from "./locator.js";
 import { priceChanges } from "./ids/price-changes.js";
@@ -53,6 +54,7 @@ export async function plan(
     ...CHECKS.flatMap((check) => check(survey)),
     ...skippedFileNotes(board, candidates),
   ]);
+  entries.push(...leftMarkers(board, entries, candidates));
   const code = [...leftovers.edits.code, ...markerEdits(board, entries, candidates)];
   const changes = await formatChanges(project, finalChanges(board, planned, { ...leftovers.edits, code }));
   for (const [path, reason] of project.failures) workspace.skip(path, reason);
@@ -64,7 +66,7 @@ export async function plan(
       jobs.flatMap(({ nextSteps }) => nextSteps),
       (step) => JSON.stringify(step),
     ),
-    figures: figuresOf(board),
+    figures: figuresOf(board, leftovers),
     prices: priceChanges(jobs),
   };
 }
@@ -86,10 +88,10 @@ function settle(
   }
 }
 
-function figuresOf({ jobs, project }: Board): Figure[] {
+function figuresOf({ jobs, project }: Board, leftovers: Leftovers): Figure[] {
   const locator = new Locator(project.workspace);
-  const figures = jobs.flatMap((job) =>
-    job.figures.map(({ at, ...figure }) => ({ ...locator.locate(spotOf(at)), ...figure })),
+  const figures = [...jobs, leftovers].flatMap((writer) =>
+    writer.figures.map(({ at, ...figure }) => ({ ...locator.locate(spotOf(at)), ...figure })),
   );
   return uniqueBy(figures, (figure) => JSON.stringify(figure));
 }

@@ -67,11 +67,13 @@ test("a file outside the given paths is reported if a request reads it, and not 
 test("--keep-model and an ignore comment leave a default in silence", async () => {
   const kept = await run({ ...FROM_ENV, ".env.example": `CHAT_MODEL=${OLD}\n` }, { keepModel: true });
   const ignored = await run({ ...FROM_ENV, ".env.example": `# tool-migrate-ignore: pinned\nCHAT_MODEL=${OLD}\n` });
-  for (const { after, reviews } of [kept, ignored]) expect([after[".env.example"]?.includes(OLD), reviews]).toEqual([true, []]);
+  for (const { after, reviews } of [kept, ignored])
+    expect([after[".env.example"]?.includes(OLD), reviews]).toEqual([true, []]);
 });
 
 test("a script's own request moves only if nothing in it could break", async () => {
-  const curl = (rest: string): string => `curl https://api.anthropic.com/v1/messages -d '{"model": "claude-sonnet-5"${rest}\n`;
+  const curl = (rest: string): string =>
+    `curl https://api.anthropic.com/v1/messages -d '{"model": "claude-sonnet-5"${rest}\n`;
   const { after, reviews } = await run({
     "plain.sh": curl("}'"),
     "sampled.sh": curl(`, "temperature": 0}'`),

@@ -78,14 +78,21 @@ test("a default in the browser moves once the route suits it, but not one for an
 
 test("a list of options in markup gains the new model, which takes over as the selected one", async () => {
   const page = (options: string): string => `<select>\n${options}  <option value="gpt-5">GPT-5</option>\n</select>\n`;
-  const option = (id: string, label: string, extra = ""): string => `  <option value="${id}"${extra}>${label}</option>\n`;
-  const { after, reviews } = await run({ "route.js": ROUTE, "index.html": page(option(OLD, "Sonnet 4.6", " selected")) });
+  const option = (id: string, label: string, extra = ""): string =>
+    `  <option value="${id}"${extra}>${label}</option>\n`;
+  const { after, reviews } = await run({
+    "route.js": ROUTE,
+    "index.html": page(option(OLD, "Sonnet 4.6", " selected")),
+  });
   expect(after["index.html"]).toBe(page(option(NEW, "Sonnet 5.5", " selected") + option(OLD, "Sonnet 4.6")));
   expect(reviews).toEqual([]);
 });
 
 test("a marker needs review until it is deleted or ignored", async () => {
   const marked = `// TODO(tool-migrate): set CHAT_MODEL where it is deployed.\n${asking(`"${NEW}"`)}`;
-  const { reviews } = await run({ "a.js": marked, "b.js": `// tool-migrate-ignore leftover-reference: next week\n${marked}` });
+  const { reviews } = await run({
+    "a.js": marked,
+    "b.js": `// tool-migrate-ignore leftover-reference: next week\n${marked}`,
+  });
   expect(reviews).toEqual(["a.js:1"]);
 });

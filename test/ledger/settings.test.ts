@@ -8,7 +8,9 @@ const APP = {
 
 function queueing(setting: string, above = ""): Files {
   const call = `queue.add({ model: MODEL, max_tokens: 100, messages, ${setting} });`;
-  return { "later.js": `import { MODEL } from "./model.js";\nexport function later(queue, messages) {\n${above}${call}\n}` };
+  return {
+    "later.js": `import { MODEL } from "./model.js";\nexport function later(queue, messages) {\n${above}${call}\n}`,
+  };
 }
 
 test.each([
@@ -24,7 +26,10 @@ test.each([
 });
 
 test("an ignore comment frees the request", async () => {
-  const { after } = await run({ ...APP, ...queueing("temperature: 0", "// tool-migrate-ignore leftover-reference: a mock\n") });
+  const { after } = await run({
+    ...APP,
+    ...queueing("temperature: 0", "// tool-migrate-ignore leftover-reference: a mock\n"),
+  });
   expect(after["model.js"]).toContain(NEW);
 });
 

@@ -63,20 +63,28 @@ test("inline", async () => {
 `;
 
 function runVitest(sandbox: Sandbox, ...flags: string[]): string {
-  const { status, stdout, stderr } = sandbox.run(process.execPath, [`${CHECKOUT}/node_modules/vitest/vitest.mjs`, "run", ...flags], { CI: "1" });
+  const { status, stdout, stderr } = sandbox.run(
+    process.execPath,
+    [`${CHECKOUT}/node_modules/vitest/vitest.mjs`, "run", ...flags],
+    { CI: "1" },
+  );
   return status === 0 ? "passed" : stdout + stderr;
 }
 
-test("expectations, mocked replies and snapshots that passed before the run pass after it", { timeout: 120_000 }, async () => {
-  const sandbox = new Sandbox({ "sort.js": SORT, "a.test.js": EXPECTATIONS, "b.test.js": SNAPSHOTS });
-  expect(runVitest(sandbox, "--update")).toBe("passed");
-  const names = ["sort.js", "a.test.js", "b.test.js", "__snapshots__/b.test.js.snap"];
-  const { after, reviews } = await run(Object.fromEntries(names.map((name) => [name, sandbox.read(name)])));
-  expect(after["sort.js"]).toContain(NEW);
-  expect(reviews).toEqual([]);
-  sandbox.write(after);
-  expect(runVitest(sandbox)).toBe("passed");
-});
+test(
+  "expectations, mocked replies and snapshots that passed before the run pass after it",
+  { timeout: 120_000 },
+  async () => {
+    const sandbox = new Sandbox({ "sort.js": SORT, "a.test.js": EXPECTATIONS, "b.test.js": SNAPSHOTS });
+    expect(runVitest(sandbox, "--update")).toBe("passed");
+    const names = ["sort.js", "a.test.js", "b.test.js", "__snapshots__/b.test.js.snap"];
+    const { after, reviews } = await run(Object.fromEntries(names.map((name) => [name, sandbox.read(name)])));
+    expect(after["sort.js"]).toContain(NEW);
+    expect(reviews).toEqual([]);
+    sandbox.write(after);
+    expect(runVitest(sandbox)).toBe("passed");
+  },
+);
 
 async function repaired(body: string, files: Files = {}): Promise<[before: string, after: string | undefined]> {
   const text = `import { test } from "node:test";\nimport { ask } from "./ask.js";\n${body}\n`;
@@ -105,8 +113,11 @@ test.each([
 });
 
 test("a test of a request that stays is left alone", async () => {
-  const text = 'import "./sort.js";\nimport { rate } from "./rate.js";\ntest("a", () => expect(rate().tool_choice).toEqual({ type: "tool", name: "set_rate" }));';
-  const rate = SORT.replace(OLD, "claude-haiku-4-5").replaceAll("set_tray", "set_rate").replace("function sort", "function rate");
+  const text =
+    'import "./sort.js";\nimport { rate } from "./rate.js";\ntest("a", () => expect(rate().tool_choice).toEqual({ type: "tool", name: "set_rate" }));';
+  const rate = SORT.replace(OLD, "claude-haiku-4-5")
+    .replaceAll("set_tray", "set_rate")
+    .replace("function sort", "function rate");
   const { after, reviews } = await run({ "sort.js": SORT, "rate.js": rate, "a.test.js": text });
   expect([after["a.test.js"], reviews]).toEqual([text, []]);
 });

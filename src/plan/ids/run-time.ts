@@ -6,6 +6,7 @@ import { ts } from "../../syntax/compiler.js";
 import type { Board } from "../board.js";
 import type { Intent } from "../intent.js";
 import type { Job } from "../job.js";
+import { isReadFromTrackedFile } from "../ledger/defaults.js";
 
 const ENVIRONMENT = /\benv\b.*?([A-Z][A-Z\d_]+)\W*$/;
 const FROM_CLIENT =
@@ -43,6 +44,7 @@ function isPassedIn(value: Value): boolean {
 
 export function reportSources(job: Job, intent: Intent, board: Board, sources: readonly Value[]): void {
   const { request } = job;
+  if (isReadFromTrackedFile(board.project, request)) return;
   const id = idToDeploy(request, intent, board);
   const suits = `${intent.newId ? "The default moved, and the" : "The"} request suits the old and the new model alike.`;
   const variables = sources.filter(variableOf);

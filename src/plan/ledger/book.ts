@@ -4,7 +4,6 @@ import type { Note } from "../../dialects/note.js";
 import type { Edit } from "../../edits/edit.js";
 import { lineAbove, lineAfter } from "../../files/mentions.js";
 import { remember } from "../../model/remember.js";
-import type { Status } from "../../model/result.js";
 import type { TextEdit } from "../../model/text-edit.js";
 import type { Survey } from "../../requests/survey.js";
 import { spotOf, type Place } from "../../syntax/place.js";
@@ -22,6 +21,8 @@ export interface Repair {
   edits?: readonly Edit[];
   textEdits?: readonly TextEdit[];
   figures?: Job["figures"];
+  /** What it says of itself. */
+  notes?: readonly Note[];
 }
 
 export interface Move {
@@ -44,6 +45,7 @@ export class Book {
   /** Comments that were updated, and so need no hint. */
   readonly retold: { path: string; start: number; end: number }[] = [];
   readonly later: (() => void)[] = [];
+  private readonly passedOn: Note[] = [];
   private readonly said = new Map<string, Note[]>();
 
   constructor(
@@ -57,15 +59,16 @@ export class Book {
       const { path, offset } = spotOf(at);
       return status === "hint" && this.retold.some((it) => it.path === path && it.start <= offset && offset < it.end);
     };
-    return [...this.said.values()].flatMap((all) => {
+    const own = [...this.said.values()].flatMap((all) => {
       const notes = all.filter((note) => !isRetold(note));
       const [first] = notes;
-      if (!first || first.status === "fixed" || notes.length === 1) return notes;
+      if (!first || notes.length === 1) return notes;
       return { ...first, message: `${first.message} (${notes.length} times in this file.)` };
     });
+    return [...this.passedOn, ...own];
   }
 
-  note(status: Status, at: Place, message: string): void {
+  note(status: "review" | "hint", at: Place, message: string): void {
     if (this.isIgnored(at)) return;
     const key = [spotOf(at).path, status, message].join("\0");
     remember(this.said, key, () => []).push({ rule: RULE, status, at, message });
@@ -87,8 +90,8 @@ export class Book {
     return isBeside || (workspace.isSource(path) && this.board.isIgnored(at, RULE));
   }
 
-  /** Makes the repair and reports it, unless one of its edits is not allowed. */
-  fix(at: Place, message: string, { edits = [], textEdits = [], figures = [] }: Repair): boolean {
+  /** Makes the repair, unless one of its edits is not allowed. */
+  apply({ edits = [], textEdits = [], figures = [], notes = [] }: Repair): boolean {
     const places = [...edits.map((edit) => edit.at), ...textEdits.map(({ path, start }) => ({ path, offset: start }))];
     const { workspace } = this.board.project;
     const isAllowed = (place: Place): boolean => workspace.isWritable(spotOf(place).path) && !this.isIgnored(place);
@@ -96,8 +99,12 @@ export class Book {
     this.code.push(...edits);
     this.text.push(...textEdits);
     this.figures.push(...figures);
-    this.note("fixed", at, message);
+    this.passedOn.push(...notes);
     return true;
+  }
+
+  fix(at: Place, message: string, repair: Repair): boolean {
+    return this.apply({ notes: [{ rule: RULE, status: "fixed", at, message }], ...repair });
   }
 
   /** Without a `repair`, only the id itself is replaced. */

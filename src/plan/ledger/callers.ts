@@ -47,7 +47,9 @@ export function jobsNamedBy(board: Board, call: CallNode): Job[] {
   const namesOf = ({ request }: Job): string[] => functionNamesAround(request.outermostCall);
   const named = remember(jobsByName, board, () => index(board.jobs, namesOf)).get(calleeName(call) ?? "") ?? [];
   const { path } = sourceOf(call);
-  return named.filter(({ request }) => distanceTo(board.project, path, [sourceOf(request.outermostCall).path]) < Infinity);
+  return named.filter(
+    ({ request }) => distanceTo(board.project, path, [sourceOf(request.outermostCall).path]) < Infinity,
+  );
 }
 
 export function jobsBehind(board: Board, code: ts.Node, hops = MAX_HOPS): Job[] {

@@ -2,14 +2,16 @@
 import type { Model } from "../../claude/models.js";
 import { isCommentedOut, lineBefore } from "../../files/mentions.js";
 import { isEnvLike } from "../../model/secrets.js";
+import { entryOf } from "../../requests/ids/menu.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
+import { testWith } from "../../requests/ids/tests.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, dottedName, wrapped } from "../../syntax/nodes.js";
 import { planLeftover } from "../ids/leftover.js";
 import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
 import { wantedBy } from "./defaults.js";
-import { settleEntry, type Leftover } from "./entries.js";
+import { settleEntry } from "./entries.js";
 import { isRecordFile } from "./history.js";
 import { describedBy, isBesideRequestKeys, isLogged, jobsAround } from "./labels.js";
 import { accountForMarkup } from "./markup.js";
@@ -25,11 +27,12 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   const { board } = book;
   const { project } = board;
   const goal = goalFor(board, mention);
-  if (mention.model && !goal) return;
+  if (mention.exists && !goal) return;
   const source = project.source(file.path);
   const string = source && stringAt(source, mention);
   if (!string) {
-    if (MARKUP.test(file.path) && !isCommentedOut(file.text, mention.offset)) return accountForMarkup(book, file, mention);
+    if (MARKUP.test(file.path) && !isCommentedOut(file.text, mention.offset))
+      return accountForMarkup(book, file, mention);
     // A file that does not parse is reported as skipped.
     return book.hintAtText(mention);
   }
@@ -37,18 +40,26 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   if (SHOWN.test(nameOf(wrapped(string)) ?? "")) return book.hintAtText(mention);
   if (!isWhole(string, mention)) return accountForPart(book, file, mention, string, goal);
 
-  const plan = (to: string): Leftover => planLeftover(board, string, to);
-  const { kind } = plan(goal ? newIdFor(mention.id, goal, board.options) : mention.id);
-  if (!goal) return kind === "value" && book.covers(mention) ? reportUnknown(book, mention) : undefined;
-  if (kind === "value") accountForValue(book, mention, string, goal);
-  else if (book.covers(mention)) settleEntry(book, mention, goal, plan);
+  const isValue = !entryOf(string) && !testWith(string);
+  if (isValue && goal) return accountForValue(book, mention, string, goal);
+  if (!book.covers(mention)) return;
+  if (goal) settleEntry(book, mention, goal, (to) => planLeftover(board, string, to));
+  else if (isValue) reportUnknown(book, mention);
 }
 
 /** The id is a piece of a longer string: a sentence, a statement of SQL, or an id that is put together. */
-function accountForPart(book: Book, { text }: MentioningFile, mention: Mention, string: ts.LiteralLikeNode, goal?: Model): void {
+function accountForPart(
+  book: Book,
+  { text }: MentioningFile,
+  mention: Mention,
+  string: ts.LiteralLikeNode,
+  goal?: Model,
+): void {
   const jobs = goal && isLogged(string) ? jobsAround(book.board, string) : [];
   if (goal && jobs.length > 0 && moveLabel(book, mention, goal, jobs)) return;
-  const isSetting = /(?:\bDEFAULT\s+|\bmodel\\?["']?\s*[:=]\s*)\\?["']$|--model[ =]$/.test(lineBefore(text, mention.offset));
+  const isSetting = /(?:\bDEFAULT\s+|\bmodel\\?["']?\s*[:=]\s*)\\?["']$|--model[ =]$/.test(
+    lineBefore(text, mention.offset),
+  );
   if (/\s/.test(string.text) && !isSetting) return book.hintAtText(mention);
   if (!book.covers(mention)) return;
   if (!goal) return reportUnknown(book, mention);
@@ -89,11 +100,21 @@ function moveLabel(
     book.staying.add(mention);
     return true;
   }
-  const to = first.request.id === mention.id && first.aim?.newId ? first.aim.newId : newIdFor(mention.id, goal, book.board.options);
-  const repair = moved.length === described.length ? repairFor?.(to) : `Only some of the requests that this describes moved to ${to}. Record the reply's own \`model\` here.`;
+  const to =
+    first.request.id === mention.id && first.aim?.newId
+      ? first.aim.newId
+      : newIdFor(mention.id, goal, book.board.options);
+  const repair =
+    moved.length === described.length
+      ? repairFor?.(to)
+      : `Only some of the requests that this describes moved to ${to}. Record the reply's own \`model\` here.`;
   if (typeof repair === "string") book.leave(mention, "review", repair);
   else if (!book.move(mention, to, `This now names ${to}, the model that is called.`, repair)) {
-    book.leave(mention, "review", `This says ${mention.id}, but the request that it describes moved. Change it to ${to}.`);
+    book.leave(
+      mention,
+      "review",
+      `This says ${mention.id}, but the request that it describes moved. Change it to ${to}.`,
+    );
   }
   return true;
 }

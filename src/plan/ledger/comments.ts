@@ -44,7 +44,9 @@ function commentAfter(text: string, offset: number): { start: number; end: numbe
   const start = rest.search(TRAILING);
   // An odd number of quotes before it, besides the id's own, puts it inside a string.
   const isInString = (rest.slice(1, start).match(/["'`]/g)?.length ?? 0) % 2 === 1;
-  return start < 0 || isInString ? { start: offset, end: offset } : { start: offset + start, end: offset + rest.length };
+  return start < 0 || isInString
+    ? { start: offset, end: offset }
+    : { start: offset + start, end: offset + rest.length };
 }
 
 /** For each line that changes, the part of it that does. */

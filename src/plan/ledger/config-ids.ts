@@ -17,7 +17,7 @@ export function accountForStored(book: Book, stored: Stored): void {
   const { project } = board;
   const { mention, role, file } = stored;
   const goal = goalFor(board, mention);
-  if (mention.model && !goal) return;
+  if (mention.exists && !goal) return;
   const readers = board.jobs.filter(({ request }) => reads(project, request, stored));
   if (readers.length === 0 && !project.workspace.includes(file.path)) return;
   if (isPrivate(project.workspace, file.path)) return reportByKey(book, stored, goal, readers);
@@ -26,7 +26,8 @@ export function accountForStored(book: Book, stored: Stored): void {
   if ((role === "comment" && !isSample) || role === "prose") return book.hintAtText(mention);
   if (readers.length === 0 && isRecord(book, stored)) return;
   if (!goal) return role === "value" ? reportUnknown(book, mention) : undefined;
-  if (role === "entry") return settleEntry(book, mention, goal, (to) => planJsonRow(board, file.path, mention.offset, to));
+  if (role === "entry")
+    return settleEntry(book, mention, goal, (to) => planJsonRow(board, file.path, mention.offset, to));
   if (readers.length > 0) return moveStored(book, stored, goal, readers);
   if (isPlainScriptRequest(stored)) return moveDefault(book, mention, goal, []);
   const passers = isFormDefault(stored) ? openReaders(board, file.path) : [];

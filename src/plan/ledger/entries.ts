@@ -1,14 +1,14 @@
 /** An old id in a table, a list or a condition is history once the new id stands beside it. */
 import type { Model } from "../../claude/models.js";
 import { needsProfile, newIdFor } from "../../requests/ids/new-id.js";
-import type { planLeftover } from "../ids/leftover.js";
-import type { Book } from "./book.js";
+import { isReadyForOffers } from "../ids/follow-id.js";
+import type { Leftover } from "../ids/leftover.js";
+import type { Book, Repair } from "./book.js";
 import { mentioningFiles, type Mention } from "./mentions.js";
 import { goalFor, openReaders, suits } from "./readers.js";
 
-export type Leftover = ReturnType<typeof planLeftover>;
-
-type Planner = (to: string) => Leftover | undefined;
+export type EntryPlan = Leftover & Repair;
+type Planner = (to: string) => EntryPlan | undefined;
 
 export function settleEntry(book: Book, mention: Mention, goal: Model, planFor: Planner): void {
   book.later.push(() => settle(book, mention, goal, planFor));
@@ -20,17 +20,15 @@ function settle(book: Book, mention: Mention, goal: Model, planFor: Planner): vo
   const to = newIdFor(mention.id, goal, board.options, readers[0]?.request.sink);
   const plan = planFor(to);
   if (plan?.isSettled || hasCurrentKin(book, mention, goal)) return;
-  const isWaiting = board.jobs.some(
-    (job) => job.status === "held" && (job.request.model === mention.model || readers.includes(job)),
-  );
+  const isWaiting =
+    !isReadyForOffers(board) || board.jobs.some((job) => job.status === "held" && job.request.model === mention.model);
   const isWanted = book.inUse.has(goal) || (readers.length > 0 && plan?.kind !== "condition");
   // With no request in sight, nothing shows that the list is not in use.
   if (isWaiting || (!isWanted && (board.jobs.length > 0 || plan?.kind === "condition"))) return;
 
   const isSafe = isWanted && readers.every((job) => suits(job, goal)) && !needsProfile(to, readers[0]?.request.sink);
   const [hold] = plan?.holds ?? [];
-  const [fixed] = plan?.fixed ?? [];
-  if (isSafe && plan && fixed && !hold && book.fix(fixed.at, fixed.message, plan)) return;
+  if (isSafe && plan && !hold && book.apply(plan)) return;
   const message = hold
     ? `${hold.reason} ${hold.step ?? hold.remedy}`
     : `Older models are listed here, and ${goal.id} is not. Add it, once the requests that use this list suit it.`;

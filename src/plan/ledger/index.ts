@@ -68,7 +68,11 @@ function withoutRequests(book: Book, files: readonly MentioningFile[]): Mention[
     remember(ids, node, () => []).push(job);
   }
   return files.flatMap(({ path, mentions }) => {
-    const ids = [...(idsByFile.get(path) ?? [])].map(([node, jobs]) => ({ start: node.getStart(), end: node.end, jobs }));
+    const ids = [...(idsByFile.get(path) ?? [])].map(([node, jobs]) => ({
+      start: node.getStart(),
+      end: node.end,
+      jobs,
+    }));
     return mentions.filter((mention) => {
       const jobs = ids.find(({ start, end }) => start <= mention.offset && mention.offset < end)?.jobs ?? [];
       return !isAccountedFor(book, mention, jobs);
@@ -83,7 +87,9 @@ function isAccountedFor(book: Book, mention: Mention, jobs: readonly Job[]): boo
     return true;
   }
   const isReported = ({ status, notes, request }: Job): boolean =>
-    status === "held" || status === "ignored" || notes.some((it) => it.status === "review" && it.at === request.idValue?.node);
+    status === "held" ||
+    status === "ignored" ||
+    notes.some((it) => it.status === "review" && it.at === request.idValue?.node);
   if (!jobs.some(isReported)) return false;
   book.staying.add(mention);
   return true;

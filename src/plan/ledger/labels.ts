@@ -9,7 +9,8 @@ import { jobsBehind } from "./callers.js";
 import { outermostValue } from "./roles.js";
 
 const REQUEST_KEY = /^(?:messages|system|tools|max_?(?:output_?)?tokens|temperature|top_?[pk]|tool_?choice|thinking)$/i;
-const RECORDER = /(?:^|\.|_)(?:log|record|track|capture|audit|insert|upsert|save|emit|console\.)|(?:Usage|Cost|Log)\w*$/;
+const RECORDER =
+  /(?:^|\.|_)(?:log|record|track|capture|audit|insert|upsert|save|emit|console\.)|(?:Usage|Cost|Log)\w*$/;
 /** How many variables may lie between a reply and the record of it. */
 const MAX_STEPS = 4;
 
@@ -49,7 +50,8 @@ function repliesIn(board: Board, code: ts.Node, steps: number): Job[] {
   const names = steps === 0 ? [] : descendants(code, ts.isIdentifier).filter(isReference);
   const variables = names.flatMap((name) => {
     const declaration = declarationOf(name);
-    const variable = declaration && !ts.isParameter(declaration) && ts.findAncestor(declaration, ts.isVariableDeclaration);
+    const variable =
+      declaration && !ts.isParameter(declaration) && ts.findAncestor(declaration, ts.isVariableDeclaration);
     return variable && variable.initializer && enclosingFunction(variable) ? variable.initializer : [];
   });
   return [...new Set(variables)].flatMap((initializer) => {
@@ -69,5 +71,7 @@ export function jobsAround(board: Board, node: ts.Node): Job[] {
 
 export function isLogged(text: ts.Node): boolean {
   const call = ts.findAncestor(text, (node) => ts.isCallExpression(node) || ts.isStatement(node));
-  return call !== undefined && ts.isCallExpression(call) && /\b(?:console|log|logger)\b/.test(dottedName(call.expression));
+  return (
+    call !== undefined && ts.isCallExpression(call) && /\b(?:console|log|logger)\b/.test(dottedName(call.expression))
+  );
 }

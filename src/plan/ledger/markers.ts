@@ -24,7 +24,9 @@ export function leftMarkers(board: Board, said: readonly Note[], candidates: rea
         const isQuoted = /["'`]$/.test(lineBefore(text, offset));
         const at = { path, offset };
         if (isCurrent || isQuoted || comment.startsWith(HOLD_MARKER) || board.isIgnored(at, RULE)) return [];
-        return [{ rule: RULE, status: "review", at, message: "A marker is left here. Do what it says, then delete it." }];
+        return [
+          { rule: RULE, status: "review", at, message: "A marker is left here. Do what it says, then delete it." },
+        ];
       });
     });
 }

@@ -2,8 +2,9 @@
 import { retell } from "../../claude/retell.js";
 import { lineAfter, lineBefore } from "../../files/mentions.js";
 import type { TextEdit } from "../../model/text-edit.js";
-import type { Book } from "./book.js";
-import { settleEntry, type Leftover } from "./entries.js";
+import { following } from "../ids/following.js";
+import { RULE, type Book } from "./book.js";
+import { settleEntry, type EntryPlan } from "./entries.js";
 import type { Mention, MentioningFile } from "./mentions.js";
 import { goalFor, reportUnreached } from "./readers.js";
 
@@ -21,12 +22,17 @@ export function accountForMarkup(book: Book, file: MentioningFile, mention: Ment
 }
 
 /** A copy of the family's first option, above it. It takes over `selected`, as the first of a list does by itself. */
-function newOption({ board }: Book, { path, text, mentions }: MentioningFile, mention: Mention, to: string): Leftover | undefined {
+function newOption(
+  { board }: Book,
+  { path, text, mentions }: MentioningFile,
+  mention: Mention,
+  to: string,
+): EntryPlan | undefined {
   const { model, offset, end } = mention;
   const goal = goalFor(board, mention);
   const isOption = (it: Mention): boolean => OPTION_START.test(lineBefore(text, it.offset));
   const first = mentions.find((it) => it.model?.family === model?.family && isOption(it));
-  const plan: Leftover = { kind: "entry", isSettled: first !== mention, edits: [], textEdits: [], figures: [], fixed: [], holds: [] };
+  const plan: EntryPlan = { ...following(), kind: "entry", isSettled: first !== mention };
   if (plan.isSettled) return plan;
 
   const [before, after] = [lineBefore(text, offset), lineAfter(text, end)];
@@ -38,6 +44,11 @@ function newOption({ board }: Book, { path, text, mentions }: MentioningFile, me
   const line = retell(before, model, goal) + to + retell(after, model, goal);
   const textEdits: TextEdit[] = [{ path, start, end: start, text: line + eol }];
   const selected = /\sselected(?:=["']\w*["'])?(?=[\s>])/.exec(text.slice(start, lineEnd));
-  if (selected) textEdits.push({ path, start: start + selected.index, end: start + selected.index + selected[0].length, text: "" });
-  return { ...plan, textEdits, fixed: [{ at: mention, message: `Added ${to} to this list.` }] };
+  if (selected)
+    textEdits.push({ path, start: start + selected.index, end: start + selected.index + selected[0].length, text: "" });
+  return {
+    ...plan,
+    textEdits,
+    notes: [{ rule: RULE, status: "fixed", at: mention, message: `Added ${to} to this list.` }],
+  };
 }

@@ -1,6 +1,6 @@
 /** Every place where the project's text spells a Claude model id. */
 import { MODEL_ID, modelIn } from "../../claude/model-names.js";
-import { findModel, type Model } from "../../claude/models.js";
+import { findMisdated, findModel, type Model } from "../../claude/models.js";
 import { partsOf } from "../../claude/spelling.js";
 import { isGenerated } from "../../files/classify.js";
 import { configFiles, formatOf, namesModel, type Format } from "../../files/config/files.js";
@@ -14,8 +14,9 @@ export interface Mention extends Spot {
   end: number;
   /** With the prefix of its platform or router. */
   id: string;
-  /** Undefined if no model has this id. */
+  /** The model that it stands for, even with a made-up date. */
   model: Model | undefined;
+  exists: boolean;
 }
 
 export interface MentioningFile {
@@ -54,7 +55,7 @@ function mentionAt(path: string, text: string, { 0: name, index }: RegExpExecArr
   const offset = index - prefix.length;
   // Prose and other gateways write a version with a dot.
   const model = findModel(id) ?? (/\d\.\d/.test(name) ? modelIn(name) : undefined);
-  return { path, offset, end: offset + id.length, id, model };
+  return { path, offset, end: offset + id.length, id, model: model ?? findMisdated(id), exists: model !== undefined };
 }
 
 /** The longest end of `before` that platforms and routers put in front of a name. */

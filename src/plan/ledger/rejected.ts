@@ -29,7 +29,8 @@ export function sentKeyOf(key: string): string | undefined {
 export function isRejected(sentKey: string, written: ts.Expression, model: Model): boolean {
   const value = unwrap(written);
   const code = value.getText();
-  if (sentKey === "tool_choice") return !model.forcing && /["'](?:any|tool|required|function)["']|\b(?:tool|any):/.test(code);
+  if (sentKey === "tool_choice")
+    return !model.forcing && /["'](?:any|tool|required|function)["']|\b(?:tool|any):/.test(code);
   if (sentKey === "thinking") {
     const hasBudget = /\bbudget_?tokens\b/i.test(code) && !model.thinking.includes("enabled");
     return hasBudget || (/["']disabled["']/.test(code) && !model.thinking.includes("disabled"));

@@ -8,7 +8,8 @@ import { isTimeKey } from "./history.js";
 import type { Mention } from "./mentions.js";
 
 /** A callee that keeps a value for later, or reads a setting with a default. */
-const KEEPER = /(?:^|\.)(?:use[A-Z]\w*|set[A-Z]\w*|ref|reactive|writable|signal|atom|\$state|default|get|option|freeze)$/;
+const KEEPER =
+  /(?:^|\.)(?:use[A-Z]\w*|set[A-Z]\w*|ref|reactive|writable|signal|atom|\$state|default|get|option|freeze)$/;
 
 /** The string, or the piece of a template, that holds the mention. */
 export function stringAt({ strings }: Source, { offset }: Mention): ts.LiteralLikeNode | undefined {

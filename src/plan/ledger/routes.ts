@@ -29,7 +29,8 @@ export interface Hit {
   value: ts.Expression;
 }
 
-const OTHER_MODEL = /["'`/](?:gpt-|o\d\b|gemini|llama|mistral|deepseek|grok|qwen|command-|sonar|amazon\.)|\b(?:openai|google|groq)\(/i;
+const OTHER_MODEL =
+  /["'`/](?:gpt-|o\d\b|gemini|llama|mistral|deepseek|grok|qwen|command-|sonar|amazon\.)|\b(?:openai|google|groq)\(/i;
 const OTHER_CALL = /\bgenerateContent|\bgetGenerativeModel|\bChat(?:OpenAI|Google|Vertex|Groq|Ollama|Mistral)/;
 /** What stands below these keys is content or data, not a setting. */
 const CONTENT_KEY = /^(?:messages|system|prompt|content|tools|input_schema|inputSchema|schema|properties|metadata)$/;
@@ -37,9 +38,14 @@ const CONTENT_KEY = /^(?:messages|system|prompt|content|tools|input_schema|input
 export function isOtherProviders({ node }: Hit): boolean {
   const whole = wholeAround(node);
   const call = callTaking(whole);
-  const model = ts.isObjectLiteralExpression(whole) ? (propertyOf(whole, "model") ?? propertyOf(whole, "modelId")) : undefined;
+  const model = ts.isObjectLiteralExpression(whole)
+    ? (propertyOf(whole, "model") ?? propertyOf(whole, "modelId"))
+    : undefined;
   const names = model?.getText() ?? "";
-  return (OTHER_MODEL.test(names) && !/claude/i.test(names)) || (call !== undefined && OTHER_CALL.test(dottedName(call.expression)));
+  return (
+    (OTHER_MODEL.test(names) && !/claude/i.test(names)) ||
+    (call !== undefined && OTHER_CALL.test(dottedName(call.expression)))
+  );
 }
 
 export function mayReach(board: Board, hit: Hit, job: Job): boolean {
@@ -60,7 +66,9 @@ function overrides({ settings }: Job, { sentKey }: Hit): boolean {
 /** The outermost literal that the property is a part of. */
 function wholeAround(node: ts.Node): ts.Node {
   const isInside = ({ parent }: ts.Node): boolean =>
-    ts.isExpression(parent) ? !isCall(parent) && !isFunction(parent) && !isAssignment(parent) : ts.isPropertyAssignment(parent) || ts.isSpreadAssignment(parent);
+    ts.isExpression(parent)
+      ? !isCall(parent) && !isFunction(parent) && !isAssignment(parent)
+      : ts.isPropertyAssignment(parent) || ts.isSpreadAssignment(parent);
   return isAssignment(node) ? node : (ts.findAncestor(node, (it) => !isInside(it)) ?? node);
 }
 
@@ -82,10 +90,13 @@ function usesIdOf({ request, aim }: Job, code: ts.Node): boolean {
   if (!holder || request.levels.some(({ call }) => contains(holder, call)) || contains(holder, code)) return false;
   const isHolder = (name: ts.Identifier): boolean => {
     const declaration = declarationOf(name);
-    const isImported = sourceOf(name) !== sourceOf(holder) && declaration !== undefined && ts.isImportSpecifier(declaration);
+    const isImported =
+      sourceOf(name) !== sourceOf(holder) && declaration !== undefined && ts.isImportSpecifier(declaration);
     return isImported ? (declaration.propertyName ?? declaration.name).text === keyOf(holder) : declaration === holder;
   };
-  const isRequest = descendants(code, ts.isObjectLiteralElement).some((it) => /^(?:messages|prompt|max_?tokens)$/i.test(keyOf(it) ?? ""));
+  const isRequest = descendants(code, ts.isObjectLiteralElement).some((it) =>
+    /^(?:messages|prompt|max_?tokens)$/i.test(keyOf(it) ?? ""),
+  );
   return isRequest && namesIn(code).some(isHolder);
 }
 
@@ -110,9 +121,13 @@ function feeds(job: Job, { node }: Hit, whole: ts.Node): boolean {
     helpers.includes(calleeName(call) ?? "") &&
     namesIn(call).some((name) => parts.some((part) => part !== name && declarationOf(part) === declarationOf(name)));
   const isImported = (part: ts.Identifier): boolean =>
-    part.text === keyOf(target) && sourceOf(part) !== sourceOf(target) && ts.isImportSpecifier(declarationOf(part) ?? part);
+    part.text === keyOf(target) &&
+    sourceOf(part) !== sourceOf(target) &&
+    ts.isImportSpecifier(declarationOf(part) ?? part);
   const callers = job.request.levels.flatMap(({ call }) => enclosingFunction(call) ?? []);
-  return parts.some(isImported) || (helpers.length > 0 && callers.some((fn) => descendants(fn, isCall).some(takesPart)));
+  return (
+    parts.some(isImported) || (helpers.length > 0 && callers.some((fn) => descendants(fn, isCall).some(takesPart)))
+  );
 }
 
 /** The variable, parameter or function whose value gets the setting. */
@@ -151,6 +166,8 @@ function wholeNamesIn(code: ts.Node): ts.Identifier[] {
     if (it === code || ts.isSpreadAssignment(it)) return "quit";
     return ts.isObjectLiteralElement(it) && keyOf(it) !== "body";
   };
-  const isRead = (name: ts.Identifier): boolean => ts.isPropertyAccessExpression(name.parent) || ts.isConditionalExpression(name.parent) && name.parent.condition === name;
+  const isRead = (name: ts.Identifier): boolean =>
+    ts.isPropertyAccessExpression(name.parent) ||
+    (ts.isConditionalExpression(name.parent) && name.parent.condition === name);
   return namesIn(code).filter((name) => !isRead(name) && !ts.findAncestor(name, isOneValue));
 }

@@ -28,8 +28,10 @@ export interface Expectation {
   isExact: boolean;
 }
 
-const COMPARES = /^(?:(?:t\.)?assert(?:\.strict)?\.|t\.|assert)?(?:(?:partial)?(?:[dD]eep)?(?:[sS]trict)?[eE]quals?|is|like|(?:Object)?Match|same)$/;
-const PARTIAL = /^(?:toMatchObject|objectContaining|include|contain|like|match|assertObjectMatch|partial\w+|calledWithMatch)$/;
+const COMPARES =
+  /^(?:(?:t\.)?assert(?:\.strict)?\.|t\.|assert)?(?:(?:partial)?(?:[dD]eep)?(?:[sS]trict)?[eE]quals?|is|like|(?:Object)?Match|same)$/;
+const PARTIAL =
+  /^(?:toMatchObject|objectContaining|include|contain|like|match|assertObjectMatch|partial\w+|calledWithMatch)$/;
 const TEST_CALL = /^(?:it|test|Deno\.test|t\.test)(?:\.|$)/;
 
 const assertionsBySource = new WeakMap<Source, Assertion[]>();
@@ -45,7 +47,8 @@ function expectCall(call: ts.CallExpression): Assertion | undefined {
   let root: ts.Expression = call.expression;
   for (; ts.isPropertyAccessExpression(root); root = root.expression) chain.unshift(root.name.text);
   const matcher = chain.at(-1);
-  if (!matcher || !ts.isCallExpression(root) || !/^expect(?:\.soft)?$/.test(dottedName(root.expression))) return undefined;
+  if (!matcher || !ts.isCallExpression(root) || !/^expect(?:\.soft)?$/.test(dottedName(root.expression)))
+    return undefined;
   const [subject] = root.arguments;
   const isNegated = chain.includes("not");
   return subject && { call, matcher, subject, expected: call.arguments, isNegated, isJest: /^to[A-Z]/.test(matcher) };
@@ -111,7 +114,11 @@ function within(outer: Expectation): Expectation[] {
     return inner && isTransparent ? within({ ...outer, value: inner, isExact: name.startsWith("JSON") }) : [own];
   }
   if (ts.isArrayLiteralExpression(value)) {
-    const items = value.elements.map((item, index) => ({ ...outer, path: [...outer.path, String(index)], value: item }));
+    const items = value.elements.map((item, index) => ({
+      ...outer,
+      path: [...outer.path, String(index)],
+      value: item,
+    }));
     return [own, ...items.flatMap((item) => within({ ...item, property: undefined }))];
   }
   if (!ts.isObjectLiteralExpression(value)) return [own];

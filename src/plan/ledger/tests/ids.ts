@@ -114,7 +114,9 @@ function roleOf(source: Source, node: ts.Node): Role {
   const call = callTaking(node);
   if (call && call === testAround(node)) return "title";
   const assertions = assertionsIn(source);
-  const isExpected = assertions.some(({ expected }) => expected.some((it) => contains(it, node) && !isInputTo(node, it)));
+  const isExpected = assertions.some(({ expected }) =>
+    expected.some((it) => contains(it, node) && !isInputTo(node, it)),
+  );
   if (isExpected || isInExpectedConstant(source, node)) return "expected";
   const isKey = ts.isComputedPropertyName(parent) || (ts.isPropertyAssignment(parent) && parent.name === node);
   if (isKey || isEquality(parent) || ts.isCaseClause(parent)) return "branch";
@@ -132,7 +134,8 @@ function isInExpectedConstant(source: Source, node: ts.Node): boolean {
   const variable = ts.findAncestor(node, ts.isVariableDeclaration);
   if (!variable || !isNamed(variable) || declarationOf(variable.name) !== variable) return false;
   const assertions = assertionsIn(source);
-  const isExpected = (use: ts.Node): boolean => assertions.some(({ expected }) => expected.some((it) => contains(it, use)));
+  const isExpected = (use: ts.Node): boolean =>
+    assertions.some(({ expected }) => expected.some((it) => contains(it, use)));
   if (!referencesTo(variable).every(isExpected)) return false;
   return assertions.flatMap(expectationsOf).some(({ value }) => wrapped(value) === node);
 }

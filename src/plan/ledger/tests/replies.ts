@@ -9,7 +9,9 @@ import { assertionsIn, resolved } from "./assertions.js";
 import type { TestFile } from "./subjects.js";
 
 export function repairReplies(book: Book, { jobs, source }: TestFile): void {
-  const readsByType = jobs.some(({ edits }) => edits.some(({ rule }) => /^(?:content-index|missing-tool-call)$/.test(rule)));
+  const readsByType = jobs.some(({ edits }) =>
+    edits.some(({ rule }) => /^(?:content-index|missing-tool-call)$/.test(rule)),
+  );
   if (!readsByType) return;
   const expected = assertionsIn(source).flatMap((assertion) => assertion.expected);
   for (const { parent: property } of spellingsOf(source, "content")) {
@@ -17,7 +19,8 @@ export function repairReplies(book: Book, { jobs, source }: TestFile): void {
     if (isOtherShape(property.parent) || expected.some((it) => contains(it, property))) continue;
     const content = valueOfProperty(property);
     const blocks = content && resolved(content);
-    for (const item of blocks && ts.isArrayLiteralExpression(blocks) ? blocks.elements : []) addType(book, resolved(item));
+    for (const item of blocks && ts.isArrayLiteralExpression(blocks) ? blocks.elements : [])
+      addType(book, resolved(item));
   }
 }
 
@@ -27,7 +30,8 @@ function isOtherShape(message: ts.Node): boolean {
 }
 
 function addType(book: Book, block: ts.Expression): void {
-  if (!ts.isObjectLiteralExpression(block) || propertyOf(block, "type") || block.properties.some(ts.isSpreadAssignment)) return;
+  if (!ts.isObjectLiteralExpression(block) || propertyOf(block, "type") || block.properties.some(ts.isSpreadAssignment))
+    return;
   const type = (propertyOf(block, "text") && "text") ?? (propertyOf(block, "input") && "tool_use");
   if (!type) return;
   const edits = [addItem(block, `${keyCode("type", block)}: ${stringCode(type, block)}`, undefined)];

@@ -1,6 +1,15 @@
 /** A test that expects a request's settings expects them as they are after the run. */
 import { keyCode, objectCode, stringCode, escaped } from "../../../edits/code.js";
-import { addItem, append, prepend, removeItem, replace, replaceString, splice, type Edit } from "../../../edits/edit.js";
+import {
+  addItem,
+  append,
+  prepend,
+  removeItem,
+  replace,
+  replaceString,
+  splice,
+  type Edit,
+} from "../../../edits/edit.js";
 import { styleAt } from "../../../edits/style.js";
 import type { RuleName } from "../../../model/result.js";
 import { ts } from "../../../syntax/compiler.js";
@@ -90,7 +99,12 @@ function isInWholeChoice({ property }: Expectation): boolean {
 }
 
 function choice(edits: () => Edit[]): Repairer {
-  return { rule: "forced-tool-choice", what: "tool choice", change: ({ settings }) => settings.get("tool_choice") ?? settings.get("toolChoice") ?? settings.get("toolConfig"), edits };
+  return {
+    rule: "forced-tool-choice",
+    what: "tool choice",
+    change: ({ settings }) => settings.get("tool_choice") ?? settings.get("toolChoice") ?? settings.get("toolConfig"),
+    edits,
+  };
 }
 
 function autoChoice(value: ts.Expression): Edit[] {
@@ -115,13 +129,16 @@ function absent({ assertion: { call, isJest, matcher, expected }, property }: Ex
   const name = ts.isPropertyAccessExpression(call.expression) ? call.expression.name : call.expression;
   const [first] = expected;
   if (!first) return [];
-  if (matcher === "toHaveProperty") return [splice(call, name.getStart(), call.end, `not.${matcher}(${first.getText()})`)];
+  if (matcher === "toHaveProperty")
+    return [splice(call, name.getStart(), call.end, `not.${matcher}(${first.getText()})`)];
   return [isJest ? splice(call, name.getStart(), call.end, "toBeUndefined()") : replace(first, "undefined")];
 }
 
 function sampling(expectation: Expectation, key: string): Repairer {
   const isRemoved = ({ settings }: Job): boolean =>
-    [...settings].some(([path, value]) => value === undefined && sentKeyOf(path.split(".").at(-1) ?? "") === sentKeyOf(key));
+    [...settings].some(
+      ([path, value]) => value === undefined && sentKeyOf(path.split(".").at(-1) ?? "") === sentKeyOf(key),
+    );
   return {
     rule: "sampling",
     what: `settings, without \`${key}\``,
@@ -150,11 +167,20 @@ function limit(value: ts.NumericLiteral): Repairer {
 
 function instruction({ value, assertion, property }: Expectation): Repairer {
   const edits = (sentence: string): Edit[] | undefined => {
-    if (ts.isStringLiteralLike(value)) return [splice(value, value.end - 1, value.end - 1, escaped(sentence, value.getText().charAt(0)))];
+    if (ts.isStringLiteralLike(value))
+      return [splice(value, value.end - 1, value.end - 1, escaped(sentence, value.getText().charAt(0)))];
     if (!assertion.isJest || ts.isArrayLiteralExpression(value)) return undefined;
     // The program's own constant may have gained the sentence, or not.
     const method = property ? undefined : asMethodCall(assertion.call);
-    if (method) return [splice(assertion.call, assertion.call.expression.end - method.name.length, assertion.call.expression.end, "toContain")];
+    if (method)
+      return [
+        splice(
+          assertion.call,
+          assertion.call.expression.end - method.name.length,
+          assertion.call.expression.end,
+          "toContain",
+        ),
+      ];
     const key = property && ts.isShorthandPropertyAssignment(property) ? "system: " : "";
     return [prepend(value, `${key}expect.stringContaining(`), append(value, ")")];
   };
@@ -168,34 +194,51 @@ function replaced(key: string, value: ts.Expression): Repairer {
     change: ({ settings }) => (settings.has(key) ? { now: settings.get(key) } : undefined),
     edits: ({ now }: { now: unknown }) => {
       const { parent } = value;
-      return [now === undefined && ts.isPropertyAssignment(parent) ? removeItem(parent) : replace(value, jsonCode(now, value))];
+      return [
+        now === undefined && ts.isPropertyAssignment(parent)
+          ? removeItem(parent)
+          : replace(value, jsonCode(now, value)),
+      ];
     },
   };
 }
 
 /** The keys that an exactly expected body has gained. */
 function additions({ assertion }: Expectation, body: ts.ObjectLiteralExpression, file: TestFile): Repairer[] {
-  const add = (key: string, code: string): Edit[] => [addItem(body, `${keyCode(key, body)}: ${code}`, propertyOf(body, "max_tokens"))];
+  const add = (key: string, code: string): Edit[] => [
+    addItem(body, `${keyCode(key, body)}: ${code}`, propertyOf(body, "max_tokens")),
+  ];
   const isWhole = propertyOf(body, "model") !== undefined;
   const settings = ADDED_KEYS.filter((key) => !propertyOf(body, key)).map((key): Repairer => ({
     rule: "thinking",
     what: `\`${key}\``,
-    change: (job) => (isWhole && !file.mocksWrapperOf(job)) || file.visibleCode(job).includes(key) ? job.settings.get(key) : undefined,
+    change: (job) =>
+      (isWhole && !file.mocksWrapperOf(job)) || file.visibleCode(job).includes(key) ? job.settings.get(key) : undefined,
     edits: (value: unknown) => add(key, jsonCode(value, body)),
   }));
   const system: Repairer = {
     rule: "forced-tool-choice",
     what: "system prompt",
     change: (job) => job.instruction,
-    edits: (sentence: string) => add("system", assertion.isJest ? "expect.any(String)" : stringCode(sentence.trim(), body)),
+    edits: (sentence: string) =>
+      add("system", assertion.isJest ? "expect.any(String)" : stringCode(sentence.trim(), body)),
   };
   return propertyOf(body, "system") ? settings : [...settings, system];
 }
 
 function strictTool(tool: ts.ObjectLiteralExpression): Repairer {
-  const nameIn = (node: ts.Node): string | undefined => ts.isObjectLiteralExpression(node) ? propertyOf(node, "name")?.getText().match(/["'`]([\w-]+)["'`]$/)?.[1] : undefined;
+  const nameIn = (node: ts.Node): string | undefined =>
+    ts.isObjectLiteralExpression(node)
+      ? propertyOf(node, "name")
+          ?.getText()
+          .match(/["'`]([\w-]+)["'`]$/)?.[1]
+      : undefined;
   const closings = (node: ts.Node): Edit[] => {
-    const isOpen = ts.isObjectLiteralExpression(node) && keyOf(node.parent) !== "properties" && keyIn(node, "properties") && !keyIn(node, "additionalProperties");
+    const isOpen =
+      ts.isObjectLiteralExpression(node) &&
+      keyOf(node.parent) !== "properties" &&
+      keyIn(node, "properties") &&
+      !keyIn(node, "additionalProperties");
     const edits = isOpen ? [addItem(node, "additionalProperties: false", node.properties.at(-1))] : [];
     ts.forEachChild(node, (child) => void edits.push(...closings(child)));
     return edits;
@@ -204,7 +247,10 @@ function strictTool(tool: ts.ObjectLiteralExpression): Repairer {
     rule: "strict-tool",
     what: "strict tool",
     change: (job) => [...job.strictTools.keys()].some((it) => nameIn(it) === nameIn(tool)) || undefined,
-    edits: () => [...(keyIn(tool, "strict") ? [] : [addItem(tool, "strict: true", propertyOf(tool, "name"))]), ...closings(tool)],
+    edits: () => [
+      ...(keyIn(tool, "strict") ? [] : [addItem(tool, "strict: true", propertyOf(tool, "name"))]),
+      ...closings(tool),
+    ],
   };
 }
 

@@ -20,7 +20,8 @@ export function repairSnapshots(book: Book, file: TestFile, path: string, text: 
     const members = membersAround(text, index, indent);
     const body = text.slice(members[0]?.start, members.at(-1)?.end);
     const isSame = (job: Job): boolean =>
-      hadLimit(job, Number(tokens)) && (job.request.id === undefined || !body.includes('"model"') || body.includes(job.request.id));
+      hadLimit(job, Number(tokens)) &&
+      (job.request.id === undefined || !body.includes('"model"') || body.includes(job.request.id));
     const jobs = file.jobs.filter(isSame);
     const editsOf = (job: Job): Splice[] => (job.aim ? bodyEdits(job, text, members, indent) : []);
     if (jobs.every((job) => editsOf(job).length === 0)) continue;
@@ -29,7 +30,11 @@ export function repairSnapshots(book: Book, file: TestFile, path: string, text: 
     const isFixed = textEdits && book.fix(at, "This snapshot now has the request's new settings.", { textEdits });
     const hasStrictTools = body.includes('"input_schema"') && jobs.some(({ strictTools }) => strictTools.size > 0);
     if (isFixed && !hasStrictTools) continue;
-    book.note("review", at, "This snapshot is of a request that has changed. Run the tests with -u, and read the diff.");
+    book.note(
+      "review",
+      at,
+      "This snapshot is of a request that has changed. Run the tests with -u, and read the diff.",
+    );
   }
 }
 
@@ -53,19 +58,27 @@ function bodyEdits(job: Job, text: string, members: readonly Member[], indent: s
   const system = members.find(({ key }) => key === "system");
   if (job.instruction !== undefined && !system) values.set("system", job.instruction.trim());
 
-  const edits = [...values].sort(([a], [b]) => (a < b ? -1 : 1)).flatMap(([key, value]): Splice[] => {
-    const member = members.find((it) => it.key === key);
-    const lines = value === undefined ? "" : printed(key, value, indent).join(eol) + eol;
-    if (member) return [{ start: member.start, end: member.end, text: lines }];
-    const start = members.find((it) => it.key > key)?.start ?? members.at(-1)?.end;
-    return start !== undefined && lines && [...ADDED_KEYS, "system"].includes(key) ? [{ start, end: start, text: lines }] : [];
-  });
+  const edits = [...values]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .flatMap(([key, value]): Splice[] => {
+      const member = members.find((it) => it.key === key);
+      const lines = value === undefined ? "" : printed(key, value, indent).join(eol) + eol;
+      if (member) return [{ start: member.start, end: member.end, text: lines }];
+      const start = members.find((it) => it.key > key)?.start ?? members.at(-1)?.end;
+      return start !== undefined && lines && [...ADDED_KEYS, "system"].includes(key)
+        ? [{ start, end: start, text: lines }]
+        : [];
+    });
   if (job.instruction === undefined || !system) return edits;
   const own = text.slice(system.start, system.end).trimEnd();
   const close = system.start + own.length - '",'.length;
   // An inline snapshot indents every line, those within a string too.
-  const margin = /^( *)\S.*\r?\n(?= *\S)/.exec(text.slice(text.lastIndexOf("`", system.start) + 1).replace(/^\r?\n/, ""))?.[1] ?? "";
-  const sentence = job.instruction.replaceAll("`", "\\`").replace(/\n(?!\n)/g, `\n${margin}`).replaceAll("\n", eol);
+  const margin =
+    /^( *)\S.*\r?\n(?= *\S)/.exec(text.slice(text.lastIndexOf("`", system.start) + 1).replace(/^\r?\n/, ""))?.[1] ?? "";
+  const sentence = job.instruction
+    .replaceAll("`", "\\`")
+    .replace(/\n(?!\n)/g, `\n${margin}`)
+    .replaceAll("\n", eol);
   return own.endsWith('",') ? [...edits, { start: close, end: close, text: sentence }] : edits;
 }
 
@@ -73,5 +86,9 @@ function printed(key: string, value: unknown, indent: string): string[] {
   if (typeof value === "string") return [`${indent}"${key}": "${value.replaceAll("`", "\\`")}",`];
   if (typeof value !== "object" || value === null) return [`${indent}"${key}": ${String(value)},`];
   const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
-  return [`${indent}"${key}": {`, ...entries.flatMap(([name, inner]) => printed(name, inner, `${indent}  `)), `${indent}},`];
+  return [
+    `${indent}"${key}": {`,
+    ...entries.flatMap(([name, inner]) => printed(name, inner, `${indent}  `)),
+    `${indent}},`,
+  ];
 }

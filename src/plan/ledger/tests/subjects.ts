@@ -64,7 +64,9 @@ export class TestFile {
   /** The text of the edits that the test runs. */
   visibleCode({ edits }: Job): string {
     const visible = edits.filter(({ edit }) => !this.mocked.has(sourceOf(edit.at).path));
-    return visible.map(({ edit }) => (edit.kind === "splice" ? edit.text : edit.kind === "add" && edit.code)).join("\n");
+    return visible
+      .map(({ edit }) => (edit.kind === "splice" ? edit.text : edit.kind === "add" && edit.code))
+      .join("\n");
   }
 }
 
