@@ -7,6 +7,6 @@ export async function run() {
     thinking: { type: "between_tools" },
     messages,
   });
-  console.log({ model: "claude-sonnet-4-6", tokens: response.usage.output_tokens });
+  console.log({ model: "claude-sonnet-5-5", tokens: response.usage.output_tokens });
   return response.content.find((block) => block.type === "text")?.text;
 }
