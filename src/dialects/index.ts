@@ -1,7 +1,8 @@
 import type { Workspace } from "../files/workspace.js";
 import type { Source } from "../syntax/source.js";
+import { findAiSdkSinks } from "./ai-sdk/find.js";
 import { findBedrockSinks } from "./bedrock/commands.js";
-import { BEDROCK_CALL, ENDPOINT, SDK_ALIAS, SDK_CALL } from "./clues.js";
+import { AI_SDK_CALL, AI_SDK_MODEL, BEDROCK_CALL, ENDPOINT, SDK_ALIAS, SDK_CALL } from "./clues.js";
 import { findHttpSinks } from "./messages/http.js";
 import { findSdkSinks } from "./messages/sdk.js";
 import { findAgentSinks, mayQueryAgent } from "./agent-sdk/query.js";
@@ -32,4 +33,5 @@ export const FINDERS: readonly Finder[] = [
   { mayHaveSink: (raw) => SDK_USE.test(raw), find: findSdkSinks },
   { mayHaveSink: mayPost, find: findHttpSinks },
   { mayHaveSink: (raw) => BEDROCK_CALL.test(raw), find: findBedrockSinks },
+  { mayHaveSink: (raw) => AI_SDK_CALL.test(raw) || AI_SDK_MODEL.test(raw), find: findAiSdkSinks },
 ];

@@ -6,8 +6,8 @@ import { has, type Since, type Upgrade } from "./lines.js";
 export const MASTRA: Upgrade = { package: "@mastra/core", to: ["1.80.0"], peers: { zod: ["3.25.0", "4.0.0"] } };
 
 export const MASTRA_SINCE = {
-  /** `generate` and `stream` take `modelSettings`; the earlier ones live on as `generateLegacy` and `streamLegacy`. */
-  modelSettings: ["0.20.0"],
+  /** `jsonPromptInjection`. */
+  schemaInPrompt: ["0.24.9"],
   /** No `temperature` is sent unasked, and an agent's defaults are its `defaultOptions`. */
   one: ["1.0.0"],
 } as const satisfies Record<string, Since>;

@@ -1,0 +1,66 @@
+import { scalarOf, type Value } from "../../flow/values.js";
+import type { Change, Key } from "../change.js";
+import { SAMPLING_FIELDS } from "../dialect.js";
+import { defaultsOf } from "./middleware.js";
+import { isInherited, sentAt, settingKey, valuesAt, type Scene } from "./site.js";
+
+const EFFECT: Change = {
+  kind: "effect",
+  message: "Sampling settings were removed, as the new models reject them. Answers may vary more than before.",
+};
+
+export function samplingChanges(scene: Scene): Change[] {
+  const { intent, can, spelling } = scene;
+  // A provider that drops them only warns, so they go with the id or not at all.
+  if (intent.goal.sampling || (can.recognises && intent.newId === undefined)) return [];
+  const pinsTemperature = spelling.hidesTemperature && !can.recognises;
+  const own = SAMPLING_FIELDS.filter((name) => name !== "temperature" || !pinsTemperature);
+  const elsewhere = [defaultsOf(scene.route), scene.site.overrides(scene.call.body)];
+  const changes = [
+    ...(pinsTemperature ? defaultTemperature(scene) : []),
+    ...own.flatMap((name) => removal(scene, settingKey(scene, name), sentAt)),
+    ...elsewhere.flatMap((of) => SAMPLING_FIELDS.flatMap((name) => removal(scene, { of, path: [name] }, writtenAt))),
+  ];
+  return changes.length > 0 ? [...changes, EFFECT] : [];
+}
+
+/** A callback that returns what it was given passes on settings that are dealt with at their source. */
+export function writtenAt(key: Key): Value[] {
+  return sentAt(key).filter(({ slots }) => slots.length > 0);
+}
+
+function removal({ call, intent, can }: Scene, key: Key, valuesOf: (key: Key) => Value[]): Change[] {
+  const only = valuesOf(key);
+  const [first] = only;
+  // With no id to go by, a value that is only passed on is its sender's concern.
+  const isUnsure = intent.runtime && intent.newId === undefined && call.model?.sampling !== false;
+  if (!first || (isUnsure && !only.some(({ kind }) => kind === "literal"))) return [];
+  const name = key.path.at(-1) ?? "";
+  const rejects = `${intent.goal.id} rejects`;
+  const hint: Change = {
+    kind: "note",
+    note: {
+      rule: "sampling",
+      status: "hint",
+      at: first.slots[0]?.node ?? first.node,
+      message: `The model is chosen at run time, and ${rejects} \`${name}\`. Leave it out where Claude 5 or later is chosen.`,
+    },
+  };
+  const fallback = isUnsure ? [hint] : undefined;
+  return [
+    {
+      kind: "remove",
+      key,
+      rule: "sampling",
+      message: `Removed \`${name}\`, which ${rejects}.`,
+      otherwise: can.recognises ? [] : fallback,
+    },
+  ];
+}
+
+function defaultTemperature(scene: Scene): Change[] {
+  const key = settingKey(scene, "temperature");
+  if (isInherited(scene, key) || scalarOf(valuesAt(key)) === 1) return [];
+  const message = `Set \`temperature\` to 1, the only value that ${scene.intent.goal.id} takes: left out, this version sends 0.`;
+  return [{ kind: "set", key, value: 1, rule: "sampling", message }];
+}

@@ -1,0 +1,105 @@
+/** Turns a site into a sink, if Claude is among its models. */
+import { anywhereAt } from "../../flow/anywhere.js";
+import { membersOf } from "../../flow/objects.js";
+import { isNullish, type Frame, type Value } from "../../flow/values.js";
+import { remember } from "../../model/remember.js";
+import { uniqueBy } from "../../model/unique.js";
+import type { ts } from "../../syntax/compiler.js";
+import type { Key } from "../change.js";
+import { MESSAGES, type Call, type Field, type Framework } from "../dialect.js";
+import type { Sink } from "../sink.js";
+import { forcingsIn, stepForcings } from "./forcing.js";
+import { gateOf } from "./gate.js";
+import { defaultsOf } from "./middleware.js";
+import { isClaude, type Route } from "./routes.js";
+import { optionKey, settingKey, type Site } from "./site.js";
+import { thinkingPaths } from "./thinking.js";
+import { changesFor } from "./write.js";
+
+const PLATFORMS: Partial<Record<Route["provider"], Sink["platform"]>> = {
+  vertex: "vertex",
+  bedrock: "bedrock",
+  "bedrock-invoke": "bedrock",
+};
+
+function routerOf(routes: readonly Route[], site: Site): Sink["router"] {
+  if (site.isMastra && routes.some(({ module }) => module === undefined)) return "mastra";
+  if (routes.some(({ provider }) => provider === "gateway")) return "vercel";
+  return routes.some(({ module }) => module === "@openrouter/ai-sdk-provider") ? "openrouter" : undefined;
+}
+
+export function sinkOf(site: Site): Sink | undefined {
+  const routesByFrame = new WeakMap<Frame, Route[]>();
+  const routesIn = (frame: Frame): Route[] => remember(routesByFrame, frame, () => site.routes(frame));
+  const all = routesIn(anywhereAt(site.call));
+  const own = all.filter(isClaude);
+  const [first] = own;
+  if (!first) return undefined;
+  return {
+    call: site.call,
+    transport: site.transport,
+    dialect: { ...MESSAGES, framework: frameworkOf(site, routesIn) },
+    platform: PLATFORMS[first.provider] ?? "anthropic",
+    router: routerOf(own, site),
+    answer: "message",
+    origin: site.call.getSourceFile(),
+    shared: own.length < all.length,
+    bodies: (frame) => site.bodies(frame),
+    models: (frame) => routesIn(frame).map(({ id }) => id),
+    messages: () => [],
+  };
+}
+
+function frameworkOf(site: Site, routesIn: (frame: Frame) => Route[]): Framework {
+  /** One for each provider that the request's model can come from. */
+  const routesOf = ({ frame, idValue }: Call): Route[] => {
+    const isTaken = ({ id }: Route): boolean => id.node === idValue?.node || id.kind !== "literal";
+    const routes = routesIn(frame).filter((route) => isClaude(route) && (!idValue || isTaken(route)));
+    return uniqueBy(routes, ({ provider, middleware }) => [provider, ...middleware.map(({ node }) => node.pos)].join());
+  };
+  const isForClaude5 = new WeakSet<Call>();
+  return {
+    keyOf: (field, call) => keyOf(field, site, call, routesOf(call)[0]),
+    forcingsIn,
+    passesThrough: (call) => {
+      const layers = [...routesOf(call).flatMap(defaultsOf), ...site.overrides(call.body)];
+      return [...layers, ...membersOf([call.body], "model")].flatMap(nodesOf);
+    },
+    gate: (call) => (isForClaude5.has(call) && !site.isMastra ? gateOf(call) : undefined),
+    write(call, intent) {
+      if (intent.goal.version >= 5) isForClaude5.add(call);
+      return routesOf(call).flatMap((route) => changesFor(site, call, intent, route));
+    },
+  };
+}
+
+function nodesOf({ kind, node, slots }: Value): ts.Node[] {
+  return kind === "object" ? [node] : slots.map((slot) => slot.node);
+}
+
+function keyOf(field: Field, site: Site, call: Call, route: Route | undefined): Key {
+  const scene = { call, spelling: site.spellings(route, call.body)[0] };
+  switch (field) {
+    case "model":
+    case "tools":
+      return optionKey(scene, field);
+    case "choice": {
+      const overrides = site.overrides(call.body);
+      return stepForcings(overrides).length > 0 ? { of: overrides, path: ["toolChoice"] } : optionKey(scene, "toolChoice");
+    }
+    case "system":
+      return optionKey(scene, scene.spelling.system ?? "system");
+    case "messages": {
+      const listsTurns = membersOf([call.body], "prompt").some(({ kind }) => kind === "array");
+      const isUnset = membersOf([call.body], "messages").every(isNullish);
+      return site.turns?.(call) ?? optionKey(scene, listsTurns && isUnset ? "prompt" : "messages");
+    }
+    case "maxTokens":
+      return settingKey(scene, scene.spelling.limit);
+    case "thinking":
+    case "effort":
+      return optionKey(scene, ...thinkingPaths(route)[field]);
+    default:
+      return settingKey(scene, field);
+  }
+}

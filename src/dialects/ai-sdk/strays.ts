@@ -1,0 +1,78 @@
+/** Claude models that go where no call is known, so that what is sent with them cannot be seen. */
+import { anywhereAt } from "../../flow/anywhere.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { callsOf, follow, type Start } from "../../flow/flow.js";
+import { valueAt } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { asMethodCall, callTaking, dottedName, type CallNode } from "../../syntax/nodes.js";
+import { holdOf } from "../hold.js";
+import { MODEL_METHODS, providerOf } from "./providers.js";
+import { routesOf } from "./routes.js";
+import type { Site } from "./site.js";
+
+const HARMLESS = /^(?:console\.\w+|JSON\.stringify|Object\.(?:keys|entries|values)|expect)$/;
+const MAX_WRAPPERS = 4;
+
+interface Uses {
+  isSent: boolean;
+  unknown: CallNode[];
+}
+
+function usesOf(starts: readonly Start[], isSite: (call: CallNode) => boolean, depth = 0): Uses {
+  const { holders, escapes } = follow(starts);
+  const uses: Uses = { isSent: false, unknown: [] };
+  const handedOut = depth > 0 ? callsOf(holders, "languageModel") : [];
+  const add = ({ isSent, unknown }: Uses): void => {
+    uses.isSent ||= isSent;
+    uses.unknown.push(...unknown);
+  };
+  if (handedOut.length > 0 && depth < MAX_WRAPPERS) add(usesOf(handedOut, isSite, depth + 1));
+  for (const { node, frame } of escapes) {
+    const call = callTaking(node);
+    if (!call || HARMLESS.test(dottedName(call.expression))) continue;
+    if (isSite(call)) add({ isSent: true, unknown: [] });
+    else {
+      const onward = depth < MAX_WRAPPERS ? usesOf([{ node: call, frame }], isSite, depth + 1) : undefined;
+      const isOfAi = evaluate(call.expression, frame).every((it) => it.kind === "external" && it.module === "ai");
+      const wraps = onward && (onward.isSent || (isOfAi && /wrap|Provider/.test(dottedName(call.expression))));
+      add(wraps ? onward : { isSent: false, unknown: [call] });
+    }
+  }
+  return uses;
+}
+
+function makesModel(call: CallNode): boolean {
+  const method = asMethodCall(call);
+  const maker = method && MODEL_METHODS.includes(method.name) ? method.receiver : call.expression;
+  if (!ts.isCallExpression(call) || call.arguments.length === 0 || (method && maker === call.expression)) return false;
+  return evaluate(maker, anywhereAt(call)).some((it) => {
+    const isFactory = it.kind === "external" && /^create/.test(it.path.at(-1) ?? "");
+    return it.kind === "external" && !isFactory && !["unknown", "composite", "foreign"].includes(providerOf(it));
+  });
+}
+
+/** A site for a model that is made and never sent, or that goes into a call that is not known. */
+export function straySiteAt(call: CallNode, isSite: (call: CallNode) => boolean): Site | undefined {
+  if (!makesModel(call)) return undefined;
+  const { isSent, unknown } = usesOf([{ node: call, frame: anywhereAt(call) }], isSite);
+  const [taker] = unknown;
+  if (isSent && !taker) return undefined;
+  return {
+    call,
+    transport: "model object",
+    isMastra: false,
+    bodies: (frame) => [valueAt(call, frame, { kind: "literal", value: true })],
+    routes: (frame) => routesOf(evaluate(call, frame)),
+    spellings: () => [
+      { root: [], settings: [], limit: "", system: undefined, activeTools: "", hidesTemperature: false, inherits: true },
+    ],
+    overrides: () => [],
+    wantedObject: () => undefined,
+    results: () => [],
+    more({ intent: { goal, newId, runtime }, can }) {
+      if (!taker || (newId === undefined && (can.adapts || runtime))) return [];
+      const facts = { callee: dottedName(taker.expression).replace(/^\?\./, ""), target: goal.id };
+      return [{ kind: "hold", hold: holdOf("model-in-unknown-call", taker, facts) }];
+    },
+  };
+}
