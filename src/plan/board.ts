@@ -60,7 +60,10 @@ export class Board {
   /** Whether the node is part of some request: its body, or a call on its way out. */
   isPartOfRequest(node: ts.Node): boolean {
     const [user] = this.usersOf(node);
-    return user !== undefined && (!ts.isCallExpression(node) || user.request.levels.some(({ call }) => call === node));
+    if (!user || !ts.isCallExpression(node)) return user !== undefined;
+    const { request } = user;
+    const onTheWay = request.dialect.framework?.passesThrough?.(request) ?? [];
+    return onTheWay.includes(node) || request.levels.some(({ call }) => call === node);
   }
 
   conversationOf(job: Job): Conversation {

@@ -29,3 +29,12 @@ export function providerOf(value: Value): Provider | "composite" | "foreign" {
   if (module === "@ai-sdk/amazon-bedrock" && name.includes("Anthropic")) return "bedrock-invoke";
   return BY_PACKAGE[module] ?? (module.startsWith("@ai-sdk/") ? "remote" : "unknown");
 }
+
+export function servesOnlyClaude(provider: string): boolean {
+  return provider === "anthropic" || provider === "vertex" || provider === "bedrock-invoke";
+}
+
+/** Such as OpenAI's or Google's, as opposed to a gateway's. */
+export function isOneVendors(provider: Value): boolean {
+  return provider.kind === "external" && providerOf(provider) === "remote" && !/openrouter|compatible/.test(provider.module);
+}

@@ -10,7 +10,7 @@ import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, isCall, type CallNode } from "../../syntax/nodes.js";
 import { argumentValues } from "../sink.js";
 import { splitId } from "./prefixed-id.js";
-import { MODEL_METHODS, providerOf } from "./providers.js";
+import { isOneVendors, MODEL_METHODS, providerOf, servesOnlyClaude } from "./providers.js";
 
 /** One model that a call can use. */
 export interface Route {
@@ -21,12 +21,15 @@ export interface Route {
   at: ts.Node;
   id: Value;
   middleware: readonly Value[];
+  /** The calls that make the model, and wrap it. */
+  makers: readonly ts.Node[];
 }
 
 /** Tells who serves a model that is given as a string, by the part before its first slash. */
 export type StringRouter = (prefix: string | undefined) => Provider;
 
 const MAX_NESTING = 8;
+const BARE = { middleware: [], makers: [] };
 /** Where a wrapper from another package, such as one for retries or tracing, takes its models. */
 const WRAPPED_KEYS = ["model", "models", "retries", "fallbacks"];
 
@@ -44,8 +47,8 @@ export function routesOf(models: readonly Value[], strings: StringRouter = () =>
     .flatMap((model) => {
       if (model.kind === "literal" || model.kind === "text") return routesOfString(model, strings);
       const made = isCall(model.node) && nesting < MAX_NESTING ? madeBy(model.node, model, nesting + 1) : [];
-      const routes = made.length > 0 ? made : [opaque(model)];
-      return routes.map((route) => (route.id === model ? route : givenThat(model, route)));
+      if (made.length === 0) return opaque(model);
+      return made.map((route) => ({ ...givenThat(model, route), makers: [model.node, ...route.makers] }));
     });
 }
 
@@ -55,14 +58,14 @@ function givenThat({ when }: Value, route: Route): Route {
 
 function opaque(model: Value): Route {
   if (model.kind !== "unknown") return foreign(model);
-  return { provider: "unseen", module: undefined, at: model.node, id: model, middleware: [] };
+  return { provider: "unseen", module: undefined, at: model.node, id: model, ...BARE };
 }
 
 /** Another provider's model that is picked at run time must not pass for a Claude model that is. */
 function foreign(id: Value): Route {
   const isNamed = id.kind === "literal" && !namesClaude(id);
   const standIn = { ...valueAt(id.node, id.frame, { kind: "literal", value: "another model" }), when: id.when };
-  return { provider: "foreign", module: undefined, at: id.node, id: isNamed ? id : standIn, middleware: [] };
+  return { provider: "foreign", module: undefined, at: id.node, id: isNamed ? id : standIn, ...BARE };
 }
 
 function routesOfString(model: Value, strings: StringRouter): Route[] {
@@ -71,7 +74,7 @@ function routesOfString(model: Value, strings: StringRouter): Route[] {
   const mayBeClaude = prefixes?.includes("anthropic") === true || ids.some(namesClaude);
   return ids.map((id) => {
     const isOurs = id.kind === "literal" ? namesClaude(id) : mayBeClaude;
-    return isOurs ? { provider, module: undefined, at: model.node, id, middleware: [] } : foreign(id);
+    return isOurs ? { provider, module: undefined, at: model.node, id, ...BARE } : foreign(id);
   });
 }
 
@@ -121,17 +124,16 @@ function fromProvider(provider: Value, ids: readonly Value[], call: CallNode, ne
   if (kind === "composite") return nesting < MAX_NESTING ? fromComposite(provider, ids, call, nesting + 1) : [];
   const module = provider.kind === "external" ? provider.module : undefined;
   const [argument] = call.arguments ?? [];
-  // A provider of many vendors' models is taken to serve Claude only where some id says so.
-  const servesClaude = (): boolean =>
-    kind === "anthropic" ||
-    kind === "vertex" ||
-    kind === "bedrock-invoke" ||
-    [...ids, ...(argument ? evaluate(argument, anywhereAt(call)) : [])].some(namesClaude);
+  const allIds = [...ids, ...(argument ? evaluate(argument, anywhereAt(call)) : [])];
+  // In a switch over providers, a Claude id meets another vendor's only on paper.
+  const isOtherVendor = isOneVendors(provider) && !allIds.every(namesClaude);
+  // A host of many vendors' models is taken to serve Claude only where some id says so.
+  const servesClaude = servesOnlyClaude(kind) || allIds.some(namesClaude);
   return ids
     .flatMap((id) => (id.kind === "text" && kind !== "bedrock" ? splitId(id, "/").ids : id))
     .map((id) => {
-      const isOurs = kind !== "foreign" && (id.kind === "literal" ? namesClaude(id) : servesClaude());
-      return isOurs ? { provider: kind, module, at: provider.node, id, middleware: [] } : foreign(id);
+      const isOurs = kind !== "foreign" && !isOtherVendor && (id.kind === "literal" ? namesClaude(id) : servesClaude);
+      return isOurs ? { provider: kind, module, at: provider.node, id, ...BARE } : foreign(id);
     });
 }
 

@@ -11,6 +11,7 @@ import type { Sink } from "../sink.js";
 import { forcingsIn, stepForcings } from "./forcing.js";
 import { gateOf } from "./gate.js";
 import { defaultsOf } from "./middleware.js";
+import { servesOnlyClaude } from "./providers.js";
 import { isClaude, type Route } from "./routes.js";
 import { optionKey, settingKey, type Site } from "./site.js";
 import { thinkingPaths } from "./thinking.js";
@@ -43,7 +44,7 @@ export function sinkOf(site: Site): Sink | undefined {
     router: routerOf(own, site),
     answer: "message",
     origin: site.call.getSourceFile(),
-    shared: own.length < all.length,
+    shared: all.some((route) => !isClaude(route) || (route.id.kind !== "literal" && !servesOnlyClaude(route.provider))),
     bodies: (frame) => site.bodies(frame),
     models: (frame) => routesIn(frame).map(({ id }) => id),
     messages: () => [],
@@ -63,7 +64,8 @@ function frameworkOf(site: Site, routesIn: (frame: Frame) => Route[]): Framework
     forcingsIn,
     passesThrough: (call) => {
       const layers = [...routesOf(call).flatMap(defaultsOf), ...site.overrides(call.body)];
-      return [...layers, ...membersOf([call.body], "model")].flatMap(nodesOf);
+      const makers = routesIn(call.frame).flatMap((route) => route.makers);
+      return [...makers, ...[...layers, ...membersOf([call.body], "model")].flatMap(nodesOf)];
     },
     gate: (call) => (isForClaude5.has(call) && !site.isMastra ? gateOf(call) : undefined),
     write(call, intent) {
