@@ -12,7 +12,8 @@ export const BEDROCK_CALL = /\b(?:InvokeModel(?:WithResponseStream)?|Converse(?:
 export const AI_SDK_CALL =
   /\b(?:generate|stream)(?:Text|Object|UI)\b|ToolLoopAgent|Experimental_Agent|@mastra\/core|[aA]gent\w*\s*\??\.(?:generate|stream|network)|\b(?:modelSettings|structuredOutput)\b/;
 /** A provider of the AI SDK is imported, or one that is made elsewhere is given a Claude id. */
-export const AI_SDK_MODEL = /@ai-sdk\/(?:anthropic|amazon-bedrock|google-vertex|gateway)|ai-sdk-provider|\w\(\s*["'`][\w./]*claude-/;
+export const AI_SDK_MODEL =
+  /@ai-sdk\/(?:anthropic|amazon-bedrock|google-vertex|gateway)|ai-sdk-provider|\w\(\s*["'`][\w./]*claude-/;
 
 /** Without one of these words a file has no request and no reader of a reply. One pass finds them all. */
 const CLUE =

@@ -70,7 +70,7 @@ export interface Framework {
   prefillOf?(call: Call): Value | undefined;
   /** More code that the request passes through, so that an edit to it must suit this request too. */
   passesThrough?(call: Call): ts.Node[];
-  /** Code for the call's options that is true on the new model alone, where the id is not at hand as a string. */
+  /** A call, for the request's options, that is true on Claude 5 and later alone, where the id is not at hand as a string. */
   gate?(call: Call): { test: string; edits: Edit[] } | undefined;
   /** All that the request needs besides its id, with what the package sends unasked. Empty if it is fine as it is. */
   write(call: Call, intent: Intent): Change[];

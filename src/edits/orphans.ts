@@ -94,7 +94,7 @@ export function removeOrphans(edits: readonly Edit[]): Edit[] {
         const writes = uses.filter((use) => !gone.has(use)).map(removalOfWrite);
         if (!writes.every((removal) => removal !== undefined)) return [];
         orphans.add(declaration);
-        return [...removalOf(declaration, orphans), ...writes.flat()];
+        return [...removalOf(declaration, orphans, edits), ...writes.flat()];
       },
     );
   }

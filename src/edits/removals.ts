@@ -105,7 +105,7 @@ function removeImport(name: ts.Node, statement: ts.ImportDeclaration, orphans: R
 }
 
 /** `orphans` are all that are found unused so far, this one included. */
-export function removalOf(declaration: ts.Node, orphans: ReadonlySet<ts.Node>): Edit[] {
+export function removalOf(declaration: ts.Node, orphans: ReadonlySet<ts.Node>, edits: readonly Edit[]): Edit[] {
   if (ts.isVariableDeclaration(declaration)) return removeVariable(declaration, orphans);
   if (ts.isParameter(declaration)) return removeParameter(declaration);
   if (ts.isBindingElement(declaration)) return removeBinding(declaration, orphans);
@@ -114,6 +114,8 @@ export function removalOf(declaration: ts.Node, orphans: ReadonlySet<ts.Node>): 
     return isPlain ? [cut(declaration, declaration.getStart(), declaration.end)] : [];
   }
   const statement = ts.findAncestor(declaration, ts.isImportDeclaration);
+  const gainsName = statement && edits.some(({ kind, at }) => kind === "add" && at === declaration.parent);
+  if (gainsName) return [removeItem(declaration)];
   if (statement) return removeImport(declaration, statement, orphans);
   const isWholeStatement =
     ts.isFunctionDeclaration(declaration) ||

@@ -10,8 +10,6 @@ export interface ModelUse {
   id?: string;
   /** The packages and functions that made it, such as `@ai-sdk/anthropic anthropic`. */
   via: string;
-  /** What those functions were given. */
-  settings: Value[];
 }
 
 export const NAMES_CLAUDE = /claude|anthropic/i;
@@ -22,7 +20,7 @@ const HOST = /bedrock|vertex|gateway|openrouter|compatible|portkey|litellm/i;
 const OTHER_VENDOR = /openai|azure|google|gemini|mistral|groq|grok|xai|cohere|deepseek|ollama|together|perplexity/i;
 const ID_KEYS = ["model", "modelName", "modelId"];
 const MAX_NESTING = 6;
-const UNKNOWN: ModelUse = { vendor: "unknown", via: "", settings: [] };
+const UNKNOWN: ModelUse = { vendor: "unknown", via: "" };
 
 export function modelUses(values: readonly Value[], nesting = 0): ModelUse[] {
   const given = values.filter((value) => !isNullish(value));
@@ -66,6 +64,5 @@ function madeBy(call: CallNode, value: Value, nesting: number): ModelUse[] {
     vendor: inner.vendor === "unknown" && !(isRedirected && !NAMES_CLAUDE.test(own)) ? vendorOf(own) : inner.vendor,
     id: inner.id,
     via: `${own} ${inner.via}`,
-    settings: [...settings, ...inner.settings],
   }));
 }

@@ -19,7 +19,7 @@ import { isNullish, stringIn, type Frame, type Value } from "../flow/values.js";
 import { argumentValues } from "../dialects/sink.js";
 import { modelUses, type ModelUse } from "./framework-models.js";
 
-export type Forcer = "ai-choice" | "ai-object" | "langchain-choice" | "langchain-output" | "agent-kit" | "openai";
+export type Forcer = "ai-choice" | "langchain-choice" | "agent-kit" | "openai";
 
 export interface Site {
   forcer: Forcer;
@@ -51,7 +51,8 @@ function isOpenAiShaped(choice: Value): boolean {
   return stringIn([choice]) === "required" || stringIn(membersOf([choice], "type")) === "function";
 }
 
-export function forcedChoices(source: Source, frame: Frame): Site[] {
+/** `isRequested` tells the choices that a dialect has read. */
+export function forcedChoices(source: Source, frame: Frame, isRequested: (choice: ts.Node) => boolean): Site[] {
   const places = CHOICE_KEYS.flatMap((key) => spellingsOf(source, key).map(({ parent }) => parent));
   return places.flatMap((place) => {
     const assignment = isAccess(place) && isAssignment(place.parent) && place.parent.left === place && place.parent;
@@ -59,7 +60,8 @@ export function forcedChoices(source: Source, frame: Frame): Site[] {
     if (!written || !isChoiceKey(keyOf(place))) return [];
     // A choice that is only passed on here is reported where it is written.
     const choices = evaluate(written, frame).filter(
-      (choice) => forces(choice) && !choice.slots.some(({ node }) => isChoiceKey(keyOf(node))),
+      (choice) =>
+        forces(choice) && !isRequested(choice.node) && !choice.slots.some(({ node }) => isChoiceKey(keyOf(node))),
     );
     return choices.flatMap((choice) => {
       const isArgument = callTaking(choice.node) !== undefined;
@@ -116,35 +118,4 @@ function agentAt(call: CallNode, frame: Frame): Taker | undefined {
       /^(agents|router|defaultRouter)$/.test(path[0] ?? "") ? membersOf(evaluate(node, at), "defaultModel") : [],
     );
   return { forcer: "agent-kit", models: modelUses(own.length > 0 ? own : networks()) };
-}
-
-/** LangChain's `withStructuredOutput` forces a tool unless it is given another method, or the model thinks. */
-export function structuredOutputs({ calls }: Source, frame: Frame): Site[] {
-  return calls.flatMap((call): Site[] => {
-    const method = asMethodCall(call);
-    if (method?.name !== "withStructuredOutput") return [];
-    const isNative = /^json(Schema|Mode)$/.test(stringIn(membersOf(argumentValues(call, 1, frame), "method")) ?? "");
-    const avoidsForcing = ({ settings, via }: ModelUse): boolean =>
-      // The Bedrock class forces whatever the method is.
-      via.includes("ChatBedrockConverse")
-        ? membersOf(settings, "supportsToolChoiceValues").some(({ node }) => /^\[\W*(auto)?\W*\]$/.test(node.getText()))
-        : isNative || /^(enabled|adaptive)$/.test(stringIn(membersOf(settings, "thinking", "type")) ?? "");
-    const models = modelUses(evaluate(method.receiver, frame)).filter((use) => !avoidsForcing(use));
-    return [{ forcer: "langchain-output", at: (call.expression as ts.PropertyAccessExpression).name ?? call, models }];
-  });
-}
-
-/** The AI SDK's `generateObject` and `streamObject`, unless they are told not to use a tool. */
-export function generatedObjects({ calls }: Source, frame: Frame): Site[] {
-  return calls.flatMap((call): Site[] => {
-    if (!/(generate|stream)Object$/.test(dottedName(call.expression))) return [];
-    if (!packagesOf(call.expression, frame).includes("ai")) return [];
-    const options = argumentValues(call, 0, frame);
-    const setting = (...keys: string[]): string | undefined => stringIn(membersOf(options, ...keys));
-    const usesNoTool =
-      setting("mode") === "json" ||
-      setting("output") === "no-schema" ||
-      setting("providerOptions", "anthropic", "structuredOutputMode") === "outputFormat";
-    return usesNoTool ? [] : [{ forcer: "ai-object", at: call, models: modelUses(options) }];
-  });
 }

@@ -12,6 +12,8 @@ export function toolsNotArray(survey: Survey): Note[] {
   const emptiness = new Map<Value["node"], boolean>();
   const isEmpty = (list: Value): boolean => remember(emptiness, list.node, () => staysEmpty(list));
   return programRequests(survey).flatMap((request): Note[] => {
+    // A framework takes its tools in a form of its own.
+    if (request.dialect.framework) return [];
     const lists = request.field("tools").filter((value) => !isNullish(value));
     const [first] = lists;
     const [choice] = request.field("choice");

@@ -64,7 +64,9 @@ export function aiSiteAt(call: CallNode): Site | undefined {
       const isServed = escapes.length + gaps.length + callsOf(holders, "respond").length > 0;
       if (isServed && !since(AI_SINCE.checksStreamedCall)) return undefined;
       return ["generate", "stream"].flatMap((method) =>
-        callsOf(holders, method).flatMap(({ node }) => (ts.isCallExpression(node) ? resultOf(node, method === "stream") : [])),
+        callsOf(holders, method).flatMap(({ node }) =>
+          ts.isCallExpression(node) ? resultOf(node, method === "stream") : [],
+        ),
       );
     },
   };
@@ -86,7 +88,9 @@ function spellingOf(body: Value, since: (feature: Since) => boolean, name: strin
 
 /** What each value returns, where it is a function. */
 export function returnedBy(values: readonly Value[]): Value[] {
-  return values.flatMap(({ kind, node, frame }) => (kind === "function" && isFunction(node) ? returnValues(node, frame) : []));
+  return values.flatMap(({ kind, node, frame }) =>
+    kind === "function" && isFunction(node) ? returnValues(node, frame) : [],
+  );
 }
 
 function overridesOf(body: Value): Value[] {
@@ -96,8 +100,13 @@ function overridesOf(body: Value): Value[] {
 function wantedObject(call: CallNode, name: string, body: Value, isModern: boolean): WantedObject | undefined {
   const option = (key: string): Value[] => membersOf([body], key).filter((it) => !isNullish(it));
   if (name.endsWith("Object")) {
-    if (stringIn(option("output")) === "no-schema" || (!isModern && stringIn(option("mode")) === "json")) return undefined;
-    return { at: call, schema: option("schema"), instead: name === "generateObject" && !isModern ? objectAsText : undefined };
+    if (stringIn(option("output")) === "no-schema" || (!isModern && stringIn(option("mode")) === "json"))
+      return undefined;
+    return {
+      at: call,
+      schema: option("schema"),
+      instead: name === "generateObject" && !isModern ? objectAsText : undefined,
+    };
   }
   // In `ai` 4 an output's schema goes into the prompt.
   const outputs = isModern ? [...option("output"), ...option("experimental_output")] : [];

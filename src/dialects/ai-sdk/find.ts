@@ -8,7 +8,6 @@ import { sinkOf } from "./sink.js";
 import type { Site } from "./site.js";
 import { straySiteAt } from "./strays.js";
 
-
 function siteAt(call: CallNode): Site | undefined {
   return aiSiteAt(call) ?? mastraSiteAt(call);
 }

@@ -67,7 +67,9 @@ function onlyNamedTool(scene: Scene): Change[] {
     return [{ kind: "hold", hold: holdOf("changing-forced-tool", named.value.node, facts) }];
   }
   const message = `Only \`${name}\` is offered, so that no other tool is called in its place.`;
-  return [{ kind: "set", key: optionKey(scene, spelling.activeTools), value: [name], rule: "forced-tool-choice", message }];
+  return [
+    { kind: "set", key: optionKey(scene, spelling.activeTools), value: [name], rule: "forced-tool-choice", message },
+  ];
 }
 
 /** The prompt must be the same on every step, so only a call that opens the run can be asked for in it. */
@@ -75,7 +77,8 @@ function forFirstStep(scene: Scene, { value, name }: Forcing): Change[] {
   const { call, intent, can } = scene;
   const open = value.when.filter(({ settled }) => !settled);
   const tool = name && stringIn(name);
-  const isPlain = call.forcings.length === 1 && sentAt(optionKey(scene, "toolChoice")).every((it) => !forcingsIn(it)?.[0]);
+  const isPlain =
+    call.forcings.length === 1 && sentAt(optionKey(scene, "toolChoice")).every((it) => !forcingsIn(it)?.[0]);
   if (!isPlain || open.length === 0 || !open.every(isFirstStep) || (name && tool === undefined)) {
     return [{ kind: "hold", hold: holdOf("forced-later-step", value.node, { target: intent.goal.id }) }];
   }

@@ -85,7 +85,10 @@ function atCaller({ call: request }: Scene, sink: ts.CallExpression): Place | un
 function messageOf(scene: Scene, source: string, at: ts.Node): string {
   const model: Part[] = scene.site.isMastra ? [] : [" from ", { code: `${source}.response.modelId` }];
   const tool = scene.call.levels.length === 1 ? toolOf(scene) : undefined;
-  return stringCode([`No ${tool ?? "tool"} call`, ...model, " (finishReason: ", { code: `${source}.finishReason` }, ")"], at);
+  return stringCode(
+    [`No ${tool ?? "tool"} call`, ...model, " (finishReason: ", { code: `${source}.finishReason` }, ")"],
+    at,
+  );
 }
 
 function missingCall(scene: Scene, { atFirstStep }: Need, result: string, at: ts.Node): string {
@@ -100,7 +103,10 @@ function missingCall(scene: Scene, { atFirstStep }: Need, result: string, at: ts
 }
 
 function afterResult(scene: Scene, need: Need, result: Result): Change[] | undefined {
-  const handling = handlingOf(result.call, result.call === scene.site.call ? scene.call.frame : anywhereAt(result.call));
+  const handling = handlingOf(
+    result.call,
+    result.call === scene.site.call ? scene.call.frame : anywhereAt(result.call),
+  );
   if (handling?.isLoud) return [];
   const place = atSink(scene, need, result.call) ?? atCaller(scene, result.call);
   if (!place) return undefined;
@@ -113,7 +119,10 @@ function afterResult(scene: Scene, need: Need, result: Result): Change[] | undef
   const guard: Change = { kind: "edit", at: call, edits, shared: [], rule: "missing-tool-call", message };
   if (!handling) return [guard];
   const advice = `${scene.intent.goal.id} can skip the call, and this code then carries on. It now logs a warning; check that carrying on is right.`;
-  return [guard, { kind: "note", note: { rule: "missing-tool-call", status: "review", at: handling.at, message: advice } }];
+  return [
+    guard,
+    { kind: "note", note: { rule: "missing-tool-call", status: "review", at: handling.at, message: advice } },
+  ];
 }
 
 /** An error that is thrown in a stream leaves its promises pending, so it goes in as a part, as an API error does. */

@@ -40,7 +40,8 @@ function renamedReads(call: ts.CallExpression): Edit[] | undefined {
     if (ts.isBindingElement(node)) {
       return node.propertyName ? replace(node.propertyName, OUTPUT) : prepend(node, `${OUTPUT}: `);
     }
-    const isOwn = ts.isPropertyAccessExpression(node) && evaluate(node.expression, frame).every((it) => it.node === call);
+    const isOwn =
+      ts.isPropertyAccessExpression(node) && evaluate(node.expression, frame).every((it) => it.node === call);
     return isOwn ? replace(node.name, OUTPUT) : undefined;
   });
   return edits.every((edit) => edit !== undefined) ? edits : undefined;
@@ -59,7 +60,8 @@ function asOutput(schema: ts.ObjectLiteralElementLike, output: string): Edit[] {
 export function objectAsText({ site: { call }, call: request, intent }: Scene): Change[] | undefined {
   const [options] = call.arguments ?? [];
   const specifier = ts.isIdentifier(call.expression) ? declarationOf(call.expression) : undefined;
-  if (!ts.isCallExpression(call) || call.typeArguments || !specifier || !ts.isImportSpecifier(specifier)) return undefined;
+  if (!ts.isCallExpression(call) || call.typeArguments || !specifier || !ts.isImportSpecifier(specifier))
+    return undefined;
   if (!options || !ts.isObjectLiteralExpression(options)) return undefined;
   const schema = propertyOf(options, "schema");
   const isPlain = UNMATCHED_OPTIONS.every((key) => sentAt({ of: [request.body], path: [key] }).length === 0);

@@ -46,7 +46,8 @@ export function objectChanges(scene: Scene): Change[] {
   if (asksAsBefore) return [];
   const asFormat = `Without a forced tool, which ${intent.goal.id} rejects, ${scene.provider}`;
   if (traits.has("open")) return failing(`${asFormat} returns an open object, such as a \`z.record\`, empty.`);
-  if (traits.has("limits") && !can.limits) return failing(`${asFormat} sends limits such as \`max()\`, and gets a 400.`);
+  if (traits.has("limits") && !can.limits)
+    return failing(`${asFormat} sends limits such as \`max()\`, and gets a 400.`);
   if (traits.has("unseen") && !can.openObjects) {
     return failing(`${asFormat} cannot send every schema, and this one cannot be seen whole.`);
   }

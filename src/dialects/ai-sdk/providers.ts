@@ -36,5 +36,7 @@ export function servesOnlyClaude(provider: string): boolean {
 
 /** Such as OpenAI's or Google's, as opposed to a gateway's. */
 export function isOneVendors(provider: Value): boolean {
-  return provider.kind === "external" && providerOf(provider) === "remote" && !/openrouter|compatible/.test(provider.module);
+  return (
+    provider.kind === "external" && providerOf(provider) === "remote" && !/openrouter|compatible/.test(provider.module)
+  );
 }

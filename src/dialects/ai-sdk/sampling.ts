@@ -1,13 +1,9 @@
 import { scalarOf, type Value } from "../../flow/values.js";
 import type { Change, Key } from "../change.js";
+import { MORE_VARIED } from "../common/sampling.js";
 import { SAMPLING_FIELDS } from "../dialect.js";
 import { defaultsOf } from "./middleware.js";
 import { isInherited, sentAt, settingKey, valuesAt, type Scene } from "./site.js";
-
-const EFFECT: Change = {
-  kind: "effect",
-  message: "Sampling settings were removed, as the new models reject them. Answers may vary more than before.",
-};
 
 export function samplingChanges(scene: Scene): Change[] {
   const { intent, can, spelling } = scene;
@@ -21,7 +17,7 @@ export function samplingChanges(scene: Scene): Change[] {
     ...own.flatMap((name) => removal(scene, settingKey(scene, name), sentAt)),
     ...elsewhere.flatMap((of) => SAMPLING_FIELDS.flatMap((name) => removal(scene, { of, path: [name] }, writtenAt))),
   ];
-  return changes.length > 0 ? [...changes, EFFECT] : [];
+  return changes.length > 0 ? [...changes, { kind: "effect", message: MORE_VARIED }] : [];
 }
 
 /** A callback that returns what it was given passes on settings that are dealt with at their source. */

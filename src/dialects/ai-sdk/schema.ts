@@ -8,10 +8,12 @@ import { asMethodCall, isCall, isFunction, keyOf, propertyOf, valueOfProperty } 
 export type Trait = "open" | "limits" | "unseen";
 
 const OPEN_METHODS = /^(?:record|partialRecord|looseObject|passthrough|loose|catchall|any|unknown|json|map)$/;
-const LIMIT_METHODS = /^(?:min|max|length|gte?|lte?|int|(?:non)?(?:positive|negative)|nonempty|multipleOf|(?:min|max)\w+)$/;
+const LIMIT_METHODS =
+  /^(?:min|max|length|gte?|lte?|int|(?:non)?(?:positive|negative)|nonempty|multipleOf|(?:min|max)\w+)$/;
 const LIMIT_KEYWORDS = /^(?:(?:min|max)(?:imum|Length|Items)|exclusiveM\w+|multipleOf|uniqueItems)$/;
 /** Their arguments are no part of the schema's shape. */
-const TAKES_NO_SCHEMA = /^(?:describe|meta|default|catch|refine|superRefine|transform|enum|nativeEnum|literal|regex|pick|omit)$/;
+const TAKES_NO_SCHEMA =
+  /^(?:describe|meta|default|catch|refine|superRefine|transform|enum|nativeEnum|literal|regex|pick|omit)$/;
 
 export function traitsOf(schema: readonly Value[]): Set<Trait> {
   const traits = new Set<Trait>();

@@ -87,7 +87,9 @@ function keyOf(field: Field, site: Site, call: Call, route: Route | undefined): 
       return optionKey(scene, field);
     case "choice": {
       const overrides = site.overrides(call.body);
-      return stepForcings(overrides).length > 0 ? { of: overrides, path: ["toolChoice"] } : optionKey(scene, "toolChoice");
+      return stepForcings(overrides).length > 0
+        ? { of: overrides, path: ["toolChoice"] }
+        : optionKey(scene, "toolChoice");
     }
     case "system":
       return optionKey(scene, scene.spelling.system ?? "system");

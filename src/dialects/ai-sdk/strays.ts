@@ -10,7 +10,8 @@ import { MODEL_METHODS, providerOf } from "./providers.js";
 import { routesOf } from "./routes.js";
 import type { Site } from "./site.js";
 
-const HARMLESS = /^(?:console\.\w+|JSON\.stringify|Object\.(?:keys|entries|values)|expect)$/;
+const HARMLESS =
+  /^(?:console\.\w+|JSON\.stringify|Object\.(?:keys|entries|values)|expect|String)$|\.(?:test|includes|startsWith|has)$/;
 const MAX_WRAPPERS = 4;
 
 interface Uses {
@@ -64,7 +65,15 @@ export function straySiteAt(call: CallNode, isSite: (call: CallNode) => boolean)
     bodies: (frame) => [valueAt(call, frame, { kind: "literal", value: true })],
     routes: (frame) => routesOf(evaluate(call, frame)),
     spellings: () => [
-      { root: [], settings: [], limit: "", system: undefined, activeTools: "", hidesTemperature: false, inherits: true },
+      {
+        root: [],
+        settings: [],
+        limit: "",
+        system: undefined,
+        activeTools: "",
+        hidesTemperature: false,
+        inherits: true,
+      },
     ],
     overrides: () => [],
     wantedObject: () => undefined,

@@ -2,6 +2,8 @@
 import { membersOf } from "../../flow/objects.js";
 import { isNullish, scalarOf, stringIn, type Value } from "../../flow/values.js";
 import type { Change, Key } from "../change.js";
+import { EFFECTS } from "../common/thinking.js";
+import { isAboveHigh, takesMoreTokens, thinkingType } from "../common/thinking-values.js";
 import { holdOf } from "../hold.js";
 import { defaultsOf } from "./middleware.js";
 import type { Route } from "./routes.js";
@@ -32,7 +34,7 @@ function settingsOf(scene: Scene): Setting[] {
   const reasoningConfigs = ["bedrock", "amazonBedrock"].map((name) => ["providerOptions", name, "reasoningConfig"]);
   const paths = [thinkingPaths(route).thinking, ...(route.provider === "bedrock" ? reasoningConfigs : [])];
   const read = (key: Key, values: Value[]): Setting[] =>
-    values.map((value) => ({ key, value, type: stringIn(membersOf([value], "type")) }));
+    values.map((value) => ({ key, value, type: thinkingType(value) }));
   return paths.flatMap((path) => {
     const own = optionKey(scene, ...path);
     const others = [defaultsOf(route), site.overrides(call.body)].map((of) => ({ of, path }));
@@ -61,8 +63,14 @@ export function thinkingChanges(scene: Scene): Change[] {
     ...level.flatMap((value) => repairLevel(scene, value)),
     ...(omits && level.length === 0 && startsThinking(scene) ? keepQuiet(scene, settings.length > 0) : []),
   ];
-  const needsTextRoom = intent.needsTextRoom && intent.newId !== undefined;
-  return [...changes, ...(needsTextRoom ? [{ kind: "leave-room", thinks: false } as const] : []), ...wholeLimit(scene)];
+  return [...changes, ...textRoom(scene), ...wholeLimit(scene)];
+}
+
+/** A forced call or an object has no slack for text that takes more tokens. */
+function textRoom({ call, intent, unforces }: Scene): Change[] {
+  if (intent.newId === undefined || !takesMoreTokens(call.model, intent.goal)) return [];
+  const effect: Change = { kind: "effect", message: EFFECTS.tokens };
+  return unforces ? [effect, { kind: "leave-room", thinks: false }] : [effect];
 }
 
 function startsThinking({ call, intent, unforces }: Scene): boolean {
@@ -76,20 +84,38 @@ function repair(scene: Scene, setting: Setting): Change[] {
   const target = intent.goal.id;
   if (type === undefined) {
     const isSafe = isMended(scene) || intent.newId === undefined;
-    return isSafe ? [] : [{ kind: "hold", hold: holdOf("unseen-thinking", value.node, { target, step: scene.upgrade }) }];
+    return isSafe
+      ? []
+      : [{ kind: "hold", hold: holdOf("unseen-thinking", value.node, { target, step: scene.upgrade }) }];
   }
   // Its author asks for `adaptive` of whatever model is chosen today.
   if (intent.goal.thinking.some((own) => own === type)) return [];
   const common = { key, only: [value], rule: "thinking", claudeOnly: true } as const;
   const otherwise = isMended(scene) ? [] : undefined;
-  const removal: Change = { ...common, kind: "remove", message: `Removed \`${type}\`, which ${target} rejects.`, otherwise };
+  const removal: Change = {
+    ...common,
+    kind: "remove",
+    message: `Removed \`${type}\`, which ${target} rejects.`,
+    otherwise,
+  };
   if (type === "enabled") {
     const isRaw = key.path.includes("additionalModelRequestFields");
     const takesAdaptive = (can.adaptive || isRaw) && intent.suits.every((it) => it.thinking.includes("adaptive"));
     const message = `${target} takes no thinking budget, so the type is now \`adaptive\`. Set \`effort\` to steer it.`;
-    const adaptive: Change = { ...common, kind: "set", value: { type: "adaptive" }, keeps: ["display"], message, otherwise };
+    const adaptive: Change = {
+      ...common,
+      kind: "set",
+      value: { type: "adaptive" },
+      keeps: ["display"],
+      message,
+      otherwise,
+    };
     if (isMended(scene) && !takesAdaptive) return [];
-    return [takesAdaptive ? adaptive : removal, ...roomForBudget(scene, value), BUDGET_EFFECT];
+    return [
+      takesAdaptive ? adaptive : removal,
+      ...roomForBudget(scene, value),
+      { kind: "effect", message: EFFECTS.adaptive },
+    ];
   }
   const isLeftOut = !can.sendsDisabled && type === "disabled" && !key.path.includes("additionalModelRequestFields");
   if (isLeftOut && (intent.newId === undefined || call.model?.thinksByDefault) && !scene.unforces) return [];
@@ -111,13 +137,10 @@ function repairLevel(scene: Scene, value: Value): Change[] {
     return [{ kind: "remove", key, only: [value], rule: "thinking", message }, ...thinksNow(scene)];
   }
   if (level !== undefined && can.recognises) return [];
-  return [{ kind: "hold", hold: holdOf("unseen-thinking", value.node, { target: intent.goal.id, step: scene.upgrade }) }];
+  return [
+    { kind: "hold", hold: holdOf("unseen-thinking", value.node, { target: intent.goal.id, step: scene.upgrade }) },
+  ];
 }
-
-const BUDGET_EFFECT: Change = {
-  kind: "effect",
-  message: "Thinking budgets became `adaptive`: the model decides how much to think, and may not think at all.",
-};
 
 /** The provider added the budget to the output limit, so the limit must now hold both. */
 function roomForBudget(scene: Scene, thinking: Value): Change[] {
@@ -153,9 +176,11 @@ function keepQuiet(scene: Scene, isSetAtTimes: boolean): Change[] {
 
 function cappedEffort(scene: Scene): Change[] {
   const key = optionKey(scene, ...thinkingPaths(scene.route).effort);
-  const only = sentAt(key).filter((effort) => /^(?:xhigh|max)$/.test(stringIn([effort]) ?? ""));
+  const only = sentAt(key).filter(isAboveHigh);
   const message = `Lowered the effort to \`high\`: ${scene.intent.goal.id} turns thinking off only up to there.`;
-  return only.length > 0 ? [{ kind: "set", key, only, value: "high", claudeOnly: true, rule: "thinking", message }] : [];
+  return only.length > 0
+    ? [{ kind: "set", key, only, value: "high", claudeOnly: true, rule: "thinking", message }]
+    : [];
 }
 
 /** Thinking cannot be turned off, so it is kept short and given room. */
@@ -178,8 +203,7 @@ function thinksNow(scene: Scene): Change[] {
     { kind: "leave-room", thinks: true },
     {
       kind: "effect",
-      message:
-        "Thinking cannot be turned off for some requests that did not think before. It adds billed output tokens and latency.",
+      message: EFFECTS.thinks,
     },
   ];
 }
@@ -195,5 +219,7 @@ function wholeLimit(scene: Scene): Change[] {
   const why = `${scene.provider} does not know ${intent.goal.id} and asks for 4,096 tokens, thinking included`;
   const message = `No \`${spelling.limit}\` is set, and ${why}. Set one if replies are cut off.`;
   const hint: Change = { kind: "note", note: { rule: "thinking", status: "hint", at: scene.site.call, message } };
-  return [{ kind: "set", key, value, rule: "thinking", message: `Set \`${spelling.limit}\`: ${why}.`, otherwise: [hint] }];
+  return [
+    { kind: "set", key, value, rule: "thinking", message: `Set \`${spelling.limit}\`: ${why}.`, otherwise: [hint] },
+  ];
 }

@@ -38,7 +38,9 @@ export function isLegacyModel({ provider, module, at }: Route): boolean {
 /** What the provider does for every new model that the request can get. */
 function abilitiesFor(route: Route, version: string | undefined, { goal, suits }: Intent): Abilities {
   const on = (model: Model): Abilities =>
-    route.provider === "mastra" ? mastraAbilities(version, model) : abilitiesOf(route.provider as Provider, version, model);
+    route.provider === "mastra"
+      ? mastraAbilities(version, model)
+      : abilitiesOf(route.provider as Provider, version, model);
   const all = [goal, ...suits.filter(({ forcing }) => !forcing)].map(on);
   const weakest = all.find(({ recognises }) => !recognises) ?? all.find(({ adapts }) => !adapts) ?? on(goal);
   return isLegacyModel(route) ? { ...weakest, objects: "forced" } : weakest;

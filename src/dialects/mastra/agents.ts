@@ -9,7 +9,7 @@ import { evaluate } from "../../flow/evaluate.js";
 import { membersOf } from "../../flow/objects.js";
 import { isNullish, scalarOf, valueAt, type Frame, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, isCall, type CallNode, type MethodCall } from "../../syntax/nodes.js";
+import { asMethodCall, isCall, keyOf, type CallNode, type MethodCall } from "../../syntax/nodes.js";
 import { exportedNameOf, returnedBy } from "../ai-sdk/calls.js";
 import type { Route } from "../ai-sdk/routes.js";
 import { optionKey, sentAt, type Scene, type Site, type Spelling, type WantedObject } from "../ai-sdk/site.js";
@@ -83,13 +83,18 @@ function callSite({ call, receiver, name }: MethodCall): Site | undefined {
       const given = argumentValues(call, 1, frame).filter((it) => !isNullish(it));
       return given.length > 0 ? given : [valueAt(call, frame, { kind: "literal", value: true })];
     },
-    routes: (frame) => agentRoutes(agentConfigs(receiver, frame)),
+    routes: (frame) => agentRoutes(agentConfigs(receiver, frame)).map(apartFromAgent),
     spellings: (route) => [{ ...spellingFor(route, call), inherits: true }],
     overrides: (body) => returnedBy(membersOf([body], "prepareStep")).filter((it) => !isNullish(it)),
     wantedObject,
     results: () => [{ call, streams: !name.startsWith("generate"), isChecked: false }],
     turns: ({ frame }) => ({ of: argumentValues(call, 0, frame), path: [] }),
   };
+}
+
+/** A call that is a user of the agent's own options would stand in the way of the defaults that it inherits. */
+function apartFromAgent(route: Route): Route {
+  return { ...route, id: { ...route.id, slots: route.id.slots.filter(({ node }) => keyOf(node) !== "model") } };
 }
 
 function wantedObject(body: Value, { root }: Spelling): WantedObject | undefined {

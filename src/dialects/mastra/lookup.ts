@@ -25,10 +25,14 @@ function registeredAgents(project: Project): [key: string, config: Value][] {
   return remember(registries, project, () => {
     const sources = project.sourcesMatching(project.workspace.sources, /new Mastra\b/);
     const instances = sources.flatMap(({ calls }) => calls.filter(ts.isNewExpression));
-    const configs = instances.flatMap((it) => evaluate(it, anywhereIn(project))).flatMap((it) => configsOf(it, "Mastra"));
+    const configs = instances
+      .flatMap((it) => evaluate(it, anywhereIn(project)))
+      .flatMap((it) => configsOf(it, "Mastra"));
     return membersOf(configs, "agents")
       .flatMap((agents) => [...(allMembers(agents) ?? [])])
-      .flatMap(([key, agents]) => agents.flatMap((it) => configsOf(it, "Agent")).map((it): [string, Value] => [key, it]));
+      .flatMap(([key, agents]) =>
+        agents.flatMap((it) => configsOf(it, "Agent")).map((it): [string, Value] => [key, it]),
+      );
   });
 }
 

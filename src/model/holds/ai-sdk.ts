@@ -44,7 +44,8 @@ export const AI_SDK_HOLDS = {
   }),
   "no-place-for-check": wording({
     rule: "missing-tool-call",
-    why: ({ target }: Target) => `${target} can skip this call, and no check for that can be added where the result arrives.`,
+    why: ({ target }: Target) =>
+      `${target} can skip this call, and no check for that can be added where the result arrives.`,
     step: () => 'Set `toolChoice` to "auto", ask for the call in the prompt, and throw where a step ends without one',
     nextRun: "rerun",
   }),

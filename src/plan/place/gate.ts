@@ -120,15 +120,14 @@ export function otherProvidersGate(job: Job, board: Board, place: ts.Node): Gate
   return model ? notClaude(model, place) : frameworkGate(job, place, [], [job]);
 }
 
-/** The framework's own test tells the job's new model from all others. */
+/** The framework's own test tells Claude 5 and later from all other models. */
 function frameworkGate(job: Job, place: ts.Node, insiders: Job[], outsiders: Job[]): Gate | undefined {
-  const { request, testedId } = job;
+  const { request } = job;
   const gate = contains(request.sink.call, place) ? request.dialect.framework?.gate?.(request) : undefined;
   if (!gate) return undefined;
-  const isOnGoal = (user: Job): boolean => user.testedId === testedId;
-  if (insiders.every(isOnGoal) && !outsiders.some(isOnGoal)) return { condition: gate.test, edits: gate.edits };
-  if (!outsiders.every(isOnGoal) || insiders.some(isOnGoal)) return undefined;
-  const [left, right, ...rest] = gate.test.split(" === ");
-  const isOneComparison = right !== undefined && rest.length === 0 && !/&&|\|\|/.test(gate.test);
-  return { condition: isOneComparison ? `${left} !== ${right}` : `!(${gate.test})`, edits: gate.edits };
+  const passes = (user: Job): boolean => ((user.aim?.goal ?? user.request.model)?.version ?? 0) >= 5;
+  if (insiders.every(passes) && !outsiders.some(passes)) return { condition: gate.test, edits: gate.edits };
+  return outsiders.every(passes) && !insiders.some(passes)
+    ? { condition: `!${gate.test}`, edits: gate.edits }
+    : undefined;
 }
