@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { isRetiredAt, lacksProfile } from "../../src/claude/platforms.js";
 import { MODELS, findMisdated, findModel, respell, type Model } from "../../src/claude/models.js";
+import { retell } from "../../src/claude/retell.js";
 import { CHECKOUT } from "../support/sandbox.js";
 
 test("the table has every id in the SDK's Model type", () => {
@@ -107,4 +108,16 @@ test.each([
   ["claude-sonnet-5-5", false],
 ])("%s lacks a profile: %s", (id, lacks) => {
   expect(lacksProfile(id)).toBe(lacks);
+});
+
+test.each([
+  ["Claude Sonnet 4.5 (Sep 2025)", "claude-sonnet-4-5", "Claude Sonnet 5.5"],
+  ["Claude 3.5 Sonnet v2", "claude-3-5-sonnet", "Claude Sonnet 5.5"],
+  ["Claude 4.5 Sonnet", "claude-sonnet-4-5", "Claude 5.5 Sonnet"],
+  ["CLAUDE_SONNET_4", "claude-sonnet-4", "CLAUDE_SONNET_5_5"],
+  ["claudeSonnet46Api", "claude-sonnet-4-6", "claudeSonnet55Api"],
+  ["use anthropic/claude-3.7-sonnet.", "claude-3-7-sonnet", "use anthropic/claude-sonnet-5.5."],
+  ["Sonnet 4.5 beats Sonnet 4", "claude-sonnet-4", "Sonnet 4.5 beats Sonnet 5.5"],
+])("%s is retold in its own style", (text, id, expected) => {
+  expect(retell(text, findModel(id) as Model, findModel("claude-sonnet-5-5") as Model)).toBe(expected);
 });

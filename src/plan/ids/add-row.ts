@@ -1,30 +1,31 @@
 /** Gives a table, a list or a type an entry for the new model, made from the old model's. */
 import type { Model } from "../../claude/models.js";
+import { shortName } from "../../claude/models.js";
 import { modelMeantBy, modelsNamedIn, retell } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
 import { stringCode } from "../../edits/code.js";
 import { replace, type Edit } from "../../edits/edit.js";
-import { anywhereAt } from "../../flow/anywhere.js";
-import { follow } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import type { Splice } from "../../model/result.js";
 import { decisionOf } from "../../requests/ids/deciders.js";
+import { positionsRead } from "../../requests/ids/lists.js";
 import type { Move } from "../../requests/ids/move.js";
 import { keysBeside, rowAround, textOfKey, type Row } from "../../requests/ids/rows.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, descendants, exitOf, keyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import { descendants, exitOf, keyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
 import { fixed, following, type Following } from "./following.js";
 import { insertAbove, insertItem, insertRow, type Side } from "./insert-row.js";
 import { retellCode, spliceOf, textWith } from "./row-text.js";
 
 /** What the entry is to be found by, and how the other ids in it are spelled. */
 export interface NewRow extends Move {
-  newId(id: string): string;
+  newId: (id: string) => string;
 }
 
 const SETTING_FIELD = /temp|sampl|think|reason|top_?[pk]|choice|forc|effort|budget|prefill/i;
 /** What 5.5 has stopped accepting, as a table of capabilities would name it. */
 const LOST_ABILITY = /^(supports?|accepts?|allows?|can|has)_?(temperature|sampling|top_?[pk]|prefill)$/i;
+const LABEL_FIELD = /^(label|name|title|text|display_?name)$/i;
 const OUTDATED = /^(is_?)?(deprecated|legacy|retired)$/i;
 const PREFERRED = /^(is_?)?(default|recommended|latest|selected)$/i;
 
@@ -55,17 +56,14 @@ export function hasEntry(row: Row, { to, goal }: Move): boolean {
   return keysBeside(row).some(isNew);
 }
 
-/** A list that is read by a number past its first entry would give another model if its entries shifted. */
-function isReadByPosition(list: ts.Node): boolean {
-  if (!ts.isArrayLiteralExpression(list)) return false;
-  const { holders } = follow([{ node: list, frame: anywhereAt(list) }]);
-  return holders.some(({ node }) => ts.isArrayBindingPattern(node) || Number(keyOf(accessOn(node) ?? list)) > 0);
-}
-
 function placeFor(row: Row, move: Move): { anchor: Row; side: Side } {
   const last = row.siblings.at(-1) as ts.Node;
-  if (isReadByPosition(row.node.parent)) return { anchor: { ...row, node: last }, side: "after" };
+  const positions = positionsRead(row.node.parent);
+  // Entries that shift would give such a read another model.
+  if (positions.some((position) => position > 0)) return { anchor: { ...row, node: last }, side: "after" };
   const kin = kinOf(row, move.model);
+  const top = positions.length > 0 ? kin.find(({ node }) => node === row.siblings[0]) : undefined;
+  if (top) return { anchor: top, side: "before" };
   // A search by prefix stops at the first key that fits.
   const shadow = [row, ...kin].find(
     ({ key }) => ts.isRegularExpressionLiteral(key) || move.to.includes(textOfKey(key)),
@@ -96,6 +94,23 @@ function parallelEdits(row: Row, anchor: Row, side: Side, { model, goal }: Move)
 function flagsIn(node: ts.Node, name: RegExp): ts.PropertyAssignment[] {
   const isSet = ({ initializer }: ts.PropertyAssignment): boolean => initializer.kind === ts.SyntaxKind.TrueKeyword;
   return descendants(node, ts.isPropertyAssignment).filter((it) => name.test(keyOf(it) ?? "") && isSet(it));
+}
+
+/** A label that gives no version would be the same on two entries. */
+function labelSplices(entry: ts.Node, goal: Model): Splice[] {
+  const fields = descendants(entry, ts.isPropertyAssignment).filter((it) => LABEL_FIELD.test(keyOf(it) ?? ""));
+  const labels = [
+    ...fields.map(({ initializer }) => initializer).filter(ts.isStringLiteralLike),
+    ...descendants(entry, ts.isJsxText),
+  ];
+  const label = labels.find(({ text }) => text.trim() !== "");
+  if (!label || labels.some(({ text }) => modelsNamedIn(text).length > 0)) return [];
+  const code = ts.isJsxText(label) ? label.text : label.getText();
+  const family = new RegExp(goal.family, "i");
+  const text = family.test(code)
+    ? code.replace(family, `$& ${goal.version}`)
+    : code.replace(label.text.trim(), (words) => `${words} (${shortName(goal)})`);
+  return [spliceOf(label, text)];
 }
 
 function keySplice({ key }: Row, to: string): Splice[] {
@@ -145,7 +160,7 @@ function copyRow(row: Row, move: NewRow): Following {
   if (unknown) return following({ holds: [holdOf("figure-not-published", key, { from, to, figure: unknown })] });
 
   const cleared = [...lost, ...flagsIn(node, OUTDATED)].map(({ initializer }) => spliceOf(initializer, "false"));
-  const code = textWith(node, [...splices, ...keySplice(row, to), ...cleared]);
+  const code = textWith(node, [...splices, ...keySplice(row, to), ...cleared, ...labelSplices(node, goal)]);
   const { anchor, side } = placeFor(row, move);
   const edits = [
     ...insertRow(anchor, code, side),

@@ -1,12 +1,12 @@
 /** Makes a condition on the id come out for the new model as it did for the old. */
-import { modelsNamedIn } from "../../claude/retell.js";
+import { modelsNamedIn, retell } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
 import { stringCode } from "../../edits/code.js";
 import { append, prepend, replace, type Edit } from "../../edits/edit.js";
 import { indentAt, startsLine, styleAt } from "../../edits/style.js";
 import { remember } from "../../model/remember.js";
 import { decisionOf } from "../../requests/ids/deciders.js";
-import type { Move } from "../../requests/ids/move.js";
+import { namesLaterModel, type Move } from "../../requests/ids/move.js";
 import { choiceBy, isPositive, wholeCondition, type IdTest } from "../../requests/ids/tests.js";
 import { ts } from "../../syntax/compiler.js";
 import {
@@ -34,7 +34,9 @@ export function partOfNewId(pattern: string, { from, to, goal }: Move): string {
   return to.slice(isAnchored ? 0 : Math.min(start, family));
 }
 
-function newTest({ node, pattern, kind, core }: IdTest, move: Move): string {
+function newTest({ node, pattern, kind, core, isMember }: IdTest, move: Move): string {
+  const member = retell(pattern.getText(), move.model, move.goal);
+  if (isMember && member !== pattern.getText()) return textWith(node, [spliceOf(pattern, member)]);
   const old = ts.isLiteralExpression(pattern) ? pattern.text : move.from;
   const isWhole = kind === "equality" || asMethodCall(core)?.name === "startsWith";
   const text = isWhole ? move.to : partOfNewId(old, move);
@@ -125,6 +127,9 @@ function widened(test: IdTest, move: Move): Edit[] {
 /** `isConstant`: the test sees no other id, so the compiler would reject a comparison with the old one. */
 export function cover(test: IdTest, move: NewRow, isConstant: boolean): Following {
   const { node, core, pattern } = test;
+  // A branch that replaces the old id by a later one brings stored data up to date.
+  const isUpgrade = namesLaterModel(choiceBy(test)?.branch ?? node, move.model);
+  if (namesGoal(test, move) || (isUpgrade && !isConstant)) return following();
   const decision = decisionOf(node);
   if (isConstant && test.kind === "equality" && decision !== "both") {
     const branch = choiceBy(test)?.branch;

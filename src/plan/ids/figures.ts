@@ -105,7 +105,7 @@ export function readFigures(amounts: readonly Amount[], from: Model, to: Model):
     // One number that equals a price may as well be a count of retries.
     const isPrice = isCandidate && (soundsLikePrice(amount) || (isPair && (name !== undefined || !amount.field)));
     const price = isPrice && name ? pricesOf(to)?.[name] : undefined;
-    const isInDoubt = isCandidate && !amount.field && (name !== undefined || !Number.isInteger(valueOf(amount)));
+    const isInDoubt = isCandidate && !amount.field && !Number.isInteger(valueOf(amount));
     if (price === undefined && (isPrice || isInDoubt)) reading.unknown ??= amount;
     reading.figures.push(
       name && price !== undefined ? { name, text: writtenLike(amount.text, price * unit) } : newLimit(amount, from, to),

@@ -1,33 +1,23 @@
 /** What can be done for an id that is written in code and is no request's own. */
 import { findModel } from "../../claude/models.js";
 import { modelMeantBy } from "../../claude/retell.js";
-import { replaceString } from "../../edits/edit.js";
+import { holdOf } from "../../dialects/hold.js";
 import { isTyped, wordsOfFamily } from "../../requests/ids/mentions.js";
+import { entryOf } from "../../requests/ids/menu.js";
 import type { Move } from "../../requests/ids/move.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
-import { entryOf } from "../../requests/ids/menu.js";
 import { rowAround, textOfKey, type Row } from "../../requests/ids/rows.js";
 import { testWith } from "../../requests/ids/tests.js";
-import { decisionOf } from "../../requests/ids/deciders.js";
 import { ts } from "../../syntax/compiler.js";
-import { contains, descendants } from "../../syntax/nodes.js";
+import { contains } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
-import { holdOf } from "../../dialects/hold.js";
 import type { Board } from "../board.js";
 import { goalOf } from "../intent.js";
 import { hasEntry, kinOf, newestOf } from "./add-row.js";
-import { namesGoal } from "./cover.js";
-import {
-  extend,
-  followByText,
-  followId,
-  followStrayTest,
-  isHistory,
-  isOfOutdated,
-  newRowFor,
-  usesOf,
-} from "./follow-id.js";
-import { fixed, following, joined, type Following } from "./following.js";
+import { cover } from "./cover.js";
+import { extend, isHistory, isOfOutdated } from "./extend.js";
+import { followByText, moveValue, newRowFor, usesOf } from "./follow-id.js";
+import { following, joined, type Following } from "./following.js";
 import { spellingHolds } from "./spelling.js";
 
 export interface Leftover extends Following {
@@ -75,12 +65,11 @@ export function moveDefaults(board: Board, entry: Row, move: Move): Following {
   );
   const findsEntry = (value: ts.Node): boolean =>
     usesOf(board, value, move).lookups.some(({ among }) => among.some((it) => contains(it, entry.key)));
-  return joined(values.filter(findsEntry).map((value) => moveValue(board, value, move)));
+  return joined(values.filter(findsEntry).map((value) => moveStray(board, value, move)));
 }
 
-function moveValue(board: Board, literal: ts.Node, move: Move): Following {
-  const own = fixed(literal, `Moved ${move.from} to ${move.to}.`, [replaceString(literal, move.to)]);
-  return joined([following({ holds: spellingHolds(literal, move) }), own, followId(board, [literal], move)]);
+function moveStray(board: Board, literal: ts.Node, move: Move): Following {
+  return joined([following({ holds: spellingHolds(literal, move) }), moveValue(board, literal, move)]);
 }
 
 /** `literal` is a string whose whole text is an old id, and `to` its successor in the same spelling. */
@@ -97,19 +86,16 @@ export function planLeftover(board: Board, literal: ts.Node, to: string): Leftov
   const entry = entryOf(literal);
   if (entry) return result("entry", offer(board, entry, move));
   const test = testWith(literal);
-  if (!test) return result("value", moveValue(board, literal, move));
-  if (namesGoal(test, move) || decisionOf(test.node) === "settings") return result("condition", following());
-  const types = followByText(board, move, { isTyped: false, isLost: false });
-  return result("condition", joined([followStrayTest(test, newRowFor(board, move)), types]));
+  if (!test) return result("value", moveStray(board, literal, move));
+  const covered = cover(test, newRowFor(board, move), false);
+  if (covered.edits.length === 0) return result("condition", covered);
+  // The value that is tested may have a type that lists the ids.
+  return result("condition", joined([covered, followByText(board, move, { isTyped: false, isLost: false })]));
 }
 
 /** The same for an offset in a JSON file. Undefined unless it is a table's key or a list's entry. */
 export function planJsonRow(board: Board, path: string, offset: number, to: string): Leftover | undefined {
-  const file = path.endsWith(".json") ? board.project.source(path)?.file : undefined;
-  const [literal] = file
-    ? descendants(file, ts.isStringLiteral, ({ pos, end }) => pos <= offset && offset < end).filter(
-        ({ pos, end }) => pos <= offset && offset < end,
-      )
-    : [];
+  const strings = path.endsWith(".json") ? board.project.source(path)?.strings : undefined;
+  const literal = strings?.find(({ pos, end }) => pos <= offset && offset < end);
   return literal && entryOf(literal) ? planLeftover(board, literal, to) : undefined;
 }

@@ -2,27 +2,27 @@
 import { apiIdsOf, findMisdated, findModel, respell, type Model } from "../../claude/models.js";
 import { modelMeantBy } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
-import { replaceString, splice } from "../../edits/edit.js";
+import { splice } from "../../edits/edit.js";
 import { readsOf } from "../../flow/flow.js";
 import { entryOf } from "../../requests/ids/menu.js";
 import type { Move } from "../../requests/ids/move.js";
-import { newIdFor } from "../../requests/ids/new-id.js";
 import { originsOf, type Origin } from "../../requests/ids/origins.js";
 import type { ts } from "../../syntax/compiler.js";
 import type { Board } from "../board.js";
 import { goalOf, type Intent } from "../intent.js";
 import type { Job } from "../job.js";
 import { holdMarker } from "../markers.js";
-import { followId, usesOf } from "./follow-id.js";
+import { followId, moveValue, usesOf } from "./follow-id.js";
 import { applyTo, fixed, joined, type Following } from "./following.js";
 import { moveDefaults, offer } from "./leftover.js";
+import { loosePrices } from "./loose-prices.js";
 import { reportSources } from "./run-time.js";
 import { spellingHolds } from "./spelling.js";
 import { moveTools } from "./tools.js";
 
 export function model(job: Job, intent: Intent, board: Board): void {
-  const { idValue, id: from, model: known, isFromMenu, isRetired, runtimeIds } = job.request;
-  const { goal, newId } = intent;
+  const { idValue, id: from, model: known, isRetired, runtimeIds } = job.request;
+  const { goal, newId, addedId } = intent;
   const { keepModel } = board.options;
   moveTools(job, intent, board);
   const sources = runtimeIds.filter((source) => source !== idValue);
@@ -40,9 +40,8 @@ export function model(job: Job, intent: Intent, board: Board): void {
     job.review("model", idValue.node, message, holdMarker(`${from} is retired: move it to ${goal.id}.`));
   } else if (newId !== undefined) {
     moveLiteral(job, board, idValue.node, { from, to: newId, model: known, goal });
-  } else if (isFromMenu && !keepModel && goal !== known) {
-    const to = newIdFor(from, goal, board.options, job.request.sink);
-    offerInMenu(job, board, idValue.node, { from, to, model: known, goal });
+  } else if (addedId !== undefined) {
+    offerInMenu(job, board, idValue.node, { from, to: addedId, model: known, goal });
   }
 }
 
@@ -52,31 +51,36 @@ function carryOut(job: Job, plan: Following): void {
   applyTo(job, plan);
 }
 
+/** A request that the id may also be sent by, and that could not bear the new one. */
+function unreadyUser(board: Board, literal: ts.Node, move: Move): Job | undefined {
+  const isReady = ({ status, request, aim }: Job): boolean => {
+    if (request.runtimeIds.length === 0) return true;
+    if (status === "idle") return request.model?.forcing !== true;
+    return aim?.suits.includes(move.goal) === true;
+  };
+  const isListed = (sink: ts.Node): boolean =>
+    [...board.usersOf(literal)].some(({ request }) => request.levels.some(({ call }) => call === sink));
+  const isFree = ({ status, request }: Job): boolean => status !== "held" || request.id !== undefined;
+  for (const sink of usesOf(board, literal, move).sinks) {
+    const other = [...board.usersOf(sink)].find((user) => !isFree(user) || !(isReady(user) || isListed(sink)));
+    if (other) return other;
+  }
+  return undefined;
+}
+
 function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void {
   const { request } = job;
   const { to } = move;
   if (request.platform === "foundry") job.hold(holdOf("foundry-deployment", literal, { to }));
   for (const hold of spellingHolds(literal, move, request.sink)) job.hold(hold);
-
-  // The id may also reach a request whose callers were not all followed.
-  const isFree = (user: Job): boolean => user.status !== "held" || user.request.id !== undefined;
-  const stuck = (): Job | undefined =>
-    usesOf(board, literal, move)
-      .sinks.map((sink) => board.dissenter(sink, "not stuck", isFree))
-      .find(Boolean);
   const other =
-    board.dissenter(literal, `moves to ${to}`, (user) => user.aim?.newId === to) ?? board.once(literal, "stuck", stuck);
+    board.dissenter(literal, `moves to ${to}`, (user) => user.aim?.newId === to) ??
+    board.once(literal, "unready user", () => unreadyUser(board, literal, move));
   if (other) return board.holdFor(job, other, "model", literal, "model id");
 
-  const own = fixed(literal, messageOf(job, move), [replaceString(literal, to)]);
-  carryOut(
-    job,
-    joined([
-      own,
-      board.once(literal, `followed to ${to}`, () => followId(board, [literal], move)),
-      echoesOf(job, board, move),
-    ]),
-  );
+  const own = board.once(literal, `moved to ${to}`, () => moveValue(board, literal, move, messageOf(job, move)));
+  const files = new Set([literal, ...request.levels.map(({ call }) => call)].map((node) => node.getSourceFile()));
+  carryOut(job, joined([own, echoesOf(job, board, move), loosePrices(board, [...files], move)]));
   job.settings.set("model", to);
   hintAtTwin(job, board, literal, move);
 }

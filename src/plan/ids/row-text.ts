@@ -1,7 +1,7 @@
 /** What the code of one model's entry must say to stand for another: ids, names, labels and figures. */
 import { basename } from "node:path";
-import { limitsOf } from "../../claude/prices.js";
 import type { Model } from "../../claude/models.js";
+import { limitsOf } from "../../claude/prices.js";
 import { retell } from "../../claude/retell.js";
 import type { Splice } from "../../model/result.js";
 import { ts } from "../../syntax/compiler.js";
@@ -13,7 +13,7 @@ import { readFigures, type Amount, type NewFigure } from "./figures.js";
 export interface Retelling {
   from: Model;
   to: Model;
-  newId(id: string): string;
+  newId: (id: string) => string;
   /** Whether identifiers that name the model are rewritten too. */
   renames?(name: ts.Identifier): boolean;
 }
@@ -36,7 +36,7 @@ function isText(node: ts.Node): node is ts.Node {
 }
 
 /** `/ 1_000_000` and `* 100` convert a figure and are none themselves. */
-function isScale(number: ts.NumericLiteral): boolean {
+export function isScale(number: ts.NumericLiteral): boolean {
   return (
     /^[*/]$/.test(operatorOf(wrapped(number).parent) ?? "") &&
     Number.isInteger(Math.log10(Number(number.text))) &&
@@ -44,7 +44,7 @@ function isScale(number: ts.NumericLiteral): boolean {
   );
 }
 
-function amountAt(text: string, node: ts.Node, root: ts.Node): Amount {
+export function amountAt(text: string, node: ts.Node, root: ts.Node): Amount {
   const names: string[] = [];
   let field: string | undefined;
   for (let it = node.parent; !ts.isSourceFile(it); it = it.parent) {

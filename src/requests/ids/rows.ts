@@ -14,6 +14,7 @@ import {
   unwrap,
   valueOfProperty,
   wrapped,
+  type CallNode,
 } from "../../syntax/nodes.js";
 
 /** One model's entry among others. */
@@ -116,10 +117,20 @@ function isRecordOfModel(record: ts.ObjectLiteralExpression, field: ts.Node): bo
   return isOnlyOne && (isPriced || isLabelled || keyOf(field) === "name");
 }
 
-/** `defineModel(id, "Sonnet 4.6")` or `rate(id, 3, 15)`. */
-function isDescribedBy(call: ts.CallExpression | ts.NewExpression, id: ts.Node): boolean {
+/** `defineModel(id, "Sonnet 4.6")`, or `rate(id, 3, 15)` among other calls of `rate`. */
+function isDescribedBy(call: CallNode, id: ts.Node): boolean {
   const others = (call.arguments ?? []).filter((argument) => argument !== id);
-  return others.filter(ts.isNumericLiteral).length > 1 || others.some((it) => modelsNamedIn(it.getText()).length > 0);
+  if (
+    others.some(
+      (it) =>
+        ts.isStringLiteralLike(it) && it.text.includes(" ") && it.text.length < 60 && modelsNamedIn(it.text).length > 0,
+    )
+  )
+    return true;
+  const list = wrapped(call).parent;
+  const isAlike = (it: ts.Node): boolean => isCall(it) && it.expression.getText() === call.expression.getText();
+  const isAmongRows = ts.isArrayLiteralExpression(list) && list.elements.length > 1 && list.elements.every(isAlike);
+  return isAmongRows && others.filter(ts.isNumericLiteral).length > 1;
 }
 
 /** `prices.set(id, …)` or `prices[id] = …`. */

@@ -18,6 +18,8 @@ export interface IdTest {
   kind: "equality" | "text" | "regex";
   /** The call within `node`, or `node` itself. */
   core: ts.Expression;
+  /** The pattern is a member, such as `Model.SONNET_4_6`, beside which one for the new model is added. */
+  isMember?: true;
 }
 
 const KINDS: Record<string, IdTest["kind"] | undefined> = {

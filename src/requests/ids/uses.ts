@@ -12,6 +12,7 @@ import { asMethodCall, callTaking, operatorOf, wrapped } from "../../syntax/node
 import { followWithDerived } from "./derived.js";
 import type { Texts } from "./move.js";
 import { otherRequestAt } from "./other-requests.js";
+import { rowAround } from "./rows.js";
 import { isPositive, testOf, wholeCondition, type IdTest } from "./tests.js";
 
 /** A place where the id, or a string made from it, is searched for among keys. */
@@ -24,8 +25,11 @@ export interface Lookup extends Texts {
 
 export interface Comparison extends Texts {
   test: IdTest;
-  /** Whether the pattern matches the old and the new id; undefined where that is not known. */
-  matches: [before: boolean | undefined, after: boolean | undefined];
+  /** Where the pattern is written. */
+  literal: ts.LiteralExpression;
+  /** Whether the pattern matches the old id and the new one; undefined where that is not known. */
+  before: boolean | undefined;
+  after: boolean | undefined;
   /** The whole condition comes out alike, as when another test takes over. */
   isSameOverall: boolean;
 }
@@ -102,6 +106,24 @@ function addLookup(uses: IdUses, { node, frame, texts }: Sighting, ids: Texts): 
     uses.holds.push(holdOf("key-not-known", node.parent, ids));
 }
 
+function addRivals(uses: IdUses, at: ts.Node, values: readonly ts.Node[], start: ts.Node): void {
+  const literals = values.filter((it) => it !== start && ts.isStringLiteralLike(it) && !rowAround(it));
+  uses.rivals.push(...literals.map((literal) => ({ at, literal })));
+}
+
+/** Two computed keys or two cases with one value would hide each other. */
+function addKeysBeside(uses: IdUses, alias: ts.Node, start: ts.Node): void {
+  const row = rowAround(alias);
+  const keyOfEntry = (entry: ts.Node): ts.Node[] => {
+    const { name } = entry as ts.NamedDeclaration;
+    if (ts.isCaseClause(entry)) return [entry.expression];
+    return name && ts.isComputedPropertyName(name) ? [name.expression] : [];
+  };
+  if (!row || !keyOfEntry(row.node).includes(alias)) return;
+  const values = row.siblings.flatMap(keyOfEntry).flatMap((key) => nodesOf(key, anywhereAt(key)));
+  addRivals(uses, alias, values, start);
+}
+
 function addComparison(uses: IdUses, sighting: Sighting, start: ts.Node): void {
   const test = testOf(sighting.node);
   const texts = test && sighting.texts();
@@ -112,9 +134,10 @@ function addComparison(uses: IdUses, sighting: Sighting, start: ts.Node): void {
   // Compared with its own constant, the id moves on both sides.
   if (among.length === 1 && among[0] === start) return;
   if (!isWrittenOut) uses.lookups.push({ ...texts, byPart: test.kind !== "equality", among });
+  if (test.kind === "equality" && !isWrittenOut) addRivals(uses, test.node, among, start);
   const [only] = among;
   if (among.length !== 1 || !only || !ts.isLiteralExpression(only)) return;
-  if (!isWrittenOut && test.kind === "equality") uses.rivals.push({ at: test.node, literal: only });
+
   const worlds = sighting.worlds();
   const matchesIn = (world: Frame, id: string): boolean | undefined => {
     if (test.kind === "equality") return only.text === id;
@@ -125,7 +148,9 @@ function addComparison(uses: IdUses, sighting: Sighting, start: ts.Node): void {
   uses.comparisons.push({
     ...texts,
     test,
-    matches: [matchesIn(worlds[0], texts.from), matchesIn(worlds[1], texts.to)],
+    literal: only,
+    before: matchesIn(worlds[0], texts.from),
+    after: matchesIn(worlds[1], texts.to),
     isSameOverall: before !== undefined && before === after,
   });
 }
@@ -151,5 +176,6 @@ export function usesOfId(start: ts.Node, ids: Texts, isRequest: (node: ts.Node) 
     addLookup(uses, sighting, ids);
     addComparison(uses, sighting, start);
   }
+  for (const alias of uses.aliases) addKeysBeside(uses, alias, start);
   return uses;
 }
