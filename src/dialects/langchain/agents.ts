@@ -54,7 +54,7 @@ function toNativeFormat(context: Context, agent: Agent, options: Value[], format
   if (agent.name !== "createAgent") return held(`\`${agent.name}\` has no other way to get it`);
   if (maker.provider !== "anthropic") return held("this model's class sends no output format");
   const model = present(options, "model")[0]?.slots[0]?.value;
-  const isShared = maker.form === "agent" ? context.call.field("model").length > 1 : model && gateFor(maker, model);
+  const isShared = maker.form === "agent" ? context.call.field("model").length > 1 : model && gateFor(context, model);
   if (isShared) return [{ kind: "hold", hold: holdOf("langchain-shared-use", at, { target }) }];
 
   const wrapper = strategyOf(format) === "toolStrategy" && ts.isCallExpression(format.node) ? format.node : undefined;

@@ -10,9 +10,11 @@ import { versionAt } from "../frameworks/dependency.js";
 import { holdOf } from "../hold.js";
 import type { Intent } from "../intent.js";
 import { unforceAgent } from "./agents.js";
+import { choiceValues } from "./choice.js";
 import { has, type Context } from "./context.js";
 import { unforce } from "./forcing.js";
 import { EXTRA_FIELDS, isWritten, type Maker } from "./maker.js";
+import { changingSystem } from "./replay.js";
 import { readerChanges } from "./readers.js";
 import { intentWithDefaults, settingChanges, thinksFirst } from "./settings.js";
 import { unforceOutput } from "./structured.js";
@@ -49,7 +51,8 @@ export function dialectOf(maker: Maker): Dialect {
       prefillOf: (call) => prefillIn(usesOf(call)),
       passesThrough: (call) => {
         const { bindings, runs, agents } = usesOf(call);
-        return [...bindings, ...runs, ...agents].map((use) => use.call);
+        const choices = bindings.flatMap(choiceValues).map(({ node }) => node);
+        return [...[...bindings, ...runs, ...agents].map((use) => use.call), ...choices];
       },
       write: (call, intent) => write({ maker, call, intent, version, uses: usesOf(call), target: intent.goal.id }),
     },
@@ -111,6 +114,8 @@ function doubts(context: Context): Change[] {
   }
   const isHarmless = intent.goal.forcing && !thinksFirst(context);
   if (intent.newId === undefined || isHarmless) return [];
+  const system = thinksFirst(context) ? changingSystem(uses) : undefined;
+  if (system) return [{ kind: "hold", hold: holdOf("prefix-varies", system, { field: "system", target }) }];
   const lost = uses.losses.find(
     ({ stage, inLangChain }) => stage.output !== "other" && (inLangChain || thinksFirst(context) || mayForce(maker)),
   );

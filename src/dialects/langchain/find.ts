@@ -13,7 +13,7 @@ import { dialectOf } from "./dialect.js";
 import { isWritten, present, type Maker, type Provider } from "./maker.js";
 
 const PACKAGE = /^(?:langchain|@langchain\/.+|deepagents)$/;
-const MAKER_NAME = /Chat(?:Anthropic|BedrockConverse|OpenAI|OpenRouter)|initChatModel|create(?:Deep)?Agent/;
+const MAKER_NAME = /Chat(?:Anthropic|BedrockConverse|OpenAI)|initChatModel|create(?:Deep)?Agent/;
 const CLASSES: Record<string, Provider> = {
   ChatAnthropic: "anthropic",
   ChatAnthropicMessages: "anthropic",

@@ -1,19 +1,29 @@
-/** Keeps an edit from the other providers' models that pass through the same code. */
+/** Keeps an edit from the other models that pass through the same code: another provider's, or a Claude that stays. */
+import { findModel } from "../../claude/models.js";
 import { operandCode, stringCode } from "../../edits/code.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { isPortable } from "../../flow/portable.js";
-import { isNullish, type Value } from "../../flow/values.js";
+import { isNullish, stringIn, type Condition, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, isCall, unwrap } from "../../syntax/nodes.js";
 import { namesClaude } from "../openai/route.js";
+import type { Sink } from "../sink.js";
+import type { Context } from "./context.js";
 import { langChainSinkAt } from "./find.js";
-import { CLASS_NAMES, type Maker } from "./maker.js";
+import { CLASS_NAMES } from "./maker.js";
 
-/** The code of a test that is true for Claude alone, if it can be written at `place`. */
-export type Gate = (place: ts.Node) => string | undefined;
+export interface Gate {
+  /** The code of a test that is true for the models that move, if it can be written at `place`. */
+  testAt(place: ts.Node): string | undefined;
+  /** It also tells Claude's models apart, so the other requests at the place need not agree. */
+  isByModel: boolean;
+}
 
 const KEEPS_MODEL = /^(?:bindTools|withConfig|withRetry|withListeners|withStructuredOutput|pipe)$/;
+/** The tests that `gateFor` writes, and the author's own of the same kind. */
+const CLAUDE_TEST =
+  /^(?:"model" in \S+ && \S+\.endsWith\("[\d-]+"\)|\S+(?:\.getName\(\) === "ChatAnthropic"|\._llmType\(\) === "anthropic"| instanceof ChatAnthropic|\.includes\("claude"\)))$/;
 
 /** The calls that made the runnables that `expression` can be, or `stop` where they pass through that. */
 export function originsOf(expression: ts.Expression, stop?: ts.Node, nesting = 0): Value[] {
@@ -24,24 +34,55 @@ export function originsOf(expression: ts.Expression, stop?: ts.Node, nesting = 0
   });
 }
 
-function isAlwaysClaude({ node, frame }: Value): boolean {
-  const sink = isCall(node) ? langChainSinkAt(node, frame) : undefined;
-  return sink !== undefined && (!sink.shared || (sink.models?.(frame) ?? []).every(namesClaude));
+function sinkOf({ node, frame }: Value): Sink | undefined {
+  return isCall(node) ? langChainSinkAt(node, frame) : undefined;
 }
 
-/** Undefined where only Claude's models arrive at `model`. */
-export function gateFor(maker: Maker, model: ts.Expression): Gate | undefined {
-  const others = originsOf(model).filter((origin) => !isAlwaysClaude(origin));
-  if (others.length === 0) return undefined;
-  if (maker.form === "class" && maker.provider === "anthropic") {
-    const name = CLASS_NAMES.anthropic;
-    return (place) =>
-      isPortable(model, place) ? `${operandCode(model)}.getName() === ${stringCode(name, place)}` : undefined;
-  }
-  const [id] = maker.form === "init" ? (maker.call.arguments ?? []) : [];
-  const isOnlyMaker = others.every(({ node }) => node === maker.call);
-  return (place) =>
-    id && isOnlyMaker && ts.isIdentifier(unwrap(id)) && isPortable(id, place)
-      ? `${operandCode(id)}.includes(${stringCode("claude", place)})`
-      : undefined;
+function idsOf(origin: Value): Value[] {
+  return sinkOf(origin)?.models?.(origin.frame) ?? [];
+}
+
+function isAlwaysClaude(origin: Value): boolean {
+  const sink = sinkOf(origin);
+  return sink !== undefined && (!sink.shared || idsOf(origin).every(namesClaude));
+}
+
+function mayStay(origin: Value): boolean {
+  const models = idsOf(origin).flatMap((id) => findModel(stringIn([id]) ?? "") ?? []);
+  return models.some(({ family, retired }) => family === "haiku" && !retired);
+}
+
+/** Undefined where only models that move arrive at `model`. */
+export function gateFor({ maker, intent }: Context, model: ts.Expression): Gate | undefined {
+  const origins = originsOf(model);
+  const others = origins.filter((origin) => !isAlwaysClaude(origin));
+  const isByModel = origins.some(mayStay);
+  if (others.length === 0 && !isByModel) return undefined;
+  const [id] = maker.call.arguments ?? [];
+  const version = intent.goal.id.replace(`claude-${intent.goal.family}`, "");
+  const testAt = (place: ts.Node): string | undefined => {
+    const quoted = (text: string): string => stringCode(text, place);
+    if (maker.form === "init") {
+      const isNamed = id && ts.isIdentifier(unwrap(id)) && isPortable(id, place);
+      const isOnlyMaker = origins.every(({ node }) => node === maker.call);
+      return isNamed && isOnlyMaker && !isByModel ? `${operandCode(id)}.includes(${quoted("claude")})` : undefined;
+    }
+    if (maker.provider !== "anthropic" || !isPortable(model, place)) return undefined;
+    const instance = operandCode(model);
+    if (isByModel) return `${quoted("model")} in ${instance} && String(${instance}.model).endsWith(${quoted(version)})`;
+    return `${instance}.getName() === ${quoted(CLASS_NAMES.anthropic)}`;
+  };
+  return { testAt, isByModel };
+}
+
+/** Leaves out the values that a test of the model keeps for the others. */
+export function forClaude(values: readonly Value[]): Value[] {
+  const isForOthers = ({ test, holds }: Condition): boolean =>
+    !holds && CLAUDE_TEST.test(test?.getText().replaceAll("'", '"').replaceAll(/\s+/g, " ") ?? "");
+  return values.filter(({ when }) => !when.some(isForOthers));
+}
+
+/** The code that every request through it must agree on. */
+export function sharedUnder(gate: Gate | undefined, calls: readonly ts.Node[]): readonly ts.Node[] {
+  return gate?.isByModel ? [] : calls;
 }

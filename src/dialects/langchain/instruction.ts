@@ -64,7 +64,7 @@ function turnCode(ask: Ask, at: ts.Node): string {
 
 function afterText(text: ts.Expression, ask: Ask): Edit[] | undefined {
   const sentence = `\n\n${sentenceOf(ask)}`;
-  const test = ask.gate?.(text);
+  const test = ask.gate?.testAt(text);
   if (ask.gate && !test) return undefined;
   const part: Part = test ? { code: `${test} ? ${stringCode(sentence, text)} : ${stringCode("", text)}` } : sentence;
   const isTemplateLiteral = ts.isTemplateLiteral(text);
@@ -74,7 +74,7 @@ function afterText(text: ts.Expression, ask: Ask): Edit[] | undefined {
 }
 
 function afterList(list: ts.Expression, ask: Ask): Edit[] | undefined {
-  const test = ask.gate?.(list);
+  const test = ask.gate?.testAt(list);
   if (ask.gate && !test) return undefined;
   const turn = test ? `...(${test} ? [${turnCode(ask, list)}] : [])` : turnCode(ask, list);
   if (ts.isArrayLiteralExpression(list)) return [addItem(list, turn, list.elements.at(-1))];

@@ -1,12 +1,15 @@
 /** After a thinking block a message's `content` is a list, not a string. Code that takes it for one reads `text`. */
 import { CORE_FROM, CORE_PACKAGE, CORE_UPGRADE } from "../../claude/versions/langchain.js";
 import { isAtLeast } from "../../claude/versions/lines.js";
-import { arrowCode } from "../../edits/code.js";
-import { addItem, append, prepend, replace, splice, type Edit } from "../../edits/edit.js";
+import { arrowCode, stringCode } from "../../edits/code.js";
+import { addItem, append, insertBefore, prepend, replace, splice, unitOf, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { declaredType } from "../../flow/expected.js";
-import { followLocally } from "../../flow/flow.js";
+import { follow, followLocally, methodOfHolder } from "../../flow/flow.js";
+import { testsAround } from "../../flow/conditions.js";
+import { isPortable } from "../../flow/portable.js";
+import { guardCode } from "../frameworks/after-call.js";
 import { scalarOf } from "../../flow/values.js";
 import { uniqueBy } from "../../model/unique.js";
 import { ts } from "../../syntax/compiler.js";
@@ -21,6 +24,7 @@ import { thinksFirst } from "./settings.js";
 import type { Successor } from "./uses.js";
 
 const RULE = "content-index";
+const STRING_METHODS = /^(?:trim\w*|split|match\w*|replace\w*|to(?:Lower|Upper)Case|(?:starts|ends)With|substring)$/;
 const LIST_METHODS = /^(?:map|flatMap|filter|find|findLast|forEach|reduce|some|every)$/;
 
 export function readerChanges(context: Context): Change[] {
@@ -86,7 +90,8 @@ function toText(context: Context, all: readonly ContentRead[]): Change[] {
     const isFirst = reads.some((other) => uses.get(other) === "first" && isSameRead(read.node, other.node));
     const edits = isFirst ? undefined : textEdits(read.node);
     const message = `This now reads \`text\`: on ${target}, \`content\` can be a list with a thinking block.`;
-    if (edits) return [{ kind: "edit", rule: RULE, at: read.node, message, edits, shared: [] }];
+    if (edits)
+      return [{ kind: "edit", rule: RULE, at: read.node, message, edits: [...edits, ...emptyCheck(read)], shared: [] }];
     const hold = holdOf("langchain-content-read", read.node, { target });
     if (intent.newId !== undefined && (thinksFirst(context) || !read.hasTools)) return [{ kind: "hold", hold }];
     return [
@@ -110,6 +115,27 @@ function textEdits(read: ts.Node): Edit[] | undefined {
     read.parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
   if (isPlain || isAssigned || declaredType(message)?.lacks("text")) return undefined;
   return [replace(read.name, "text"), ...withoutCast(read)];
+}
+
+/** A refusal has no blocks, so a string's method on its `content` threw. Its `text` is empty, and must throw too. */
+function emptyCheck(read: ContentRead): Edit[] {
+  const { node, isChunk } = read;
+  if (isChunk || !ts.isPropertyAccessExpression(node) || !ts.isIdentifier(node.expression) || node.questionDotToken)
+    return [];
+  const unit = unitOf(node);
+  const { holders } = follow([read]);
+  const threw = holders.some(
+    (it) => STRING_METHODS.test(methodOfHolder(it.node)?.name ?? "") && isUnconditional(it.node),
+  );
+  if (!threw || !isUnconditional(node) || !isPortable(node.expression, unit) || read.hasTools) return [];
+  return insertBefore(
+    unit,
+    guardCode(`!${node.expression.text}.text`, stringCode("The reply has no text", node), unit),
+  );
+}
+
+function isUnconditional(node: ts.Node): boolean {
+  return testsAround(node).length === 0;
 }
 
 function withoutCast(read: ts.PropertyAccessExpression): Edit[] {

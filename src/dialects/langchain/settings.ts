@@ -32,9 +32,7 @@ export function intentWithDefaults(context: Context, wasForced: boolean): Intent
   const isDefaultOff = sendsDisabled(context);
   const omits = call.field("thinking").some(isNullish);
   const startsThinking = isDefaultOff ? isRejected : intent.startsThinking || (omits && wasForced && isRejected);
-  // Where a default must be overridden for every model, the key is taken, and cannot also test the id.
-  const offOnGoal = intent.runtime && !has(context, "noDefaultThinking") ? undefined : intent.offOnGoal;
-  return { ...intent, startsThinking, offOnGoal };
+  return { ...intent, startsThinking };
 }
 
 /** Whether a reply to a request with no tools can start with a thinking block. */
@@ -103,7 +101,7 @@ function forVersion(context: Context, change: Change): Change[] {
   const type = (change.value as { type?: string }).type;
   const isTyped = has(context, type === "adaptive" ? "outputConfig" : "betweenToolsType") || type === "disabled";
   // Without this value an old version would send its default.
-  const isOptional = change.otherwise !== undefined && has(context, "noDefaultThinking");
+  const isOptional = change.otherwise !== undefined && (has(context, "noDefaultThinking") || context.intent.runtime);
   return [
     {
       ...change,

@@ -16,7 +16,7 @@ import { holdOf } from "../hold.js";
 import { argumentValues } from "../sink.js";
 import { has, type Context } from "./context.js";
 import { isRunUnseen, runsOf } from "./forcing.js";
-import { gateFor, type Gate } from "./gate.js";
+import { forClaude, gateFor, sharedUnder, type Gate } from "./gate.js";
 import { askForCall } from "./instruction.js";
 import { present } from "./maker.js";
 import { fitOf } from "./schema.js";
@@ -27,10 +27,12 @@ const RULE = "forced-tool-choice";
 /** Whether the call forces a tool as it stands. */
 export function forcesOutput(context: Context, binding: Binding): boolean {
   const { maker, call, uses } = context;
-  const methods = present(binding.options, "method");
-  const isNative = methods.length > 0 && methods.every((it) => /^json/.test(stringIn([it]) ?? ""));
+  const methods = membersOf(forClaude(binding.options), "method");
+  const isNative = methods.length > 0 && forClaude(methods).every((it) => /^json/.test(stringIn([it]) ?? ""));
   if (maker.provider === "openai")
-    return methods.length > 0 ? !isNative : !isAtLeast(versionAt("@langchain/openai", maker.call), OPENAI_JSON_SCHEMA);
+    return !methods.every(isNullish)
+      ? !isNative
+      : !isAtLeast(versionAt("@langchain/openai", maker.call), OPENAI_JSON_SCHEMA);
   if (maker.provider === "bedrock") {
     const allowed = present([call.body], "supportsToolChoiceValues");
     return allowed.length === 0 || allowed.flatMap(valuesIn).some((it) => stringIn([it]) !== "auto");
@@ -44,13 +46,13 @@ export function forcesOutput(context: Context, binding: Binding): boolean {
 
 export function unforceOutput(context: Context, binding: Binding): Change[] {
   if (!forcesOutput(context, binding)) return [];
-  const { maker, target } = context;
-  const gate = gateFor(maker, binding.receiver);
+  const { target } = context;
+  const gate = gateFor(context, binding.receiver);
   const edits = takesFormat(context, binding) ? toFormat(binding, gate) : undefined;
   if (!edits) return toUnforcedTool(context, binding, gate);
   const message = `The object is now asked for with \`method: "jsonSchema"\`: ${target} rejects the forced tool that LangChain uses by default.`;
   const at = nameOf(binding);
-  return [{ kind: "edit", rule: RULE, at, message, edits, shared: [binding.call] }];
+  return [{ kind: "edit", rule: RULE, at, message, edits, shared: sharedUnder(gate, [binding.call]) }];
 }
 
 function nameOf({ call }: Binding): ts.Node {
@@ -73,7 +75,7 @@ function readsRawCall(context: Context, binding: Binding): boolean {
 
 function toFormat({ call }: Binding, gate: Gate | undefined): Edit[] | undefined {
   const [schema, given] = call.arguments;
-  const test = gate?.(call);
+  const test = gate?.testAt(call);
   if (!schema || (gate && !test)) return undefined;
   const method = stringCode("jsonSchema", call);
   const whole = objectCode({ method }, call);
@@ -122,7 +124,7 @@ function toUnforcedTool(context: Context, binding: Binding, gate: Gate | undefin
     return held("the prompt has no place for a sentence that asks for the call");
   const edits = [...unforced, ...asked.flat()];
   const message = `The tool is no longer forced, and the prompt asks for it: ${target} rejects a forced tool. A reply without the call throws.`;
-  const shared = [binding.call, ...runs.map(({ call }) => call)];
+  const shared = sharedUnder(gate, [binding.call, ...runs.map(({ call }) => call)]);
   const inCode: Change[] = edits.length > 0 ? [{ kind: "edit", rule: RULE, at, message, edits, shared }] : [];
   if (maker.provider !== "bedrock") return inCode;
   const key = { of: [context.call.body], path: ["supportsToolChoiceValues"] };
@@ -133,7 +135,7 @@ function toUnforcedTool(context: Context, binding: Binding, gate: Gate | undefin
 function unforcing(context: Context, { call }: Binding, gate: Gate | undefined): Edit[] | undefined {
   const isUnforced = has(context, "unforcedOutput") && context.intent.suits.every(({ forcing }) => !forcing);
   if (context.maker.provider === "bedrock" || isUnforced) return [];
-  const test = gate?.(call);
+  const test = gate?.testAt(call);
   if (gate && !test) return undefined;
   const options = castCode(objectCode({ tool_choice: stringCode("auto", call) }, call), "never", call);
   return [append(call, `.withConfig(${test ? `${test} ? (${options}) : {}` : options})`)];

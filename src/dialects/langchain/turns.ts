@@ -1,9 +1,10 @@
 /** The messages that a run sends, in any of the forms that LangChain takes. */
-import { elementsOf } from "../../flow/arrays.js";
-import { evaluate } from "../../flow/evaluate.js";
+import { endingsOf } from "../../flow/endings.js";
+import { evaluate, isString } from "../../flow/evaluate.js";
 import { membersOf } from "../../flow/objects.js";
-import { isOpaque, stringIn, type Value } from "../../flow/values.js";
-import { asMethodCall } from "../../syntax/nodes.js";
+import { stringIn, type Value } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { asMethodCall, isCall } from "../../syntax/nodes.js";
 import { argumentValues } from "../sink.js";
 import type { Run, Uses } from "./uses.js";
 
@@ -28,7 +29,7 @@ export function listsIn(values: readonly Value[], nesting = 0): Value[] {
   });
 }
 
-function inputsOf({ call, frame, stage }: Run): Value[] {
+export function inputsOf({ call, frame, stage }: Run): Value[] {
   if (stage.feed) return evaluate(stage.feed.from, stage.feed.frame);
   const given = argumentValues(call, 0, frame);
   return stage.output === "state" ? membersOf(given, "messages") : given;
@@ -36,13 +37,15 @@ function inputsOf({ call, frame, stage }: Run): Value[] {
 
 /** An assistant turn that a run's messages can end with. */
 export function prefillIn({ runs }: Uses): Value | undefined {
-  for (const list of listsIn(runs.flatMap(inputsOf))) {
-    for (const { values, certain, unordered } of elementsOf(list).reverse()) {
-      if (unordered) break;
-      const turn = values.find((value) => roleOf(value) === "assistant");
-      if (turn) return turn;
-      if (certain || values.every(isOpaque)) break;
-    }
-  }
-  return undefined;
+  const endings = listsIn(runs.flatMap(inputsOf)).flatMap((list) => endingsOf(list));
+  return endings.find(({ value }) => roleOf(value) === "assistant" && isWrittenOut(value))?.value;
+}
+
+/** A turn whose text is data and which a condition or a callback makes is part of a history, not a prefill. */
+function isWrittenOut(turn: Value): boolean {
+  const { node, frame, when } = turn;
+  if (when.length === 0 && ts.isArrayLiteralExpression(node.parent)) return true;
+  const given = isCall(node) ? argumentValues(node, 0, frame) : [turn];
+  const texts = given.flatMap((it) => (isString(it) ? it : membersOf([it], it.kind === "array" ? "1" : "content")));
+  return texts.every(({ kind }) => kind === "literal");
 }

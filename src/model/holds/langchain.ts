@@ -4,7 +4,7 @@ interface Target {
   target: string;
 }
 
-const ASK = "name the tool in the prompt, and check `tool_calls` on the reply";
+const ASK = "name the tool in the prompt, check `tool_calls` on the reply";
 
 /** Reasons to hold that lie in LangChain, OpenAI-shaped clients and the Agent SDK. */
 export const LANGCHAIN_HOLDS = {
@@ -54,8 +54,8 @@ export const LANGCHAIN_HOLDS = {
   "langchain-shared-use": wording({
     rule: "forced-tool-choice",
     why: ({ target }: Target) =>
-      `This forces a tool, which ${target} rejects. It also runs with other providers' models, and they cannot be told apart here.`,
-    step: () => "Give Claude a branch of its own for this call",
+      `This forces a tool, which ${target} rejects. It also runs with models that stay as they are, and they cannot be told apart here.`,
+    step: () => "Keep the model in a variable of its own class before this call, or give Claude a branch of its own",
     nextRun: "rerun",
     firm: true,
   }),

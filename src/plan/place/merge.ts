@@ -45,22 +45,32 @@ export function mergedAdditions(edits: readonly Edit[]): Map<Edit, Edit> {
   return merged;
 }
 
+/** Leaves under the same condition share one spread. */
 function membersCode(leaves: readonly Leaf[], at: ts.Node): string[] {
   const { pad } = styleAt(at);
   const braced = (members: readonly string[]): string => `{${pad}${members.join(", ")}${pad}}`;
-  // One key can get a different value under each condition.
-  const groupOf = ({ path, condition }: Leaf): string => `${path[0]} ${path.length === 1 ? condition : ""}`;
-  const groups = new Map<string, Leaf[]>();
-  for (const leaf of leaves) remember(groups, groupOf(leaf), () => []).push(leaf);
-  return [...groups.values()].map((below) => {
-    const [{ path, code, condition }] = below as [Leaf];
+  const isNested = ({ path }: Leaf): boolean => path.length > 1;
+  const parents = groupsOf(leaves.filter(isNested), ({ path }) => path[0]).map((below) => {
+    const [{ path, condition }] = below;
     const common = below.every((leaf) => leaf.condition === condition) ? condition : undefined;
-    const inner = below.map((leaf) => ({
-      ...leaf,
-      path: leaf.path.slice(1),
-      condition: common ? undefined : leaf.condition,
-    }));
-    const member = `${keyCode(path[0] ?? "", at)}: ${path.length === 1 ? code : braced(membersCode(inner, at))}`;
-    return common ? `...(${common} && ${braced([member])})` : member;
+    const inner = below.map((leaf) => ({ ...leaf, path: leaf.path.slice(1), ...(common && { condition: undefined }) }));
+    return { condition: common, member: `${keyCode(path[0] ?? "", at)}: ${braced(membersCode(inner, at))}` };
   });
+  const own = leaves
+    .filter((leaf) => !isNested(leaf))
+    .map(({ path, code, condition }) => ({ condition, member: `${keyCode(path[0] ?? "", at)}: ${code}` }));
+  // What holds for all comes first, so that a condition can override it.
+  const groups = groupsOf([...own, ...parents], ({ condition }) => condition).toSorted(
+    ([a], [b]) => Number(a.condition !== undefined) - Number(b.condition !== undefined),
+  );
+  return groups.flatMap((group) => {
+    const members = group.map(({ member }) => member);
+    return group[0].condition ? `...(${group[0].condition} && ${braced(members)})` : members;
+  });
+}
+
+function groupsOf<T>(items: readonly T[], keyOf: (item: T) => string | undefined): [T, ...T[]][] {
+  const groups = new Map<string | undefined, T[]>();
+  for (const item of items) remember(groups, keyOf(item), () => []).push(item);
+  return [...groups.values()] as [T, ...T[]][];
 }
