@@ -102,7 +102,7 @@ function strayStatements(trail: Trail, holder: Holder): Objection[] {
   const isInLoop = probe.isIterated || (isEvent && loopAround(holder.node) !== undefined);
   // A text block that was searched for is no surprise.
   if (!isInLoop && !isFunction(scope) && specimen.addition === "prose") return [];
-  const isNamed = isNamedIn(scope, specimen);
+  const isNamed = isNamedIn(scope, specimen) || trail.isExpectedAt(holder);
   const isStray = (statement: ts.Statement): boolean => {
     if (ts.isThrowStatement(statement)) return true;
     if (leavesLoop(statement)) return isInLoop && (specimen.addition === "thinking" || !isNamed || isEvent);

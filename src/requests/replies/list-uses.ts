@@ -11,7 +11,7 @@ import { isNamedIn } from "./specimens.js";
 import type { Trail } from "./trail.js";
 
 export function listObjections(trail: Trail): Objection[] {
-  const lists = trail.specimen.role === "block" ? trail.lists : [];
+  const lists = trail.specimen.role === "block" ? trail.lists.filter((list) => !trail.isExpectedAt(list)) : [];
   return lists.flatMap((holder): Objection[] => {
     const count = readsOf([holder], "length").find(({ node }) => isComparedWithOne(node));
     if (count && !isLogged(count.node)) return [{ reason: "blocks-counted", at: count.node, holder, trail }];

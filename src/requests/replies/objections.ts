@@ -1,6 +1,6 @@
 /** Every use of a reply is harmless, or is found here, or is where the reply leaves sight. */
 import { ts } from "../../syntax/compiler.js";
-import { follow, readsOf, type Holder, type Start } from "../../flow/flow.js";
+import { follow, readsOf, type Start } from "../../flow/flow.js";
 import { asMethodCall, callTaking, mentionsString } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
 import type { Request } from "../request.js";
@@ -29,24 +29,10 @@ export function objectionsTo(request: Request, addition: Addition): Objection[] 
 
 function picksFromCopies({ reply }: Request, trail: Trail): Objection[] {
   const own = new Set(reply.content.holders.map(({ node }) => node));
-  const copies = trail.specimen.role === "block" ? trail.lists.filter(({ node }) => !own.has(node)) : [];
-  const isMixed = (list: Holder): boolean => trail.specimen.addition === "thinking" || !isFiltered(list);
-  return positionalReadsOn(copies.filter((list) => isMixed(list) && !isOfOneKind(list)))
+  const lists = trail.specimen.role === "block" ? trail.lists : [];
+  return positionalReadsOn(lists.filter((list) => !own.has(list.node) && !trail.isExpectedAt(list)))
     .filter(({ fromEnd }) => !fromEnd)
     .map(({ node, list }) => ({ reason: "read-by-position", at: node, holder: list, trail }));
-}
-
-function filtersBefore({ node, from }: Holder): ts.CallExpression[] {
-  const method = asMethodCall(node);
-  return [...(method?.name === "filter" ? [method.call] : []), ...(from ? filtersBefore(from) : [])];
-}
-
-function isFiltered(list: Holder): boolean {
-  return filtersBefore(list).length > 0;
-}
-
-function isOfOneKind(list: Holder): boolean {
-  return filtersBefore(list).some((filter) => /[^!]==\s*["']thinking/.test(filter.arguments[0]?.getText() ?? ""));
 }
 
 /** Where the code takes the input of a call. */

@@ -20,6 +20,7 @@ import { leavesLoop } from "./item-uses.js";
 import { ifTesting } from "./missing.js";
 import type { Objection } from "./objection.js";
 import { outcomeOf } from "./outcome.js";
+import { agreedResult, Probe } from "./probe.js";
 import type { Trail } from "./trail.js";
 
 const MAX_HOPS = 4;
@@ -35,7 +36,17 @@ export function proseObjections(trail: Trail, calls: readonly Start[]): Objectio
     const at = choiceOf(holder.node, known);
     return at ? object(at, holder) : [];
   });
-  return [...exits, ...choices].filter(({ at }) => comesBeforeCall(at, calls));
+  const firsts = trail.lists.flatMap((list) => findsEither(trail, list).map((at) => object(at, list)));
+  return [...firsts, ...[...exits, ...choices].filter(({ at }) => comesBeforeCall(at, calls))];
+}
+
+/** A search that takes text or a call, whichever comes first. */
+function findsEither(trail: Trail, { node, frame }: Holder): ts.Node[] {
+  const method = methodOfHolder(node);
+  const [callback] = method?.name === "find" ? method.call.arguments : [];
+  if (!method || !callback || !trail.resultOf(callback, frame)?.value) return [];
+  const call = { type: "tool_use", input: {}, toolUse: {} };
+  return agreedResult(Probe.inCallees(callback, 0, call, frame))?.value ? [method.call] : [];
 }
 
 function loopExits(trail: Trail, holder: Holder): ts.Node[] {

@@ -7,7 +7,7 @@ import type { Frame } from "../../flow/values.js";
 import type { Outcome } from "./outcome.js";
 import { picksFrom } from "./positional.js";
 import { agreedResult, Probe } from "./probe.js";
-import { partsOf, type Specimen } from "./specimens.js";
+import { isNamedIn, partsOf, type Specimen } from "./specimens.js";
 
 export class Trail {
   /** Its holders are the specimen itself. */
@@ -37,6 +37,16 @@ export class Trail {
   /** What a callback of `filter`, `map` and their like returns for the specimen. */
   resultOf(callback: ts.Expression | undefined, frame: Frame): Outcome {
     return callback && agreedResult(Probe.inCallees(callback, 0, this.specimen.value, frame));
+  }
+
+  /** Whether code on the way here asked for the specimen's kind by name, and so expects it. */
+  isExpectedAt(holder: Holder): boolean {
+    const { node, frame, path, from } = holder;
+    const search = asMethodCall(node);
+    const [callback] = search?.name === "filter" || search?.name === "find" ? search.call.arguments : [];
+    const tests = callback ? Probe.inCallees(callback, 0, this.specimen.value, frame).map(({ fn }) => fn) : [];
+    const scopes = path.length === 0 && ts.isIdentifier(node) ? [this.probeAt(holder).scope] : [];
+    return [...tests, ...scopes].some((code) => isNamedIn(code, this.specimen)) || (from !== undefined && this.isExpectedAt(from));
   }
 
   private isRuledOut(holder: Holder): boolean {
