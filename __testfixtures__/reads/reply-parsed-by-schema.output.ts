@@ -12,7 +12,7 @@ export async function answer() {
       messages,
     }),
   });
-  // TODO(tool-migrate): not migrated. Skip the blocks whose `type` the code has no use for, and run again.
+  // TODO(tool-migrate): not migrated. Let the schema pass blocks of type `"thinking"`, and run again.
   const data = Reply.parse(await reply.json());
   return data.content[0].text;
 }

@@ -2,11 +2,11 @@ import { client, messages, searchTool } from "../kit.js";
 
 export async function archive(save: (value: unknown) => void) {
   const response = await client.messages.create({
-    model: "claude-opus-4-6",
-    max_tokens: 1024,
+    model: "claude-opus-5-5",
+    max_tokens: 5000,
+    output_config: { effort: "low" },
     tools: [searchTool],
     messages,
   });
-  // TODO(tool-migrate): not migrated. Select the block by its `type`, and run again.
-  save(response.content[0]);
+  save(response.content.filter((block) => block.type !== "thinking")[0]);
 }

@@ -35,71 +35,210 @@ const COPES: Record<string, string> = {
   "a filter and a join": chat('return res.content.filter((b) => b.type === "text").map((b) => b.text).join("\\n");'),
   "a join that drops what is missing": chat('return res.content.map((b) => b.text).join("");'),
   "a default and a trim": chat('return res.content.map((b) => b.text ?? "").join("\\n").trim();'),
-  "a skip": chat('let out = ""; for (const b of res.content) { if (b.type !== "text") continue; out += b.text; } return out;'),
+  "a skip": chat(
+    'let out = ""; for (const b of res.content) { if (b.type !== "text") continue; out += b.text; } return out;',
+  ),
   "a test of the key": chat('let out = ""; for (const b of res.content) if ("text" in b) out += b.text; return out;'),
-  "a destructured block": chat('let out = ""; for (const { type, text } of res.content) if (type === "text") out += text; return out;'),
-  "a named predicate": chat('const isText = (b) => b.type === "text"; return res.content.filter(isText).map((b) => b.text.trim());'),
-  "a set of kinds": chat('const kinds = new Set(["text"]); return res.content.filter((b) => kinds.has(b.type)).map((b) => b.text.trim());'),
-  "an enum of kinds": chat('const Kind = { Text: "text" }; return res.content.filter((b) => b.type === Kind.Text).map((b) => b.text.trim());'),
-  "an index loop": chat('let out = ""; for (let i = 0; i < res.content.length; i++) if (res.content[i].type === "text") out += res.content[i].text; return out;'),
-  "an index that is searched for": chat('const at = res.content.findIndex((b) => b.type === "text"); return res.content[at].text.trim();'),
-  "a switch that logs the rest": chat('for (const b of res.content) switch (b.type) { case "text": io.say(b.text); break; default: console.warn("unknown", b); }'),
+  "a destructured block": chat(
+    'let out = ""; for (const { type, text } of res.content) if (type === "text") out += text; return out;',
+  ),
+  "a named predicate": chat(
+    'const isText = (b) => b.type === "text"; return res.content.filter(isText).map((b) => b.text.trim());',
+  ),
+  "a set of kinds": chat(
+    'const kinds = new Set(["text"]); return res.content.filter((b) => kinds.has(b.type)).map((b) => b.text.trim());',
+  ),
+  "an enum of kinds": chat(
+    'const Kind = { Text: "text" }; return res.content.filter((b) => b.type === Kind.Text).map((b) => b.text.trim());',
+  ),
+  "an index loop": chat(
+    'let out = ""; for (let i = 0; i < res.content.length; i++) if (res.content[i].type === "text") out += res.content[i].text; return out;',
+  ),
+  "an index that is searched for": chat(
+    'const at = res.content.findIndex((b) => b.type === "text"); return res.content[at].text.trim();',
+  ),
+  "a switch that logs the rest": chat(
+    'for (const b of res.content) switch (b.type) { case "text": io.say(b.text); break; default: console.warn("unknown", b); }',
+  ),
   "a reduce with a test": chat('return res.content.reduce((all, b) => (b.type === "text" ? all + b.text : all), "");'),
   "a flatMap": chat('return res.content.flatMap((b) => (b.type === "text" ? [b.text] : []));'),
   "the last block": chat("return res.content.at(-1).text;"),
-  "a log and the usage": chat("console.log(JSON.stringify(res.content), res.content.map((b) => b.text)); return res.usage;"),
+  "a log and the usage": chat(
+    "console.log(JSON.stringify(res.content), res.content.map((b) => b.text)); return res.usage;",
+  ),
   "a reply that is sent to a client": chat("io.response.json(res);"),
   "a test for an empty reply": chat('if (res.content.length === 0) throw new Error("Empty"); return res.id;'),
-  "a string or a list": chat('const c = res.content; return typeof c === "string" ? c.trim() : c.find((b) => b.type === "text").text;'),
-  "text as the fallback": forced('const call = res.content.find((b) => b.type === "tool_use"); if (call) return call.input; const text = res.content.find((b) => b.type === "text"); if (text) throw new Error(text.text);'),
-  "text beside the call": forced('let note = "", data; for (const b of res.content) { if (b.type === "text") note += b.text; else if (b.type === "tool_use") data = b.input; } return { note, data };'),
-  "deltas by type": events(CHAT, 'if (e.type === "content_block_delta" && e.delta.type === "text_delta") out += e.delta.text;'),
-  "deltas by key": parsed('const text = e.delta?.text; if (text) out += text;'),
-  "a switch over events": events(CHAT, 'switch (e.type) { case "content_block_delta": { const { delta } = e; if (delta.type === "text_delta") out += delta.text; break; } case "message_stop": return out; default: break; }'),
+  "a string or a list": chat(
+    'const c = res.content; return typeof c === "string" ? c.trim() : c.find((b) => b.type === "text").text;',
+  ),
+  "text as the fallback": forced(
+    'const call = res.content.find((b) => b.type === "tool_use"); if (call) return call.input; const text = res.content.find((b) => b.type === "text"); if (text) throw new Error(text.text);',
+  ),
+  "text beside the call": forced(
+    'let note = "", data; for (const b of res.content) { if (b.type === "text") note += b.text; else if (b.type === "tool_use") data = b.input; } return { note, data };',
+  ),
+  "deltas by type": events(
+    CHAT,
+    'if (e.type === "content_block_delta" && e.delta.type === "text_delta") out += e.delta.text;',
+  ),
+  "deltas by key": parsed("const text = e.delta?.text; if (text) out += text;"),
+  "a switch over events": events(
+    CHAT,
+    'switch (e.type) { case "content_block_delta": { const { delta } = e; if (delta.type === "text_delta") out += delta.text; break; } case "message_stop": return out; default: break; }',
+  ),
   "a whole history": agent("res.content"),
-  "a trimmed history without thinking": agent('res.content.filter((b) => b.type !== "thinking")', "history = history.slice(-5);"),
+  "a trimmed history without thinking": agent(
+    'res.content.filter((b) => b.type !== "thinking")',
+    "history = history.slice(-5);",
+  ),
 };
 
 const MENDED: Record<string, [code: string, written: string]> = {
-  "a sum of texts": [chat('let out = ""; for (const b of res.content) out += b.text; return out;'), 'of res.content.filter((block) => block.type !== "thinking"))'],
+  "a sum of texts": [
+    chat('let out = ""; for (const b of res.content) out += b.text; return out;'),
+    'of res.content.filter((block) => block.type !== "thinking"))',
+  ],
   "a reduce": [chat('return res.content.reduce((all, b) => all + b.text, "");'), '!== "thinking").reduce('],
-  "a join by line": [chat('return res.content.map((b) => (b.type === "text" ? b.text : "")).join("\\n");'), '!== "thinking").map('],
-  "an else for calls": [chat('res.content.forEach((b) => { if (b.type === "text") io.say(b.text); else io.call(b.name, b.input); });'), '!== "thinking").forEach('],
-  "a throw for other kinds": [chat('for (const b of res.content) { if (b.type !== "text") throw new Error("Odd"); io.say(b.text); }'), '!== "thinking"))'],
-  "a catch-all that shows JSON": [chat('return res.content.map((b) => b.text ?? JSON.stringify(b)).join("");'), '!== "thinking").map('],
-  "a flag for anything else": [chat('let acts = false; for (const b of res.content) if (b.type !== "text") acts = true; return acts;'), '!== "thinking"))'],
+  "a join by line": [
+    chat('return res.content.map((b) => (b.type === "text" ? b.text : "")).join("\\n");'),
+    '!== "thinking").map(',
+  ],
+  "an else for calls": [
+    chat('res.content.forEach((b) => { if (b.type === "text") io.say(b.text); else io.call(b.name, b.input); });'),
+    '!== "thinking").forEach(',
+  ],
+  "a throw for other kinds": [
+    chat('for (const b of res.content) { if (b.type !== "text") throw new Error("Odd"); io.say(b.text); }'),
+    '!== "thinking"))',
+  ],
+  "a catch-all that shows JSON": [
+    chat('return res.content.map((b) => b.text ?? JSON.stringify(b)).join("");'),
+    '!== "thinking").map(',
+  ],
+  "a flag for anything else": [
+    chat('let acts = false; for (const b of res.content) if (b.type !== "text") acts = true; return acts;'),
+    '!== "thinking"))',
+  ],
   "a test of all blocks": [chat('return res.content.every((b) => b.type === "text");'), '!== "thinking").every('],
-  "a search for what is no call": [chat('return res.content.find((b) => b.type !== "tool_use").text;'), '!== "thinking").find('],
-  "a loop that stops at once": [chat('for (const b of res.content) { if (b.type === "text") io.say(b.text); break; }'), '!== "thinking"))'],
+  "a search for what is no call": [
+    chat('return res.content.find((b) => b.type !== "tool_use").text;'),
+    '!== "thinking").find(',
+  ],
+  "a loop that stops at once": [
+    chat('for (const b of res.content) { if (b.type === "text") io.say(b.text); break; }'),
+    '!== "thinking"))',
+  ],
   "all blocks as calls": [forced("return res.content.map((b) => b.input);"), '=== "tool_use").map('],
-  "a pattern in a callback": [`return ${create(CHAT)}.then(({ content: [{ text }] }) => text);`, "const [{ text }] = content.filter("],
-  "a listener's block": [`const s = client.messages.stream({ ${CHAT}, messages: asked }); const show = (m) => io.say(m.content[0].text); s.on("error", io.fail).once("finalMessage", show);`, "m.content.find("],
-  "a field that is read later": [`class Talk { async ask() { this.last = await ${create(CHAT)}; } get text() { return this.last.content[0].text; } } return new Talk();`, "this.last.content.find("],
-  "a callback of the project": [`const ask = async (done) => done(await ${create(CHAT)}); await ask((m) => io.say(m.content[0].text));`, "m.content.find("],
-  "a batch's results": [`await client.messages.batches.create({ requests: [{ custom_id: "a", params: { ${CHAT}, messages: asked } }] }); for await (const r of await client.messages.batches.results(io.id)) io.say(r.result.message.content[0].text);`, "message.content.find("],
-  "each delta as text": [parsed('if (e.type === "content_block_delta") io.say(e.delta.text);'), '&& e.delta.type === "text_delta"'],
-  "each delta in a switch": [events(CHAT, 'switch (e.type) { case "content_block_delta": out += e.delta.text; }'), 'e.delta.text ?? ""'],
+  "a pattern in a callback": [
+    `return ${create(CHAT)}.then(({ content: [{ text }] }) => text);`,
+    "const [{ text }] = content.filter(",
+  ],
+  "a listener's block": [
+    `const s = client.messages.stream({ ${CHAT}, messages: asked }); const show = (m) => io.say(m.content[0].text); s.on("error", io.fail).once("finalMessage", show);`,
+    "m.content.find(",
+  ],
+  "a field that is read later": [
+    `class Talk { async ask() { this.last = await ${create(CHAT)}; } get text() { return this.last.content[0].text; } } return new Talk();`,
+    "this.last.content.find(",
+  ],
+  "a callback of the project": [
+    `const ask = async (done) => done(await ${create(CHAT)}); await ask((m) => io.say(m.content[0].text));`,
+    "m.content.find(",
+  ],
+  "a batch's results": [
+    `await client.messages.batches.create({ requests: [{ custom_id: "a", params: { ${CHAT}, messages: asked } }] }); for await (const r of await client.messages.batches.results(io.id)) io.say(r.result.message.content[0].text);`,
+    "message.content.find(",
+  ],
+  "each delta as text": [
+    parsed('if (e.type === "content_block_delta") io.say(e.delta.text);'),
+    '&& e.delta.type === "text_delta"',
+  ],
+  "each delta in a switch": [
+    events(CHAT, 'switch (e.type) { case "content_block_delta": out += e.delta.text; }'),
+    'e.delta.text ?? ""',
+  ],
 };
 
 const HELD: Record<string, [code: string, reason: RegExp]> = {
   "a count": [chat('if (res.content.length > 1) throw new Error("Odd"); return res.id;'), /how many blocks/],
-  "a position in a copy": [chat('const rest = res.content.filter((b) => b.type !== "tool_use"); return rest[0].type === "text";'), /come first/],
+  "a position in a copy": [
+    chat('const rest = res.content.filter((b) => b.type !== "tool_use"); return rest[0].type === "text";'),
+    /come first/,
+  ],
   "a pick by a package": [chat("return io.lodash.first(res.content).text;"), /picks from its blocks/],
-  "each block that a stream finishes": [`client.messages.stream({ ${CHAT}, messages: asked }).on("contentBlock", (b) => io.say(b.text.trim()));`, /reads `text`/],
-  "the first index": [events(CHAT, 'if (e.index === 0 && e.delta?.type === "text_delta") out += e.delta.text;'), /first block of the stream/],
-  "an end at the first block": [events(CHAT, 'if (e.delta?.type === "text_delta") out += e.delta.text; if (e.type === "content_block_stop") break;'), /first block of the stream/],
-  "a throw for other deltas": [parsed('if (e.type === "content_block_delta") { if (e.delta.type !== "text_delta") throw new Error("Odd"); out += e.delta.text; }'), /end up here/],
-  "JSON at each block's end": [events(FORCED, 'if (e.delta?.type === "input_json_delta") out += e.delta.partial_json; if (e.type === "content_block_stop") io.save(JSON.parse(out));'), /first block of the stream/],
-  "text and JSON in one buffer": [events(FORCED, 'if (e.type === "content_block_delta") out += e.delta.partial_json ?? e.delta.text ?? "";'), /held no text/],
-  "text ahead of the call in a loop": [forced('for (const b of res.content) { if (b.type === "text") return JSON.parse(b.text); if (b.type === "tool_use") return b.input; }'), /held no text/],
-  "joined text ahead of the call": [forced('const text = res.content.filter((b) => b.type === "text").map((b) => b.text).join(""); if (text.trim()) return text; return res.content.find((b) => b.type === "tool_use").input;'), /held no text/],
-  "text or else the call": [forced('return res.content.find((b) => b.type === "text")?.text ?? res.content.find((b) => b.type === "tool_use").input;'), /held no text/],
-  "whichever comes first": [forced('const b = res.content.find((it) => it.type === "text" || it.type === "tool_use"); return b.type === "text" ? JSON.parse(b.text) : b.input;'), /held no text/],
+  "each block that a stream finishes": [
+    `client.messages.stream({ ${CHAT}, messages: asked }).on("contentBlock", (b) => io.say(b.text.trim()));`,
+    /reads `text`/,
+  ],
+  "the first index": [
+    events(CHAT, 'if (e.index === 0 && e.delta?.type === "text_delta") out += e.delta.text;'),
+    /first block of the stream/,
+  ],
+  "an end at the first block": [
+    events(
+      CHAT,
+      'if (e.delta?.type === "text_delta") out += e.delta.text; if (e.type === "content_block_stop") break;',
+    ),
+    /first block of the stream/,
+  ],
+  "a throw for other deltas": [
+    parsed(
+      'if (e.type === "content_block_delta") { if (e.delta.type !== "text_delta") throw new Error("Odd"); out += e.delta.text; }',
+    ),
+    /end up here/,
+  ],
+  "JSON at each block's end": [
+    events(
+      FORCED,
+      'if (e.delta?.type === "input_json_delta") out += e.delta.partial_json; if (e.type === "content_block_stop") io.save(JSON.parse(out));',
+    ),
+    /first block of the stream/,
+  ],
+  "text and JSON in one buffer": [
+    events(FORCED, 'if (e.type === "content_block_delta") out += e.delta.partial_json ?? e.delta.text ?? "";'),
+    /held no text/,
+  ],
+  "text ahead of the call in a loop": [
+    forced(
+      'for (const b of res.content) { if (b.type === "text") return JSON.parse(b.text); if (b.type === "tool_use") return b.input; }',
+    ),
+    /held no text/,
+  ],
+  "joined text ahead of the call": [
+    forced(
+      'const text = res.content.filter((b) => b.type === "text").map((b) => b.text).join(""); if (text.trim()) return text; return res.content.find((b) => b.type === "tool_use").input;',
+    ),
+    /held no text/,
+  ],
+  "text or else the call": [
+    forced(
+      'return res.content.find((b) => b.type === "text")?.text ?? res.content.find((b) => b.type === "tool_use").input;',
+    ),
+    /held no text/,
+  ],
+  "whichever comes first": [
+    forced(
+      'const b = res.content.find((it) => it.type === "text" || it.type === "tool_use"); return b.type === "text" ? JSON.parse(b.text) : b.input;',
+    ),
+    /held no text/,
+  ],
   "a window on the history": [agent("res.content", "history = history.slice(-5);"), /earlier turns/],
   "the oldest turn dropped": [agent("res.content", "while (history.length > 9) history.shift();"), /earlier turns/],
-  "old results cleared": [agent("res.content", 'for (const turn of history) for (const b of turn.content) if (b.type === "tool_result") b.content = "Cleared.";'), /earlier turns/],
-  "thinking without its signature": [agent('res.content.map((b) => (b.type === "thinking" ? { type: "thinking", thinking: b.thinking } : b))'), /signature/],
-  "thinking that may not come": [`const res = await ${create('model: "claude-sonnet-4-6", max_tokens: 9000, thinking: { type: "enabled", budget_tokens: 2000 }')}; return res.content.find((b) => b.type === "thinking").thinking;`, /whether to think/],
+  "old results cleared": [
+    agent(
+      "res.content",
+      'for (const turn of history) for (const b of turn.content) if (b.type === "tool_result") b.content = "Cleared.";',
+    ),
+    /earlier turns/,
+  ],
+  "thinking without its signature": [
+    agent('res.content.map((b) => (b.type === "thinking" ? { type: "thinking", thinking: b.thinking } : b))'),
+    /signature/,
+  ],
+  "thinking that may not come": [
+    `const res = await ${create('model: "claude-sonnet-4-6", max_tokens: 9000, thinking: { type: "enabled", budget_tokens: 2000 }')}; return res.content.find((b) => b.type === "thinking").thinking;`,
+    /whether to think/,
+  ],
 };
 
 describe("a reader that copes is left alone", () => {
@@ -132,6 +271,12 @@ describe("a reply that leaves the program", () => {
   test("moves when its reader selects by type", async () => {
     const reader = 'return data.content.find((b) => b.type === "text").text;';
     expect((await verdictOn(route, client(reader))).held).toBe("");
+  });
+
+  test("has a reader by position skip thinking", async () => {
+    const { held, code } = await verdictOn(route, client("return data.content[0].text;"));
+    expect(held).toBe("");
+    expect(code).toContain('data.content.find((block) => block.type !== "thinking").text');
   });
 
   test("is held for a reader that takes every block for text", async () => {

@@ -34,6 +34,12 @@ export const REPLY_HOLDS = {
     step: () => "Skip the blocks whose `type` the code has no use for",
     nextRun: "rerun",
   }),
+  "text-only-schema": wording({
+    rule: "content-index",
+    why: () => "This schema takes every block to be text, and the reply can now hold a thinking block.",
+    step: () => 'Let the schema pass blocks of type `"thinking"`',
+    nextRun: "rerun",
+  }),
   "delta-assumed": wording({
     rule: "content-index",
     why: ({ added, key }: Added & { key: string }) =>

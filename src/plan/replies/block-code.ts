@@ -1,13 +1,15 @@
 import { ts } from "../../syntax/compiler.js";
 import { accessOn } from "../../syntax/nodes.js";
-import { sourceOf } from "../../syntax/source.js";
+import { sdkHas } from "../../claude/sdk.js";
+import type { Request } from "../../requests/request.js";
+import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Type } from "../../syntax/types.js";
 import { arrowCode, freeName, stringCode } from "../../edits/code.js";
 import { append, prepend, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
 import type { BlockType, Dialect } from "../../dialects/dialect.js";
 
-type Wanted = BlockType | "any call" | "not thinking";
+export type Wanted = BlockType | "any call" | "not thinking";
 
 const CONVERSE_KEYS: Record<Wanted, string> = {
   text: "text",
@@ -37,6 +39,14 @@ function byType(block: string, type: Wanted, at: ts.Node, name: string | undefin
 function byKey(block: string, type: Wanted, name: string | undefined): string {
   if (name) return `${block}.toolUse?.name === ${name}`;
   return `${type === "not thinking" ? "!" : ""}${block}.${CONVERSE_KEYS[type]}`;
+}
+
+/** Whether the types let a block's `type` be compared with `"thinking"`. */
+export function mayNameThinking({ dialect, sink }: Request, list: Type, at: ts.Node): boolean {
+  const block = list.element();
+  if (!isChecked(at) || !dialect.tagged || block.has("any")) return true;
+  if (block.has("external")) return sdkHas(sink.sdk?.version, "thinking");
+  return block.lacks("type") || block.member("type").has("string");
 }
 
 /** `list` becomes `list.filter(test)`. */

@@ -1,23 +1,14 @@
-import { ts } from "../../syntax/compiler.js";
-import { writesTo } from "../../flow/variables.js";
-import { isPure } from "../../flow/portable.js";
-import { declarationOf } from "../../syntax/scope.js";
-import { descendants, enclosingFunction } from "../../syntax/nodes.js";
+import { holdOf } from "../../dialects/hold.js";
 import { isNullish } from "../../flow/values.js";
+import { isLogged } from "../../requests/replies/logging.js";
+import { positionalReads, usesOfBlock } from "../../requests/replies/positional.js";
 import type { Board } from "../board.js";
 import { isOff, thinkingType } from "../intent.js";
 import type { Job } from "../job.js";
-import { remember } from "../../model/remember.js";
-import { holdOf } from "../../dialects/hold.js";
-import type { BlockType } from "../../dialects/dialect.js";
-import {
-  positionalReads,
-  usesOfBlock,
-  type BlockUses,
-  type PositionalRead,
-} from "../../requests/replies/positional.js";
-import { selectByType, type Group } from "./select-by-type.js";
+import { additionsOf } from "./additions.js";
+import type { Wanted } from "./block-code.js";
 import { proveReaders } from "./readers.js";
+import { groupsOf, selectByType, type Group } from "./select-by-type.js";
 import { proveThinkingReaders } from "./thinking-readers.js";
 
 const RULE = "content-index";
@@ -49,8 +40,8 @@ export function contentIndex(job: Job, board: Board): void {
   const { request, aim } = job;
   if (request.dialect.framework) return;
   const atRisk = isAtRisk(job);
-  for (const reads of groupsOf(positionalReads(request))) {
-    if (atRisk && !reads[0].fromEnd) mendRead(job, board, reads);
+  for (const reads of groupsOf(positionalReads(request)).filter(matters)) {
+    if (atRisk) mendRead(job, board, reads);
     else hintAt(job, reads);
   }
   if (!aim) return;
@@ -58,29 +49,38 @@ export function contentIndex(job: Job, board: Board): void {
   proveThinkingReaders(job, aim, board);
 }
 
-/** A held request's reads are dealt with by the run that moves it, and nothing is ever added at the end. */
-function hintAt(job: Job, [{ node, fromEnd }]: Group): void {
-  if (fromEnd || job.status === "held") return;
-  const message =
-    "This picks a block by position. That works on the request's model, but breaks once the reply starts with a thinking block: select by `type`.";
-  job.hint(RULE, node, message);
+/** Nothing is ever added at the end, and a log line that tests the block's type cannot fail. */
+function matters(reads: Group): boolean {
+  const isOnlyLogged = reads.every(({ node }) => isLogged(node)) && usesOfBlock(reads).testsType;
+  return !reads[0].fromEnd && !isOnlyLogged;
 }
 
-function wantedType({ request }: Job, { wanted }: BlockUses): BlockType | undefined {
+/** A held request's reads are dealt with by the run that moves it. */
+function hintAt(job: Job, [{ node }]: Group): void {
+  if (job.status === "held") return;
+  job.hint(
+    RULE,
+    node,
+    "This picks a block by position, which works only while the request does not think. Select it by `type`.",
+  );
+}
+
+function wantedType(job: Job, reads: Group): Wanted | undefined {
+  const { wanted } = usesOfBlock(reads);
   if (wanted.has("other")) return undefined;
   if (wanted.size === 1) return wanted.has("text") ? "text" : "tool_use";
-  if (request.alwaysForced) return "tool_use";
-  return request.tools.length === 0 && wanted.size === 0 ? "text" : undefined;
+  if (job.request.alwaysForced) return "tool_use";
+  // Whatever the code made of the first block, it gets the same one once thinking is left out.
+  return additionsOf(job).join() === "thinking" ? "not thinking" : undefined;
 }
 
 function mendRead(job: Job, board: Board, reads: Group): void {
-  const uses = usesOfBlock(reads);
-  const type = wantedType(job, uses);
-  const edits = type && selectByType(job, reads, type, uses);
+  const type = wantedType(job, reads);
+  const edits = type && selectByType(job, reads, type, job.request.reply.contentTypeAt(reads[0].list));
   if (edits && (job.aim || board.allows(RULE, edits))) {
     job.edit(RULE, edits);
-    for (const read of reads)
-      job.fix(RULE, read.node, `Selects the \`${type}\` block by type: another block can now come first.`, []);
+    const selected = type === "not thinking" ? "the first block that is not thinking" : `the \`${type}\` block by type`;
+    for (const { node } of reads) job.fix(RULE, node, `Selects ${selected}: another block can now come first.`, []);
     return;
   }
   const hold = holdOf("read-by-position", reads[0].node, {});
@@ -92,25 +92,4 @@ function mendRead(job: Job, board: Board, reads: Group): void {
       `${hold.reason} ${hold.step}`,
       "select this block by type; a thinking block can come first.",
     );
-}
-
-/** Repeats of one read within a function share a variable, which also keeps the compiler's narrowing. */
-function groupsOf(reads: readonly PositionalRead[]): Group[] {
-  const groups = new Map<ts.Node | undefined, Map<string, PositionalRead[]>>();
-  for (const read of reads.toSorted((a, b) => a.node.pos - b.node.pos)) {
-    const { node } = read;
-    const [root] = descendants(node, ts.isIdentifier);
-    const repeats = ts.isElementAccessExpression(node) && root && isPure(node);
-    const declaration = root && declarationOf(root);
-    const version = declaration && writesTo(declaration).filter(({ end }) => end <= node.pos).length;
-    const key = repeats
-      ? `${declaration?.pos} ${version}  ${node.getText().replace(/[?!]\.(?=\[)|[?!]/g, "")}`
-      : String(node.pos);
-    remember(
-      remember(groups, enclosingFunction(node) ?? node.getSourceFile(), () => new Map<string, PositionalRead[]>()),
-      key,
-      () => [],
-    ).push(read);
-  }
-  return [...groups.values()].flatMap((byText) => [...byText.values()] as Group[]);
 }

@@ -1,5 +1,4 @@
 /** Small edits that let a reader see only what it was written for. */
-import { sdkHas } from "../../claude/sdk.js";
 import { stringCode } from "../../edits/code.js";
 import { append, type Edit } from "../../edits/edit.js";
 import { testsAround } from "../../flow/conditions.js";
@@ -18,10 +17,9 @@ import {
   wrapped,
 } from "../../syntax/nodes.js";
 import { isChecked } from "../../syntax/source.js";
-import type { Type } from "../../syntax/types.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { blockTest, filtered } from "./block-code.js";
+import { blockTest, filtered, mayNameThinking } from "./block-code.js";
 
 const RULE = "content-index";
 
@@ -54,7 +52,7 @@ function filterFor(
   list: Holder,
   { trail }: Objection,
 ): { test: string; message: string } | undefined {
-  const { dialect, reply, sink } = job.request;
+  const { dialect, reply } = job.request;
   const { node } = list;
   const type = reply.contentTypeAt(list);
   const reader = ts.isForOfStatement(node.parent) ? node.parent.statement : (methodCalledOn(node)?.call ?? node);
@@ -75,17 +73,10 @@ function filterFor(
   }
   if (trail.specimen.addition === "prose" || isNamedIn(reader, trail.specimen)) return undefined;
   const message = "Leaves out thinking blocks, which this code was not written for.";
-  if (!narrows || !dialect.tagged || allowsThinking(type, sink.sdk?.version))
+  if (mayNameThinking(job.request, type, node))
     return { test: blockTest(dialect, "not thinking", type, node), message };
   const isTextOnly = users.includes(job) && users.every(({ request }) => request.tools.length === 0);
   return isTextOnly && !testsKinds ? { test: blockTest(dialect, "text", type, node), message } : undefined;
-}
-
-/** Whether a block's `type` may be compared with `"thinking"`. */
-function allowsThinking(list: Type, sdk: string | undefined): boolean {
-  const block = list.element();
-  if (block.has("external")) return sdkHas(sdk, "thinking");
-  return block.has("any") || block.member("type").has("string");
 }
 
 /** `event.delta.text`, under a test for `content_block_delta` alone or added to other text. */

@@ -2,19 +2,41 @@
 import { ts } from "../../syntax/compiler.js";
 import { isPure } from "../../flow/portable.js";
 import { declarationOf } from "../../syntax/scope.js";
-import { accessOn, contains, descendants, keyOf, operatorOf, wrapped, type AccessNode } from "../../syntax/nodes.js";
+import {
+  accessOn,
+  contains,
+  descendants,
+  enclosingFunction,
+  keyOf,
+  operatorOf,
+  wrapped,
+  type AccessNode,
+} from "../../syntax/nodes.js";
 import { isChecked } from "../../syntax/source.js";
 import { newVariable } from "../../edits/code.js";
 import { insertBefore, replace, splice, unitBefore, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
 import { addMember } from "../../edits/typed.js";
-import type { BlockType } from "../../dialects/dialect.js";
-import type { BlockUses, PositionalRead } from "../../requests/replies/positional.js";
+import { writesTo } from "../../flow/variables.js";
+import { remember } from "../../model/remember.js";
+import type { Type } from "../../syntax/types.js";
+import { usesOfBlock, type PositionalRead } from "../../requests/replies/positional.js";
 import type { Job } from "../job.js";
-import { blockTest } from "./block-code.js";
+import { blockTest, mayNameThinking, type Wanted } from "./block-code.js";
 import { selectInPattern } from "./patterns.js";
 
 export type Group = [PositionalRead, ...PositionalRead[]];
+
+const NAMES: Record<Wanted, string> = {
+  text: "textBlock",
+  tool_use: "toolUse",
+  "any call": "toolUse",
+  "not thinking": "firstBlock",
+};
+
+function isFirst({ node }: PositionalRead): boolean {
+  return (ts.isCallExpression(node) ? node.arguments[0]?.getText() : keyOf(node)) === "0";
+}
 
 /** Whether the read runs whenever `unit` does, as opposed to behind a test that may rule out a missing reply. */
 function isAlwaysRead(read: ts.Node, unit: ts.Node): boolean {
@@ -27,10 +49,12 @@ function isAlwaysRead(read: ts.Node, unit: ts.Node): boolean {
   return !ts.findAncestor(read, (node) => (node === unit ? "quit" : isBehindTest(node)));
 }
 
-export function selectByType(job: Job, reads: Group, type: BlockType, uses: BlockUses): Edit[] | undefined {
+/** `listType` is the static type of the list that is read. */
+export function selectByType(job: Job, reads: Group, type: Wanted, listType: Type): Edit[] | undefined {
   const { request } = job;
-  const [{ node, list }] = reads;
-  const listType = request.reply.contentTypeAt(list);
+  const [{ node }] = reads;
+  const uses = usesOfBlock(reads);
+  if (type === "not thinking" && (!reads.every(isFirst) || !mayNameThinking(request, listType, node))) return undefined;
   // A tuple, or another type that is not understood, may not allow a search.
   if (listType.has("opaque")) return undefined;
   const test = blockTest(request.dialect, type, listType, node);
@@ -53,11 +77,7 @@ export function selectByType(job: Job, reads: Group, type: BlockType, uses: Bloc
   const isWhole = ts.isVariableDeclaration(node.parent) && reads.length === 1;
   const canHoist = isAlwaysRead(node, unit) && !(declaredAt && contains(unit, declaredAt));
   if (!isWhole && canHoist && (reads.length > 1 || fallback)) {
-    const name = newVariable(
-      type === "text" ? ["textBlock", `${root?.text}Text`] : ["toolUse", `${root?.text}Call`],
-      unit,
-      node,
-    );
+    const name = newVariable([NAMES[type], `${root?.text}Block`], unit, node);
     const declaration = `const ${name} = ${receiver.getText()}${selectionFor(node, fallback !== "")}${fallback}${styleAt(node).semi}`;
     return [...insertBefore(unit, declaration), ...reads.map((read) => replace(read.node, name)), ...widened];
   }
@@ -68,4 +88,25 @@ export function selectByType(job: Job, reads: Group, type: BlockType, uses: Bloc
     ),
     ...widened,
   ];
+}
+
+/** Repeats of one read within a function share a variable, which also keeps the compiler's narrowing. */
+export function groupsOf(reads: readonly PositionalRead[]): Group[] {
+  const groups = new Map<ts.Node | undefined, Map<string, PositionalRead[]>>();
+  for (const read of reads.toSorted((a, b) => a.node.pos - b.node.pos)) {
+    const { node } = read;
+    const [root] = descendants(node, ts.isIdentifier);
+    const repeats = ts.isElementAccessExpression(node) && root && isPure(node);
+    const declaration = root && declarationOf(root);
+    const version = declaration && writesTo(declaration).filter(({ end }) => end <= node.pos).length;
+    const key = repeats
+      ? `${declaration?.pos} ${version}  ${node.getText().replace(/[?!]\.(?=\[)|[?!]/g, "")}`
+      : String(node.pos);
+    remember(
+      remember(groups, enclosingFunction(node) ?? node.getSourceFile(), () => new Map<string, PositionalRead[]>()),
+      key,
+      () => [],
+    ).push(read);
+  }
+  return [...groups.values()].flatMap((byText) => [...byText.values()] as Group[]);
 }

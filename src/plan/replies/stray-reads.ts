@@ -1,56 +1,109 @@
-/** Reads of `content[0]` that no request's reply was followed to. */
-import { ts } from "../../syntax/compiler.js";
-import { declaredType } from "../../flow/expected.js";
-import type { Source } from "../../syntax/source.js";
-import { accessOn, keyOf } from "../../syntax/nodes.js";
-import type { Board } from "../board.js";
+/** Readers that no request's reply was followed to. */
+import { holdOf, type Hold } from "../../dialects/hold.js";
 import type { Note } from "../../dialects/note.js";
-import { positionalReads } from "../../requests/replies/positional.js";
+import { declaredType } from "../../flow/expected.js";
+import { remember } from "../../model/remember.js";
+import { departuresOf, type Departure } from "../../requests/replies/departures.js";
+import { usesOfBlock } from "../../requests/replies/positional.js";
+import { ADDITION_NAMES, type Addition } from "../../requests/replies/specimens.js";
+import { isFetchedBody, Strays } from "../../requests/replies/strays.js";
+import { ts } from "../../syntax/compiler.js";
+import { contains, isAccess, unwrap } from "../../syntax/nodes.js";
+import type { Place } from "../../syntax/place.js";
+import { isChecked } from "../../syntax/source.js";
+import { UNTYPED, type Type } from "../../syntax/types.js";
+import type { Board } from "../board.js";
+import type { Job } from "../job.js";
+import type { Wanted } from "./block-code.js";
+import { groupsOf, selectByType, type Group } from "./select-by-type.js";
 
-const BY_POSITION = /\.content[?!]?\.?\[\d\]/;
+const RULE = "content-index";
+const straysByBoard = new WeakMap<Board, Strays>();
 
-function strayReadsIn(source: Source, board: Board): ts.ElementAccessExpression[] {
-  const followed = board.once(
-    board.project,
-    "reads",
-    () => new Set<ts.Node>(board.jobs.flatMap(({ request }) => positionalReads(request).map(({ node }) => node))),
-  );
-  return board.once(source.file, "stray reads", () =>
-    (source.identifiers.get("content") ?? []).flatMap(({ parent }) => {
-      const read = ts.isPropertyAccessExpression(parent) ? accessOn(parent) : undefined;
-      const isStray =
-        read && ts.isElementAccessExpression(read) && /^\d$/.test(keyOf(read) ?? "") && !followed.has(read);
-      return isStray && !/\?\? [\w.?]*$/.test(source.text.slice(read.getStart() - 3, read.getStart())) ? read : [];
-    }),
-  );
+function straysOf(board: Board): Strays {
+  return remember(straysByBoard, board, () => {
+    const requests = board.jobs.map(({ request }) => request).filter(({ dialect }) => !dialect.framework);
+    return new Strays(board.project, requests);
+  });
 }
 
-/** Those that the SDK's own types show to be of a Claude reply. */
+/** Where the reply goes out of sight, any reader of its shape may be the one that gets it. */
+export function proveStrayReaders(job: Job, board: Board, addition: Addition): Hold[] {
+  const { request } = job;
+  const departures = departuresOf(request, request.reply.trailsOf(addition)).filter((it) => !isSentToModel(it, board));
+  const found = new Map(
+    departures.flatMap((departure) =>
+      straysOf(board)
+        .readersOf(departure, addition, request.dialect)
+        .map((reader) => [reader, departure] as const),
+    ),
+  );
+  const mended = new Set<Place>(
+    groupsOf([...found.keys()].flatMap(({ pick }) => pick ?? []))
+      .filter((reads) => mendStray(job, board, reads))
+      .flatMap((reads) => reads.map(({ node }) => node)),
+  );
+  const added = ADDITION_NAMES[addition];
+  return [...found]
+    .filter(([{ at }]) => !mended.has(at))
+    .map(([{ at }, departure]) => holdOf("stray-reader", at, { added, file: board.fileOf(departure.at) }));
+}
+
+function isSentToModel({ at }: Departure, board: Board): boolean {
+  const sends = (node: ts.Node): boolean =>
+    ts.isCallExpression(node) &&
+    board.isPartOfRequest(node) &&
+    node.arguments.some((it) => contains(it, at) && !ts.isFunctionLike(it));
+  const call = ts.findAncestor(at.parent, (it) => (ts.isStatement(it) ? "quit" : sends(it)));
+  return call !== undefined && !board.isPartOfRequest(at);
+}
+
+/** The edit must leave the read as it was for anything else that it may be given. */
+function mendStray(job: Job, board: Board, reads: Group): boolean {
+  const [{ node, list }] = reads;
+  const type = job.request.dialect.tagged && ts.isExpression(list.node) ? typeOfList(list.node) : undefined;
+  const wanted = type && wantedOf(reads, type);
+  const edits = wanted && selectByType(job, reads, wanted, type);
+  if (!board.allows(RULE, edits)) return false;
+  job.fix(RULE, node, "Skips what can now come first: this may read a Claude reply that was passed on.", edits);
+  return true;
+}
+
+function wantedOf(reads: Group, list: Type): Wanted | undefined {
+  const { wanted } = usesOfBlock(reads);
+  if (wanted.has("other")) return undefined;
+  if (!wanted.has("text")) return "tool_use";
+  return list.has("external") && wanted.size === 1 ? "text" : "not thinking";
+}
+
+/** Undefined where the compiler works out a type that cannot be seen here. */
+function typeOfList(list: ts.Expression): Type | undefined {
+  const declared = declaredType(list);
+  if (declared?.shapes.length) return declared;
+  const inner = unwrap(list);
+  return !isChecked(list) || isFetchedBody(isAccess(inner) ? inner.expression : inner) ? UNTYPED : undefined;
+}
+
+/** Reads by position that the SDK's own types show to be of a Claude reply, and that no request answers for. */
 export function typedStrayReads(board: Board, candidates: readonly string[]): Note[] {
-  const { project } = board;
-  const { workspace } = project;
+  const { workspace } = board.project;
   const paths = candidates.filter(
     (path) => /@anthropic-ai\/[^]*Message\b/.test(workspace.raw(path)) && workspace.includes(path),
   );
-  const isOfMessage = ({ expression }: ts.ElementAccessExpression): boolean => {
-    const owner = (
-      ts.isNonNullExpression(expression) ? expression.expression : expression
-    ) as ts.PropertyAccessExpression;
-    return (
-      declaredType(owner.expression)?.shapes.some(
-        (shape) => shape.kind === "external" && /^(Beta)?Message$/.test(shape.name),
-      ) ?? false
+  const settled = new Set(board.jobs.flatMap(({ notes, holds }) => [...notes, ...holds].map(({ at }) => at)));
+  const isOfMessage = (list: ts.Node): boolean =>
+    isAccess(list) &&
+    (declaredType(list.expression)?.shapes ?? []).some(
+      (shape) => shape.kind === "external" && /^(Beta)?Message$/.test(shape.name),
     );
-  };
-  return project
-    .sourcesMatching(paths, BY_POSITION)
-    .flatMap((source) =>
-      strayReadsIn(source, board).filter((read) => !ts.isParenthesizedExpression(read.expression) && isOfMessage(read)),
-    )
-    .map((at) => ({
-      rule: "content-index",
+  return board.project
+    .sourcesMatching(paths, /\.content[?!]?\.?\[\d\]/)
+    .flatMap((source) => groupsOf(straysOf(board).picksIn(source, isOfMessage)))
+    .filter((reads) => !reads.some(({ node }) => settled.has(node)))
+    .map(([{ node }]) => ({
+      rule: RULE,
       status: "review",
-      at,
+      at: node,
       message:
         "This picks a block of a Claude reply by position, and the request behind it was not found. On 5.5 a thinking block can come first: select by `type`.",
       marker: "select this block by type; a thinking block can come first.",

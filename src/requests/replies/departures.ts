@@ -1,7 +1,7 @@
 /** The places where a reply goes out of sight. */
 import { ts } from "../../syntax/compiler.js";
 import { ANY_KEY, follow, followLocally, readsOf, type Flow, type Holder, type Lost } from "../../flow/flow.js";
-import { callTaking, dottedName, isReturnValue } from "../../syntax/nodes.js";
+import { asMethodCall, callTaking, dottedName, isReturnValue } from "../../syntax/nodes.js";
 import type { Request } from "../request.js";
 import { givesEvents } from "./channels.js";
 import { isLogged } from "./logging.js";
@@ -12,6 +12,8 @@ export interface Departure {
   at: ts.Node;
   /** What leaves: a list of blocks, with the key that it stands under, or a stream's events. */
   as: { key: string | undefined } | "events";
+  /** It can be the top of an HTTP response. */
+  mayBeBody: boolean;
 }
 
 function waysOut({ holders, carriers, escapes, gaps }: Flow): Holder[] {
@@ -26,21 +28,39 @@ export function departuresOf(request: Request, trails: readonly Trail[]): Depart
   const asMessage = { key: "content" };
   const fromTrails = trails.flatMap(({ specimen, flow }) =>
     waysOut(flow).flatMap(({ node, path }): Departure[] => {
-      if (specimen.role === "event") return [{ at: node, as: "events" }];
+      if (specimen.role === "event") return [{ at: node, as: "events", mayBeBody: true }];
       const key = path.at(-2);
       return specimen.role === "block" && path.length > 0
-        ? [{ at: node, as: { key: key === ANY_KEY ? undefined : key } }]
+        ? [
+            {
+              at: node,
+              as: { key: key === ANY_KEY ? undefined : key },
+              mayBeBody: path.length <= 2 && mayRespond(node),
+            },
+          ]
         : [];
     }),
   );
   const isStream = request.streams || givesEvents(request) !== "never";
   const isUnread = reply.contentReads.length === 0 && sink.answer !== "count";
   return [
-    ...waysOut(reply.message).map(({ node }) => ({ at: node, as: asMessage })),
+    ...waysOut(reply.message).map(({ node, path }) => ({
+      at: node,
+      as: asMessage,
+      mayBeBody: path.length === 0 && mayRespond(node),
+    })),
     ...fromTrails,
-    ...(isUnread && !isStream ? [{ at: sink.call, as: asMessage }] : []),
-    ...(isUnread && isStream && !readsEvents(trails) ? [{ at: sink.call, as: "events" as const }] : []),
+    ...(isUnread && !isStream ? [{ at: sink.call, as: asMessage, mayBeBody: true }] : []),
+    ...(isUnread && isStream && !readsEvents(trails)
+      ? [{ at: sink.call, as: "events" as const, mayBeBody: true }]
+      : []),
   ];
+}
+
+/** False for a method of a store, such as `insert`. */
+function mayRespond(node: ts.Node): boolean {
+  const method = asMethodCall(callTaking(node));
+  return !method || !/^(insert|create|update|upsert|save|set|put|add|values)/.test(method.name);
 }
 
 function readsEvents(trails: readonly Trail[]): boolean {

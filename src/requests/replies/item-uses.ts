@@ -43,7 +43,7 @@ function blindReads(trail: Trail): Objection[] {
       const holder = read.from as Holder;
       const probe = trail.probeAt(holder);
       const uses = followLocally([{ node: read.node, frame: read.frame }]).holders;
-      const at = uses.find((use) => isFirstHand(use, probe) && !bearsMissing(use.node));
+      const at = uses.find((use) => isFirstHand(use, probe) && !bearsMissing(use, isFunction(probe.scope)));
       return at ? [{ reason, at: read.node, key, holder, trail }] : [];
     }),
   );
@@ -67,7 +67,7 @@ function isTested(node: ts.Node): boolean {
 }
 
 /** Whether `undefined` does no harm here, or only passes on to where it is judged. */
-function bearsMissing(node: ts.Node): boolean {
+function bearsMissing({ node, frame }: Holder, isGivenOne: boolean): boolean {
   if (!ts.isExpression(node) || wrapped(node) !== node || isTested(node) || isLogged(node)) return true;
   const { parent } = node;
   if (accessOn(node)) return accessOn(node)?.questionDotToken !== undefined;
@@ -75,7 +75,10 @@ function bearsMissing(node: ts.Node): boolean {
   if (ts.isConditionalExpression(parent) || /^(&&|\|\||\?\?)$/.test(operatorOf(parent) ?? "")) return true;
   // What a callback returns is judged with the list that it runs over.
   const fn = isReturnValue(node) ? enclosingFunction(node) : undefined;
-  if (fn) return !loopAround(node) && asMethodCall(callTaking(fn))?.name !== "reduce";
+  if (fn) {
+    const goesOn = callTaking(fn) !== undefined || frame.entry?.fn === fn || isGivenOne;
+    return goesOn && !loopAround(node) && asMethodCall(callTaking(fn))?.name !== "reduce";
+  }
   const taker = callTaking(node);
   return taker !== undefined && /^(Boolean|Array\.isArray)$|\.(includes|has)$/.test(dottedName(taker.expression));
 }

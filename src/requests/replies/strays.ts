@@ -6,7 +6,6 @@ import { followLocally, type Start } from "../../flow/flow.js";
 import type { Value } from "../../flow/values.js";
 import type { Dialect } from "../../dialects/dialect.js";
 import { remember } from "../../model/remember.js";
-import type { Spot } from "../../model/spot.js";
 import { accessOn, asMethodCall, isAccess, keyOf, unwrap } from "../../syntax/nodes.js";
 import type { Place } from "../../syntax/place.js";
 import type { Project } from "../../syntax/project.js";
@@ -27,8 +26,16 @@ const FIRST_BLOCK = /\bcontent[?!]?\.?\[0\][?!]?\.(text|input|type|toolUse)\b|["
 const OWN_CONTENT = /^(@anthropic-ai\/|@modelcontextprotocol\/|@langchain\/|@aws-sdk\/client-bedrock|openai$|ai$)/;
 const NEARBY = { local: true, maxPath: 2 };
 
+export interface StrayReader {
+  at: Place;
+  /** Set for a read by position. */
+  pick?: PositionalRead;
+  /** It reads the top of a JSON body that it fetched. */
+  isOfBody?: boolean;
+}
+
 export class Strays {
-  private readonly answers = new Map<string, Place | undefined>();
+  private readonly answers = new Map<string, StrayReader[]>();
   private known: Set<ts.Node> | undefined;
 
   constructor(
@@ -36,17 +43,24 @@ export class Strays {
     private readonly requests: readonly Request[],
   ) {}
 
-  /** The first reader that would go wrong, if it is reading what departed. */
-  readerOf({ as }: Departure, addition: Addition, dialect: Dialect): Place | undefined {
-    return remember(this.answers, JSON.stringify([as, addition, dialect.tagged]), () => {
+  /** The readers that would go wrong, if they are reading what departed. */
+  readersOf({ as, mayBeBody }: Departure, addition: Addition, dialect: Dialect): StrayReader[] {
+    const readers = remember(this.answers, JSON.stringify([as, addition, dialect.tagged]), () => {
       if (as === "events") return this.ofEvents(addition, dialect);
       if (as.key === undefined) return this.ofBareList(addition);
-      return this.ofList(as.key, addition, dialect) ?? (as.key === "content" ? this.inUnparsedText() : undefined);
+      return [...this.ofList(as.key, addition, dialect), ...(as.key === "content" ? this.inUnparsedText() : [])];
     });
+    return readers.filter(({ isOfBody }) => mayBeBody || !isOfBody);
+  }
+
+  /** The file's reads by position of a `content` that no request accounts for. */
+  picksIn(source: Source, isWanted: (list: ts.Node) => boolean): PositionalRead[] {
+    const lists = this.listsIn(source, "content").filter(({ node }) => isWanted(node));
+    return positionalReadsOn(followLocally(lists).holders).filter(({ fromEnd }) => !fromEnd);
   }
 
   /** The reads of a member of that name that may be a reply's list of blocks. */
-  listsIn(source: Source, key: string): Start[] {
+  private listsIn(source: Source, key: string): Start[] {
     const frame = anywhereIn(this.project);
     const reads = (source.identifiers.get(key) ?? []).map(({ parent }) => parent);
     return reads
@@ -69,20 +83,25 @@ export class Strays {
     return paths.filter((path) => !project.isTest(path)).flatMap((path) => project.source(path) ?? []);
   }
 
-  private ofList(key: string, addition: Addition, dialect: Dialect): ts.Node | undefined {
-    const named = /^\w+$/.test(key) ? this.sources(new RegExp(`\\b${key}\\b`), READS_BLOCK) : [];
-    for (const list of named.flatMap((source) => this.listsIn(source, key))) {
-      const pick = positionalReadsOn(followLocally([list]).holders).find((read) => wantsOther(read, addition));
-      const blind = trailsOf(blockSpecimen(addition, dialect), [asList(list)], NEARBY)
-        .flatMap(objectionsOn)
-        .find(({ key: read }) => read === "text" || read === "input");
-      const at = pick?.node ?? blind?.at;
-      if (at && !isOfSomethingElse(list)) return at;
-    }
-    return undefined;
+  private ofList(key: string, addition: Addition, dialect: Dialect): StrayReader[] {
+    const named = /^\w+$/.test(key) ? this.sources(new RegExp(`\\.${key}\\b|[{,]\\s*${key}\\s*[,}]`), READS_BLOCK) : [];
+    return named
+      .flatMap((source) => this.listsIn(source, key))
+      .flatMap((list) => {
+        const picks = positionalReadsOn(followLocally([list]).holders).filter((read) => wantsOther(read, addition));
+        const blind = trailsOf(blockSpecimen(addition, dialect), [asList(list)], NEARBY)
+          .flatMap(objectionsOn)
+          .filter((objection) => objection.key === "text" || objection.key === "input");
+        const readers = [
+          ...picks.map((pick) => ({ at: pick.node, pick })),
+          ...blind.slice(0, 1).map(({ at }) => ({ at })),
+        ];
+        if (readers.length === 0 || isOfSomethingElse(list)) return [];
+        return readers.map((reader) => ({ ...reader, isOfBody: isFetchedBody(ownerOf(list.node)) }));
+      });
   }
 
-  private ofBareList(addition: Addition): ts.Node | undefined {
+  private ofBareList(addition: Addition): StrayReader[] {
     const frame = anywhereIn(this.project);
     const names = this.sources(/\w[?!]?\.?\[0\][?!]?\.(text|input)\b/).flatMap(({ identifiers }) =>
       [...identifiers.values()].flat(),
@@ -93,10 +112,12 @@ export class Strays {
     const isFromOutside = ({ list }: PositionalRead): boolean =>
       evaluate(list.node as ts.Expression, frame).every(mayBeReply);
     const indexed = lists.filter(({ node }) => keyOf(accessOn(node) as ts.Node) === "0");
-    return positionalReadsOn(indexed).find((read) => wantsOther(read, addition) && isFromOutside(read))?.node;
+    return positionalReadsOn(indexed)
+      .filter((read) => wantsOther(read, addition) && isFromOutside(read))
+      .map((pick) => ({ at: pick.node, pick }));
   }
 
-  private ofEvents(addition: Addition, dialect: Dialect): ts.Node | undefined {
+  private ofEvents(addition: Addition, dialect: Dialect): StrayReader[] {
     const frame = anywhereIn(this.project);
     const owners = this.sources(READS_EVENTS)
       .flatMap(({ identifiers }) => identifiers.get(dialect.tagged ? "delta" : "contentBlockDelta") ?? [])
@@ -104,23 +125,24 @@ export class Strays {
       .flatMap((owner) => (ts.isIdentifier(owner) && declarationOf(owner)) || []);
     const events = [...new Set(owners)].filter((node) => !this.isKnown(node)).map((node) => ({ node, frame }));
     const trails = eventSpecimens(addition, dialect).flatMap((specimen) => trailsOf(specimen, events, NEARBY));
-    return trails.flatMap(objectionsOn).find(({ key }) => key !== undefined)?.at;
+    return trails.flatMap(objectionsOn).flatMap(({ key, at }) => (key === undefined ? [] : { at }));
   }
 
   /** In a component's markup, in a path written as a string, or in a file that does not parse. */
-  private inUnparsedText(): Spot | undefined {
+  private inUnparsedText(): StrayReader[] {
     const { workspace } = this.project;
     const paths = workspace.sources.filter((path) => workspace.raw(path).search(FIRST_BLOCK) >= 0);
-    for (const path of paths.filter((it) => !this.project.isTest(it))) {
-      const source = this.project.source(path);
-      const isCode = ({ 0: text, index }: RegExpExecArray): boolean =>
-        source !== undefined &&
-        source.file.text.startsWith(text, index) &&
-        !source.strings.some((it) => it.pos <= index && index < it.end && !/\s/.test(it.text));
-      const match = [...(source?.text ?? workspace.raw(path)).matchAll(FIRST_BLOCK)].find((it) => !isCode(it));
-      if (match) return { path, offset: match.index };
-    }
-    return undefined;
+    return paths
+      .filter((it) => !this.project.isTest(it))
+      .flatMap((path) => {
+        const source = this.project.source(path);
+        const isCode = ({ 0: text, index }: RegExpExecArray): boolean =>
+          source !== undefined &&
+          source.file.text.startsWith(text, index) &&
+          !source.strings.some((it) => it.pos <= index && index < it.end && !/\s/.test(it.text));
+        const match = [...(source?.text ?? workspace.raw(path)).matchAll(FIRST_BLOCK)].find((it) => !isCode(it));
+        return match ? { at: { path, offset: match.index } } : [];
+      });
   }
 }
 
@@ -135,9 +157,21 @@ function mayBeReply(value: Value): boolean {
   return value.kind === "unknown" && asMethodCall(value.node)?.name !== "callTool";
 }
 
+function ownerOf(list: ts.Node): ts.Expression | undefined {
+  return isAccess(list) ? list.expression : ts.findAncestor(list, ts.isVariableDeclaration)?.initializer;
+}
+
+/** Whether the expression is the result of `json()`, or a variable that is given it. */
+export function isFetchedBody(owner: ts.Expression | undefined): boolean {
+  const inner = owner && unwrap(owner);
+  const declaration = inner && ts.isIdentifier(inner) ? declarationOf(inner) : undefined;
+  const given = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : inner;
+  return given !== undefined && asMethodCall(unwrap(given))?.name === "json";
+}
+
 /** Whether the owner of the list is known to be made by the project, or by a package that has no reply to give back. */
 function isOfSomethingElse({ node, frame }: Start): boolean {
-  const owner = isAccess(node) ? node.expression : ts.findAncestor(node, ts.isVariableDeclaration)?.initializer;
+  const owner = ownerOf(node);
   const values = owner ? evaluate(owner, frame) : [];
   const isWritten = (value: Value): boolean => value.kind === "object" || value.kind === "instance";
   if (values.some(isWritten))

@@ -46,7 +46,10 @@ export class Trail {
     const [callback] = search?.name === "filter" || search?.name === "find" ? search.call.arguments : [];
     const tests = callback ? Probe.inCallees(callback, 0, this.specimen.value, frame).map(({ fn }) => fn) : [];
     const scopes = path.length === 0 && ts.isIdentifier(node) ? [this.probeAt(holder).scope] : [];
-    return [...tests, ...scopes].some((code) => isNamedIn(code, this.specimen)) || (from !== undefined && this.isExpectedAt(from));
+    return (
+      [...tests, ...scopes].some((code) => isNamedIn(code, this.specimen)) ||
+      (from !== undefined && this.isExpectedAt(from))
+    );
   }
 
   private isRuledOut(holder: Holder): boolean {
