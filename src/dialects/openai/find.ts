@@ -1,7 +1,7 @@
 /** Requests in OpenAI's shape that reach Claude: through a gateway, or through Anthropic's compatible route. */
 import { anywhereIn } from "../../flow/anywhere.js";
 import { evaluate, textsOf } from "../../flow/evaluate.js";
-import { readsOf, type Flow, type Start } from "../../flow/flow.js";
+import { readsOf } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
 import type { Frame, Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
@@ -9,6 +9,7 @@ import { dottedName, isAccess, unwrap } from "../../syntax/nodes.js";
 import type { Source } from "../../syntax/source.js";
 import { postedBy } from "../messages/http.js";
 import { afterDecoding, argumentValues, beforeEncoding, type Sink } from "../sink.js";
+import type { Replies } from "./check.js";
 import { chatDialect } from "./dialect.js";
 import { namesClaude, routerAt } from "./route.js";
 
@@ -20,8 +21,7 @@ interface Transport {
   name: string;
   urls: Value[];
   bodies: (frame: Frame) => Value[];
-  /** Where the decoded reply first appears. */
-  replies: (result: Flow) => Start[];
+  replies: Replies;
 }
 
 export function findChatSinks(source: Source): Sink[] {
