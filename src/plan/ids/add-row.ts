@@ -77,7 +77,7 @@ function placeFor(row: Row, move: Move): { anchor: Row; side: Side } {
 /** Lists of labels that stand beside a list of ids, entry for entry, as `enumNames` does in a schema. */
 function parallelEdits(row: Row, anchor: Row, side: Side, { model, goal }: Move): Edit[] {
   const owner = row.node.parent.parent;
-  if (!ts.isPropertyAssignment(owner) || !ts.isArrayLiteralExpression(row.node.parent)) return [];
+  if (!ts.isArrayLiteralExpression(row.node.parent) || !ts.isPropertyAssignment(owner)) return [];
   const lists = owner.parent.properties.flatMap((property) => (property !== owner && valueOfProperty(property)) || []);
   return lists
     .map(unwrap)
