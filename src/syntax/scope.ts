@@ -1,7 +1,7 @@
 import { ts } from "./compiler.js";
 import { remember } from "../model/remember.js";
-import { sourceOf } from "./source.js";
-import { enclosingFunction, isFunction, keyOf } from "./nodes.js";
+import { sourceOf, type Source } from "./source.js";
+import { descendants, isFunction, keyOf } from "./nodes.js";
 
 /** A node that introduces a name. */
 export type Declaration = ts.NamedDeclaration & { name: ts.Identifier };
@@ -9,7 +9,8 @@ export type Declaration = ts.NamedDeclaration & { name: ts.Identifier };
 const SCOPES = new Set(
   `SourceFile Block ModuleBlock CaseBlock CatchClause ForStatement ForOfStatement ForInStatement FunctionDeclaration
   FunctionExpression ArrowFunction MethodDeclaration Constructor GetAccessor SetAccessor FunctionType MethodSignature
-  ClassDeclaration ClassExpression InterfaceDeclaration TypeAliasDeclaration`
+  CallSignature ConstructSignature ConstructorType ClassDeclaration ClassExpression InterfaceDeclaration
+  TypeAliasDeclaration EnumDeclaration MappedType`
     .split(/\s+/)
     .map((name) => ts.SyntaxKind[name as keyof typeof ts.SyntaxKind]),
 );
@@ -44,9 +45,12 @@ function declaredIn(scope: ts.Node): readonly ts.Node[] | undefined {
   if (ts.isForStatement(scope) || ts.isForOfStatement(scope) || ts.isForInStatement(scope)) {
     return scope.initializer && [scope.initializer];
   }
+  if (ts.isClassExpression(scope)) return [scope, ...(scope.typeParameters ?? [])];
   if (ts.isClassLike(scope) || ts.isInterfaceDeclaration(scope) || ts.isTypeAliasDeclaration(scope)) {
     return scope.typeParameters;
   }
+  if (ts.isEnumDeclaration(scope)) return scope.members;
+  if (ts.isMappedTypeNode(scope)) return [scope.typeParameter];
   return ts.isSourceFile(scope) || ts.isBlock(scope) || ts.isModuleBlock(scope) ? scope.statements : undefined;
 }
 
@@ -67,36 +71,60 @@ function namesOf(scope: ts.Node): Map<string, Declaration[]> | undefined {
     if (name && ts.isIdentifier(name)) remember(names, name.text, () => []).push(node as Declaration);
     else if (name && (ts.isObjectBindingPattern(name) || ts.isArrayBindingPattern(name))) name.elements.forEach(add);
   };
-  members.forEach(add);
+  const isVar = (node: ts.Node): boolean => isVarList(ts.isVariableStatement(node) ? node.declarationList : node);
+  members.filter((member) => !isVar(member)).forEach(add);
+  if (holdsVars(scope)) varsOf(scope).forEach(add);
   namesByScope.set(scope, names);
   return names;
+}
+
+/** Whether a `var` anywhere inside belongs to it. */
+function holdsVars(scope: ts.Node): boolean {
+  if (ts.isSourceFile(scope) || ts.isModuleBlock(scope)) return true;
+  return ts.isBlock(scope) && (ts.isFunctionLike(scope.parent) || ts.isClassStaticBlockDeclaration(scope.parent));
+}
+
+function isVarList(node: ts.Node): node is ts.VariableDeclarationList {
+  return ts.isVariableDeclarationList(node) && !(node.flags & ts.NodeFlags.BlockScoped);
+}
+
+const filesWithVar = new WeakMap<Source, boolean>();
+
+function varsOf(scope: ts.Node): ts.VariableDeclarationList[] {
+  const source = sourceOf(scope);
+  if (!remember(filesWithVar, source, () => /\bvar\s/.test(source.text))) return [];
+  const enters = (node: ts.Node): boolean => !holdsVars(node) && !ts.isExpression(node);
+  return descendants(scope, isVarList, enters);
+}
+
+/** The type that `infer name` introduces for the true branch of a conditional type. */
+function inferredIn(branch: ts.Node, name: string): Declaration | undefined {
+  const { parent } = branch;
+  if (!parent || !ts.isConditionalTypeNode(parent) || parent.trueType !== branch) return undefined;
+  return descendants(parent.extendsType, ts.isInferTypeNode).find((it) => it.typeParameter.name.text === name)
+    ?.typeParameter;
+}
+
+/** The scripts of a page are parsed as one file, and several may declare the same name. */
+function nearestOf(namesakes: readonly Declaration[], location: ts.Node): Declaration | undefined {
+  const scripts = namesakes.length > 1 ? sourceOf(location).markup?.scripts : undefined;
+  const script = scripts?.find(({ start, end }) => start < location.end && location.end <= end);
+  return (script && namesakes.find(({ end }) => script.start < end && end <= script.end)) ?? namesakes[0];
 }
 
 /** What `name` means at `location`. */
 export function lookUp(name: string, location: ts.Node, meaning: "value" | "type" = "value"): Declaration | undefined {
   const excluded = meaning === "value" ? isTypeOnly : isValueOnly;
   for (let scope: ts.Node | undefined = location; scope; scope = scope.parent) {
-    const found = namesOf(scope)
+    const namesakes = namesOf(scope)
       ?.get(name)
-      ?.find((declaration) => !excluded(declaration));
-    if (found) return found;
+      ?.filter((declaration) => !excluded(declaration));
+    if (namesakes?.length) return nearestOf(namesakes, location);
+    const inferred = meaning === "type" && inferredIn(scope, name);
+    if (inferred) return inferred;
   }
-  return meaning === "value" ? hoistedVar(name, location) : undefined;
+  return undefined;
 }
-
-function hoistedVar(name: string, location: ts.Node): Declaration | undefined {
-  const declares = ({ parent }: ts.Identifier): boolean =>
-    ts.isVariableDeclaration(parent) &&
-    keyOf(parent) === name &&
-    ts.isVariableDeclarationList(parent.parent) &&
-    !(parent.parent.flags & ts.NodeFlags.BlockScoped) &&
-    enclosingFunction(parent) === enclosingFunction(location);
-  const { identifiers, text } = sourceOf(location);
-  const usesVar = remember(filesWithVar, identifiers, () => /\bvar /.test(text));
-  return usesVar ? (identifiers.get(name)?.find(declares)?.parent as Declaration | undefined) : undefined;
-}
-
-const filesWithVar = new WeakMap<object, boolean>();
 
 export function declarationOf(identifier: ts.Identifier): Declaration | undefined {
   return remember(declarations, identifier, () => resolve(identifier));
@@ -105,7 +133,11 @@ export function declarationOf(identifier: ts.Identifier): Declaration | undefine
 function resolve(identifier: ts.Identifier): Declaration | undefined {
   const { parent, text } = identifier;
   if (ts.isExportSpecifier(parent)) return lookUp(text, identifier) ?? lookUp(text, identifier, "type");
-  const implemented = ts.isHeritageClause(parent.parent) && !ts.isClassLike(parent.parent.parent);
+  const clause = parent.parent;
+  const implemented =
+    clause !== undefined &&
+    ts.isHeritageClause(clause) &&
+    (clause.token === ts.SyntaxKind.ImplementsKeyword || !ts.isClassLike(clause.parent));
   const namesType = ts.isTypeReferenceNode(parent) || implemented;
   return namesType ? lookUp(text, identifier, "type") : (lookUp(text, identifier) ?? lookUp(text, identifier, "type"));
 }
@@ -118,6 +150,7 @@ export function isReference(identifier: ts.Identifier): boolean {
     return !parent.parent.parent.moduleSpecifier && (parent.propertyName ?? parent.name) === identifier;
   }
   if (ts.isExportAssignment(parent)) return true;
+  if ((parent as Partial<ts.JsxOpeningElement>).tagName === identifier) return !/^[a-z]/.test(identifier.text);
   const { name, propertyName, label } = parent as ts.Node & Partial<Record<"name" | "propertyName" | "label", ts.Node>>;
   return (
     ![name, propertyName, label].includes(identifier) && !(ts.isQualifiedName(parent) && parent.right === identifier)

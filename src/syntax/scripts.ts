@@ -6,6 +6,8 @@ const PAGE = /\.html?$/;
 const SCRIPT_TYPE = /^(?:|module|ts|(?:text|application)\/(?:(?:java|ecma|type)script|babel|jsx))$/i;
 /** The attributes that hold code in Vue, Alpine and plain HTML. */
 const CODE_ATTRIBUTE = /^(?:[:@#]|[vx]-|on)/i;
+/** A `<` in it would open a tag. */
+const SVELTE_CONDITION = /\{(?:#if|:else if) [^{}\n]*\}/g;
 const FENCE = "---";
 
 export interface Range {
@@ -71,7 +73,7 @@ export function findScripts(path: string, text: string, parses: (code: string) =
     },
     { decodeEntities: false, recognizeSelfClosing: !isPage },
   );
-  parser.end(" ".repeat(from) + text.slice(from));
+  parser.end(" ".repeat(from) + text.slice(from).replace(SVELTE_CONDITION, blank));
   return markup;
 }
 
