@@ -25,6 +25,8 @@ interface Search {
   /** Leave out the paths whose conditions rule the sink out. */
   prunes: boolean;
   deepSplits: number;
+  /** Messages come from far and wide, and tell callers apart only where some caller ends them with a prefill. */
+  mayPrefill: boolean;
 }
 
 export function findRequests(
@@ -41,11 +43,13 @@ export function findRequests(
   const distinct = new Map(sinks.map((sink) => [keyOfPath([...(sink.steps ?? []), sink]), sink]));
   return [...distinct.values()].flatMap((sink, index) => {
     onProgress?.("Following requests", index, distinct.size);
-    const taken = requestsThrough(sink, sink.steps ?? [], [], { prunes: true, deepSplits: MAX_DEEP_SPLITS });
+    const steps = sink.steps ?? [];
+    const mayPrefill = requestsAt(sink, steps, {}).some(({ prefill }) => prefill);
+    const search = (prunes: boolean): Request[] =>
+      requestsThrough(sink, steps, [], { prunes, mayPrefill, deepSplits: MAX_DEEP_SPLITS });
+    const taken = search(true);
     // A sink that no caller reaches today must still be valid on the models that it shares with the others.
-    return taken.length > 0
-      ? taken
-      : requestsThrough(sink, sink.steps ?? [], [], { prunes: false, deepSplits: MAX_DEEP_SPLITS });
+    return taken.length > 0 ? taken : search(false);
   });
 }
 
@@ -94,8 +98,7 @@ function requestsThrough(
     if (isOnPath && (way === "out" || steps.length < SHALLOW_STEPS - 1)) need(fn);
     return isOnPath;
   };
-  // Messages come from far and wide, and tell callers apart only where some caller ends them with a prefill.
-  const mayPrefill = requestsAt(sink, steps, {}).some(({ prefill }) => prefill);
+  const mayPrefill = search.mayPrefill && requestsAt(sink, steps, {}).some(({ prefill }) => prefill);
   for (const value of requestsAt(sink, steps, { stopsAt }).flatMap((request) => settingsOf(request, mayPrefill))) {
     if (value.kind === "unknown" && value.givenTo) need(value.givenTo);
   }

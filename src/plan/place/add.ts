@@ -14,7 +14,8 @@ import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { namedConstant } from "./constants.js";
 import { modelGate, swapsModel, type Gate } from "./gate.js";
-import { placedAt, type Outcome } from "./outcome.js";
+import { placeRemoval } from "./remove.js";
+import { allOf, placedAt, type Outcome } from "./outcome.js";
 import { bestFirst, sharedPart } from "./sites.js";
 import { isTypedByPackage, tagOf, typeCode, valueCode } from "./value-code.js";
 import { covers, identityOf, isOtherProviders, nameOf, valuesFor, wishesOf, type Rank } from "./wishes.js";
@@ -44,7 +45,9 @@ export class Addition {
   place(): Outcome {
     const { job, change, board } = this;
     const values = membersOf(change.key.of, ...change.key.path.slice(0, this.depth + 1));
-    const holes = values.some(isNullish) ? bestFirst(commonHoles(values), board) : holesLeftByRemoval(values);
+    const holes = values.some(isNullish)
+      ? bestFirst(commonHoles(values), board)
+      : holesLeftByRemoval(job, values, board);
     const attempts = (["first", "any"] as const).flatMap((rank) => [
       ...this.atHoles(holes, rank),
       () => this.asFallback(values, rank),
@@ -200,12 +203,16 @@ function isShadowed({ slots: [slot] }: Value, object: ts.Node): boolean {
   );
 }
 
-/** The object that a rejected value is being taken out of. */
-function holesLeftByRemoval(values: readonly Value[]): Hole[] {
-  const [slot] = commonSlots(values);
-  const object = slot && (slot.guard ?? slot.node).parent;
-  const key = slot && keyOf(slot.node);
-  return object && key !== undefined && ts.isObjectLiteralExpression(object)
-    ? [{ object, key, frame: slot.frame }]
-    : [];
+/** The object that the request's rejected value is taken out of. */
+function holesLeftByRemoval(job: Job, values: readonly Value[], board: Board): Hole[] {
+  const removals = wishesOf(job, "remove", "any").filter((it) => values.some(({ node }) => covers(it, node)));
+  const outcome = allOf(removals.map((removal) => placeRemoval(job, removal, board)));
+  const emptied = "placed" in outcome ? outcome.placed.map(({ at }) => at) : [];
+  return commonSlots(values).flatMap(({ guard, node, frame }) => {
+    const object = (guard ?? node).parent;
+    const key = keyOf(node);
+    return emptied.includes(node) && key !== undefined && ts.isObjectLiteralExpression(object)
+      ? { object, key, frame }
+      : [];
+  });
 }
