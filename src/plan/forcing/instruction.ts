@@ -1,6 +1,6 @@
 /** Puts the sentence that asks for the tool where it reaches the forced conversation and no other. */
 import { alreadyAsks, hasOurSentence } from "../../requests/prompts.js";
-import { modelGate, type Gate } from "../place/gate.js";
+import { claudeGate, mayReachOthers, modelGate, type Gate } from "../place/gate.js";
 import { wishesOf } from "../place/wishes.js";
 import { ts } from "../../syntax/compiler.js";
 import { declarationOf } from "../../syntax/scope.js";
@@ -63,8 +63,9 @@ export function instruct(job: Job, board: Board): Edit[] | undefined {
 /** Keeps the sentence from requests that go on forcing their tool. Its condition is empty if there are none. */
 function gateFor(job: Job, board: Board, shared: ts.Node): Gate | undefined {
   const asks = (user: Job): boolean => user.aim?.unforce === true || user.request.forcings.length === 0;
-  if (!board.dissenter(shared, "asks for the call", asks)) return { condition: "", edits: [] };
-  return modelGate(job, board, shared, "instruction", (user) => user.aim?.unforce === true);
+  if (board.dissenter(shared, "asks for the call", asks))
+    return modelGate(job, board, shared, "instruction", (user) => user.aim?.unforce === true);
+  return (mayReachOthers(job) ? claudeGate(job, board, shared) : undefined) ?? { condition: "", edits: [] };
 }
 
 function placeSentence(job: Job, board: Board, speak: Speaker): Edit[] | undefined {

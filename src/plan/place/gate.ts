@@ -114,6 +114,18 @@ function notClaude(model: { code: string; edits: Edit[] }, place: ts.Node): Gate
   return { condition: `!${model.code}.includes(${stringCode("claude", place)})`, edits: model.edits };
 }
 
+/** Whether an id that is set at run time can send the request to another provider. */
+export function mayReachOthers({ request, aim }: Job): boolean {
+  return request.sink.shared === true && aim?.runtime === true && !request.isFromMenu;
+}
+
+/** True for Claude, where a run-time id can name other providers too. */
+export function claudeGate(job: Job, board: Board, place: ts.Node): Gate | undefined {
+  const model = modelAt(job, board, place);
+  if (!model) return frameworkGate(job, place, [job], []);
+  return { condition: `${model.code}.includes(${stringCode("claude", place)})`, edits: model.edits };
+}
+
 /** True for the other providers that a run-time id can name. */
 export function otherProvidersGate(job: Job, board: Board, place: ts.Node): Gate | undefined {
   const model = modelAt(job, board, place);

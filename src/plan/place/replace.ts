@@ -2,7 +2,16 @@
 import type { ChangeOf } from "../../dialects/change.js";
 import { holdOf } from "../../dialects/hold.js";
 import { castCode } from "../../edits/code.js";
-import { append, prepend, removeItem, replaceString, replaceValue, splice, type Edit } from "../../edits/edit.js";
+import {
+  append,
+  prepend,
+  removeItem,
+  replaceString,
+  replaceValue,
+  splice,
+  wrapValue,
+  type Edit,
+} from "../../edits/edit.js";
 import { allowTag, tagCode } from "../../edits/typed.js";
 import { typesAlong } from "../../flow/expected.js";
 import { follow, readsOf } from "../../flow/flow.js";
@@ -11,7 +20,7 @@ import { ts } from "../../syntax/compiler.js";
 import { contains, keyOf, propertyOf, unwrap, valueOfProperty, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { modelGate } from "./gate.js";
+import { claudeGate, mayReachOthers, modelGate, type Gate } from "./gate.js";
 import { placedAt, type Outcome } from "./outcome.js";
 import { sharedPart } from "./sites.js";
 import { isRecord, needsCast, tagOf, valueCode } from "./value-code.js";
@@ -40,6 +49,8 @@ export class Replacement {
 
   place(): Outcome {
     const { job, change, value, board } = this;
+    const forClaude = this.forClaudeAlone();
+    if (forClaude) return placedAt(value.node, forClaude);
     const inPlace = this.dissenterAt(value.node) ? undefined : this.rewritten();
     if (inPlace) return placedAt(value.node, inPlace);
     const slots = value.slots.filter((slot) => !slot.guard && this.carriesNothingElse(slot));
@@ -78,6 +89,18 @@ export class Replacement {
     return carried.every((it) => replaced.some((one) => one.node === it.node && isNullish(one) === isNullish(it)));
   }
 
+  private forClaudeAlone(): Edit[] | undefined {
+    const { job, change, value, board } = this;
+    const slot = value.slots.find((it) => !it.guard && this.carriesNothingElse(it));
+    if (!slot || !mayReachOthers(job) || change.claudeOnly || this.dissenterAt(slot.node)) return undefined;
+    const gate = claudeGate(job, board, sharedPart(slot.node, board));
+    return gate && this.chosenBy(gate, slot);
+  }
+
+  private chosenBy({ condition, edits }: Gate, { value }: Slot): Edit[] {
+    return [...edits, ...wrapValue(value, `${condition} ? ${valueCode(this.job.request, this.change, value)} : `, "")];
+  }
+
   private behindGate(slot: Slot): Edit[] | undefined {
     const { job, change, board } = this;
     const shared = sharedPart(slot.node, board);
@@ -93,12 +116,7 @@ export class Replacement {
       (user) => this.wishOf(user, slot.node) !== undefined,
       change.forGoalOnly || change.claudeOnly,
     );
-    if (!gate) return undefined;
-    const key = ts.isShorthandPropertyAssignment(slot.node) ? `${slot.value.getText()}: ` : "";
-    return [
-      ...gate.edits,
-      prepend(slot.value, `${key}${gate.condition} ? ${valueCode(job.request, change, slot.value)} : `),
-    ];
+    return gate && this.chosenBy(gate, slot);
   }
 
   /** Edits to the literal itself, if nothing but requests reads it. */
