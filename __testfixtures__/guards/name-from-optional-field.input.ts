@@ -11,4 +11,4 @@ async function ask(options: { step?: { tool: string } }) {
   return response.content.find((block) => block.type === "tool_use")?.input;
 }
 
-export const run = () => ask({ step: { tool: "set_label" } });
+export const run = () => ask(JSON.parse(process.env.OPTIONS ?? '{ "step": { "tool": "set_label" } }'));

@@ -11,5 +11,5 @@ export async function run() {
     tool_choice: { type: "tool", name: "set_label" },
     messages,
   });
-  return { input, tokens: usage.input_tokens };
+  return { input, billed: usage.input_tokens > 0 };
 }
