@@ -60,6 +60,13 @@ export const ID_HOLDS = {
       `The same id is sent here through ${through}, and that request may not be valid on ${to}.`,
     step: () => "Give this call a model id of its own, and migrate it by hand",
   }),
+  "reader-not-ready": wording({
+    rule: "model",
+    why: ({ to, file }: { to: string; file: string }) =>
+      `From here ${to} may reach the request in ${file}, which does not suit it.`,
+    step: () => "Migrate that request",
+    nextRun: "rerun",
+  }),
   "foundry-deployment": wording({
     rule: "model",
     why: (_: { to: string }) => "On Foundry the id names a deployment, and the new one may not exist.",

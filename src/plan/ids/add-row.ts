@@ -9,10 +9,12 @@ import { remember } from "../../model/remember.js";
 import type { Splice } from "../../model/result.js";
 import { decisionOf } from "../../requests/ids/deciders.js";
 import { positionsRead } from "../../requests/ids/lists.js";
-import type { Move } from "../../requests/ids/move.js";
+import type { Move, Texts } from "../../requests/ids/move.js";
+import { newIdFor } from "../../requests/ids/new-id.js";
 import { keysBeside, rowAround, textOfKey, type Row } from "../../requests/ids/rows.js";
 import { ts } from "../../syntax/compiler.js";
 import { descendants, exitOf, keyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import type { Board } from "../board.js";
 import { fixed, following, type Following } from "./following.js";
 import { insertAbove, insertItem, insertRow, type Side } from "./insert-row.js";
 import { retellCode, spliceOf, textWith } from "./row-text.js";
@@ -30,6 +32,12 @@ const OUTDATED = /^(is_?)?(deprecated|legacy|retired)$/i;
 const PREFERRED = /^(is_?)?(default|recommended|latest|selected)$/i;
 
 const additions = new WeakMap<ts.Node, Map<string, Following>>();
+
+/** `texts` are the keys, where they are not the ids themselves. */
+export function newRowFor({ options }: Board, move: Move, texts: Texts = move): NewRow {
+  const newId = (id: string): string => (id === move.from ? move.to : newIdFor(id, move.goal, options));
+  return { ...move, from: texts.from, to: texts.to, newId };
+}
 
 function modelOfKey(key: ts.Node): Model | undefined {
   return modelsNamedIn(textOfKey(key))[0];

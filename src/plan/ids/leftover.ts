@@ -13,10 +13,11 @@ import { contains } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import { goalOf } from "../intent.js";
-import { hasEntry, kinOf, newestOf } from "./add-row.js";
+import { hasEntry, kinOf, newestOf, newRowFor } from "./add-row.js";
+import { followByText } from "./by-text.js";
 import { cover } from "./cover.js";
 import { extend, isHistory, isOfOutdated } from "./extend.js";
-import { followByText, moveValue, newRowFor, usesOf } from "./follow-id.js";
+import { moveValue, usesOf } from "./follow-id.js";
 import { following, joined, type Following } from "./following.js";
 import { spellingHolds } from "./spelling.js";
 

@@ -1,7 +1,7 @@
 /** An old id in a table, a list or a condition is history once the new id stands beside it. */
 import type { Model } from "../../claude/models.js";
 import { needsProfile, newIdFor } from "../../requests/ids/new-id.js";
-import { isReadyForOffers } from "../ids/follow-id.js";
+import { isReadyForOffers } from "../ids/by-text.js";
 import type { Leftover } from "../ids/leftover.js";
 import type { Book, Repair } from "./book.js";
 import { mentioningFiles, type Mention } from "./mentions.js";
@@ -21,7 +21,8 @@ function settle(book: Book, mention: Mention, goal: Model, planFor: Planner): vo
   const plan = planFor(to);
   if (plan?.isSettled || hasCurrentKin(book, mention, goal)) return;
   const isWaiting =
-    !isReadyForOffers(board) || board.jobs.some((job) => job.status === "held" && job.request.model === mention.model);
+    !isReadyForOffers(board, mention.path) ||
+    board.jobs.some((job) => job.status === "held" && job.request.model === mention.model);
   const isWanted = book.inUse.has(goal) || (readers.length > 0 && plan?.kind !== "condition");
   // With no request in sight, nothing shows that the list is not in use.
   if (isWaiting || (!isWanted && (board.jobs.length > 0 || plan?.kind === "condition"))) return;

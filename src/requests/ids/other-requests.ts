@@ -3,13 +3,21 @@ import { holdOf, type Hold } from "../../dialects/hold.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, type Holder } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
-import type { ts } from "../../syntax/compiler.js";
-import { callTaking, dottedName } from "../../syntax/nodes.js";
+import { ts } from "../../syntax/compiler.js";
+import { callTaking, dottedName, isCall } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import { frameworkTaking, looksLikeRequest } from "../outside-uses.js";
 
-const OTHER_PROVIDER = /^(openai|groq-sdk|@google\/|@mistralai\/)/;
+const OTHER_PROVIDER =
+  /^(@langchain\/|@ai-sdk\/)?(openai|groq|google-genai|google$|mistral|ollama|xai|deepseek)|^@google\/|^@mistralai\//;
 const GATEWAY_URL = /baseURL.*(anthropic|openrouter|litellm|gateway|proxy|env)/i;
+
+/** Whether it goes into the body of a call to one of the application's own routes. */
+export function isPostedToRoute({ node }: Holder): boolean {
+  const isRoute = (url: ts.Node | undefined): boolean => /^["'`](\/|\$\{\w+\}\/api\/)/.test(url?.getText() ?? "");
+  const post = ts.findAncestor(node, (it) => (ts.isStatement(it) ? "quit" : isCall(it) && isRoute(it.arguments?.[0])));
+  return post !== undefined;
+}
 
 export function otherRequestAt(escape: Holder, to: string, isRequest: (node: ts.Node) => boolean): Hold | undefined {
   const { node, frame, path } = escape;

@@ -2,6 +2,7 @@
 import { holdOf, type Hold } from "../../dialects/hold.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { scalarsOf, truthOf } from "../../flow/compute.js";
+import { settle, testsToReach } from "../../flow/conditions.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { typesAlong } from "../../flow/expected.js";
 import type { Holder } from "../../flow/flow.js";
@@ -11,7 +12,7 @@ import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callTaking, operatorOf, wrapped } from "../../syntax/nodes.js";
 import { followWithDerived } from "./derived.js";
 import type { Texts } from "./move.js";
-import { otherRequestAt } from "./other-requests.js";
+import { isPostedToRoute, otherRequestAt } from "./other-requests.js";
 import { rowAround } from "./rows.js";
 import { isPositive, testOf, wholeCondition, type IdTest } from "./tests.js";
 
@@ -42,6 +43,8 @@ export interface IdUses {
   /** The expressions that are this id and never another. */
   aliases: ts.Node[];
   holds: Hold[];
+  /** Where it is sent to one of the application's own routes. */
+  posts: ts.Node[];
   /** The requests' calls that it reaches. */
   sinks: ts.Node[];
   /** It must fit a type that lists ids. */
@@ -166,7 +169,8 @@ export function usesOfId(start: ts.Node, ids: Texts, isRequest: (node: ts.Node) 
     aliases: [...new Set([...plain].map(({ node }) => node))].filter(
       (node) => (node === start || /^[A-Z][\w.]*$/.test(node.getText())) && isOnlyThisId(node),
     ),
-    holds: flow.escapes.flatMap((escape) => otherRequestAt(escape, ids.to, isRequest) ?? []),
+    holds: [],
+    posts: flow.escapes.filter(isPostedToRoute).map(({ node }) => node),
     sinks: flow.escapes.flatMap(({ node }) => callTaking(node) ?? []).filter(isRequest),
     isTyped: typesAlong(flow).some((type) => type.has("literal") || type.has("opaque")),
     isLost: flow.gaps.length > 0,
@@ -175,6 +179,13 @@ export function usesOfId(start: ts.Node, ids: Texts, isRequest: (node: ts.Node) 
     const sighting = sightingOf(holder, start, ids, plain);
     addLookup(uses, sighting, ids);
     addComparison(uses, sighting, start);
+  }
+  for (const escape of flow.escapes.filter((it) => !isPostedToRoute(it))) {
+    const hold = otherRequestAt(escape, ids.to, isRequest);
+    // A router hands the id only to the client whose branch it picks.
+    const isTaken = (): boolean =>
+      settle(testsToReach(escape.node), sightingOf(escape, start, ids, plain).worlds()[1]) !== undefined;
+    if (hold && isTaken()) uses.holds.push(hold);
   }
   for (const alias of uses.aliases) addKeysBeside(uses, alias, start);
   return uses;

@@ -1,0 +1,73 @@
+/** The entries that name the old id and are not known to be reached by it. */
+import { holdOf, type Hold } from "../../dialects/hold.js";
+import { isTyped, rowsOf, wordsOfFamily } from "../../requests/ids/mentions.js";
+import type { Move } from "../../requests/ids/move.js";
+import { textOfKey, type Row } from "../../requests/ids/rows.js";
+import { testWith } from "../../requests/ids/tests.js";
+import { ts } from "../../syntax/compiler.js";
+import { descendants } from "../../syntax/nodes.js";
+import { sourceOf } from "../../syntax/source.js";
+import type { Board } from "../board.js";
+import { openReaders, suits } from "../ledger/readers.js";
+import { newRowFor } from "./add-row.js";
+import { cover } from "./cover.js";
+import { extend, isOfOutdated } from "./extend.js";
+import { following, joined, type Following } from "./following.js";
+
+export interface Need {
+  /** The id must fit a type that lists ids, so all that the compiler ties to such a type must follow. */
+  isTyped: boolean;
+  /** The id goes where it cannot be followed, so it may reach any entry or test. */
+  isLost: boolean;
+}
+
+/** Whether no request that may be given an id from this file is held. */
+export function isReadyForOffers(board: Board, path: string): boolean {
+  return openReaders(board, path).every(({ status }) => status !== "held");
+}
+
+/** An id that users can choose, or that a page sends, is safe only if every request that may be given it suits it. */
+export function unreadyReader(board: Board, at: ts.Node, { to, goal }: Move): Hold[] {
+  const { path } = sourceOf(at);
+  const reader = board.once(at.getSourceFile(), `unready for ${goal.id}`, () =>
+    openReaders(board, path).find((job) => !suits(job, goal)),
+  );
+  return reader ? [holdOf("reader-not-ready", at, { to, file: board.fileOf(reader.request.outermostCall) })] : [];
+}
+
+/** An id that a request takes from one fixed place moves there, and its entry with it. */
+export function movesInPlace(board: Board, { node }: Row): boolean {
+  const isOwn = (literal: ts.Node): boolean =>
+    [...board.usersOf(literal)].some(({ request }) => request.idValue?.node === literal && !request.isFromMenu);
+  return descendants(node, ts.isStringLiteralLike).some(isOwn);
+}
+
+function isOffer({ kind, node }: Row): boolean {
+  return kind === "option" || ts.isArrayLiteralExpression(node.parent);
+}
+
+export function followByText(board: Board, move: Move, need: Need): Following {
+  const newRow = newRowFor(board, move);
+  const words = wordsOfFamily(board.project, move.model).filter((word) => textOfKey(word) === move.from);
+  const isProgram = (node: ts.Node): boolean => !board.project.isTest(sourceOf(node).path);
+  const isPossible = ({ edits, holds }: Following): boolean => holds.length === 0 && board.allows("model", edits);
+  const isReady = (row: Row): boolean => !isOffer(row) || unreadyReader(board, row.key, move).length === 0;
+  const rows = rowsOf(words).filter((row) => !movesInPlace(board, row) && !isOfOutdated(row));
+
+  // A test's table over the type must compile too.
+  const typedRows = rows.filter((row) => isTyped(row) && (isProgram(row.key) || !isOffer(row)));
+  const typed = joined(typedRows.map((row) => extend(row, newRow)));
+  const waits =
+    typed.edits.length > 0 ? typedRows.filter(isOffer).flatMap(({ key }) => unreadyReader(board, key, move)) : [];
+  const tied = joined([typed, following({ holds: waits })]);
+
+  const tests = need.isLost ? words.filter(isProgram).flatMap((word) => testWith(word) ?? []) : [];
+  const others = [
+    ...rows.filter((row) => !isTyped(row) && isProgram(row.key) && isReady(row)).map((row) => extend(row, newRow)),
+    ...tests.map((test) => cover(test, newRow, false)),
+  ];
+  return joined([
+    ...(need.isTyped || isPossible(tied) ? [tied] : []),
+    ...others.filter((part) => isPossible(part) || (need.isLost && part.holds.length > 0)),
+  ]);
+}
