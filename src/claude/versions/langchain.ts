@@ -38,11 +38,21 @@ export const CORE_FROM = {
 /** The first version of `@langchain/openai` whose `withStructuredOutput` uses no tool by default. */
 export const OPENAI_JSON_SCHEMA = "0.4.0";
 
-export const CORE_UPGRADE: Upgrade = { package: CORE_PACKAGE, to: ["0.3.80", "1.1.49"] };
+/** Core has taken schemas from `zod/v3` since 0.3.58, which an older Zod's types do not match. */
+const ZOD: Upgrade["peers"] = { zod: ["3.25.76"] };
+
+export const CORE_UPGRADE: Upgrade = { package: CORE_PACKAGE, to: ["0.3.80", "1.1.49"], peers: ZOD };
+
+/** Only 0.3 is raised. Every 1.x can be written for as it is, and its later versions change what other models stream. */
+export const ANTHROPIC_UPGRADE: Upgrade = {
+  package: ANTHROPIC_PACKAGE,
+  to: ["0.3.34"],
+  peers: { [CORE_PACKAGE]: CORE_UPGRADE.to, ...ZOD },
+};
 
 /** From this version on, `providerStrategy` reaches `ChatAnthropic` as `outputConfig`. */
 export const AGENT_UPGRADE: Upgrade = {
   package: "langchain",
   to: ["1.3.5"],
-  peers: { [CORE_PACKAGE]: CORE_UPGRADE.to },
+  peers: { [CORE_PACKAGE]: CORE_UPGRADE.to, ...ZOD },
 };

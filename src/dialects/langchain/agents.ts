@@ -1,6 +1,5 @@
 /** An agent forces a tool on every turn to get its `responseFormat`, unless that is a `providerStrategy`. */
-import { AGENT_UPGRADE, ANTHROPIC_FROM, ANTHROPIC_PACKAGE } from "../../claude/versions/langchain.js";
-import { has as reaches } from "../../claude/versions/lines.js";
+import { AGENT_UPGRADE } from "../../claude/versions/langchain.js";
 import { objectCode } from "../../edits/code.js";
 import { append, prepend, replace, wrapValue, type Edit } from "../../edits/edit.js";
 import { valuesIn } from "../../flow/arrays.js";
@@ -9,10 +8,9 @@ import { ts } from "../../syntax/compiler.js";
 import { descendants, keyOf, unwrap } from "../../syntax/nodes.js";
 import { declarationOf, lookUp } from "../../syntax/scope.js";
 import type { Change } from "../change.js";
-import { planVersion } from "../frameworks/dependency.js";
 import { holdOf } from "../hold.js";
 import { argumentValues } from "../sink.js";
-import { has, type Context } from "./context.js";
+import { upgradeFor, upgradeTo, type Context } from "./context.js";
 import { gateFor } from "./gate.js";
 import { present } from "./maker.js";
 import { fitOf } from "./schema.js";
@@ -45,7 +43,7 @@ function forcingIn({ node }: Value): ts.Node[] {
 }
 
 function toNativeFormat(context: Context, agent: Agent, options: Value[], format: Value): Change[] {
-  const { maker, target, version = "" } = context;
+  const { maker, target } = context;
   const [slot] = format.slots;
   const at = slot?.node ?? agent.call;
   const held = (obstacle: string): Change[] => [
@@ -64,16 +62,13 @@ function toNativeFormat(context: Context, agent: Agent, options: Value[], format
   const edits = slot && rewritten(agent, slot.value, wrapper, hasTools);
   if (!edits) return held("the strategy is written where it cannot be changed for this agent alone");
 
-  const planned = planVersion(AGENT_UPGRADE, agent.call);
   const problem = "cannot send an agent's `responseFormat` without a forced tool";
-  const upgrade = (name: string, from: string, to: string): Change[] => [
-    { kind: "hold", hold: holdOf("langchain-upgrade", at, { name, version: from, problem, to }) },
+  const upgrades = [
+    ...upgradeFor(context, "outputConfig", at, problem),
+    ...upgradeTo(AGENT_UPGRADE, AGENT_UPGRADE.to[0], at, problem),
   ];
-  if (!has(context, "outputConfig")) return upgrade(ANTHROPIC_PACKAGE, version, ANTHROPIC_FROM.outputConfig);
-  if (!reaches(planned.version, AGENT_UPGRADE.to))
-    return upgrade(AGENT_UPGRADE.package, planned.version ?? "", AGENT_UPGRADE.to[0]);
   const message = `The response format is now a \`${NATIVE}\`: ${target} rejects the forced tool that it used.`;
-  return [...planned.changes, { kind: "edit", rule: "forced-tool-choice", at, message, edits, shared: [agent.call] }];
+  return [...upgrades, { kind: "edit", rule: "forced-tool-choice", at, message, edits, shared: [agent.call] }];
 }
 
 /** By default the strategy also makes every tool strict, which their schemas may not allow. */

@@ -11,9 +11,10 @@ import { holdOf } from "../hold.js";
 import type { Intent } from "../intent.js";
 import { unforceAgent } from "./agents.js";
 import { choiceValues } from "./choice.js";
-import { has, type Context } from "./context.js";
+import { upgradeFor, type Context } from "./context.js";
 import { unforce } from "./forcing.js";
-import { EXTRA_FIELDS, isWritten, type Maker } from "./maker.js";
+import { providersOf } from "./ids.js";
+import { EXTRA_FIELDS, isWritten, prefixOf, providerNamed, type Maker } from "./maker.js";
 import { changingSystem } from "./replay.js";
 import { readerChanges } from "./readers.js";
 import { intentWithDefaults, settingChanges, thinksFirst } from "./settings.js";
@@ -50,6 +51,8 @@ export function dialectOf(maker: Maker): Dialect {
       forcingsIn: (choice) => (/["']auto["']/.test(choice.node.getText()) ? [] : undefined),
       prefillOf: (call) => prefillIn(usesOf(call)),
       passesThrough: (call) => {
+        // The other providers' models are kept from each edit by a test of the model.
+        if (!reachesClaude(maker, call)) return [];
         const { bindings, runs, agents } = usesOf(call);
         const choices = bindings.flatMap(choiceValues).map(({ node }) => node);
         return [...[...bindings, ...runs, ...agents].map((use) => use.call), ...choices];
@@ -69,13 +72,21 @@ function anthropicKey(field: Field, { body }: Call, version: string | undefined)
   return isWritten(of, ...path) || (lacksType && !isWritten(of, "thinking")) ? { of, path } : undefined;
 }
 
+/** With no id to go by, a call that also serves other providers is ours only if it names Anthropic. */
+function reachesClaude(maker: Maker, { sink, id, model, frame }: Call): boolean {
+  if (!sink.shared || model) return true;
+  return id === undefined && providersOf(maker, frame).includes("anthropic");
+}
+
 function write(given: Context): Change[] {
   const { call, maker, intent } = given;
   if (intent.goal.sampling) return [];
   if (call.idValue === undefined && call.field("model").every(({ node }) => node === maker.call))
     return [{ kind: "hold", hold: holdOf("langchain-default-model", maker.call, {}) }];
-  // With no id to go by, a call that also serves other providers is not known to reach Claude.
-  if (call.sink.shared && !call.model) return [];
+  if (!reachesClaude(maker, call)) return [];
+  const prefix = prefixOf(call.id ?? "");
+  if (prefix !== undefined && providerNamed(prefix) !== maker.provider)
+    return [{ kind: "hold", hold: holdOf("langchain-two-routes", maker.call, {}) }];
   const forcing = intent.goal.forcing ? [] : forcingChanges(given);
   const context = { ...given, intent: withForcing(given, forcing.length > 0) };
   const changes = [
@@ -105,13 +116,14 @@ function forcingChanges(context: Context): Change[] {
 
 /** What stands against the move although no edit of its own is at stake. */
 function doubts(context: Context): Change[] {
-  const { maker, uses, intent, target, version = "" } = context;
+  const { maker, uses, target } = context;
   const hasTools = uses.agents.length > 0 || uses.runs.some(({ stage }) => stage.hasTools);
-  if (hasTools && !has(context, "keepsThinking")) {
-    const problem = `loses the thinking blocks that ${target} needs back in a tool loop`;
-    const facts = { name: ANTHROPIC_PACKAGE, version, problem, to: ANTHROPIC_FROM.keepsThinking };
-    return [{ kind: "hold", hold: holdOf("langchain-upgrade", maker.call, facts) }];
-  }
+  const problem = `loses the thinking blocks that ${target} needs back in a tool loop`;
+  return [...(hasTools ? upgradeFor(context, "keepsThinking", maker.call, problem) : []), ...unseenUses(context)];
+}
+
+function unseenUses(context: Context): Change[] {
+  const { maker, uses, intent, target } = context;
   const isHarmless = intent.goal.forcing && !thinksFirst(context);
   if (intent.newId === undefined || isHarmless) return [];
   const system = thinksFirst(context) ? changingSystem(uses) : undefined;

@@ -5,13 +5,12 @@ import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { isPortable } from "../../flow/portable.js";
 import { isNullish, stringIn, type Condition, type Value } from "../../flow/values.js";
-import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, isCall, unwrap } from "../../syntax/nodes.js";
+import type { ts } from "../../syntax/compiler.js";
+import { asMethodCall, isCall } from "../../syntax/nodes.js";
 import { namesClaude } from "../openai/route.js";
 import type { Sink } from "../sink.js";
 import type { Context } from "./context.js";
 import { langChainSinkAt } from "./find.js";
-import { CLASS_NAMES } from "./maker.js";
 
 export interface Gate {
   /** The code of a test that is true for the models that move, if it can be written at `place`. */
@@ -23,7 +22,7 @@ export interface Gate {
 const KEEPS_MODEL = /^(?:bindTools|withConfig|withRetry|withListeners|withStructuredOutput|pipe)$/;
 /** The tests that `gateFor` writes, and the author's own of the same kind. */
 const CLAUDE_TEST =
-  /^(?:"model" in \S+ && \S+\.endsWith\("[\d-]+"\)|\S+(?:\.getName\(\) === "ChatAnthropic"|\._llmType\(\) === "anthropic"| instanceof ChatAnthropic|\.includes\("claude"\)))$/;
+  /^(?:"model" in \S+ && )?\S+(?:\.(?:includes\("claude"\)|endsWith\("-\d-\d"\)|getName\(\) === "ChatAnthropic"|_llmType\(\) === "anthropic")| instanceof ChatAnthropic)$/;
 
 /** The calls that made the runnables that `expression` can be, or `stop` where they pass through that. */
 export function originsOf(expression: ts.Expression, stop?: ts.Node, nesting = 0): Value[] {
@@ -58,19 +57,20 @@ export function gateFor({ maker, intent }: Context, model: ts.Expression): Gate 
   const others = origins.filter((origin) => !isAlwaysClaude(origin));
   const isByModel = origins.some(mayStay);
   if (others.length === 0 && !isByModel) return undefined;
-  const [id] = maker.call.arguments ?? [];
   const version = intent.goal.id.replace(`claude-${intent.goal.family}`, "");
+  const isMadeHere = evaluate(model, anywhereAt(model)).every(
+    (it) => isNullish(it) || sinkOf(it)?.transport === "initChatModel",
+  );
   const testAt = (place: ts.Node): string | undefined => {
-    const quoted = (text: string): string => stringCode(text, place);
-    if (maker.form === "init") {
-      const isNamed = id && ts.isIdentifier(unwrap(id)) && isPortable(id, place);
-      const isOnlyMaker = origins.every(({ node }) => node === maker.call);
-      return isNamed && isOnlyMaker && !isByModel ? `${operandCode(id)}.includes(${quoted("claude")})` : undefined;
-    }
-    if (maker.provider !== "anthropic" || !isPortable(model, place)) return undefined;
+    if (!isPortable(model, place)) return undefined;
     const instance = operandCode(model);
-    if (isByModel) return `${quoted("model")} in ${instance} && String(${instance}.model).endsWith(${quoted(version)})`;
-    return `${instance}.getName() === ${quoted(CLASS_NAMES.anthropic)}`;
+    const ofId = isByModel ? `endsWith(${stringCode(version, place)})` : `includes(${stringCode("claude", place)})`;
+    // Every runnable keeps its constructor's fields in `lc_kwargs`, whatever type it is declared with.
+    if (maker.form === "init") return isMadeHere ? `${instance}.lc_kwargs.defaultConfig?.model?.${ofId}` : undefined;
+    if (maker.provider === "anthropic" && !isByModel)
+      return `${instance}.getName() === ${stringCode("ChatAnthropic", place)}`;
+    const isBare = evaluate(model, anywhereAt(model)).every(({ node }) => !asMethodCall(node));
+    return isBare ? `${stringCode("model", place)} in ${instance} && String(${instance}.model).${ofId}` : undefined;
   };
   return { testAt, isByModel };
 }

@@ -6,9 +6,9 @@ import { evaluate, isString } from "../../flow/evaluate.js";
 import { follow } from "../../flow/flow.js";
 import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, propertyOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import { asMethodCall, propertyOf, valueOfProperty } from "../../syntax/nodes.js";
 import { originsOf, type Gate } from "./gate.js";
-import { listsIn, roleOf } from "./turns.js";
+import { listsIn } from "./turns.js";
 import type { Binding, Run, Stage } from "./uses.js";
 
 export interface Ask {
@@ -32,7 +32,7 @@ export function askForCall(run: Run, binding: Binding, ask: Ask): Edit[] | undef
   const [input] = run.call.arguments;
   if (!input || run.name === "batch") return undefined;
   if (input.getText().includes(sentenceOf(ask))) return [];
-  if (ask.isReplayed) return inSystem(unwrap(input), ask);
+  if (ask.isReplayed) return inOpening(input, ask);
   const values = evaluate(input, anywhereAt(input));
   if (values.every(isString)) return afterText(input, ask);
   if (values.every(isList)) return afterList(input, ask);
@@ -82,11 +82,15 @@ function afterList(list: ts.Expression, ask: Ask): Edit[] | undefined {
   return [prepend(list, `[...${open}`), append(list, `${close}, ${turn}]`)];
 }
 
-/** The same system message opens every turn, so what is said there stays in the history. */
-function inSystem(input: ts.Expression, ask: Ask): Edit[] | undefined {
-  const [first] = ts.isArrayLiteralExpression(input) ? input.elements : [];
-  if (!first || !evaluate(first, anywhereAt(first)).every((turn) => roleOf(turn) === "system")) return undefined;
-  const text = textOfTurn(first);
+/** The same turn opens every run, so what is said there stays in the history. */
+function inOpening(input: ts.Expression, ask: Ask): Edit[] | undefined {
+  const [list, ...others] = evaluate(input, anywhereAt(input));
+  if (!list || others.length > 0 || !ts.isArrayLiteralExpression(list.node)) return undefined;
+  const { escapes } = follow([{ node: list.node, frame: list.frame }]);
+  const isForThisRun = escapes.every(({ node }) => node === input);
+  const [first] = list.node.elements;
+  const text = first && isForThisRun ? textOfTurn(first) : undefined;
+  if (text?.getText().includes(sentenceOf(ask))) return [];
   return text && evaluate(text, anywhereAt(text)).every(isString) ? afterText(text, ask) : undefined;
 }
 

@@ -6,12 +6,6 @@ import type { CallNode } from "../../syntax/nodes.js";
 /** The chat class that sends the request. */
 export type Provider = "anthropic" | "bedrock" | "openai";
 
-export const CLASS_NAMES: Record<Provider, string> = {
-  anthropic: "ChatAnthropic",
-  bedrock: "ChatBedrockConverse",
-  openai: "ChatOpenAI",
-};
-
 /** The option that each class merges into the body last, unchecked. */
 export const EXTRA_FIELDS: Record<Provider, string> = {
   anthropic: "invocationKwargs",
@@ -24,6 +18,16 @@ export interface Maker {
   provider: Provider;
   /** A constructor, `initChatModel`, or an agent that is given the id as a string and has no place for settings. */
   form: "class" | "init" | "agent";
+}
+
+/** The provider in `provider:model`. */
+export function prefixOf(id: string): string | undefined {
+  return /^([\w-]+):(?!\d)/.exec(id)?.[1];
+}
+
+export function providerNamed(name: string): Provider | undefined {
+  if (name === "anthropic" || name === "openai") return name;
+  return /^(?:bedrock|aws)/.test(name) ? "bedrock" : undefined;
 }
 
 /** Whether the key is written, if only as `undefined`. */

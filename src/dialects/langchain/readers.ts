@@ -15,9 +15,9 @@ import { uniqueBy } from "../../model/unique.js";
 import { ts } from "../../syntax/compiler.js";
 import { accessOn, asMethodCall, enclosingFunction, keyOf, propertyOf } from "../../syntax/nodes.js";
 import type { Change } from "../change.js";
-import { planVersion, versionAt } from "../frameworks/dependency.js";
+import { versionAt } from "../frameworks/dependency.js";
 import { holdOf } from "../hold.js";
-import { has, type Context } from "./context.js";
+import { has, upgradeTo, type Context } from "./context.js";
 import { present } from "./maker.js";
 import { Replies, type ContentRead } from "./replies.js";
 import { thinksFirst } from "./settings.js";
@@ -38,7 +38,8 @@ export function readerChanges(context: Context): Change[] {
   const reads = replies.reads.filter((read) => changesShape(context, read));
   const parsers = replies.textParsers.filter(({ stage }) => thinks || stage.hasTools);
   // With thinking off, only a turn after a tool's result can have a thinking block, which is no reason to hold.
-  const lost = thinks && intent.newId !== undefined ? replies.losses.slice(0, 1) : [];
+  const alwaysThinks = thinks && intent.offOnGoal === undefined;
+  const lost = alwaysThinks && intent.newId !== undefined ? replies.losses.slice(0, 1) : [];
   return [
     ...toText(context, reads),
     ...parserChanges(context, parsers, thinks && uses.textChains.length > 0),
@@ -149,10 +150,7 @@ function withoutCast(read: ts.PropertyAccessExpression): Edit[] {
 }
 
 function coreAtLeast({ maker }: Context, first: string, problem: string): Change[] {
-  const { version, changes } = planVersion(CORE_UPGRADE, maker.call, [first]);
-  if (isAtLeast(version, first)) return changes;
-  const facts = { name: CORE_PACKAGE, version: version ?? "", problem, to: first };
-  return [{ kind: "hold", hold: holdOf("langchain-upgrade", maker.call, facts) }];
+  return upgradeTo(CORE_UPGRADE, first, maker.call, problem);
 }
 
 /** Older parsers throw on a thinking block, or return the blocks. They all take a string. */

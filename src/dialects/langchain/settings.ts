@@ -149,6 +149,7 @@ function inNewOptions({ maker, intent, call }: Context, changes: readonly Change
   const sets = changes.filter(isPlain);
   const [first] = sets;
   if (!id || more || !first) return [...changes];
+  const otherwise = sets.every((it) => it.otherwise) ? withoutOptions(sets) : undefined;
   const edits = [
     append(
       id,
@@ -159,7 +160,7 @@ function inNewOptions({ maker, intent, call }: Context, changes: readonly Change
     ),
   ];
   return [
-    { kind: "edit", rule: first.rule, at: maker.call, message: first.message, edits, shared: [maker.call] },
+    { kind: "edit", rule: first.rule, at: maker.call, message: first.message, edits, shared: [maker.call], otherwise },
     ...changes.filter((change) => !isPlain(change)),
   ];
 }

@@ -1,5 +1,5 @@
 /** `withStructuredOutput` forces a tool. It gets an output format where the schema allows, else an unforced tool. */
-import { ANTHROPIC_FROM, ANTHROPIC_PACKAGE, OPENAI_JSON_SCHEMA } from "../../claude/versions/langchain.js";
+import { OPENAI_JSON_SCHEMA } from "../../claude/versions/langchain.js";
 import { isAtLeast } from "../../claude/versions/lines.js";
 import { castCode, keyCode, objectCode, stringCode } from "../../edits/code.js";
 import { addItem, append, removeItem, replaceValue, type Edit } from "../../edits/edit.js";
@@ -14,7 +14,7 @@ import type { Change } from "../change.js";
 import { versionAt } from "../frameworks/dependency.js";
 import { holdOf } from "../hold.js";
 import { argumentValues } from "../sink.js";
-import { has, type Context } from "./context.js";
+import { has, upgradeFor, type Context } from "./context.js";
 import { isRunUnseen, runsOf } from "./forcing.js";
 import { forClaude, gateFor, sharedUnder, type Gate } from "./gate.js";
 import { askForCall } from "./instruction.js";
@@ -104,17 +104,12 @@ function toolNameOf({ call, options }: Binding): string | undefined {
 
 /** LangChain's parser throws when the call is missing, so this needs no guard. */
 function toUnforcedTool(context: Context, binding: Binding, gate: Gate | undefined): Change[] {
-  const { maker, target, version = "" } = context;
+  const { maker, target } = context;
   const at = nameOf(binding);
   const held = (obstacle: string): Change[] => [
     { kind: "hold", hold: holdOf("langchain-structured-output", at, { target, obstacle }) },
   ];
   if (maker.provider === "openai") return held("this class gives no error when the model skips an unforced call");
-  if (!has(context, "overridableChoice")) {
-    const problem = `always forces a tool in \`withStructuredOutput\`, which ${target} rejects`;
-    const facts = { name: ANTHROPIC_PACKAGE, version, problem, to: ANTHROPIC_FROM.overridableChoice };
-    return [{ kind: "hold", hold: holdOf("langchain-upgrade", at, facts) }];
-  }
   if (isRunUnseen(context, binding)) return held("the model is run where its prompt cannot be seen");
   const unforced = unforcing(context, binding, gate);
   if (!unforced) return [{ kind: "hold", hold: holdOf("langchain-shared-use", at, { target }) }];
@@ -125,7 +120,9 @@ function toUnforcedTool(context: Context, binding: Binding, gate: Gate | undefin
   const edits = [...unforced, ...asked.flat()];
   const message = `The tool is no longer forced, and the prompt asks for it: ${target} rejects a forced tool. A reply without the call throws.`;
   const shared = sharedUnder(gate, [binding.call, ...runs.map(({ call }) => call)]);
-  const inCode: Change[] = edits.length > 0 ? [{ kind: "edit", rule: RULE, at, message, edits, shared }] : [];
+  const problem = `always forces a tool in \`withStructuredOutput\`, which ${target} rejects`;
+  const inCode = upgradeFor(context, "overridableChoice", at, problem);
+  if (edits.length > 0) inCode.push({ kind: "edit", rule: RULE, at, message, edits, shared });
   if (maker.provider !== "bedrock") return inCode;
   const key = { of: [context.call.body], path: ["supportsToolChoiceValues"] };
   return [...inCode, { kind: "set", rule: RULE, key, value: ["auto"], message }];

@@ -15,6 +15,13 @@ export const LANGCHAIN_HOLDS = {
     nextRun: "rerun",
     firm: true,
   }),
+  "langchain-two-routes": wording({
+    rule: "framework",
+    why: () => "This call reaches Claude through more than one of LangChain's classes, which take different settings.",
+    step: () => "Give each provider a call of its own",
+    nextRun: "rerun",
+    firm: true,
+  }),
   "langchain-model-lost": wording({
     rule: "framework",
     why: ({ target, taker }: Target & { taker: string }) =>
@@ -55,7 +62,7 @@ export const LANGCHAIN_HOLDS = {
     rule: "forced-tool-choice",
     why: ({ target }: Target) =>
       `This forces a tool, which ${target} rejects. It also runs with models that stay as they are, and they cannot be told apart here.`,
-    step: () => "Keep the model in a variable of its own class before this call, or give Claude a branch of its own",
+    step: () => "Keep the model in a variable before this call, or give Claude a branch of its own",
     nextRun: "rerun",
     firm: true,
   }),
