@@ -1,30 +1,38 @@
 // Writes docs/rules.md and docs/models.md from the code's own metadata. With --check it names stale pages instead.
 import fs from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 
 process.chdir(path.join(import.meta.dirname, ".."));
 
-const SOURCES = ["model/result", "rules/catalog", "claude/models", "reports/escape", "reports/explain"];
-const { outputFiles } = await build({
+const SOURCES = ["model/result", "rules/index", "claude/models", "reports/escape", "reports/explain"];
+const bundle = path.resolve("node_modules/.cache/tool-migrate-docs.mjs");
+await build({
   stdin: { contents: SOURCES.map((name) => `export * from "./src/${name}.ts";`).join("\n"), resolveDir: "." },
   bundle: true,
   format: "esm",
   platform: "node",
-  write: false,
+  packages: "external",
+  outfile: bundle,
 });
-const source = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-const { CATALOG, MODELS, RULE_NAMES, defaultTarget, markdownCode, markdownTable, markdownText, ruleMarkdown } = source;
+const source = await import(pathToFileURL(bundle).href);
+const { RULE_DOCS, MODELS, RULE_NAMES, defaultTarget, markdownCode, markdownTable, markdownText, ruleMarkdown } =
+  source;
 
 const yesNo = (value) => (value ? "yes" : "no");
 
 function rulesPage() {
-  const row = (rule) => [`[\`${rule}\`](#${rule})`, markdownText(CATALOG[rule].summary), yesNo(CATALOG[rule].edits)];
+  const row = (rule) => [
+    `[\`${rule}\`](#${rule})`,
+    markdownText(RULE_DOCS.get(rule).summary),
+    yesNo(RULE_DOCS.get(rule).edits),
+  ];
   return [
     "# Rules",
     "`tool-migrate explain <rule>` prints a rule's section. `--only` and `--skip` take these names; a skipped rule holds the requests that need it. `// tool-migrate-ignore [rule]: reason` above a statement leaves it alone and silences it.",
     markdownTable(["Rule", "Summary", "Edits code"], RULE_NAMES.map(row)),
-    ...RULE_NAMES.map((rule) => `## ${rule}\n\n${ruleMarkdown(CATALOG[rule])}`),
+    ...RULE_NAMES.map((rule) => `## ${rule}\n\n${ruleMarkdown(RULE_DOCS.get(rule))}`),
   ];
 }
 
@@ -66,7 +74,7 @@ function modelsPage() {
 }
 
 const pages = [
-  { file: "docs/rules.md", origin: "src/rules/catalog.ts", blocks: rulesPage() },
+  { file: "docs/rules.md", origin: "src/rules", blocks: rulesPage() },
   { file: "docs/models.md", origin: "src/claude/models.ts", blocks: modelsPage() },
 ];
 for (const { file, origin, blocks } of pages) {

@@ -1,7 +1,7 @@
 /** files → requests → rules → plan → edits: one run, once the compiler is loaded. */
 import { Project } from "../syntax/project.js";
 import { sourceOf } from "../syntax/source.js";
-import { CHECKS } from "../rules/checks.js";
+import { RULES } from "../rules/index.js";
 import type { Survey } from "../requests/survey.js";
 import type { Edit } from "../edits/edit.js";
 import { formatChanges } from "../edits/format/index.js";
@@ -51,7 +51,7 @@ export async function plan(
     ...unfollowedChoices(board, candidates),
     ...typedStrayReads(board, candidates),
     ...leftovers.notes,
-    ...CHECKS.flatMap((check) => check(survey)),
+    ...RULES.flatMap(({ check }) => check?.(survey) ?? []),
     ...skippedFileNotes(board, candidates),
   ]);
   entries.push(...leftMarkers(board, entries, candidates));

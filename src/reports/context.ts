@@ -12,7 +12,7 @@ export interface ReportContext {
   cwd: string;
   options: Options;
   reportFiles: readonly string[];
-  rules: Record<RuleName, RuleDocs>;
+  rules: ReadonlyMap<RuleName, RuleDocs>;
   /** A result's file as it is on disk when the run ends. */
   read: (file: string) => string | undefined;
 }

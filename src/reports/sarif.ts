@@ -105,7 +105,7 @@ export function renderSarif(result: Result, context: ReportContext): string {
     },
     properties: { status: finding.status },
   }));
-  const rules = RULE_NAMES.map((rule) => descriptor(rule, context.rules[rule]));
+  const rules = [...context.rules].map(([rule, docs]) => descriptor(rule, docs));
   const run = {
     tool: { driver: { name: "tool-migrate", semanticVersion: context.version, rules } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications(result, context) }],

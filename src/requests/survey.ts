@@ -1,5 +1,4 @@
 import type { Project } from "../syntax/project.js";
-import type { Note } from "../dialects/note.js";
 import type { Request } from "./request.js";
 import type { Options, RequestState } from "../model/result.js";
 
@@ -22,6 +21,3 @@ export interface Survey {
   /** Whether an edit replaces the text at this offset, or inserts some there. */
   isEdited(path: string, offset: number): boolean;
 }
-
-/** A rule that only reports. The engine drops what is ignored, skipped or outside the given paths. */
-export type Check = (survey: Survey) => Note[];

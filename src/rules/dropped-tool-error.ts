@@ -1,3 +1,4 @@
+import type { Rule } from "./rule.js";
 import { ts } from "../syntax/compiler.js";
 import { membersOf } from "../flow/objects.js";
 import { contains, descendants, enclosingFunction, exitOf, isAssignment, loopAround } from "../syntax/nodes.js";
@@ -11,7 +12,21 @@ const DROPPED =
 const UNMARKED =
   "The error goes back as an ordinary tool result, so the model can take it for an answer. Set `is_error: true` on it.";
 
-export function droppedToolError(survey: Survey): Note[] {
+export const droppedToolErrorRule: Rule = {
+  name: "dropped-tool-error",
+  docs: {
+    summary: "Finds tool errors that never reach the model.",
+    why: "Every call needs a `tool_result`. Without one the next request is rejected, and without `is_error` a failure can pass for an answer.",
+    does: "Reports a `catch` that leaves the call without a `tool_result`. An error that goes back without `is_error` gets a hint.",
+    todo: "Send the error back as that call's result.",
+    edits: false,
+    before: "} catch (error) {\n  console.error(error);\n}",
+    after: `} catch (error) {\n  results.push({ type: "tool_result", tool_use_id: call.id, content: String(error), is_error: true });\n}`,
+  },
+  check,
+};
+
+function check(survey: Survey): Note[] {
   return callLoops(survey).flatMap(notesOn);
 }
 

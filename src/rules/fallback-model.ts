@@ -1,3 +1,4 @@
+import type { Rule } from "./rule.js";
 import { elementsOf } from "../flow/arrays.js";
 import { callersOf } from "../flow/callers.js";
 import { follow, readsOf, type Holder } from "../flow/flow.js";
@@ -10,7 +11,22 @@ import { programRequests } from "../requests/program.js";
 import { returnerOf } from "../flow/nearby.js";
 import type { Survey } from "../requests/survey.js";
 
-export function fallbackModel(survey: Survey): Note[] {
+export const fallbackModelRule: Rule = {
+  name: "fallback-model",
+  docs: {
+    summary: "Finds `fallbacks` that go unnoticed or cannot work.",
+    why: "A fallback model's answer is HTTP 200 like any other. Fallbacks do not exist on Bedrock, Vertex or Foundry, or in batches.",
+    does: "Reports `fallbacks` where `response.model` is never read, or where the platform lacks them.",
+    todo: "Log `response.model`, or remove `fallbacks` where it does not exist.",
+    edits: false,
+    before: `const response = await client.beta.messages.create({ ...request, fallbacks: "default" });`,
+    after:
+      'const response = await client.beta.messages.create({ ...request, fallbacks: "default" });\nconsole.info(`Answered by ${response.model}`);',
+  },
+  check,
+};
+
+function check(survey: Survey): Note[] {
   return programRequests(survey).flatMap((request): Note[] => {
     const at = request.at(["fallbacks"]).find(isOn)?.slots.at(-1)?.node;
     const verdict = at && judge(request);

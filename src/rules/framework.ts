@@ -1,4 +1,5 @@
 /** Forced choices that no dialect has read: in a framework that has none, or on a model that cannot be traced. */
+import type { Rule } from "./rule.js";
 import { anywhereIn } from "../flow/anywhere.js";
 import { ts } from "../syntax/compiler.js";
 import { loadedBy } from "../syntax/modules.js";
@@ -101,3 +102,17 @@ function consequence(model: Model | undefined, target: Model | undefined): strin
     ? `, which ${model.id} rejects`
     : `, so ${model.id} cannot move to ${target.id}, which rejects that`;
 }
+
+export const frameworkRule: Rule = {
+  name: "framework",
+  docs: {
+    summary: "Raises a framework's package, or names the upgrade that a call needs.",
+    why: "The framework builds the request. Depending on its version, it sends the forced choice and gets HTTP 400, or sends `auto` and no longer guarantees the call.",
+    does: "Raises the provider package in `package.json`, within its major version, to one that knows the target. Holds a call that only a major upgrade can fix. A framework's other edits go under the other rules.",
+    todo: "Run the install command from the summary. For a held call, upgrade the package that the finding names, and run again.",
+    edits: true,
+    before: "model.withStructuredOutput(schema);",
+    after: `model.withStructuredOutput(schema, { method: "jsonSchema" });`,
+  },
+  check: framework,
+};

@@ -1,3 +1,4 @@
+import type { Rule } from "./rule.js";
 import { ts } from "../syntax/compiler.js";
 import { sourceOf } from "../syntax/source.js";
 import { contains, exitOf, mentionsString, propertyOf, siblingsOf, statementOf } from "../syntax/nodes.js";
@@ -8,7 +9,21 @@ import type { Survey } from "../requests/survey.js";
 const MESSAGE =
   "Each tool result goes back in a user message of its own, which teaches the model to stop calling tools in parallel. Collect the results of a turn and send them in one message.";
 
-export function splitToolResults(survey: Survey): Note[] {
+export const splitToolResultsRule: Rule = {
+  name: "split-tool-results",
+  docs: {
+    summary: "Finds results of parallel calls sent back in separate messages.",
+    why: "The results of one turn's calls belong in one user message. Splitting them teaches the model to stop calling tools in parallel.",
+    does: "Reports a loop that adds a user message for each result.",
+    todo: "Collect the results and send them together.",
+    edits: false,
+    before: `for (const call of calls) messages.push({ role: "user", content: [await resultOf(call)] });`,
+    after: `messages.push({ role: "user", content: await Promise.all(calls.map(resultOf)) });`,
+  },
+  check,
+};
+
+function check(survey: Survey): Note[] {
   return callLoops(survey).flatMap(({ loop, results }) => {
     // With one call a turn, or a turn made up for each call, there is nothing to split.
     if (/disable_parallel_tool_use["']?:\s*true/.test(sourceOf(loop).text) || mentionsString(loop, "assistant"))

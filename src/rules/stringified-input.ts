@@ -1,3 +1,4 @@
+import type { Rule } from "./rule.js";
 import { ts } from "../syntax/compiler.js";
 import { callersOf } from "../flow/callers.js";
 import { evaluate } from "../flow/evaluate.js";
@@ -26,7 +27,21 @@ const RESHAPES = /^(to(Locale)?(Lower|Upper)Case|trim\w*|normalize|replace(All)?
 /** Longer chains of string operations are not worth the search. */
 const MAX_HOPS = 8;
 
-export function stringifiedInput(survey: Survey): Note[] {
+export const stringifiedInputRule: Rule = {
+  name: "stringified-input",
+  docs: {
+    summary: "Finds regex and substring matches on stringified tool input.",
+    why: "Such a match depends on key order and escaping, and also matches inside other fields. It can stop matching with no error.",
+    does: "Reports the match and marks it with a `TODO(tool-migrate)` comment.",
+    todo: "Read the field from the parsed input.",
+    edits: false,
+    before: `if (JSON.stringify(call.input).includes('"urgent":true')) page();`,
+    after: "if (call.input.urgent === true) page();",
+  },
+  check,
+};
+
+function check(survey: Survey): Note[] {
   const frame = nearby();
   if (!searchesAnyJson(survey, frame)) return [];
   const texts = follow(toolInputs(survey)).escapes.flatMap(({ node, path }): Start[] => {

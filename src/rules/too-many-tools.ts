@@ -1,3 +1,4 @@
+import type { Rule } from "./rule.js";
 import { membersOf } from "../flow/objects.js";
 import { scalarOf, stringIn } from "../flow/values.js";
 import type { Note } from "../dialects/note.js";
@@ -8,7 +9,21 @@ import { listOf, quoted } from "../model/names.js";
 
 const MANY = 20;
 
-export function tooManyTools(survey: Survey): Note[] {
+export const tooManyToolsRule: Rule = {
+  name: "too-many-tools",
+  docs: {
+    summary: "Finds requests with 20 or more tools, or near-identical tool names.",
+    why: "The more tools there are, and the more alike, the more often the model picks the wrong one or none.",
+    does: "Gives one hint for each list of tools.",
+    todo: "Send only the tools that the step needs, and merge or rename those that are alike.",
+    edits: false,
+    before: "tools: [getUser, getUsers, ...everythingElse],",
+    after: "tools: [findUsers],",
+  },
+  check,
+};
+
+function check(survey: Survey): Note[] {
   return toolLists(survey).flatMap((list): Note[] => {
     const names = namesIn(list);
     const count = list.elements.every(({ certain }) => certain) ? `${names.size} tools` : `up to ${names.size} tools`;

@@ -1,3 +1,4 @@
+import type { Rule } from "./rule.js";
 import { textsOf } from "../flow/evaluate.js";
 import { membersOf } from "../flow/objects.js";
 import { isNullish } from "../flow/values.js";
@@ -16,7 +17,21 @@ const CHOICES = /(?:["'`「][\p{L}\d_-]+["'`」][^"'`「.]{0,8}){3}|\| ?[\p{L}\d
 const EXAMPLES = /\b(?:e\.?g\b|i\.e\b|etc\b|such as|like\b|example|exemple|ejemplo|z\. ?B\.|p\. ?e[jx])|[例예…]|\.{3}/i;
 const DRAWS_REFUSAL = /^(reasoning|thinking|trace)$/i;
 
-export function toolDescription(survey: Survey): Note[] {
+export const toolDescriptionRule: Rule = {
+  name: "tool-description",
+  docs: {
+    summary: "Finds tools that give the model too little reason to call them.",
+    why: "Without forcing, the description decides whether a tool is called. A field named `reasoning`, `thinking` or `trace` can also draw a refusal.",
+    does: "Gives a hint for a missing or very short description, fields without one, choices listed in prose with no `enum`, and those field names.",
+    todo: "Say what the tool does and when to call it. Editing a tool empties the prompt cache once.",
+    edits: false,
+    before: `description: "Search",`,
+    after: `description: "Searches the help centre. Call it before answering any product question.",`,
+  },
+  check,
+};
+
+function check(survey: Survey): Note[] {
   return toolsOf(survey).flatMap((tool): Note[] => {
     const advice = tool.builtIn === undefined ? [...onDescription(tool), ...onFields(tool)] : [];
     if (advice.length === 0) return [];

@@ -1,3 +1,4 @@
+import type { Rule } from "./rule.js";
 import { Validator } from "@cfworker/json-schema";
 import type { ts } from "../syntax/compiler.js";
 import { valuesIn } from "../flow/arrays.js";
@@ -19,7 +20,21 @@ const TAKES_EXAMPLES = /^(bash|text_editor|memory|computer)_\d+$/;
 /** Keywords through which a name can be declared outside `properties`. */
 const DECLARES_ELSEWHERE = ["additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "$ref", "if"];
 
-export function toolSchema(survey: Survey): Note[] {
+export const toolSchemaRule: Rule = {
+  name: "tool-schema",
+  docs: {
+    summary: "Finds input schemas that contradict themselves or their examples.",
+    why: "The API rejects the tool, or the model is told to fill in a field that is not there.",
+    does: 'Reports a root that is not `type: "object"`, a `required` name with no property, and an `input_examples` entry that breaks the schema or stands on a server tool.',
+    todo: "Correct the schema or the example.",
+    edits: false,
+    before: `properties: { query: { type: "string" } },\nrequired: ["q"],`,
+    after: `properties: { query: { type: "string" } },\nrequired: ["query"],`,
+  },
+  check,
+};
+
+function check(survey: Survey): Note[] {
   return toolsOf(survey).flatMap((tool) =>
     [...tool.schemas.flatMap((schema) => schemaFaults(tool, schema)), ...exampleFaults(tool)].map(
       ([at, message]): Note => ({ rule: "tool-schema", status: "review", at, message: `${tool.title} ${message}` }),

@@ -1,3 +1,4 @@
+import type { Rule } from "./rule.js";
 import { elementsOf } from "../flow/arrays.js";
 import { callsOf, follow } from "../flow/flow.js";
 import { membersOf } from "../flow/objects.js";
@@ -8,7 +9,21 @@ import type { Request } from "../requests/request.js";
 import { programRequests } from "../requests/program.js";
 import type { Survey } from "../requests/survey.js";
 
-export function toolsNotArray(survey: Survey): Note[] {
+export const toolsNotArrayRule: Rule = {
+  name: "tools-not-array",
+  docs: {
+    summary: "Finds `tools` that is not an array, or is empty while a choice is set.",
+    why: "The tools never reach the model, so it cannot call one.",
+    does: "Reports the value.",
+    todo: "Pass the array itself, with at least one tool in it.",
+    edits: false,
+    before: "tools: { tools: [search] },",
+    after: "tools: [search],",
+  },
+  check,
+};
+
+function check(survey: Survey): Note[] {
   const emptiness = new Map<Value["node"], boolean>();
   const isEmpty = (list: Value): boolean => remember(emptiness, list.node, () => staysEmpty(list));
   return programRequests(survey).flatMap((request): Note[] => {

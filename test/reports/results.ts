@@ -2,11 +2,11 @@
 
 import type { ReportContext } from "../../src/reports/context.js";
 import type { FileChange, Finding, RequestRecord, Result, Splice } from "../../src/model/result.js";
-import { CATALOG } from "../../src/rules/catalog.js";
+import { RULE_DOCS } from "../../src/rules/index.js";
 
 export function context(overrides: Partial<ReportContext> = {}): ReportContext {
   const run = { mode: "dry-run", version: "1.2.3", root: "/repo", cwd: "/repo", options: {} } as const;
-  return { ...run, reportFiles: [], rules: CATALOG, read: () => undefined, ...overrides };
+  return { ...run, reportFiles: [], rules: RULE_DOCS, read: () => undefined, ...overrides };
 }
 
 export function result(parts: Partial<Result> = {}): Result {

@@ -4,14 +4,13 @@ import type { Workspace } from "../../files/workspace.js";
 import type { ReportContext } from "../../reports/context.js";
 import type { Options } from "../../model/result.js";
 import { VERSION } from "../../model/version.js";
-import { CATALOG } from "../../rules/catalog.js";
 
-export function reportContext(
+export async function reportContext(
   { inGit, root, cwd }: Workspace,
   mode: ReportContext["mode"],
   options: Options,
   reportFiles: readonly string[] = [],
-): ReportContext {
+): Promise<ReportContext> {
   const read = (file: string): string | undefined => {
     try {
       return readFileSync(resolve(cwd, file), "utf8");
@@ -19,5 +18,7 @@ export function reportContext(
       return undefined;
     }
   };
-  return { mode, version: VERSION, root: inGit ? root : undefined, cwd, options, reportFiles, rules: CATALOG, read };
+  // The rules bring the compiler with them, and only report files quote their pages.
+  const rules = reportFiles.length > 0 ? (await import("../../rules/index.js")).RULE_DOCS : new Map<never, never>();
+  return { mode, version: VERSION, root: inGit ? root : undefined, cwd, options, reportFiles, rules, read };
 }

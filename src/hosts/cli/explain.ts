@@ -1,8 +1,9 @@
 import type { RuleName } from "../../model/result.js";
 import { renderRulePage } from "../../reports/explain.js";
-import { CATALOG } from "../../rules/catalog.js";
+import { RULE_DOCS } from "../../rules/index.js";
 import { screenOf } from "./terminal.js";
 
 export function runExplain(rule: RuleName): void {
-  process.stdout.write(renderRulePage(rule, CATALOG[rule], screenOf(process.stdout)));
+  const docs = RULE_DOCS.get(rule);
+  if (docs) process.stdout.write(renderRulePage(rule, docs, screenOf(process.stdout)));
 }

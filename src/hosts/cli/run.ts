@@ -57,7 +57,7 @@ export async function runMigration(options: Options, flags: RunFlags): Promise<n
   const planned = await planForReaders(workspace, { ...options, onProgress: progress.update }).finally(progress.clear);
   if (mode === "write") await applyChanges(workspace, planned.changes, force);
   const result = mode === "write" ? asWritten(planned) : planned;
-  const context = reportContext(workspace, mode, options, report);
+  const context = await reportContext(workspace, mode, options, report);
 
   if (dryRun) printPatch(result, context);
   if (forGitHub) {

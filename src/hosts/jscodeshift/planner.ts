@@ -62,7 +62,7 @@ async function plan({ scope, flags, preset: { hints, ...preset }, color }: Job):
     await applyChanges(workspace, planned.changes, true);
   }
   const result = flags.dry ? planned : asWritten(planned);
-  const context = reportContext(workspace, flags.dry ? "dry-run" : "write", options);
+  const context = await reportContext(workspace, flags.dry ? "dry-run" : "write", options);
   return {
     changes: planned.changes.map(({ path, before, after }) => ({ path, before, after })),
     output: renderFindings(result, context, { color, hints }) + renderSummary(result, context, { color }),

@@ -2,7 +2,7 @@
 import { ts } from "../../syntax/compiler.js";
 import { membersOf } from "../../flow/objects.js";
 import { isPortable } from "../../flow/portable.js";
-import { enclosingFunction, unwrap } from "../../syntax/nodes.js";
+import { descendants, enclosingFunction, unwrap } from "../../syntax/nodes.js";
 import { stringIn } from "../../flow/values.js";
 import { conditionCode, type Part } from "../../edits/code.js";
 import type { Board } from "../board.js";
@@ -24,8 +24,10 @@ export function describe({ name }: Forcing): string {
 /** Undefined if the name cannot be written at `place`. */
 export function nameAt(
   { tools, dialect, levels }: Request,
-  { name }: Forcing,
+  { name, value }: Forcing,
   place: ts.Node,
+  /** The code goes behind the choice's own conditions, which may be what makes the name safe to read. */
+  keepsConditions = false,
 ): { name: Part | undefined } | undefined {
   const [only] = tools.length === 1 && tools[0]?.certain ? tools : [];
   // `any` over one tool asks for that tool. In a shared helper it is another one for each caller.
@@ -33,15 +35,22 @@ export function nameAt(
   if (!name) return { name: only && isOwn ? stringIn(membersOf(only.values, ...dialect.toolName)) : undefined };
   const known = stringIn(name);
   const written = name[0]?.slots[0]?.value;
-  if (written && !ts.isStringLiteralLike(unwrap(written)) && isPortable(written, place))
+  const leansOnTest =
+    written !== undefined && !keepsConditions && value.when.some(({ test }) => isNarrowedBy(written, test));
+  if (written && !leansOnTest && !ts.isStringLiteralLike(unwrap(written)) && isPortable(written, place))
     return { name: { code: written.getText() } };
   return known === undefined ? undefined : { name: known };
+}
+
+function isNarrowedBy(expression: ts.Node, test: ts.Node | undefined): boolean {
+  const [root] = descendants(expression, ts.isIdentifier);
+  return test !== undefined && descendants(test, ts.isIdentifier).some(({ text }) => text === root?.text);
 }
 
 function ownDemands({ request }: Job, place: ts.Node, conditional: boolean): Demand[] | undefined {
   const { forcings, alwaysForced } = request;
   const demands = forcings.map((forcing): Demand | undefined => {
-    const named = nameAt(request, forcing, place);
+    const named = nameAt(request, forcing, place, conditional);
     const { when, node } = forcing.value;
     if (!named) return undefined;
     if (!conditional) return alwaysForced && forcings.length === 1 ? { ...named, condition: undefined } : undefined;

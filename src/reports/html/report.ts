@@ -1,6 +1,6 @@
 /** The migration report as one HTML file. */
 
-import { RULE_NAMES, type Result } from "../../model/result.js";
+import { type Result } from "../../model/result.js";
 import type { ReportContext } from "../context.js";
 import { digestOf, type Digest } from "../digest.js";
 import { escapeHtml, htmlText } from "../escape.js";
@@ -29,11 +29,13 @@ function overview(result: Result, digest: Digest, context: ReportContext): strin
 
 function ruleHelp({ findings }: Result, { rules }: ReportContext): string {
   const used = new Set(findings.map((finding) => finding.rule));
-  const pages = RULE_NAMES.filter((rule) => used.has(rule)).map((rule) => {
-    const parts = ruleParts(rules[rule]).map(([title, text]) => `<p><b>${title}.</b> ${htmlText(text)}</p>`);
-    const summary = `<p class="muted">${htmlText(rules[rule].summary)}</p>`;
-    return `<div class="rule" id="${rule}"><h3>${rule}</h3>${summary}${parts.join("")}</div>`;
-  });
+  const pages = [...rules]
+    .filter(([rule]) => used.has(rule))
+    .map(([rule, docs]) => {
+      const parts = ruleParts(docs).map(([title, text]) => `<p><b>${title}.</b> ${htmlText(text)}</p>`);
+      const summary = `<p class="muted">${htmlText(docs.summary)}</p>`;
+      return `<div class="rule" id="${rule}"><h3>${rule}</h3>${summary}${parts.join("")}</div>`;
+    });
   return pages.length ? `<h2>Rules in this report</h2>${pages.join("")}` : "";
 }
 

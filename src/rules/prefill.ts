@@ -1,0 +1,14 @@
+import type { Rule } from "./rule.js";
+
+export const prefillRule: Rule = {
+  name: "prefill",
+  docs: {
+    summary: "Reports a conversation that ends with an assistant turn.",
+    why: "From 4.6 on, a prefilled reply is answered with HTTP 400.",
+    does: "Reports the prefill and holds the request, as the code that reads the reply usually depends on it.",
+    todo: "Remove the turn and ask for the format in the prompt, or use `output_config.format` for JSON. Then run again.",
+    edits: false,
+    before: `messages: [\n  { role: "user", content: question },\n  { role: "assistant", content: "{" },\n],`,
+    after: `messages: [\n  { role: "user", content: question },\n],\noutput_config: { format: { type: "json_schema", schema } },`,
+  },
+};
