@@ -12,97 +12,136 @@ export function itemsOf(list: ts.Node): ts.NodeArray<ts.Node> {
   return ts.isVariableDeclarationList(list) ? list.declarations : (list as ts.ArrayLiteralExpression).elements;
 }
 
-export function spliceList(list: ts.Node, edits: readonly Edit[]): Edit[] {
-  const items = itemsOf(list);
-  const { text } = sourceOf(list);
-  const style = styleAt(list);
-  const removed = new Set(edits.flatMap((edit) => (edit.kind === "remove" ? edit.at : [])));
-  const kept = items.filter((item) => !removed.has(item));
-  const anchorOf = (after: ts.Node | undefined): ts.Node | undefined =>
-    after && kept.findLast((item) => item.pos <= after.pos);
-  const addedAfter = (anchor: ts.Node | undefined): string[] =>
-    edits.flatMap((edit) => (edit.kind === "add" && anchorOf(edit.after) === anchor ? edit.code : []));
-  // The next item starts where the comma ends, whatever comments stand between.
-  const commaEnd = (item: ts.Node): number | undefined =>
-    items[items.indexOf(item) + 1]?.pos ?? (items.hasTrailingComma ? items.end : undefined);
-  const isInline = (item: ts.Node): boolean => lineEndAfter(text, commaEnd(item) ?? item.end) === undefined;
+function isLiteralList(node: ts.Node): boolean {
+  return ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node);
+}
 
-  const additions = (anchor: ts.Node | undefined, isLast: boolean): Edit[] => {
-    const codes = addedAfter(anchor);
+/** One list, and all that is to happen to it. */
+class ListChange {
+  private readonly items: ts.NodeArray<ts.Node>;
+  private readonly text: string;
+  private readonly removed: ReadonlySet<ts.Node>;
+  private readonly kept: ts.Node[];
+  /** The new items' code, by the kept item that they follow. */
+  private readonly added = new Map<ts.Node | undefined, string[]>();
+  private readonly commaEnds = new Map<ts.Node, number | undefined>();
+
+  constructor(
+    private readonly list: ts.Node,
+    edits: readonly Edit[],
+  ) {
+    const items = (this.items = itemsOf(list));
+    this.text = sourceOf(list).text;
+    this.removed = new Set(edits.flatMap((edit) => (edit.kind === "remove" ? edit.at : [])));
+    this.kept = items.filter((item) => !this.removed.has(item));
+    for (const { after, code } of edits.filter((edit) => edit.kind === "add")) {
+      const anchor = after && this.kept.findLast((item) => item.pos <= after.pos);
+      this.added.set(anchor, [...this.addedAfter(anchor), code]);
+    }
+    // The next item starts where the comma ends, whatever comments stand between.
+    const trailing = items.hasTrailingComma ? items.end : undefined;
+    items.forEach((item, index) => this.commaEnds.set(item, items[index + 1]?.pos ?? trailing));
+  }
+
+  splices(): Edit[] {
+    if (this.needsExpanding()) return this.expanded();
+    return [
+      ...this.additions(undefined),
+      ...this.kept.flatMap((item) => [...this.comma(item), ...this.additions(item)]),
+      ...[...this.removed].flatMap((item) => this.removal(item)),
+    ];
+  }
+
+  private addedAfter(anchor: ts.Node | undefined): string[] {
+    return this.added.get(anchor) ?? [];
+  }
+
+  /** Where the item ends, with its comma. */
+  private endOf(item: ts.Node): number {
+    return this.commaEnds.get(item) ?? item.end;
+  }
+
+  private comma(item: ts.Node): Edit[] {
+    const isNeeded = item !== this.kept.at(-1) || this.added.has(item) || this.items.hasTrailingComma;
+    const end = this.commaEnds.get(item);
+    if (isNeeded === (end !== undefined)) return [];
+    return [end === undefined ? splice(this.list, item.end, item.end, ",", 1) : splice(this.list, end - 1, end, "")];
+  }
+
+  private additions(anchor: ts.Node | undefined): Edit[] {
+    const { list, items, text } = this;
+    const codes = this.addedAfter(anchor);
     if (codes.length === 0) return [];
-    const offset = anchor ? (commaEnd(anchor) ?? anchor.end) : list.getStart() + 1;
+    const style = styleAt(list);
+    const isLast = anchor === this.kept.at(-1);
+    const close = !isLast || items.hasTrailingComma ? "," : "";
+    const offset = anchor ? this.endOf(anchor) : list.getStart() + 1;
     const neighbour = anchor ?? items[0];
     const lineEnd = neighbour && lineEndAfter(text, offset);
-    const close = !isLast || items.hasTrailingComma ? "," : "";
     if (neighbour && lineEnd !== undefined) {
       const base = indentAt(items.findLast((item) => item.pos <= neighbour.pos && startsLine(item)) ?? neighbour);
       return [splice(list, lineEnd, lineEnd, layOut(`\n${codes.join(",\n")}${close}`, base, style), 2)];
     }
-    const inline = codes.join(", ") + close;
+    const inline = layOut(codes.join(", ") + close, indentAt(neighbour ?? list), style);
+    if (anchor) return [splice(list, offset, offset, ` ${inline}`, 2)];
     const pad = ts.isObjectLiteralExpression(list) ? style.pad : "";
-    const alone = `${pad}${inline}${/\s/.test(text[offset] ?? "") ? "" : isLast ? pad : " "}`;
-    return [splice(list, offset, offset, anchor ? ` ${inline}` : alone, 2)];
-  };
+    const gap = isLast ? pad : " ";
+    return [splice(list, offset, offset, pad + inline + (/\s/.test(text[offset] ?? "") ? "" : gap), 2)];
+  }
 
-  const added = edits.flatMap((edit) => (edit.kind === "add" ? edit.code : []));
-  if (kept.length === items.length && outgrowsLine(list, added)) return expanded(list, addedAfter);
+  private removal(item: ts.Node): Edit[] {
+    const { list, text } = this;
+    const end = this.endOf(item);
+    const hasCommentBeforeComma = text.slice(item.end, end).includes("/");
+    if (hasCommentBeforeComma) return [replace(item, ""), splice(list, end - 1, end, "")];
+    const isAfterAllKept = item.pos > (this.kept.at(-1)?.pos ?? -1);
+    const isInline = lineEndAfter(text, end) === undefined && !startsLine(item);
+    if (!isAfterAllKept || !isInline || commentsIn(item).length > 0) return [cut(item, item.getStart(), end)];
+    return [splice(item, item.pos + text.slice(item.pos, item.getStart()).trimEnd().length, end, "")];
+  }
 
-  const last = kept.at(-1);
-  const fixComma = (item: ts.Node): Edit[] => {
-    const needs = item !== last || addedAfter(item).length > 0 || items.hasTrailingComma;
-    const end = commaEnd(item);
-    if (needs === (end !== undefined)) return [];
-    return [end === undefined ? splice(list, item.end, item.end, ",", 1) : splice(list, end - 1, end, "")];
-  };
-  const removal = (item: ts.Node): Edit | Edit[] => {
-    const end = commaEnd(item) ?? item.end;
-    if (text.slice(item.end, end).includes("/")) return [replace(item, ""), splice(list, end - 1, end, "")];
-    const closesLine =
-      isInline(item) && !startsLine(item) && (!last || item.pos > last.pos) && commentsIn(item).length === 0;
-    const lead = text.slice(item.pos, item.getStart());
-    return closesLine ? splice(item, item.pos + lead.trimEnd().length, end, "") : cut(item, item.getStart(), end);
-  };
-  return [
-    ...additions(undefined, !last),
-    ...kept.flatMap((item) => [...fixComma(item), ...additions(item, item === last)]),
-    ...[...removed].flatMap(removal),
-  ];
+  /** Whether a list on one line gets an item of several lines, or is the outermost there and outgrows the line. */
+  private needsExpanding(): boolean {
+    const { list, text } = this;
+    const added = [...this.added.values()].flat();
+    if (added.length === 0 || list.getText().includes("\n")) return false;
+    if (commentsIn(list).length > 0 || ts.findAncestor(list, ts.isTemplateSpan)) return false;
+    if (added.some((code) => code.includes("\n"))) return true;
+    const start = lineStart(text, list.getStart());
+    if (this.items.length === 0 || ts.findAncestor(list.parent, (it) => isLiteralList(it) && it.getStart() >= start)) {
+      return false;
+    }
+    const end = text.indexOf("\n", list.end);
+    const line = text.slice(start, end < 0 ? undefined : end).trim();
+    const freed = [...this.removed].reduce((sum, item) => sum + item.getWidth() + ", ".length, 0);
+    const wasWithinWidth = fits(line, list) || ts.isArrayLiteralExpression(list);
+    return wasWithinWidth && !fits([line, ...added].join(", ").slice(freed), list);
+  }
+
+  /** Gives each item a line of its own. */
+  private expanded(): Edit[] {
+    const { list, kept } = this;
+    const style = styleAt(list);
+    const laidOut = (code: string): string => layOut(code, indentAt(list), style);
+    const linesAfter = (anchor: ts.Node | undefined): string =>
+      this.addedAfter(anchor)
+        .map((code) => `\n${code},`.replaceAll("\n", "\n\t"))
+        .join("");
+    const last = kept.at(-1);
+    const tail = `${last ? "," : ""}${linesAfter(last)}`.replace(/,$/, style.trailingCommas ? "," : "");
+    const close = list.end - 1;
+    const lastItem = this.items.at(-1);
+    return [
+      ...kept.map((item, index) =>
+        splice(list, item.pos, item.getStart(), laidOut(`${linesAfter(kept[index - 1])}\n\t`)),
+      ),
+      ...[...this.removed].map((item) => splice(item, item.pos, this.endOf(item), "")),
+      ...(last ? [splice(list, last.end, this.endOf(last), "")] : []),
+      splice(list, lastItem ? this.endOf(lastItem) : list.getStart() + 1, close, laidOut(`${tail}\n`), 1),
+    ];
+  }
 }
 
-/** Whether a list that is the outermost on its one line fits there now, but not with the additions. */
-function outgrowsLine(list: ts.Node, added: readonly string[]): boolean {
-  const { text } = sourceOf(list);
-  const start = lineStart(text, list.getStart());
-  const end = text.indexOf("\n", list.getStart());
-  const isOuter = (node: ts.Node): boolean =>
-    (ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node)) && node.getStart() >= start;
-  if (
-    added.length === 0 ||
-    itemsOf(list).length === 0 ||
-    (end >= 0 && end < list.end) ||
-    ts.findAncestor(list.parent, isOuter)
-  )
-    return false;
-  const line = text.slice(start, end < 0 ? undefined : end).trim();
-  const isPlain = commentsIn(list).length === 0 && !ts.findAncestor(list, ts.isTemplateSpan);
-  return isPlain && (fits(line, list) || ts.isArrayLiteralExpression(list)) && !fits([line, ...added].join(", "), list);
-}
-
-/** Gives each item a line of its own. */
-function expanded(list: ts.Node, addedAfter: (anchor: ts.Node | undefined) => string[]): Edit[] {
-  const style = styleAt(list);
-  const items = itemsOf(list);
-  const lines = (code: string): string => layOut(code, indentAt(list), style);
-  const before = (anchor: ts.Node | undefined): string =>
-    addedAfter(anchor)
-      .map((code) => `\n\t${code},`)
-      .join("");
-  const last = items.at(-1) as ts.Node;
-  const tail = `${addedAfter(last)
-    .map((code) => `,\n\t${code}`)
-    .join("")}${style.trailingCommas ? "," : ""}\n`;
-  return [
-    ...items.map((item, index) => splice(list, item.pos, item.getStart(), lines(`${before(items[index - 1])}\n\t`))),
-    splice(list, last.end, list.end - 1, lines(tail), 1),
-  ];
+export function spliceList(list: ts.Node, edits: readonly Edit[]): Edit[] {
+  return new ListChange(list, edits).splices();
 }
