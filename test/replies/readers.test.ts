@@ -128,6 +128,31 @@ const MENDED: Record<string, [code: string, written: string]> = {
     chat('for (const b of res.content) { if (b.type === "text") io.say(b.text); break; }'),
     '!== "thinking"))',
   ],
+  "a block for code that cannot be seen": [chat("for (const b of res.content) io.render(b);"), '!== "thinking"))'],
+  "a test of the index": [
+    chat('res.content.forEach((b, i) => { if (b.type === "text") io.say(b.text, i === 0); });'),
+    '!== "thinking").forEach(',
+  ],
+  "a first block of either kind": [
+    chat('const b = res.content[0]; return b.type === "tool_use" ? b.input : b.text;'),
+    '!== "thinking")',
+  ],
+  "a promise that is made by hand": [
+    `const res = await new Promise((resolve) => ${create(CHAT)}.then(resolve)); return res.content[0].text;`,
+    "res.content.find(",
+  ],
+  "a generator of replies": [
+    `async function* turns() { yield await ${create(CHAT)}; } for await (const m of turns()) io.say(m.content[0].text);`,
+    "m.content.find(",
+  ],
+  "a tool runner's messages": [
+    `for await (const m of client.beta.messages.toolRunner({ ${CHAT}, tools: [], messages: asked })) io.say(m.content[0].text);`,
+    "m.content.find(",
+  ],
+  "a reply from a store": [
+    chat('await io.store.set("k", JSON.stringify(res)); return JSON.parse(await io.store.get("k")).content[0].text;'),
+    ".content.find(",
+  ],
   "all blocks as calls": [forced("return res.content.map((b) => b.input);"), '=== "tool_use").map('],
   "a pattern in a callback": [
     `return ${create(CHAT)}.then(({ content: [{ text }] }) => text);`,
@@ -173,6 +198,22 @@ const HELD: Record<string, [code: string, reason: RegExp]> = {
   "the first index": [
     events(CHAT, 'if (e.index === 0 && e.delta?.type === "text_delta") out += e.delta.text;'),
     /first block of the stream/,
+  ],
+  "texts by index": [
+    `const stream = await ${create(`${CHAT}, stream: true`)}; const texts = []; for await (const e of stream) if (e.delta?.type === "text_delta") texts[e.index] = (texts[e.index] ?? "") + e.delta.text; return texts[0];`,
+    /first block of the stream/,
+  ],
+  "the first of the blocks that a stream opens": [
+    `const stream = await ${create(`${CHAT}, stream: true`)}; const blocks = []; for await (const e of stream) if (e.type === "content_block_start") blocks.push(e.content_block); return blocks[0].text;`,
+    /come first/,
+  ],
+  "events from a parser of the project": [
+    `async function* sse(body) { for await (const chunk of body) for (const line of chunk.toString().split("\\n")) yield JSON.parse(line.slice(6)); } const res = await ${post(`${CHAT}, stream: true`)}; const all = []; for await (const { type, delta } of sse(res.body)) if (type === "content_block_delta") all.push(delta.text.trim()); return all;`,
+    /to bring `text`/,
+  ],
+  "events from a parser package": [
+    `const res = await ${post(`${CHAT}, stream: true`)}; const parser = io.createParser({ onEvent(m) { const e = JSON.parse(m.data); if (e.delta) io.say(e.delta.text.trim()); } }); for await (const chunk of res.body) parser.feed(io.decode(chunk));`,
+    /to bring `text`/,
   ],
   "an end at the first block": [
     events(

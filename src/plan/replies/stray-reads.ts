@@ -8,7 +8,7 @@ import { usesOfBlock } from "../../requests/replies/positional.js";
 import { ADDITION_NAMES, type Addition } from "../../requests/replies/specimens.js";
 import { isFetchedBody, Strays } from "../../requests/replies/strays.js";
 import { ts } from "../../syntax/compiler.js";
-import { contains, isAccess, unwrap } from "../../syntax/nodes.js";
+import { asMethodCall, callTaking, contains, isAccess, unwrap } from "../../syntax/nodes.js";
 import type { Place } from "../../syntax/place.js";
 import { isChecked } from "../../syntax/source.js";
 import { UNTYPED, type Type } from "../../syntax/types.js";
@@ -44,9 +44,16 @@ export function proveStrayReaders(job: Job, board: Board, addition: Addition): H
       .flatMap((reads) => reads.map(({ node }) => node)),
   );
   const added = ADDITION_NAMES[addition];
+  const answer = found.size === 0 ? departures.find(isSentAsJson) : undefined;
+  const advice = "The whole reply is sent on here. A client outside this project must select its blocks by `type`.";
+  if (answer) job.hint(RULE, answer.at, advice);
   return [...found]
     .filter(([{ at }]) => !mended.has(at))
     .map(([{ at }, departure]) => holdOf("stray-reader", at, { added, file: board.fileOf(departure.at) }));
+}
+
+function isSentAsJson({ at, as }: Departure): boolean {
+  return as !== "events" && /^(json|send)$/.test(asMethodCall(callTaking(at))?.name ?? "");
 }
 
 function isSentToModel({ at }: Departure, board: Board): boolean {

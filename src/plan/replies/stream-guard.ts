@@ -18,21 +18,23 @@ export function guardStream(job: Job, board: Board, alarm: Alarm): { at: ts.Node
   const found = eventLoopOf(request);
   const level = found && request.levels[request.levelOf(found.event.frame) ?? 0];
   if (!found || !level || request.mayForceServerTool || !isReadAlike(job, board, found)) return undefined;
-  const { loop, arrival, returnsEarly, isCaught } = found;
+  const { loop, arrival, returnsEarly, attempt } = found;
   const demands = demandsAt(job, board, loop, level.call, "guard");
   const widenings = widenEvent(request, found);
   const isCheckedScript = isChecked(loop) && !sourceOf(loop).typed;
-  if (!demands || !widenings || isCheckedScript || (returnsEarly && isCaught)) return undefined;
+  if (!demands || !widenings || isCheckedScript) return undefined;
 
   const checksName = new Needs(board, level.call).nameCheck && demands.some(({ name }) => name !== undefined);
   if (checksName && widenings.length > 0) return undefined;
   const code = new StreamCode(request, found, checksName);
-  const checks = demands.map((demand) => code.check(demand, alarm, returnsEarly ? found.inside : loop));
-  const inside = [...code.notes(), ...(returnsEarly ? checks : [])].join("\n");
+  // Where the loop can return, the check comes as soon as the reason to stop is known.
+  const checkedAfter = returnsEarly ? attempt : loop;
+  const checks = demands.map((demand) => code.check(demand, alarm, checkedAfter ?? found.inside));
+  const inside = [...code.notes(), ...(checkedAfter ? [] : checks)].join("\n");
   const edits = [
     ...insertBefore(loop, code.declaration()),
     ...(arrival ? insertAfter(arrival, inside) : insertFirst(found.body, inside)),
-    ...(returnsEarly ? [] : insertAfter(loop, checks.join("\n"))),
+    ...(checkedAfter ? insertAfter(checkedAfter, checks.join("\n")) : []),
   ];
   return { at: loop, edits: [...edits, ...widenings] };
 }

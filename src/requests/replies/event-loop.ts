@@ -32,8 +32,8 @@ export interface EventLoop {
   inside: ts.Node;
   /** The code after the loop may never run. */
   returnsEarly: boolean;
-  /** An error at the event would be swallowed as malformed JSON. */
-  isCaught: boolean;
+  /** The `try` that would swallow an error at the event as malformed JSON. */
+  attempt: ts.Node | undefined;
 }
 
 export function eventLoopOf(request: Request): EventLoop | undefined {
@@ -67,7 +67,7 @@ function loopAt(event: Holder, { levels }: Request): EventLoop | undefined {
     arrival: parsed,
     inside: parsed ?? (ts.isBlock(body) ? body.statements[0] : undefined) ?? body,
     returnsEarly: descendants(loop, ts.isReturnStatement, (it) => !isFunction(it)).length > 0,
-    isCaught: ts.findAncestor(parsed, (it) => (it === loop ? "quit" : catches(it))) !== undefined,
+    attempt: ts.findAncestor(parsed, (it) => (it === loop ? "quit" : catches(it))),
   };
 }
 

@@ -1,6 +1,6 @@
 /** What the code does with one added block or event. */
 import { ts } from "../../syntax/compiler.js";
-import { followLocally, type Holder, type Start } from "../../flow/flow.js";
+import { followLocally, type Holder } from "../../flow/flow.js";
 import {
   accessOn,
   asMethodCall,
@@ -24,12 +24,7 @@ import type { Trail } from "./trail.js";
 
 export function itemObjections(trail: Trail): Objection[] {
   const handlers = trail.flow.holders.filter(({ node }) => isHandedOne(node));
-  return [
-    ...blindReads(trail),
-    ...indexTests(trail),
-    ...handlers.flatMap((holder) => strayStatements(trail, holder)),
-    ...serialized(trail),
-  ];
+  return [...blindReads(trail), ...handlers.flatMap((holder) => strayStatements(trail, holder)), ...handedOver(trail)];
 }
 
 function isHandedOne(node: ts.Node): boolean {
@@ -83,19 +78,6 @@ function bearsMissing({ node, frame }: Holder, isGivenOne: boolean): boolean {
   return taker !== undefined && /^(Boolean|Array\.isArray)$|\.(includes|has)$/.test(dottedName(taker.expression));
 }
 
-function indexTests(trail: Trail): Objection[] {
-  const reads =
-    trail.specimen.role === "block" ? [] : ["index", "contentBlockIndex"].flatMap((it) => trail.readsOf(it));
-  const isNumbered = (read: Start): boolean =>
-    followLocally([{ node: read.node, frame: read.frame }]).holders.some(({ node }) => {
-      const other = comparedWith(node);
-      return other !== undefined && ts.isNumericLiteral(other);
-    });
-  return reads
-    .filter(isNumbered)
-    .map(({ node, from }) => ({ reason: "stream-position", at: node, holder: from as Holder, trail }));
-}
-
 /** Statements that the specimen is sure to run, although they were written for something else. */
 function strayStatements(trail: Trail, holder: Holder): Objection[] {
   const { specimen } = trail;
@@ -145,19 +127,13 @@ function passesOn({ flow }: Trail, statement: ts.Node): boolean {
   return flow.holders.some(({ node }) => contains(statement, node) && !accessOn(node));
 }
 
-/** A catch-all that shows an unknown block as JSON or as text. */
-function serialized(trail: Trail): Objection[] {
-  const isShown = ({ node }: Holder): boolean => {
-    const callee = callTaking(node)?.expression;
-    const isText = ts.isTemplateSpan(node.parent) || (callee && /^(JSON\.stringify|String)$/.test(dottedName(callee)));
-    return isText === true && !isLogged(node);
-  };
-  const holders = trail.specimen.role === "block" ? trail.flow.holders.filter(isShown) : [];
-  return holders
-    .filter((holder) => trail.probeAt(holder).reachOf(holder.node) !== "always" || isDefault(holder.node))
+/** The block itself goes to code that cannot be seen, or is turned into text. */
+function handedOver(trail: Trail): Objection[] {
+  const { flow, specimen } = trail;
+  if (specimen.role !== "block") return [];
+  const given = flow.escapes.filter(({ path }) => path.length === 0);
+  const shown = flow.holders.filter(({ node }) => ts.isTemplateSpan(node.parent));
+  return [...given, ...shown]
+    .filter((holder) => !isLogged(holder.node) && !trail.isExpectedAt(holder))
     .map((holder) => ({ reason: "block-unexpected", at: holder.node, holder, trail }));
-}
-
-function isDefault(node: ts.Node): boolean {
-  return /^(\|\||\?\?)$/.test(operatorOf(callTaking(node)?.parent ?? node) ?? "");
 }

@@ -4,6 +4,7 @@ import { follow, readsOf, type Start } from "../../flow/flow.js";
 import { asMethodCall, callTaking, mentionsString } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
 import type { Request } from "../request.js";
+import { firstOfIndexed, indexObjections } from "./indexes.js";
 import { itemObjections } from "./item-uses.js";
 import { listObjections } from "./list-uses.js";
 import type { Objection } from "./objection.js";
@@ -13,23 +14,31 @@ import type { Addition } from "./specimens.js";
 import type { Trail } from "./trail.js";
 
 export function objectionsOn(trail: Trail): Objection[] {
-  return [...listObjections(trail), ...itemObjections(trail)];
+  return [...listObjections(trail), ...itemObjections(trail), ...indexObjections(trail)];
 }
 
 /** Reads of the content itself by position are left to `positionalReads`. */
 export function objectionsTo(request: Request, addition: Addition): Objection[] {
-  const trails = request.reply.trailsOf(addition);
   const calls = addition === "prose" ? inputReads(request) : [];
-  return trails.flatMap((trail) => [
-    ...objectionsOn(trail),
-    ...picksFromCopies(request, trail),
-    ...(addition === "prose" ? proseObjections(trail, calls) : []),
-  ]);
+  return request.reply
+    .trailsOf(addition)
+    .flatMap((trail) => [
+      ...objectionsOn(trail),
+      ...picksFromCopies(request, trail),
+      ...shiftedParts(request, trail),
+      ...(addition === "prose" ? proseObjections(trail, calls) : []),
+    ]);
+}
+
+function shiftedParts({ reply }: Request, trail: Trail): Objection[] {
+  const [holder] = trail.specimen.role === "event" ? trail.flow.holders : [];
+  const at = holder && firstOfIndexed(readsOf(reply.eventFlow.holders, "index"));
+  return holder && at ? [{ reason: "stream-position", at, holder, trail }] : [];
 }
 
 function picksFromCopies({ reply }: Request, trail: Trail): Objection[] {
   const own = new Set(reply.content.holders.map(({ node }) => node));
-  const lists = trail.specimen.role === "block" ? trail.lists : [];
+  const lists = trail.specimen.role === "block" || trail.specimen.key === "content_block" ? trail.lists : [];
   return positionalReadsOn(lists.filter((list) => !own.has(list.node) && !trail.isExpectedAt(list)))
     .filter(({ fromEnd }) => !fromEnd)
     .map(({ node, list }) => ({ reason: "read-by-position", at: node, holder: list, trail }));
