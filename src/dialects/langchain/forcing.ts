@@ -1,6 +1,6 @@
 /** A `tool_choice` that forces becomes `auto`, with a sentence in the prompt and a check of the reply. */
 import { arrowCode, stringCode } from "../../edits/code.js";
-import { append, prepend, replaceValue, type Edit } from "../../edits/edit.js";
+import { append, insertAfter, prepend, replaceValue, type Edit } from "../../edits/edit.js";
 import { indentAt, layOut, styleAt } from "../../edits/style.js";
 import { tagCode } from "../../edits/typed.js";
 import { anywhereAt } from "../../flow/anywhere.js";
@@ -9,7 +9,7 @@ import { commonSlots, type Slot, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { contains } from "../../syntax/nodes.js";
 import type { Change } from "../change.js";
-import { afterCall } from "../frameworks/after-call.js";
+import { afterCall, type CodeFor } from "../frameworks/after-call.js";
 import { holdOf } from "../hold.js";
 import { checkCode, fallbackNote, guardMessage, handlingOf, type Check } from "../openai/guard.js";
 import { bindsOneTool, choiceOf, choiceValues } from "./choice.js";
@@ -80,7 +80,7 @@ function toAuto({ node, value }: Slot, gate: Gate | undefined): Edit[] | undefin
   if (!gate) return [replaceValue(value, auto)];
   const test = gate.testAt(node);
   const key = ts.isShorthandPropertyAssignment(node) ? `${value.getText()}: ` : "";
-  return test ? [prepend(value, `${key}${test} ? ${auto} : `)] : undefined;
+  return test ? [...gate.edits, prepend(value, `${key}${test} ? ${auto} : `)] : undefined;
 }
 
 /** The whole reply is put into a list, as it is for the next turn. */
@@ -115,8 +115,19 @@ function guards({ maker }: Context, binding: Binding, runs: readonly Run[], tool
   return runs.flatMap(({ call, frame }): Change[] => {
     const handling = handlingOf(readsOf(follow([{ node: call, frame }]).holders, "tool_calls"));
     if (handling?.isLoud) return [];
-    const edits = afterCall(call, (reply) => checkCode(checkOf(reply, call), handling, call));
+    const edits = afterRun(call, (reply) => checkCode(checkOf(reply, call), handling, call));
     const guard: Change = { ...reported, at: call, message: guardMessage(handling), edits, shared: [] };
     return handling ? [guard, fallbackNote(handling)] : [guard];
   });
+}
+
+/** A variable that is declared to be LangChain's own message has all that the check reads. */
+function afterRun(call: ts.CallExpression, codeFor: CodeFor): Edit[] {
+  const declaration = call.parent.parent;
+  const isMessage =
+    ts.isAwaitExpression(call.parent) &&
+    ts.isVariableDeclaration(declaration) &&
+    /^AIMessage(?:Chunk)?$/.test(declaration.type?.getText() ?? "");
+  if (!isMessage || !ts.isIdentifier(declaration.name)) return afterCall(call, codeFor);
+  return insertAfter(declaration.parent.parent, codeFor(declaration.name.text));
 }

@@ -1,12 +1,13 @@
 /** Keeps an edit from the other models that pass through the same code: another provider's, or a Claude that stays. */
 import { findModel } from "../../claude/models.js";
-import { operandCode, stringCode } from "../../edits/code.js";
+import { newVariable, operandCode, stringCode } from "../../edits/code.js";
+import { hoist, unitOf, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
-import { isPortable } from "../../flow/portable.js";
+import { isPortable, isPure } from "../../flow/portable.js";
 import { isNullish, stringIn, type Condition, type Value } from "../../flow/values.js";
-import type { ts } from "../../syntax/compiler.js";
-import { asMethodCall, isCall } from "../../syntax/nodes.js";
+import { ts } from "../../syntax/compiler.js";
+import { asMethodCall, contains, isAccess, isCall, isWrapper } from "../../syntax/nodes.js";
 import { namesClaude } from "../openai/route.js";
 import type { Sink } from "../sink.js";
 import type { Context } from "./context.js";
@@ -15,6 +16,8 @@ import { langChainSinkAt } from "./find.js";
 export interface Gate {
   /** The code of a test that is true for the models that move, if it can be written at `place`. */
   testAt(place: ts.Node): string | undefined;
+  /** What the test needs in order to name the model. */
+  edits: Edit[];
   /** It also tells Claude's models apart, so the other requests at the place need not agree. */
   isByModel: boolean;
 }
@@ -61,9 +64,10 @@ export function gateFor({ maker, intent }: Context, model: ts.Expression): Gate 
   const isMadeHere = evaluate(model, anywhereAt(model)).every(
     (it) => isNullish(it) || sinkOf(it)?.transport === "initChatModel",
   );
+  const named = nameOf(model);
   const testAt = (place: ts.Node): string | undefined => {
-    if (!isPortable(model, place)) return undefined;
-    const instance = operandCode(model);
+    const instance = named.codeAt(place);
+    if (instance === undefined) return undefined;
     const ofId = isByModel ? `endsWith(${stringCode(version, place)})` : `includes(${stringCode("claude", place)})`;
     // Every runnable keeps its constructor's fields in `lc_kwargs`, whatever type it is declared with.
     if (maker.form === "init") return isMadeHere ? `${instance}.lc_kwargs.defaultConfig?.model?.${ofId}` : undefined;
@@ -72,7 +76,27 @@ export function gateFor({ maker, intent }: Context, model: ts.Expression): Gate 
     const isBare = evaluate(model, anywhereAt(model)).every(({ node }) => !asMethodCall(node));
     return isBare ? `${stringCode("model", place)} in ${instance} && String(${instance}.model).${ofId}` : undefined;
   };
-  return { testAt, isByModel };
+  return { testAt, edits: named.edits, isByModel };
+}
+
+/** A model that is made at the start of a statement gets a constant above it. */
+function nameOf(model: ts.Expression): { codeAt: (place: ts.Node) => string | undefined; edits: Edit[] } {
+  const unit = unitOf(model);
+  if (isPure(model) || !runsFirst(model, unit))
+    return { codeAt: (place) => (isPortable(model, place) ? operandCode(model) : undefined), edits: [] };
+  const name = newVariable(["llm", "chatModel"], unit, model);
+  const isInScope = (place: ts.Node): boolean => contains(unit.parent, place) && place.pos >= unit.pos;
+  return { codeAt: (place) => (isInScope(place) ? name : undefined), edits: hoist(model, name) };
+}
+
+function runsFirst(node: ts.Node, unit: ts.Node): boolean {
+  const { parent } = node;
+  if (parent === unit) return ts.isReturnStatement(unit) || ts.isExpressionStatement(unit);
+  if (ts.isVariableDeclaration(parent))
+    return parent.parent.parent === unit && (parent.parent as ts.VariableDeclarationList).declarations[0] === parent;
+  const leadsOn =
+    isWrapper(parent) || ((isAccess(parent) || ts.isCallExpression(parent)) && parent.expression === node);
+  return leadsOn && runsFirst(parent, unit);
 }
 
 /** Leaves out the values that a test of the model keeps for the others. */

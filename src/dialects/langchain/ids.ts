@@ -42,7 +42,7 @@ function agentIds({ call }: Maker, frame: Frame): Value[] {
   const modelsAt = (at: Frame): Value[] => present(argumentValues(call, 0, at), "model");
   const ids = modelsAt(frame).filter((model) => isString(model) || model.kind === "unknown");
   const arrives = (id: Value): boolean =>
-    modelsAt(asIf(frame, pinOf(id, ids, stringIn([id])))).some(({ node }) => node === id.node);
+    modelsAt(asIf(frame, { ...pinOf(id, ids), expressions: [] })).some(({ node }) => node === id.node);
   return ids.filter((id) => !namesClaude(id) || id.when.length === 0 || arrives(id));
 }
 

@@ -1,38 +1,27 @@
 /** After a thinking block a message's `content` is a list, not a string. Code that takes it for one reads `text`. */
 import { CORE_FROM, CORE_PACKAGE, CORE_UPGRADE } from "../../claude/versions/langchain.js";
 import { isAtLeast } from "../../claude/versions/lines.js";
-import { arrowCode, stringCode } from "../../edits/code.js";
-import { addItem, append, insertBefore, prepend, replace, splice, unitOf, type Edit } from "../../edits/edit.js";
-import { anywhereAt } from "../../flow/anywhere.js";
-import { evaluate } from "../../flow/evaluate.js";
-import { declaredType } from "../../flow/expected.js";
-import { follow, followLocally, methodOfHolder } from "../../flow/flow.js";
-import { testsAround } from "../../flow/conditions.js";
-import { isPortable } from "../../flow/portable.js";
-import { guardCode } from "../frameworks/after-call.js";
+import { arrowCode } from "../../edits/code.js";
+import { addItem, append, type Edit } from "../../edits/edit.js";
 import { scalarOf } from "../../flow/values.js";
 import { uniqueBy } from "../../model/unique.js";
-import { ts } from "../../syntax/compiler.js";
-import { accessOn, asMethodCall, enclosingFunction, keyOf, propertyOf } from "../../syntax/nodes.js";
+import type { ts } from "../../syntax/compiler.js";
+import { asMethodCall, enclosingFunction } from "../../syntax/nodes.js";
 import type { Change } from "../change.js";
 import { versionAt } from "../frameworks/dependency.js";
 import { holdOf } from "../hold.js";
+import { toTextEdits, useOf } from "./content.js";
 import { has, upgradeTo, type Context } from "./context.js";
 import { present } from "./maker.js";
 import { Replies, type ContentRead } from "./replies.js";
-import { thinksFirst } from "./settings.js";
+import { thinksAlready, thinksFirst } from "./settings.js";
 import type { Successor } from "./uses.js";
 
 const RULE = "content-index";
-const STRING_METHODS = /^(?:trim\w*|split|match\w*|replace\w*|to(?:Lower|Upper)Case|(?:starts|ends)With|substring)$/;
-const LIST_METHODS = /^(?:map|flatMap|filter|find|findLast|forEach|reduce|some|every)$/;
 
 export function readerChanges(context: Context): Change[] {
-  const { call, intent, uses, target } = context;
-  const isAlwaysList = call
-    .field("thinking")
-    .every((it) => /enabled|adaptive/.test(present([it], "type")[0]?.node.getText() ?? ""));
-  if (isAlwaysList || intent.suits.every(({ thinksByDefault }) => !thinksByDefault)) return [];
+  const { intent, uses, target } = context;
+  if (thinksAlready(context) || intent.suits.every(({ thinksByDefault }) => !thinksByDefault)) return [];
   const thinks = thinksFirst(context);
   const replies = new Replies(uses);
   const reads = replies.reads.filter((read) => changesShape(context, read));
@@ -58,25 +47,6 @@ function changesShape(context: Context, { hasTools, isChunk }: ContentRead): boo
   return hasTools || streamsLists || thinksFirst(context);
 }
 
-/** How the code treats the value: as blocks of any kind, as a first block, as a turn to send back, or as text. */
-function useOf(read: ContentRead): "blocks" | "first" | "turn" | "text" {
-  const nodes = followLocally([read]).holders.map(({ node }) => node);
-  const accesses = nodes.flatMap((node) => accessOn(node) ?? []);
-  if (
-    accesses.some((it) => LIST_METHODS.test(keyOf(it) ?? "")) ||
-    nodes.some(({ parent }) => ts.isForOfStatement(parent))
-  )
-    return "blocks";
-  if (accesses.some((it) => keyOf(it) === "0" && accessOn(it))) return "first";
-  return read.hasTools && nodes.some(isSentBack) ? "turn" : "text";
-}
-
-function isSentBack({ parent }: ts.Node): boolean {
-  const object = parent.parent;
-  if (!object || !ts.isObjectLiteralExpression(object) || keyOf(parent) !== "content") return false;
-  return propertyOf(object, "tool_calls") !== undefined;
-}
-
 function toText(context: Context, all: readonly ContentRead[]): Change[] {
   const { intent, target } = context;
   const reads = uniqueBy(all, ({ node }) => `${node.getSourceFile().fileName} ${node.pos} ${node.end}`);
@@ -89,10 +59,9 @@ function toText(context: Context, all: readonly ContentRead[]): Change[] {
   const open = reads.filter((read) => uses.get(read) !== "turn" && !copes(read));
   const changes = open.flatMap((read): Change[] => {
     const isFirst = reads.some((other) => uses.get(other) === "first" && isSameRead(read.node, other.node));
-    const edits = isFirst ? undefined : textEdits(read.node);
+    const edits = isFirst ? undefined : toTextEdits(read);
     const message = `This now reads \`text\`: on ${target}, \`content\` can be a list with a thinking block.`;
-    if (edits)
-      return [{ kind: "edit", rule: RULE, at: read.node, message, edits: [...edits, ...emptyCheck(read)], shared: [] }];
+    if (edits) return [{ kind: "edit", rule: RULE, at: read.node, message, edits, shared: [] }];
     const hold = holdOf("langchain-content-read", read.node, { target });
     if (intent.newId !== undefined && (thinksFirst(context) || !read.hasTools)) return [{ kind: "hold", hold }];
     return [
@@ -101,52 +70,6 @@ function toText(context: Context, all: readonly ContentRead[]): Change[] {
   });
   if (!changes.some(({ kind }) => kind === "edit")) return changes;
   return [...changes, ...coreAtLeast(context, CORE_FROM.text, "gives no `text` for a reply with a thinking block")];
-}
-
-/** Undefined where the object may be one that has no `text`. */
-function textEdits(read: ts.Node): Edit[] | undefined {
-  if (ts.isBindingElement(read))
-    return [read.propertyName ? replace(read.propertyName, "text") : prepend(read, "text: ")];
-  if (!ts.isPropertyAccessExpression(read)) return undefined;
-  const message = read.expression;
-  const isPlain = evaluate(message, anywhereAt(read)).some(({ kind }) => kind === "object");
-  const isAssigned =
-    ts.isBinaryExpression(read.parent) &&
-    read.parent.left === read &&
-    read.parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
-  if (isPlain || isAssigned || declaredType(message)?.lacks("text")) return undefined;
-  return [replace(read.name, "text"), ...withoutCast(read)];
-}
-
-/** A refusal has no blocks, so a string's method on its `content` threw. Its `text` is empty, and must throw too. */
-function emptyCheck(read: ContentRead): Edit[] {
-  const { node, isChunk } = read;
-  if (isChunk || !ts.isPropertyAccessExpression(node) || !ts.isIdentifier(node.expression) || node.questionDotToken)
-    return [];
-  const unit = unitOf(node);
-  const { holders } = follow([read]);
-  const threw = holders.some(
-    (it) => STRING_METHODS.test(methodOfHolder(it.node)?.name ?? "") && isUnconditional(it.node),
-  );
-  if (!threw || !isUnconditional(node) || !isPortable(node.expression, unit) || read.hasTools) return [];
-  return insertBefore(
-    unit,
-    guardCode(`!${node.expression.text}.text`, stringCode("The reply has no text", node), unit),
-  );
-}
-
-function isUnconditional(node: ts.Node): boolean {
-  return testsAround(node).length === 0;
-}
-
-function withoutCast(read: ts.PropertyAccessExpression): Edit[] {
-  const cast = read.parent;
-  const mayBeMissing = read.getText().includes("?.");
-  if (!ts.isAsExpression(cast) || cast.type.kind !== ts.SyntaxKind.StringKeyword || mayBeMissing) return [];
-  if (/\/[/*]/.test(cast.parent.getText().slice(0, 400)) && ts.isParenthesizedExpression(cast.parent)) return [];
-  if (!ts.isParenthesizedExpression(cast.parent)) return [splice(cast, read.end, cast.end, "")];
-  const whole = cast.parent;
-  return [splice(whole, whole.getStart(), read.getStart(), ""), splice(whole, read.end, whole.end, "")];
 }
 
 function coreAtLeast({ maker }: Context, first: string, problem: string): Change[] {

@@ -1,4 +1,6 @@
-/** Whether a Zod schema can be sent as an output format and still give the same data. */
+/** Whether a Zod or JSON schema can be sent as an output format and still give the same data. */
+import { isSchema, judgeStrict, STRICT_LIMITS } from "../../claude/strict.js";
+import { isFullyKnown, toJson } from "../../flow/json.js";
 import { valuesIn } from "../../flow/arrays.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { allMembers } from "../../flow/keys.js";
@@ -7,7 +9,7 @@ import { ts } from "../../syntax/compiler.js";
 import { asMethodCall } from "../../syntax/nodes.js";
 import { argumentValues } from "../sink.js";
 
-/** `bounded`: it has bounds or patterns, which the API rejects unless they are moved into descriptions. */
+/** `bounded`: the API takes it only once its bounds are moved into descriptions and its objects are closed. */
 export type Fit = "plain" | "bounded" | "unfit";
 
 interface Shape {
@@ -16,9 +18,6 @@ interface Shape {
   isOptional?: boolean;
 }
 
-/** The API's limits for one request. */
-const MAX_OPTIONALS = 24;
-const MAX_UNIONS = 16;
 const MAX_NESTING = 40;
 
 const LEAVES = /^(?:string|number|boolean|null|enum|nativeEnum|literal)$/;
@@ -27,9 +26,21 @@ const BOUNDS =
   /^(?:min|max|length|int|gte?|lte?|(?:non)?(?:positive|negative)|nonempty|multipleOf|email|url|uuid|datetime|regex|startsWith|endsWith)$/;
 
 export function fitOf(schemas: readonly Value[]): Fit {
-  const fits = schemas.map((schema) => new Reading().fitOf(schema));
+  const fits = schemas.map((schema) => (schema.kind === "object" ? fitOfJson(schema) : new Reading().fitOf(schema)));
   if (fits.length === 0 || fits.includes("unfit")) return "unfit";
   return fits.includes("bounded") ? "bounded" : "plain";
+}
+
+function fitOfJson(schema: Value): Fit {
+  const json = toJson([schema]);
+  if (!isFullyKnown(json) || !isSchema(json) || json.type !== "object") return "unfit";
+  const { obstacle, open, optional, unions } = judgeStrict(json, true);
+  if (obstacle !== undefined || !isWithinLimits(optional, unions)) return "unfit";
+  return open.length > 0 ? "bounded" : "plain";
+}
+
+function isWithinLimits(optionals: number, unions: number): boolean {
+  return optionals <= STRICT_LIMITS.optional && unions <= STRICT_LIMITS.unions;
 }
 
 /** Knows a closed list of Zod's calls. Any other, such as `record`, `any`, `lazy` or `passthrough`, is unfit. */
@@ -41,7 +52,7 @@ class Reading {
 
   fitOf(schema: Value): Fit {
     const isObject = this.shapeOf([schema])?.properties !== undefined;
-    if (!isObject || this.optionals > MAX_OPTIONALS || this.unions > MAX_UNIONS) return "unfit";
+    if (!isObject || !isWithinLimits(this.optionals, this.unions)) return "unfit";
     return this.isBounded ? "bounded" : "plain";
   }
 

@@ -35,6 +35,11 @@ export function intentWithDefaults(context: Context, wasForced: boolean): Intent
   return { ...intent, startsThinking };
 }
 
+/** Whether the author turned thinking on for every call. */
+export function thinksAlready({ call }: Context): boolean {
+  return call.field("thinking").every((value) => /^(?:enabled|adaptive)$/.test(thinkingType(value) ?? ""));
+}
+
 /** Whether a reply to a request with no tools can start with a thinking block. */
 export function thinksFirst({ intent, call }: Context): boolean {
   const isTurnedOff = call.field("thinking").every((value) => isOff(thinkingType(value)));

@@ -20,6 +20,7 @@ import { forClaude, gateFor, sharedUnder, type Gate } from "./gate.js";
 import { askForCall } from "./instruction.js";
 import { present } from "./maker.js";
 import { fitOf } from "./schema.js";
+import { thinksAlready } from "./settings.js";
 import type { Binding } from "./uses.js";
 
 const RULE = "forced-tool-choice";
@@ -38,10 +39,11 @@ export function forcesOutput(context: Context, binding: Binding): boolean {
     return allowed.length === 0 || allowed.flatMap(valuesIn).some((it) => stringIn([it]) !== "auto");
   }
   const isOverridden = uses.bindings.some(({ receiver }) => unwrap(receiver) === binding.call);
-  const thinks = membersOf([call.body], "thinking", "type").every((it) =>
-    /^(enabled|adaptive)$/.test(stringIn([it]) ?? ""),
+  return (
+    !(isNative && has(context, "jsonSchema")) &&
+    !isOverridden &&
+    !(thinksAlready(context) && has(context, "outputConfig"))
   );
-  return !(isNative && has(context, "jsonSchema")) && !isOverridden && !(thinks && has(context, "outputConfig"));
 }
 
 export function unforceOutput(context: Context, binding: Binding): Change[] {
@@ -52,7 +54,16 @@ export function unforceOutput(context: Context, binding: Binding): Change[] {
   if (!edits) return toUnforcedTool(context, binding, gate);
   const message = `The object is now asked for with \`method: "jsonSchema"\`: ${target} rejects the forced tool that LangChain uses by default.`;
   const at = nameOf(binding);
-  return [{ kind: "edit", rule: RULE, at, message, edits, shared: sharedUnder(gate, [binding.call]) }];
+  return [
+    {
+      kind: "edit",
+      rule: RULE,
+      at,
+      message,
+      edits: [...edits, ...(gate?.edits ?? [])],
+      shared: sharedUnder(gate, [binding.call]),
+    },
+  ];
 }
 
 function nameOf({ call }: Binding): ts.Node {
@@ -122,7 +133,8 @@ function toUnforcedTool(context: Context, binding: Binding, gate: Gate | undefin
   const shared = sharedUnder(gate, [binding.call, ...runs.map(({ call }) => call)]);
   const problem = `always forces a tool in \`withStructuredOutput\`, which ${target} rejects`;
   const inCode = upgradeFor(context, "overridableChoice", at, problem);
-  if (edits.length > 0) inCode.push({ kind: "edit", rule: RULE, at, message, edits, shared });
+  if (edits.length > 0)
+    inCode.push({ kind: "edit", rule: RULE, at, message, edits: [...edits, ...(gate?.edits ?? [])], shared });
   if (maker.provider !== "bedrock") return inCode;
   const key = { of: [context.call.body], path: ["supportsToolChoiceValues"] };
   return [...inCode, { kind: "set", rule: RULE, key, value: ["auto"], message }];
