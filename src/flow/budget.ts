@@ -9,15 +9,17 @@ interface Budget {
   steps: number;
   /** How many times in a row the question may go on to all callers of a function. */
   callerSearches: number;
+  /** It asks which function runs. Helpers may add one to an object, but are not searched for replacing one. */
+  forCallee?: boolean;
 }
 
 export const BUDGETS = {
   /** What a request sends. */
   value: { steps: 5000, callerSearches: 4 },
   /** Which function a call runs. */
-  callee: { steps: 300, callerSearches: 1 },
-  /** Which function an object is handed to. */
-  helper: { steps: 2000, callerSearches: 4 },
+  callee: { steps: 300, callerSearches: 1, forCallee: true },
+  /** The same, where the first try was not enough. */
+  helper: { steps: 1500, callerSearches: 3, forCallee: true },
   /** How a condition comes out. */
   condition: { steps: 150, callerSearches: 0 },
   /** How it comes out for another id, on which a proof rests. */
@@ -38,12 +40,16 @@ export function isAsking(): boolean {
   return left !== undefined;
 }
 
+export function isAskingForCallee(): boolean {
+  return left?.forCallee === true;
+}
+
 /** A question within another gets no more than the outer one has left. */
 export function within<T>(budget: Budget, ask: () => T, unanswered: () => T): T {
   const [outer, outerDepth, outerShortcuts] = [left, depth, shortcuts];
   const steps = Math.max(0, Math.min(budget.steps, outer?.steps ?? Infinity));
   const callerSearches = Math.min(budget.callerSearches, outer?.callerSearches ?? Infinity);
-  const own = { steps, callerSearches, floor: -budget.steps };
+  const own = { steps, callerSearches, forCallee: budget.forCallee ?? outer?.forCallee, floor: -budget.steps };
   left = own;
   try {
     return ask();
@@ -121,7 +127,7 @@ export function overCallers<C extends { calls: unknown[] }, T>(
   if (own.callerSearches === 0) shortcuts++;
   if (own.callerSearches === 0 || !canGoOn()) return undefined;
   own.callerSearches--;
-  left = { steps: Infinity, callerSearches: own.callerSearches, floor: 0 };
+  left = { steps: Infinity, callerSearches: own.callerSearches, forCallee: true, floor: 0 };
   try {
     const before = shortcuts;
     const callers = search();

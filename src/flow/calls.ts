@@ -3,7 +3,7 @@ import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { valuesIn } from "./arrays.js";
 import { once, valuesOfTarget } from "./bindings.js";
-import { afresh, BUDGETS, canGoOn, measured, within } from "./budget.js";
+import { afresh, BUDGETS, canGoOn, isAskingForCallee, measured, within } from "./budget.js";
 import { foldOf, foundIn, valuesInMaps } from "./collections.js";
 import { branch, testsToReach } from "./conditions.js";
 import { emptyExitsOf } from "./exits.js";
@@ -60,7 +60,7 @@ export function calleesOf({ expression }: Pick<CallNode, "expression">, frame: F
 /** As `calleesOf`, but with a second and longer try before the answer is left with a gap. */
 export function surestCalleesOf(call: CallNode, frame: Frame): Value[] {
   const callees = calleesOf(call, frame);
-  if (!gapsOf(callees).some(({ kind }) => kind === "limit")) return callees;
+  if (!gapsOf(callees).some(({ kind }) => kind === "limit") || isAskingForCallee()) return callees;
   return remember(frame.surestCallables, call, () =>
     afresh(
       BUDGETS.helper,

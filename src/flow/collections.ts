@@ -1,6 +1,6 @@
 /** Look-ups in Maps, Sets and lists. */
 import { ts } from "../syntax/compiler.js";
-import { dottedName } from "../syntax/nodes.js";
+import { dottedName, enclosingFunction } from "../syntax/nodes.js";
 import { elementsOf } from "./arrays.js";
 import { callbackResult } from "./calls.js";
 import { scalarsIn, scalarsOf, truthOfValues } from "./compute.js";
@@ -54,13 +54,18 @@ export function entriesOf(map: Value): MapEntry[] {
   return [...initial, ...added];
 }
 
+/** A cache or a store of sessions holds run-time data, which changes wherever it is taken out. */
+function isStore({ node, mutations }: Value): boolean {
+  return mutations.some((it) => it.kind === "entry" && enclosingFunction(it.node) !== enclosingFunction(node));
+}
+
 /** What `get(key)` gives; undefined unless it is called on Maps. */
 export function valuesInMaps(maps: Value[], key: ts.Expression, frame: Frame): Value[] | undefined {
   if (maps.length === 0 || !maps.every((map) => isCollection(map, "Map"))) return undefined;
+  if (maps.some(isStore)) return [unknownAt(key.parent, frame)];
   const wanted = scalarsOf(key, frame);
   return maps.flatMap((map) => {
     const rows = entriesOf(map).map((entry) => ({ ...entry, names: scalarsIn(entry.key) }));
-    // A cache or a store of sessions holds run-time data, which changes wherever it is taken out.
     if (rows.length === 0 || rows.some(({ names }) => !names)) return [unknownAt(key.parent, frame)];
     const found = rows.filter(({ names }) => !wanted || names?.some((name) => wanted.includes(name)));
     const isThere = wanted?.every((name) =>
@@ -72,7 +77,7 @@ export function valuesInMaps(maps: Value[], key: ts.Expression, frame: Frame): V
 
 /** What `find` gives; undefined unless it is called on lists that are written in the code. */
 export function foundIn(lists: Value[], call: ts.CallExpression, frame: Frame): Value[] | undefined {
-  if (lists.length === 0 || lists.some(({ kind }) => kind !== "array")) return undefined;
+  if (lists.length === 0 || !lists.every(({ kind, node }) => kind === "array" && ts.isArrayLiteralExpression(node) && node.elements.length > 0)) return undefined;
   return lists.flatMap((list) => {
     const found: Value[] = [];
     for (const { values, certain } of elementsOf(list)) {

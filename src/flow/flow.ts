@@ -16,8 +16,6 @@ export interface Holder {
   from?: Holder;
   /** How many functions it has gone into or out of since it was last the value itself. */
   carried?: number;
-  /** It holds a string that is made from the value, and not the value itself. */
-  derived?: boolean;
 }
 
 /** `holder` is the last place at which the value was seen. */
@@ -48,8 +46,6 @@ export interface Reach {
   maxPath?: number;
   /** Follow a returned value only to the caller that its frame names. */
   local?: boolean;
-  /** Go on through templates, `+` and the methods of strings. */
-  derived?: boolean;
   /** The value is a function: take what a package makes of it, as with `memoize(fn)`, to be the function. */
   wrappers?: boolean;
   /** Asked of each new holder; `true` drops it, with no gap. */

@@ -58,13 +58,7 @@ export class Walk {
     const from = this.current;
     const crosses = ts.isParameter(node) || (isCall(node) && ts.isReturnStatement(from.node.parent));
     const carried = path.length === 0 ? 0 : (from.carried ?? 0) + Number(crosses);
-    this.add({ node, path, frame, from, carried, derived: from.derived });
-  }
-
-  /** To a string that is made from the value, if the reach takes those in. */
-  derive(node: ts.Node, path: Path = []): void {
-    const from = this.current;
-    if (this.reach.derived && from.path.length === 0) this.add({ node, path, frame: from.frame, from, derived: true });
+    this.add({ node, path, frame, from, carried });
   }
 
   escape(): void {

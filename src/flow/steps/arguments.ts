@@ -14,7 +14,7 @@ import {
 import { isReference } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
 import { parametersOf } from "../bindings.js";
-import { functionsIn, IDENTITIES, MAX_CALL_DEPTH, RACES, surestCalleesOf, type Callee } from "../calls.js";
+import { calleesOf, functionsIn, IDENTITIES, MAX_CALL_DEPTH, RACES, surestCalleesOf, type Callee } from "../calls.js";
 import { defaultOfRead, keyWithDefault } from "../settings.js";
 import { enter, frameOf, gapsOf } from "../values.js";
 import type { Path, Walk } from "../walk.js";
@@ -40,7 +40,6 @@ function passedAt(walk: Walk, call: CallNode, position: number, path: Path, orLa
   const name = dottedName(call.expression);
   const outer = name === "JSON.stringify" ? callTaking(call) : undefined;
   if (outer && dottedName(outer.expression) === "JSON.parse") return walk.to(outer);
-  if (name === "String" || name === "encodeURIComponent") walk.derive(call);
   if (defaultOfRead(call) === node) walk.to(call);
   if (isStateHook(call)) walk.to(call, ["0", ...path]);
   const setting = keyWithDefault(node);
@@ -50,7 +49,7 @@ function passedAt(walk: Walk, call: CallNode, position: number, path: Path, orLa
     walk.escape();
     return walk.lose([{ kind: "limit", at: call }]);
   }
-  const callees = surestCalleesOf(call, frame);
+  const callees = path.length > 1 || (path.length > 0 && walk.reach.wrappers) ? calleesOf(call, frame) : surestCalleesOf(call, frame);
   const own = functionsIn(callees);
   walk.lose(gapsOf(callees).slice(0, 1));
   if (own.length === 0) walk.escape();

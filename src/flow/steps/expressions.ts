@@ -51,7 +51,7 @@ export function outOfExpression(walk: Walk, node: ts.Expression): void {
   if (isReturnValue(node)) return returned(walk, node, path);
   if (ts.isYieldExpression(parent)) return returned(walk, node, parent.asteriskToken ? path : [ANY_KEY, ...path]);
   if (ts.isTemplateSpan(parent))
-    return ts.isTaggedTemplateExpression(parent.parent.parent) ? walk.escape() : walk.derive(parent.parent);
+    return ts.isTaggedTemplateExpression(parent.parent.parent) ? walk.escape() : undefined;
   if (ENDS.has(parent.kind) || intoContainer(walk, node) || intoName(walk, node)) return;
   if (ts.isJsxExpression(parent) || ts.isJsxSpreadAttribute(parent) || ts.isJsxAttribute(parent))
     return intoProps(walk, parent);
@@ -126,7 +126,6 @@ function asOperand(walk: Walk, node: ts.Expression, parent: ts.BinaryExpression)
   const isRight = parent.right === node;
   if (isAssignment(parent) && isRight) assigned(walk, parent.left, walk.current.path);
   if (/^(\?\?|\|\|)=?$/.test(operator) || (isRight && /^(&&|,|=)$/.test(operator))) walk.to(parent);
-  if (operator === "+") walk.derive(parent);
 }
 
 function intoProps(walk: Walk, holder: ts.JsxExpression | ts.JsxSpreadAttribute | ts.JsxAttribute): void {

@@ -1,4 +1,4 @@
-/** Steps through the read of a member, and through the methods of promises, lists and strings. */
+/** Steps through the read of a member, and through the methods of promises and lists. */
 import type { ts } from "../../syntax/compiler.js";
 import {
   asMethodCall,
@@ -11,7 +11,6 @@ import {
 } from "../../syntax/nodes.js";
 import { anywhereAt } from "../anywhere.js";
 import { ITERATORS } from "../arrays.js";
-import { TEXT_METHODS } from "../built-ins.js";
 import { functionsCalledBy } from "../calls.js";
 import type { Path, Walk } from "../walk.js";
 import { handedOver } from "./handovers.js";
@@ -27,14 +26,8 @@ export function read(walk: Walk, access: AccessNode): void {
   const method = asMethodCall(callOf(access));
   if (method?.name === "then") return intoCallback(walk, method.call, path);
   if (method && KEEPS_VALUE.test(method.name)) return walk.to(method.call);
-  if (method && path.length === 0) return throughText(walk, method);
   if (method && isIndex(path[0]) && throughList(walk, method)) return;
   if (matches(path, keyOf(access))) walk.to(access, path.slice(1));
-}
-
-function throughText(walk: Walk, { call, name }: MethodCall): void {
-  if (TEXT_METHODS.has(name)) walk.derive(call);
-  else if (name === "split" || name === "match") walk.derive(call, [ANY_KEY]);
 }
 
 /** Whether it is a method of lists and Maps. */
