@@ -1,7 +1,7 @@
 import { ts } from "../syntax/compiler.js";
 import { callbackValues } from "./calls.js";
 import { givenTo, isCollection } from "./collections.js";
-import { asPartOf, conditionsOf, mutationsBelow, mutationsOf } from "./mutations.js";
+import { asPartsOf, conditionsOf, mutationsOf } from "./mutations.js";
 import { evaluate } from "./evaluate.js";
 import { allMembers } from "./keys.js";
 import { asMethodCall, dottedName, type MethodCall } from "../syntax/nodes.js";
@@ -38,10 +38,8 @@ export type { Element };
 export function elementsOf(array: Value): Element[] {
   if (isNullish(array) || isBeingRead(array)) return [];
   return whileReading(array, () => {
-    const mutations = mutationsOf(array);
-    const inner = mutationsBelow(mutations, undefined);
-    const elements = mutations.reduce(afterChange, initialElements(array));
-    return elements.map((it) => ({ ...it, values: it.values.map((value) => asPartOf(array, value, inner)) }));
+    const elements = mutationsOf(array).reduce(afterChange, initialElements(array));
+    return elements.map((it) => ({ ...it, values: asPartsOf(array, undefined, it.values) }));
   });
 }
 
@@ -115,13 +113,12 @@ function elementsOfTables(tables: Value[], name: string): Element[] {
 /** `elements`, with what a change adds or may take away. */
 function afterChange(elements: Element[], mutation: Mutation): Element[] {
   const { kind, node, path, values, frame, gap } = mutation;
-  const isByIndex = kind === "set" && path.length === 1;
-  const when = isByIndex || (path.length === 0 && kind !== "passed") ? conditionsOf(mutation) : undefined;
+  const when = conditionsOf(mutation);
   if (!when) return elements;
   const anywhere = (added: Element[]): Element[] => uncertain(added).map((it) => ({ ...it, unordered: true }));
   if (kind === "lost")
     return [...elements, ...anywhere([{ values: [valueAt(node, frame, { kind: "unknown", gap })], certain: false }])];
-  if (isByIndex) return [...uncertain(elements), ...(path[0] === "length" ? [] : anywhere(listed(values, frame)))];
+  if (kind === "set") return [...uncertain(elements), ...(path[0] === "length" ? [] : anywhere(listed(values, frame)))];
   if (kind !== "append" && kind !== "prepend")
     return [...uncertain(elements), ...anywhere(listed(values.slice(2), frame))];
   const unordered = when.some(({ test }) => !test);

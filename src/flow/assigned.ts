@@ -21,8 +21,8 @@ export function changedBy(mutation: Mutation, key: string): Value[] {
 }
 
 export function bearsOn({ kind, path }: Mutation, key: string): boolean {
-  if (kind === "merge" || kind === "lost") return path.length === 0;
-  return (kind === "set" || kind === "delete") && path.length === 1 && (path[0] ?? key) === key;
+  if (kind === "set" || kind === "delete") return (path[0] ?? key) === key;
+  return kind === "merge" || kind === "lost";
 }
 
 /** `if (system) params.system = system` passes on the value, or its absence. */

@@ -12,7 +12,7 @@ import { wholeExport, type Target } from "../syntax/modules.js";
 import { changesThrough } from "./changes.js";
 import { isCollection } from "./collections.js";
 import { changesByImporters } from "./elsewhere.js";
-import { canChange, seenAt, type Sighting } from "./mutations.js";
+import { canChange, seenAt } from "./mutations.js";
 import { declarationsOf, writesTo } from "./variables.js";
 import { memberOf } from "./objects.js";
 import { type Declaration } from "../syntax/scope.js";
@@ -36,6 +36,7 @@ import {
   unknownAt,
   valueAt,
   type Frame,
+  type Sighting,
   type Value,
 } from "./values.js";
 
@@ -83,11 +84,17 @@ export function valuesOfBinding(named: Declaration, use: ts.Node, from: Frame): 
   if (!values.some(canChange)) return values;
   const isData = (value: Value): boolean =>
     value.kind === "object" || value.kind === "array" || isCollection(value, "Map") || isCollection(value, "Set");
-  const changes = [...changesThrough(declaration), ...(values.some(isData) ? changesByImporters(declaration) : [])];
-  return values.map((value) => seenAt(value, sighting, changes));
+  const [own, others] = [changesThrough(declaration), values.some(isData) ? changesByImporters(declaration) : []];
+  const changes = others.length === 0 ? own : [...own, ...others];
+  const seen = { ...sighting, changes, below: [] };
+  return values.map((value) => seenAt(value, seen));
 }
 
-function afterWrites(initial: Value[], writes: readonly ts.Node[], { keeper, use, frame }: Sighting): Value[] {
+function afterWrites(
+  initial: Value[],
+  writes: readonly ts.Node[],
+  { keeper, use, frame }: Pick<Sighting, "keeper" | "use" | "frame">,
+): Value[] {
   let values = initial;
   for (const write of writes) {
     const tests = testsOfWrite(write, use, keeper);

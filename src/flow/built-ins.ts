@@ -25,13 +25,12 @@ export const FUNCTIONS = new Map<string, (...given: Operand[]) => Data>([
   ["RegExp", RegExp],
 ]);
 
-/** The methods of strings that give a string. */
-export const TEXT_METHODS = new Set(
+/** Of strings, lists and patterns. */
+export const METHODS = new Set(
   `toLowerCase toUpperCase toLocaleLowerCase trim trimStart trimEnd replace replaceAll slice substring substr at charAt
-  concat toString normalize`.split(/\s+/),
+  concat toString normalize includes startsWith endsWith indexOf lastIndexOf search match split test exec join pop
+  shift`.split(/\s+/),
 );
-const SEARCHES = "includes startsWith endsWith indexOf lastIndexOf search match split test exec join pop shift";
-export const METHODS = new Set([...TEXT_METHODS, ...SEARCHES.split(" ")]);
 
 /** Ids are short. The bounds keep a user's pattern from backtracking for long. */
 const MAX_SUBJECT = 128;

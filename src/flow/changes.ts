@@ -10,6 +10,7 @@ import {
   isAccess,
   isAssignment,
   isFunction,
+  isReturnValue,
   keyOf,
   operatorOf,
   unwrap,
@@ -103,6 +104,7 @@ class Search {
     const { parent } = node;
     const [access, call] = [accessOn(node), callTaking(node)];
     if (access) this.accessed(access, view);
+    else if (isReturnValue(node)) this.add({ kind: "returned", node, values: [], ...view });
     else if (call) this.passed(node as ts.Expression, call, view);
     else if (isAssignment(parent) && parent.right === node) this.stored(parent.left, view);
     else if (ts.isVariableDeclaration(parent) && parent.initializer === node) this.named(parent, view);

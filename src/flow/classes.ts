@@ -130,7 +130,11 @@ function usesFromOutside(owner: Class, key: string): ts.Node[] {
     .map(({ parent }) => parent)
     .filter(ts.isPropertyAccessExpression)
     .filter((use) => use.name.text === key && use.expression.kind !== ts.SyntaxKind.ThisKeyword)
-    .filter((use) => (assignedAt(use) ?? changesAt([use]).find(({ kind }) => kind !== "passed")) && isOfClass(use));
+    .filter(
+      (use) =>
+        (assignedAt(use) ?? changesAt([use]).find(({ kind }) => kind !== "passed" && kind !== "returned")) &&
+        isOfClass(use),
+    );
 }
 
 export function fieldValues(object: Value, key: string, read: ts.Node): Value[] {
@@ -149,7 +153,7 @@ export function fieldValues(object: Value, key: string, read: ts.Node): Value[] 
   const sighting = { keeper: owner, use: contains(owner, read) ? read : owner, frame: anywhere };
   const { type } = (member ?? {}) as Partial<ts.PropertyDeclaration>;
   return typedAs(values.length > 0 ? values : [unknownAt(read, anywhere)], type).map((it) =>
-    seenAt(it, sighting, changes),
+    seenAt(it, { ...sighting, changes, below: [] }),
   );
 }
 

@@ -1,11 +1,11 @@
 /** Look-ups in Maps, Sets and lists. */
 import { ts } from "../syntax/compiler.js";
-import { dottedName, enclosingFunction } from "../syntax/nodes.js";
+import { dottedName, enclosingFunction, loopAround } from "../syntax/nodes.js";
 import { elementsOf } from "./arrays.js";
 import { callbackResult } from "./calls.js";
 import { scalarsIn, scalarsOf, truthOfValues } from "./compute.js";
 import { evaluate } from "./evaluate.js";
-import { mutationsOf } from "./mutations.js";
+import { mutationsOf, plainChangesOf } from "./mutations.js";
 import { memberOf } from "./objects.js";
 import { lostAt, undefinedAt, unknownAt, unknownPart, type Frame, type Value } from "./values.js";
 
@@ -35,7 +35,7 @@ export function entriesOf(map: Value): MapEntry[] {
     return [{ key: values, values, node, certain: false }];
   };
   if (!isCollection(map, "Map")) return hidden(map, map.node);
-  const changes = mutationsOf(map).filter(({ kind, path }) => path.length === 0 && kind !== "lost");
+  const changes = mutationsOf(map).filter(({ kind }) => kind !== "lost");
   const keepsRows = changes.every(({ kind }) => kind === "entry");
   const lists = givenTo(map).flatMap((given) => evaluate(given, map.frame));
   const initial = lists.flatMap(elementsOf).flatMap(({ values, certain }) =>
@@ -54,9 +54,10 @@ export function entriesOf(map: Value): MapEntry[] {
   return [...initial, ...added];
 }
 
-/** A cache or a store of sessions holds run-time data, which changes wherever it is taken out. */
-function isStore({ node, mutations }: Value): boolean {
-  return mutations.some((it) => it.kind === "entry" && enclosingFunction(it.node) !== enclosingFunction(node));
+/** A cache, a history or a store of sessions holds run-time data, which changes wherever it is taken out. */
+export function isStore(collection: Value): boolean {
+  const home = enclosingFunction(collection.node);
+  return plainChangesOf(collection).some(({ node }) => enclosingFunction(node) !== home || (home && loopAround(node)));
 }
 
 /** What `get(key)` gives; undefined unless it is called on Maps. */
@@ -77,7 +78,11 @@ export function valuesInMaps(maps: Value[], key: ts.Expression, frame: Frame): V
 
 /** What `find` gives; undefined unless it is called on lists that are written in the code. */
 export function foundIn(lists: Value[], call: ts.CallExpression, frame: Frame): Value[] | undefined {
-  if (lists.length === 0 || !lists.every(({ kind, node }) => kind === "array" && ts.isArrayLiteralExpression(node) && node.elements.length > 0)) return undefined;
+  if (
+    lists.length === 0 ||
+    !lists.every(({ kind, node }) => kind === "array" && ts.isArrayLiteralExpression(node) && node.elements.length > 0)
+  )
+    return undefined;
   return lists.flatMap((list) => {
     const found: Value[] = [];
     for (const { values, certain } of elementsOf(list)) {

@@ -3,6 +3,7 @@ import { ts } from "../syntax/compiler.js";
 import { isCall, unwrap } from "../syntax/nodes.js";
 import { BUDGETS, step, within } from "./budget.js";
 import { evaluate } from "./evaluate.js";
+import { plainChangesOf } from "./mutations.js";
 import { equalityOf, isOperation, memberOfOutcome, operate } from "./operations.js";
 import { agreed, isData, isScalar, not, truthOfOutcome, type Outcome, type Truth } from "./outcomes.js";
 import { underPin } from "./pin.js";
@@ -82,9 +83,8 @@ export function outcomesOfValue(value: Value): Outcome[] {
   const { node, frame } = value;
   if (value.kind === "unknown" && (value.gap || value.items)) return [value];
   const part = value.kind === "unknown" ? value.part : undefined;
-  const isReordered = value.mutations.some(({ kind }) => kind === "other" || kind === "append" || kind === "set");
   const isDerived = (isOpaque(value) || value.kind === "text" || value.kind === "array") && isOperation(node);
-  if (isReordered || !(part || isDerived)) return [value];
+  if (!(part || isDerived) || plainChangesOf(value).length > 0) return [value];
   const derive = (): Outcome[] =>
     (part ? memberOfOutcome(outcomesOfValue(part.of), part.key) : operate(node, frame)) ?? [value];
   return asked(frame, () => step(derive)) ?? [value];

@@ -2,9 +2,7 @@ import { ts } from "../syntax/compiler.js";
 import { measured } from "./budget.js";
 import { areEqual, truthOf, type Truth } from "./compute.js";
 import { endsLoop } from "./exits.js";
-import { declarationOf } from "../syntax/scope.js";
 import {
-  asMethodCall,
   contains,
   enclosingFunction,
   exitOf,
@@ -12,7 +10,6 @@ import {
   loopAround,
   operatorOf,
   siblingsOf,
-  unwrap,
 } from "../syntax/nodes.js";
 import { under, type Condition, type Frame, type Value } from "./values.js";
 
@@ -49,37 +46,6 @@ function truthOfTest({ test, equals, clause }: Test, frame: Frame): Truth {
   const [truth, complete] = measured(() => (equals ? areEqual(test, equals, frame) : truthOf(test, frame)));
   if (complete) frame.truths.set(key, truth);
   return truth;
-}
-
-/** The string that `x.includes("…")`, `x.startsWith("…")`, `x.match(/…/)` or `/…/.test(x)` looks at. */
-export function subjectOfStringTest(node: ts.Node): ts.Expression | undefined {
-  const method = asMethodCall(node);
-  const [argument] = method?.call.arguments ?? [];
-  if (!method || !argument || runStringTest(node, "") === undefined) return undefined;
-  return method.name === "test" ? argument : method.receiver;
-}
-
-/** What such a test gives for `subject`; undefined if it is none, or if its pattern is not written out. */
-export function runStringTest(node: ts.Node, subject: string): Truth {
-  const method = asMethodCall(node);
-  const written = method?.name === "test" ? unwrap(method.receiver) : method?.call.arguments[0];
-  const target = written && ts.isIdentifier(written) ? declarationOf(written) : undefined;
-  const isConstant = target && ts.isVariableDeclaration(target) && target.parent.flags & ts.NodeFlags.Const;
-  const pattern = isConstant ? target.initializer : written;
-  if (!method || !pattern) return undefined;
-  const { name } = method;
-  if (ts.isStringLiteralLike(pattern) && (name === "includes" || name === "startsWith" || name === "endsWith")) {
-    return subject[name](pattern.text);
-  }
-  if (!ts.isRegularExpressionLiteral(pattern) || (name !== "test" && name !== "match")) return undefined;
-  const end = pattern.text.lastIndexOf("/");
-  // Ids are short. The bound keeps a user's pattern from backtracking for long on any other string.
-  if (subject.length > 64) return undefined;
-  try {
-    return new RegExp(pattern.text.slice(1, end), pattern.text.slice(end + 1)).test(subject);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The tests that decide whether `node` runs, leaving out those that `use` stands under too. */

@@ -50,7 +50,7 @@ export function endingsOf(list: Value, open: readonly Value[] = []): Ending[] {
     return sure([valueAt(list.node, list.frame, { kind: "unknown", gap: { kind: "limit", at: list.node } })]);
   const reader = new EndReader([...open, list]);
   const changes = mutationsOf(list).flatMap((mutation) => {
-    const when = mutation.path.length === 0 && /^(append|other|lost)$/.test(mutation.kind) && conditionsOf(mutation);
+    const when = /^(append|other|lost)$/.test(mutation.kind) && conditionsOf(mutation);
     return when ? { ...mutation, when } : [];
   });
   const pushes = changes.filter(({ kind }) => kind === "append");

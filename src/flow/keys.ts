@@ -44,9 +44,7 @@ function keysOf(object: Value, nesting = 0): string[] | undefined {
     if (change !== "set" || path.length !== 1) return [];
     return (name && scalarsOf(name, at)?.map(String)) ?? [...path];
   };
-  const added = mutationsOf(object).flatMap((it) =>
-    it.path.length <= 1 && it.kind !== "passed" && conditionsOf(it) ? addedBy(it) : [],
-  );
+  const added = mutationsOf(object).flatMap((it) => (conditionsOf(it) ? addedBy(it) : []));
   const keys = [...own, ...added];
   return keys.every((key) => key !== undefined) ? keys : undefined;
 }

@@ -3,7 +3,7 @@ import type { ts } from "../syntax/compiler.js";
 import type { MethodCall } from "../syntax/nodes.js";
 import { elementsOf, type Element } from "./arrays.js";
 import { callbackResult } from "./calls.js";
-import { entriesOf, isCollection } from "./collections.js";
+import { entriesOf, isCollection, isStore } from "./collections.js";
 import { outcomesOf, outcomesOfValue, scalarsOf, truthOfValues } from "./compute.js";
 import { evaluate } from "./evaluate.js";
 import { memberOf } from "./objects.js";
@@ -29,6 +29,7 @@ export function membershipOf({ call, receiver, name }: MethodCall, frame: Frame)
 }
 
 function itemsOf(list: Value): Element[] | undefined {
+  if (isStore(list)) return undefined;
   const isListed = list.kind === "array" || isCollection(list, "Set");
   const keys = (): Element[] => entriesOf(list).map(({ key, certain }) => ({ values: key, certain }));
   const items = isListed ? elementsOf(list) : isCollection(list, "Map") && keys();

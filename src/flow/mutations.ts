@@ -1,114 +1,106 @@
 /** The changes that an object has been through where it is read: by name, in helpers and in other files. */
-import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { contains, dottedName, enclosingFunction, loopAround, wrapped, type CallNode } from "../syntax/nodes.js";
-import { parametersOf } from "./bindings.js";
-import { functionsIn, surestCalleesOf } from "./calls.js";
-import { changesThrough } from "./changes.js";
+import { contains, enclosingFunction, loopAround, wrapped } from "../syntax/nodes.js";
+import { isAskingForCallee, noteShortcut } from "./budget.js";
 import { settle, testsOfWrite, testsToReach, UNDECIDED, type Test } from "./conditions.js";
-import {
-  enter,
-  frameOf,
-  gapsOf,
-  lostAt,
-  type Change,
-  type Condition,
-  type Frame,
-  type Mutation,
-  type Site,
-  type Value,
-} from "./values.js";
+import { madeByCall, madeByCallers, type Made } from "./helpers.js";
+import type { Change, Condition, Keys, Mutation, Sighting, Site, Value } from "./values.js";
 
-/** Past this many helpers within one another, an object counts as lost. */
-const MAX_HELPERS = 10;
-
-/** A read of a variable or field, through which an object is seen. */
-export interface Sighting {
-  /** The declaration. Outside a function or loop, it keeps what one run or turn did for the next. */
-  keeper: ts.Node;
-  use: ts.Node;
-  frame: Frame;
-}
+/** An object that goes through more calls than this under one name counts as lost. */
+const MAX_HANDOVERS = 1000;
 
 export function canChange({ kind }: Value): boolean {
   return kind === "object" || kind === "array" || kind === "unknown" || kind === "instance";
 }
 
-/** The value as it is at a later read, and with the changes that are made under that name. */
-export function seenAt(value: Value, { keeper, use, frame }: Sighting, changes: readonly Change[]): Value {
-  if (!canChange(value)) return value;
-  const earlier = readLater(value.mutations, [use]);
-  const known = new Set(earlier.filter((it) => it.frame === frame).map(({ node }) => node));
-  const added = changes
-    .filter(({ node }) => !known.has(node))
-    .map((change) => ({ ...change, keeper, use, frame, via: [] }));
-  return { ...value, reads: [...value.reads, use], mutations: added.length > 0 ? [...earlier, ...added] : earlier };
+export function seenAt(value: Value, sighting: Sighting): Value {
+  return canChange(value) ? { ...value, sightings: [...value.sightings, sighting] } : value;
+}
+
+/** Members of `whole`, which change with it; with no key, its elements. */
+export function asPartsOf(whole: Value, key: string | undefined, parts: Value[]): Value[] {
+  if (whole.sightings.length === 0 || !parts.some(canChange)) return parts;
+  const outer = whole.sightings.map((it) => ({ ...it, below: [...it.below, key] }));
+  return parts.map((part) => (canChange(part) ? { ...part, sightings: [...part.sightings, ...outer] } : part));
+}
+
+/** The changes that are made to the value under one of its own names, wherever and whenever. */
+export function plainChangesOf({ sightings }: Value): Change[] {
+  return sightings.flatMap(({ changes, below }) => changes.filter((it) => !isHandover(it) && isOwn(it, below)));
+}
+
+function isHandover({ kind }: Change): boolean {
+  return kind === "passed" || kind === "returned";
+}
+
+function leadsTo(path: Keys, goal: Keys): boolean {
+  return path.length <= goal.length && path.every((key, index) => (key ?? goal[index]) === (goal[index] ?? key));
+}
+
+/** Whether it changes the keys or elements of the part at `below`, and not something above or inside that. */
+function isOwn({ kind, path }: Change, below: Keys): boolean {
+  const ownKeys = kind === "set" || kind === "delete" ? 1 : 0;
+  return path.length === below.length + ownKeys && leadsTo(below, path);
+}
+
+/**
+ * The changes to the value's own keys or elements, in order. Looking into helpers asks for callees, so a question for
+ * a callee does not do that unless it `insists`: it would go on to the whole program.
+ */
+export function mutationsOf(value: Value, insists = false): Mutation[] {
+  const mutations: Mutation[] = [];
+  const entersHelpers = insists || !isAskingForCallee();
+  for (const sighting of value.sightings) {
+    const { changes, below, keeper, frame } = sighting;
+    const relevant = changes.filter((it) => (isHandover(it) ? leadsTo(it.path, below) : isOwn(it, below)));
+    if (relevant.length === 0) continue;
+    const reader = { value, keeper, use: lastRead(sighting, value.sightings), entersHelpers, handovers: 0 };
+    const earlier = new Map(mutations.map((it) => [it.node, it.frame]));
+    const made = relevant.flatMap((change) => ownMutations({ ...change, frame, via: [] }, below, reader));
+    mutations.push(...made.filter(({ node, frame: at }) => earlier.get(node) !== at));
+  }
+  return mutations;
 }
 
 /** A second name or a container holds the object itself, so it shows what is changed until it is read. */
-export function readLater(mutations: readonly Mutation[], reads: readonly ts.Node[]): readonly Mutation[] {
-  if (mutations.length === 0 || reads.length === 0) return mutations;
-  return mutations.map((mutation) => {
-    const scope = enclosingFunction(mutation.use) ?? mutation.use.getSourceFile();
-    const use = reads.findLast((read) => read.pos > mutation.use.pos && contains(scope, read));
-    return use ? { ...mutation, use } : mutation;
-  });
+function lastRead({ use }: Sighting, all: readonly Sighting[]): ts.Node {
+  const scope = enclosingFunction(use) ?? use.getSourceFile();
+  return all.findLast((it) => it.use.pos > use.pos && contains(scope, it.use))?.use ?? use;
 }
 
-/** The changes to the value, with those that helpers make in place of the calls that hand it to them. */
-export function mutationsOf(value: Value): readonly Mutation[] {
-  const isHandedOn = ({ kind, path }: Mutation): boolean => kind === "passed" && path.length === 0;
-  if (!value.mutations.some(isHandedOn)) return value.mutations;
-  return value.mutations.flatMap((mutation) => {
-    if (!isHandedOn(mutation)) return mutation;
-    const { node, use, keeper, via, maybe } = mutation;
-    // Any member of run-time data is unknown already, and such data is handed to most of an application.
-    if (value.kind === "unknown" && !ts.isExpressionStatement(wrapped(node).parent)) return [];
-    if (!testsOfWrite(via[0]?.node ?? node, use, keeper)) return [];
-    const isOnTheWay = contains(via[0]?.node ?? node, use);
-    return madeByCall(mutation, via.length)
-      .filter(({ kind }) => !(isOnTheWay && kind === "lost"))
-      .map((it) => ({ ...it, use, keeper, via: [...via, ...it.via], maybe: maybe || it.maybe }));
-  });
+interface Reader extends Pick<Mutation, "keeper" | "use"> {
+  value: Value;
+  entersHelpers: boolean;
+  handovers: number;
 }
 
-type Made = Omit<Mutation, "use" | "keeper">;
-const madeByFrame = new WeakMap<Frame, Map<ts.Node, Map<string, Made[]>>>();
-
-function madeByCall(passed: Made, depth: number): Made[] {
-  const {
-    frame,
-    values: [argument = passed.node],
-    inside = [],
-  } = passed;
-  const byArgument = remember(madeByFrame, frame, () => new Map<ts.Node, Map<string, Made[]>>());
-  const byKeys = remember(byArgument, argument, () => new Map<string, Made[]>());
-  return remember(byKeys, inside.join("\0"), () => {
-    byKeys.set(inside.join("\0"), []);
-    return madeByCallees(passed, depth);
-  });
+function ownMutations(made: Made, below: Keys, reader: Reader): Mutation[] {
+  const { use, keeper } = reader;
+  const { path, via } = made;
+  const shared = path.slice(0, below.length);
+  const maybe = made.maybe || shared.some((key, index) => key === undefined || below[index] === undefined);
+  if (!isHandover(made)) {
+    // The call that takes the object to its reader has been followed, whatever else it may run.
+    const isSpurious = made.kind === "lost" && contains(via[0]?.node ?? made.node, use);
+    return isOwn(made, below) && !isSpurious ? [{ ...made, path: path.slice(below.length), use, keeper, maybe }] : [];
+  }
+  if (!leadsTo(path, below) || !isWorthFollowing(made, reader)) return [];
+  if (++reader.handovers > MAX_HANDOVERS) {
+    return [{ ...made, kind: "lost", path: [], gap: { kind: "limit", at: made.node }, use, keeper }];
+  }
+  const further = made.kind === "passed" ? madeByCall(made) : madeByCallers(made, keeper);
+  return further.flatMap((it) =>
+    ownMutations({ ...it, via: [...via, ...it.via], maybe: maybe || it.maybe }, below.slice(path.length), reader),
+  );
 }
 
-function madeByCallees({ node, frame, values: [argument], inside = [] }: Made, depth: number): Made[] {
-  const call = node as CallNode;
-  const callees = depth < MAX_HELPERS ? surestCalleesOf(call, frame) : [lostAt(call, frame, "limit")];
-  const position = call.arguments?.indexOf(argument as ts.Expression) ?? 0;
-  const made = functionsIn(callees).flatMap(({ fn, closure }): Made[] => {
-    const parameters = parametersOf(fn);
-    const rest = parameters.slice(0, position + 1).find((it) => it.dotDotDotToken);
-    const parameter = rest ?? parameters[position];
-    if (!parameter || frameOf(fn, frame)?.entry?.call === call) return [];
-    const inner = enter(fn, call, frame, closure);
-    return changesThrough(parameter, rest ? [undefined, ...inside] : inside)
-      .map((change): Made => ({ ...change, frame: inner, via: [] }))
-      .flatMap((it) => (it.kind === "passed" && it.path.length === 0 ? madeByCall(it, depth + 1) : it))
-      .map((it) => ({ ...it, via: [{ node, frame }, ...it.via], maybe: it.maybe || callees.length > 1 }));
-  });
-  const [cause] = gapsOf(callees);
-  if (!cause) return made;
-  const gap =
-    cause.kind === "limit" ? { kind: "escapes" as const, at: call, detail: dottedName(call.expression) } : cause;
-  return [...made, { kind: "lost", node, path: [], values: [], frame, via: [], gap }];
+function isWorthFollowing({ kind, node, via }: Made, { value, use, keeper, entersHelpers }: Reader): boolean {
+  // Any member of run-time data is unknown already, and such data is handed to most of an application.
+  if (value.kind === "unknown" && !ts.isExpressionStatement(wrapped(node).parent)) return false;
+  if (kind === "returned" && (via.length > 0 || value.kind === "instance")) return false;
+  if (kind === "passed" && !testsOfWrite(via[0]?.node ?? node, use, keeper)) return false;
+  if (!entersHelpers) noteShortcut();
+  return entersHelpers;
 }
 
 /** The calls that lead to a change, and the change itself. */
@@ -130,23 +122,4 @@ export function conditionsOf(mutation: Mutation): Condition[] | undefined {
   if (!outside) return undefined;
   const inside = inner.map((site) => settle(testsInHelper(site), site.frame));
   return inside.every((when) => when !== undefined) ? [...outside, ...inside.flat()] : undefined;
-}
-
-/** The changes that reach into one member; with no key, into any element. */
-export function mutationsBelow(mutations: readonly Mutation[], key: string | undefined): Mutation[] {
-  return mutations.flatMap((mutation) => {
-    const { kind, path, maybe } = mutation;
-    if (kind === "lost" && path.length === 0) return mutation;
-    const ownKeys = kind === "set" || kind === "delete" ? 1 : 0;
-    if (path.length <= ownKeys || (key !== undefined && (path[0] ?? key) !== key)) return [];
-    return { ...mutation, path: path.slice(1), maybe: maybe || key === undefined || path[0] === undefined };
-  });
-}
-
-/** A member or element of `whole`, with the changes that were made to it there. */
-export function asPartOf(whole: Value, part: Value, mutations: readonly Mutation[]): Value {
-  if (!canChange(part)) return part;
-  const own = readLater(part.mutations, whole.reads);
-  const added = mutations.filter(({ node, frame }) => !own.some((it) => it.node === node && it.frame === frame));
-  return { ...part, reads: [...part.reads, ...whole.reads], mutations: [...own, ...added] };
 }

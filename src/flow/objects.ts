@@ -4,13 +4,13 @@ import { memberOfTarget } from "../syntax/modules.js";
 import { elementAt, elementsOf } from "./arrays.js";
 import { bearsOn, changedBy } from "./assigned.js";
 import { valuesOfTarget } from "./bindings.js";
-import { BUDGETS, isAsking, isAskingForCallee, noteShortcut, spend, within } from "./budget.js";
+import { BUDGETS, isAsking, isAskingForCallee, spend, within } from "./budget.js";
 import { fieldValues } from "./classes.js";
 import { evaluate } from "./evaluate.js";
 import { topmost, writtenMember } from "./layers.js";
-import { asPartOf, mutationsBelow, mutationsOf } from "./mutations.js";
+import { asPartsOf, mutationsOf } from "./mutations.js";
 import { defaultInSchema } from "./settings.js";
-import { isNullish, lostAt, under, undefinedAt, unknownPart, valueAt, type Mutation, type Value } from "./values.js";
+import { isNullish, lostAt, under, undefinedAt, unknownPart, valueAt, type Value } from "./values.js";
 
 export function membersOf(objects: readonly Value[], ...keys: readonly string[]): Value[] {
   return keys.reduce((values, key) => values.flatMap((object) => memberOf(object, key)), [...objects]);
@@ -24,28 +24,17 @@ export function memberOf(object: Value, key: string, read: ts.Node = object.node
       () => memberOf(object, key, read),
       () => [lostAt(read, object.frame, "limit")],
     );
-  const mutations = isAskingForCallee() ? changesToCallee(object, key, read) : mutationsOf(object);
-  spend(1 + (mutations.length >> 3));
-  const changes = mutations.filter((it) => bearsOn(it, key)).map((mutation) => () => changedBy(mutation, key));
-  const inner = mutationsBelow(mutations, key);
+  spend(1);
+  const changed = (insists: boolean): Value[] => {
+    const changes = mutationsOf(object, insists).filter((it) => bearsOn(it, key));
+    return topmost([() => ownMember(object, key, read), ...changes.map((it) => () => changedBy(it, key))]);
+  };
+  const first = changed(false);
+  // A function that an object is made without may be put there by a helper.
+  const isWanting = isAskingForCallee() && object.kind === "object" && first.every(isNullish);
   const fallback = object.kind === "external" ? defaultInSchema(object.node, key) : undefined;
-  const values = [
-    ...topmost([() => ownMember(object, key, read), ...changes]),
-    ...(fallback ? evaluate(fallback, object.frame) : []),
-  ];
-  return under(
-    object.when,
-    values.map((value) => asPartOf(object, value, inner)),
-  );
-}
-
-/** Looking into each helper that an object is handed to asks for callees in turn, and so for the whole program. */
-function changesToCallee(object: Value, key: string, read: ts.Node): readonly Mutation[] {
-  const own = object.mutations.filter(({ kind, path }) => kind !== "passed" || path.length > 0);
-  if (own.length === object.mutations.length) return own;
-  if (object.kind === "object" && ownMember(object, key, read).every(isNullish)) return mutationsOf(object);
-  noteShortcut();
-  return own;
+  const values = [...(isWanting ? changed(true) : first), ...(fallback ? evaluate(fallback, object.frame) : [])];
+  return under(object.when, asPartsOf(object, key, values));
 }
 
 function ownMember(object: Value, key: string, read: ts.Node): Value[] {

@@ -12,7 +12,7 @@ import {
   type MethodCall,
 } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
-import { elementsOf } from "./arrays.js";
+import { plainChangesOf } from "./mutations.js";
 import { FUNCTIONS, METHODS, OPERATORS, regExpOf, runMethod } from "./built-ins.js";
 import { outcomesOf } from "./compute.js";
 import { hasKey, MEMBERSHIP_TESTS, membershipOf } from "./membership.js";
@@ -200,5 +200,7 @@ export function memberOfOutcome(outcomes: readonly Outcome[], key: string | unde
 
 /** Only a lower bound is trusted, as a list that looks empty is mostly there to be filled. */
 function lengthOf(list: Value): Outcome[] | undefined {
-  return elementsOf(list).some(({ certain }) => certain) ? [{ ...list, kind: "unknown", truth: true }] : undefined;
+  const { node } = list;
+  const isFilled = ts.isArrayLiteralExpression(node) && !node.elements.every(ts.isSpreadElement);
+  return isFilled && plainChangesOf(list).length === 0 ? [{ ...list, kind: "unknown", truth: true }] : undefined;
 }

@@ -1,9 +1,9 @@
 /** Whether an expression can be written again somewhere else and mean the same. */
 import { ts } from "../syntax/compiler.js";
 import { writesTo } from "./variables.js";
-import { subjectOfStringTest } from "./conditions.js";
 import { declarationOf, isReference, lookUp, ownerOfThis } from "../syntax/scope.js";
 import {
+  asMethodCall,
   contains,
   descendants,
   dottedName,
@@ -13,8 +13,14 @@ import {
   isIncrement,
 } from "../syntax/nodes.js";
 
+const SEARCHES = /^(includes|startsWith|endsWith|match|test)$/;
+
+function isHarmless(call: ts.CallExpression): boolean {
+  return SEARCHES.test(asMethodCall(call)?.name ?? "") || dottedName(call.expression) === "Array.isArray";
+}
+
 function hasEffect(node: ts.Node): node is ts.Node {
-  if (ts.isCallExpression(node)) return !subjectOfStringTest(node) && dottedName(node.expression) !== "Array.isArray";
+  if (ts.isCallExpression(node)) return !isHarmless(node);
   return (
     isIncrement(node) ||
     isAssignment(node) ||

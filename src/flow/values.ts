@@ -112,13 +112,13 @@ export type Keys = readonly (string | undefined)[];
 /** Code that changes an object or array after its creation, `path` keys below it. */
 export interface Change {
   /** `entry` is the `set` of a Map. `passed` hands it to a function, and `lost` to one that cannot be followed. */
-  kind: "set" | "delete" | "append" | "prepend" | "merge" | "entry" | "other" | "passed" | "lost";
+  kind: "set" | "delete" | "append" | "prepend" | "merge" | "entry" | "other" | "passed" | "returned" | "lost";
   node: ts.Node;
   path: Keys;
   values: readonly ts.Expression[];
   /** The last key, where it is computed. */
   name?: ts.Expression;
-  /** For `passed`: how far down in the argument it is. */
+  /** For `passed` and `returned`: how far down it is in what is handed over. */
   inside?: Keys;
   gap?: Gap;
 }
@@ -140,6 +140,18 @@ export interface Mutation extends Change, Site {
   maybe?: boolean;
 }
 
+/** A read of a variable or field, through which an object is seen. */
+export interface Sighting {
+  /** The declaration. Outside a function or loop, it keeps what one run or turn did for the next. */
+  keeper: ts.Node;
+  use: ts.Node;
+  frame: Frame;
+  /** What is done to the variable's object anywhere. */
+  changes: readonly Change[];
+  /** How far down in that object the value is. */
+  below: Keys;
+}
+
 interface Origin {
   /** Where the value is written. */
   node: ts.Node;
@@ -147,10 +159,8 @@ interface Origin {
   /** From the place that was asked about back to `node`. */
   slots: readonly Slot[];
   when: readonly Condition[];
-  /** Read these with `mutationsOf`, which looks into helpers. */
-  mutations: readonly Mutation[];
-  /** The references that it, or what it is a part of, was read through. */
-  reads: readonly ts.Node[];
+  /** The names that it was read through, first to last. `mutationsOf` tells what was done to it under them. */
+  sightings: readonly Sighting[];
 }
 
 export interface Element {
@@ -196,7 +206,7 @@ export type Value = Origin & Contents;
 const NONE: readonly never[] = [];
 
 export function valueAt(node: ts.Node, frame: Frame, contents: Contents): Value {
-  return { node, frame, slots: NONE, when: NONE, mutations: NONE, reads: NONE, ...contents };
+  return { node, frame, slots: NONE, when: NONE, sightings: NONE, ...contents };
 }
 
 export function unknownAt(node: ts.Node, frame: Frame, type?: Type): Value {

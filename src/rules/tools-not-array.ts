@@ -1,4 +1,5 @@
 import type { Rule } from "./rule.js";
+import { plainChangesOf } from "../flow/mutations.js";
 import { elementsOf } from "../flow/arrays.js";
 import { callsOf, follow } from "../flow/flow.js";
 import { membersOf } from "../flow/objects.js";
@@ -60,7 +61,7 @@ function alwaysChooses(request: Request): boolean {
 
 /** A registry starts empty and is filled elsewhere, so every use of the array counts. */
 function staysEmpty(list: Value): boolean {
-  if (list.kind !== "array" || list.mutations.length > 0 || elementsOf(list).length > 0) return false;
+  if (list.kind !== "array" || plainChangesOf(list).length > 0 || elementsOf(list).length > 0) return false;
   const { holders, escapes } = follow([list]);
   const grows = ["push", "unshift", "splice"].some((method) => callsOf(holders, method).length > 0);
   return !grows && !escapes.some(({ path }) => path.length === 0);

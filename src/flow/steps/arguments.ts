@@ -49,7 +49,8 @@ function passedAt(walk: Walk, call: CallNode, position: number, path: Path, orLa
     walk.escape();
     return walk.lose([{ kind: "limit", at: call }]);
   }
-  const callees = path.length > 1 || (path.length > 0 && walk.reach.wrappers) ? calleesOf(call, frame) : surestCalleesOf(call, frame);
+  const callees =
+    path.length > 1 || (path.length > 0 && walk.reach.wrappers) ? calleesOf(call, frame) : surestCalleesOf(call, frame);
   const own = functionsIn(callees);
   walk.lose(gapsOf(callees).slice(0, 1));
   if (own.length === 0) walk.escape();

@@ -50,8 +50,7 @@ export function outOfExpression(walk: Walk, node: ts.Expression): void {
   if (ts.isConditionalExpression(parent)) return parent.condition === node ? undefined : walk.to(parent);
   if (isReturnValue(node)) return returned(walk, node, path);
   if (ts.isYieldExpression(parent)) return returned(walk, node, parent.asteriskToken ? path : [ANY_KEY, ...path]);
-  if (ts.isTemplateSpan(parent))
-    return ts.isTaggedTemplateExpression(parent.parent.parent) ? walk.escape() : undefined;
+  if (ts.isTemplateSpan(parent)) return ts.isTaggedTemplateExpression(parent.parent.parent) ? walk.escape() : undefined;
   if (ENDS.has(parent.kind) || intoContainer(walk, node) || intoName(walk, node)) return;
   if (ts.isJsxExpression(parent) || ts.isJsxSpreadAttribute(parent) || ts.isJsxAttribute(parent))
     return intoProps(walk, parent);
