@@ -191,3 +191,35 @@ test("an advisor moves with its executor, and an old computer tool holds", async
   const { reasons } = await migrated(call(`{ type: "computer_20250124", name: "computer" }`));
   expect(reasons).toEqual([expect.stringContaining("computer_20250124")]);
 });
+
+describe("what keeps a setting from the new model stays shut", () => {
+  const request = (settings: string): string =>
+    `const MODEL: string = "claude-sonnet-4-6";
+new Anthropic().messages.create({ model: MODEL, max_tokens: 8000, ...${settings}, messages: [] });\n`;
+
+  test.each([
+    [`const WARM = { temperature: 1.0, top_k: 3 };`, `(MODEL.includes("sonnet-4") ? WARM : {})`],
+    [`const WARM = ["claude-sonnet-4-6"];`, `(WARM.includes(MODEL) && { top_k: 3 })`],
+    [
+      `function of(id: string) {\n  switch (id) {\n    case "claude-sonnet-4-6":\n      return { top_k: 3 };\n  }\n}`,
+      "of(MODEL)",
+    ],
+  ])("%s", async (code, settings) => {
+    const { text } = await migrated(`${code}\n${request(settings)}`);
+    expect(text.match(/sonnet-5-5/g)).toHaveLength(1);
+  });
+
+  test.each([
+    [`const WARM = { "claude-sonnet-4-6": true };`, "(WARM[MODEL] && { top_k: 3 })"],
+    [`const WARM = { "claude-sonnet-4-6": { top_k: 3 } };`, "WARM[MODEL]"],
+  ])("%s holds", async (code, settings) => {
+    const { requests } = await migrated(`${code}\n${request(settings)}`);
+    expect(requests.at(-1)).toMatchObject({ state: "held", to: "claude-sonnet-4-6" });
+  });
+});
+
+test("the new model's entry names its fallback as the run leaves it", async () => {
+  const { text } = await migrated(`const NEXT = {\n  "claude-opus-4-6": "claude-sonnet-4-6",\n};
+const run = (id: string): Promise<unknown> => ask(id).catch(() => run(NEXT[id]));\nrun("claude-opus-4-6");\n`);
+  expect(text).toContain(`"claude-opus-5-5": "claude-sonnet-5-5",`);
+});

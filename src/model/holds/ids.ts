@@ -41,6 +41,13 @@ export const ID_HOLDS = {
     step: ({ to }) => `Make this condition name ${to}`,
     nextRun: "rerun",
   }),
+  "gate-opens": wording({
+    rule: "model",
+    why: ({ from, to }: Ids) => `This also decides which settings are sent, and those for ${from} are a 400 on ${to}.`,
+    step: ({ to }) => `Name ${to} here, with the settings that it accepts`,
+    nextRun: "rerun",
+    firm: true,
+  }),
   "ids-merge": wording({
     rule: "model",
     why: ({ from, to, other }: Ids & { other: string }) =>

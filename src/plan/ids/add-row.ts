@@ -3,25 +3,28 @@ import type { Model } from "../../claude/models.js";
 import { shortName } from "../../claude/models.js";
 import { modelMeantBy, modelsNamedIn, retell } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
+import type { Note } from "../../dialects/note.js";
 import { stringCode } from "../../edits/code.js";
 import { replace, type Edit } from "../../edits/edit.js";
-import { remember } from "../../model/remember.js";
+import { anywhereAt } from "../../flow/anywhere.js";
+import { follow } from "../../flow/flow.js";
 import type { Splice } from "../../model/result.js";
-import { decisionOf } from "../../requests/ids/deciders.js";
+import { decisionOf, decisionOfBranches } from "../../requests/ids/deciders.js";
 import { positionsRead } from "../../requests/ids/lists.js";
 import type { Move, Texts } from "../../requests/ids/move.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { keysBeside, rowAround, textOfKey, type Row } from "../../requests/ids/rows.js";
 import { ts } from "../../syntax/compiler.js";
-import { descendants, exitOf, keyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import { descendants, exitOf, isAccess, keyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
-import { fixed, following, type Following } from "./following.js";
+import { finalIdOf, fixed, following, joined, type Following } from "./following.js";
 import { insertAbove, insertItem, insertRow, type Side } from "./insert-row.js";
 import { retellCode, spliceOf, textWith } from "./row-text.js";
 
 /** What the entry is to be found by, and how the other ids in it are spelled. */
 export interface NewRow extends Move {
   newId: (id: string) => string;
+  board: Board;
 }
 
 const SETTING_FIELD = /temp|sampl|think|reason|top_?[pk]|choice|forc|effort|budget|prefill/i;
@@ -31,12 +34,10 @@ const LABEL_FIELD = /^(label|name|title|text|display_?name)$/i;
 const OUTDATED = /^(is_?)?(deprecated|legacy|retired)$/i;
 const PREFERRED = /^(is_?)?(default|recommended|latest|selected)$/i;
 
-const additions = new WeakMap<ts.Node, Map<string, Following>>();
-
 /** `texts` are the keys, where they are not the ids themselves. */
-export function newRowFor({ options }: Board, move: Move, texts: Texts = move): NewRow {
-  const newId = (id: string): string => (id === move.from ? move.to : newIdFor(id, move.goal, options));
-  return { ...move, from: texts.from, to: texts.to, newId };
+export function newRowFor(board: Board, move: Move, texts: Texts = move): NewRow {
+  const newId = (id: string): string => (id === move.from ? move.to : newIdFor(id, move.goal, board.options));
+  return { ...move, from: texts.from, to: texts.to, newId, board };
 }
 
 function modelOfKey(key: ts.Node): Model | undefined {
@@ -143,7 +144,11 @@ function addCase(row: Row, move: NewRow): Following {
   if (unknown) return following({ holds: [holdOf("figure-not-published", row.key, { from, to, figure: unknown })] });
   const key = ts.isStringLiteralLike(row.key) ? stringCode(to, row.key) : retell(row.key.getText(), model, goal);
   const message = `Added a case for ${to}.`;
-  if (splices.length === 0) return fixed(row.key, message, [insertAbove(row.node, `case ${key}:`)]);
+  const decision = decisionOfBranches(clause.statements);
+  if (decision === "settings") return following();
+  if (decision === "both") return following({ holds: [holdOf("condition-flips", row.key, move)] });
+  if (splices.length === 0)
+    return { ...fixed(row.key, message, [insertAbove(row.node, `case ${key}:`)]), carried: [row.node] };
   if (!exitOf(clause.statements.at(-1))) return following({ holds: [holdOf("entry-missing", row.key, move)] });
   const head = { start: clause.getStart(), end: clause.statements.pos, text: `case ${key}:` };
   const group = row.siblings.slice(0, row.siblings.indexOf(row.node)) as ts.CaseOrDefaultClause[];
@@ -151,13 +156,44 @@ function addCase(row: Row, move: NewRow): Following {
   return fixed(row.key, message, [insertAbove(first, textWith(clause, [head, ...splices]))], { model: goal, figures });
 }
 
+/** A field that gives or picks a setting, and whose copy nothing would make valid on the new model. */
+function settingIn(entry: ts.Node, board: Board): ts.PropertyAssignment | undefined {
+  const isSent = ({ initializer }: ts.PropertyAssignment): boolean => board.usersOf(unwrap(initializer)).size > 0;
+  const picks = ({ initializer }: ts.PropertyAssignment): boolean =>
+    initializer.kind !== ts.SyntaxKind.FalseKeyword && decisionOf(initializer) !== "other";
+  // A request that names a sampling field loses that key, whatever the entry says.
+  const isDropped = (field: ts.PropertyAssignment): boolean => {
+    const { holders } = follow([{ node: field.initializer, frame: anywhereAt(field) }]);
+    return (
+      /^(temp|top)/i.test(keyOf(field) ?? "") && holders.some(({ node }) => isAccess(node) || ts.isBindingElement(node))
+    );
+  };
+  const lost = flagsIn(entry, LOST_ABILITY);
+  return descendants(entry, ts.isPropertyAssignment)
+    .filter((it) => it !== entry && !lost.includes(it) && SETTING_FIELD.test(keyOf(it) ?? ""))
+    .find((it) => (isSent(it) ? !isDropped(it) : picks(it)));
+}
+
+/** Other models that the entry names, such as its fallback, are copied as the run leaves them. */
+function otherIdSplices(entry: ts.Node, { board, model }: NewRow): Splice[] {
+  const others = descendants(entry, ts.isStringLiteralLike).filter(
+    ({ text }) => (modelMeantBy(text) ?? model) !== model,
+  );
+  return others.map((id) => ({ start: id.getStart() + 1, end: id.end - 1, text: finalIdOf(board, id) ?? id.text }));
+}
+
+function copiedDates(entry: ts.Node, { from, to }: Move): Note[] {
+  const dates = descendants(entry, ts.isStringLiteralLike).filter(({ text }) =>
+    /^(\w+ )?20\d\d([-/]\d\d){0,2}$/.test(text),
+  );
+  const message = `The entry for ${to} has the dates of ${from}, as its own are not known here. Correct them.`;
+  return dates.slice(0, 1).map((at) => ({ rule: "model", status: "review", at, message }));
+}
+
 function copyRow(row: Row, move: NewRow): Following {
-  const { from, to, model, goal } = move;
+  const { from, to, model, goal, board } = move;
   const { node, key } = row;
-  const lost = goal.sampling ? [] : flagsIn(node, LOST_ABILITY);
-  const setting = descendants(node, ts.isPropertyAssignment)
-    .filter((it) => it !== node && !lost.includes(it) && SETTING_FIELD.test(keyOf(it) ?? ""))
-    .find(({ initializer }) => initializer.kind !== ts.SyntaxKind.FalseKeyword && decisionOf(initializer) !== "other");
+  const setting = settingIn(node, board);
   if (setting)
     return following({ holds: [holdOf("entry-feeds-settings", key, { from, to, key: `\`${keyOf(setting)}\`` })] });
 
@@ -167,28 +203,32 @@ function copyRow(row: Row, move: NewRow): Following {
   const { splices, figures, unknown } = retellCode(node, { ...move, from: model, to: goal, renames }, isKey);
   if (unknown) return following({ holds: [holdOf("figure-not-published", key, { from, to, figure: unknown })] });
 
+  const lost = goal.sampling ? [] : flagsIn(node, LOST_ABILITY);
   const cleared = [...lost, ...flagsIn(node, OUTDATED)].map(({ initializer }) => spliceOf(initializer, "false"));
-  const code = textWith(node, [...splices, ...keySplice(row, to), ...cleared, ...labelSplices(node, goal)]);
+  const code = textWith(node, [
+    ...splices,
+    ...otherIdSplices(node, move),
+    ...keySplice(row, to),
+    ...cleared,
+    ...labelSplices(node, goal),
+  ]);
   const { anchor, side } = placeFor(row, move);
   const edits = [
     ...insertRow(anchor, code, side),
     ...parallelEdits(row, anchor, side, move),
     ...flagsIn(node, PREFERRED).map(({ initializer }) => replace(initializer, "false")),
   ];
-  return fixed(key, `Added an entry for ${to}; the one for ${from} stays.`, edits, { model: goal, figures });
+  const added = fixed(key, `Added an entry for ${to}; the one for ${from} stays.`, edits, { model: goal, figures });
+  return joined([added, following({ notes: copiedDates(node, move), carried: lost.length > 0 ? [] : [node] })]);
 }
 
 /** A table gains each new id once, whichever of several old ones asks first. */
 export function addRow(row: Row, move: NewRow): Following {
   if (hasEntry(row, move)) return following();
-  const byId = remember(
-    additions,
-    row.kind === "union" && row.siblings.length === 1 ? row.node : row.node.parent,
-    () => new Map<string, Following>(),
-  );
+  const table = row.siblings.length === 1 && row.kind === "union" ? row.node : row.node.parent;
   const receiver = row.kind === "statement" ? row.node.getText().split(/[([]/)[0] : "";
-  const asked = `${receiver} ${move.to}`;
-  const addition = byId.get(asked) ?? (row.kind === "case" ? addCase(row, move) : copyRow(row, move));
-  if (addition.holds.length === 0) byId.set(asked, addition);
+  const first = move.board.once(table, `entry ${receiver} ${move.to}`, (): { addition?: Following } => ({}));
+  const addition = first.addition ?? (row.kind === "case" ? addCase(row, move) : copyRow(row, move));
+  if (addition.holds.length === 0) first.addition = addition;
   return addition;
 }

@@ -1,4 +1,5 @@
 /** The entries that name the old id and are not known to be reached by it. */
+import { modelMeantBy, modelsNamedIn } from "../../claude/retell.js";
 import { holdOf, type Hold } from "../../dialects/hold.js";
 import { isTyped, rowsOf, wordsOfFamily } from "../../requests/ids/mentions.js";
 import type { Move } from "../../requests/ids/move.js";
@@ -36,8 +37,10 @@ export function unreadyReader(board: Board, at: ts.Node, { to, goal }: Move): Ho
 }
 
 /** An id that a request takes from one fixed place moves there, and its entry with it. */
-export function movesInPlace(board: Board, { node }: Row): boolean {
-  const isOwn = (literal: ts.Node): boolean =>
+export function movesInPlace(board: Board, { node, key }: Row): boolean {
+  const [model] = modelsNamedIn(textOfKey(key));
+  const isOwn = (literal: ts.StringLiteralLike): boolean =>
+    modelMeantBy(literal.text) === model &&
     [...board.usersOf(literal)].some(({ request }) => request.idValue?.node === literal && !request.isFromMenu);
   return descendants(node, ts.isStringLiteralLike).some(isOwn);
 }

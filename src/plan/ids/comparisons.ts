@@ -4,18 +4,11 @@ import { holdOf } from "../../dialects/hold.js";
 import { decisionOf } from "../../requests/ids/deciders.js";
 import { rowAround } from "../../requests/ids/rows.js";
 import type { Comparison, IdUses } from "../../requests/ids/uses.js";
-import { ts } from "../../syntax/compiler.js";
 import { contains, stringOf } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { NewRow } from "./add-row.js";
 import { addBranch, cover, namesGoal } from "./cover.js";
-import { following, joined, type Following } from "./following.js";
-
-/** What a literal says after the run. */
-function finalIdOf(board: Board, literal: ts.Node): string | undefined {
-  const user = [...board.usersOf(literal)].find(({ request }) => request.idValue?.node === literal);
-  return user?.finalId ?? stringOf(literal);
-}
+import { finalIdOf, following, joined, type Following } from "./following.js";
 
 /** Of two ids that the code tells apart and that have one target, the older stays. */
 function merges(board: Board, { rivals }: IdUses, move: NewRow): Following {

@@ -4,7 +4,6 @@ import { holdOf } from "../../dialects/hold.js";
 import { stringCode } from "../../edits/code.js";
 import { append, prepend, replace, type Edit } from "../../edits/edit.js";
 import { indentAt, startsLine, styleAt } from "../../edits/style.js";
-import { remember } from "../../model/remember.js";
 import { decisionOf } from "../../requests/ids/deciders.js";
 import { namesLaterModel, type Move } from "../../requests/ids/move.js";
 import { choiceBy, isPositive, wholeCondition, type IdTest } from "../../requests/ids/tests.js";
@@ -18,12 +17,11 @@ import {
   operatorOf,
   statementOf,
 } from "../../syntax/nodes.js";
+import { isChecked } from "../../syntax/source.js";
 import type { NewRow } from "./add-row.js";
 import { fixed, following, type Following } from "./following.js";
 import { breakBefore, insertAbove } from "./insert-row.js";
 import { retellCode, spliceOf, textWith } from "./row-text.js";
-
-const covers = new WeakMap<ts.Node, Map<string, Following>>();
 
 /** The part of the new id that names its model, from where a pattern for the old one would start. */
 export function partOfNewId(pattern: string, { from, to, goal }: Move): string {
@@ -70,7 +68,7 @@ export function addBranch(test: IdTest, move: NewRow): Following | undefined {
   const { splices, figures, unknown } = retellCode(branch, { ...move, from: model, to: goal }, isId);
   if (unknown) return following({ holds: [holdOf("figure-not-published", test.node, { from, to, figure: unknown })] });
   if (splices.length === 0) return undefined;
-  return once(choice, to, () => {
+  return move.board.once(choice, `branch for ${to}`, () => {
     const edit = branchEdit(choice, branch, newTest(test, move), textWith(branch, splices));
     return fixed(test.node, `Added a branch for ${to}.`, [edit], { model: goal, figures });
   });
@@ -91,14 +89,6 @@ function branchEdit(
   const standsAlone = !ts.isIfStatement(choice.parent) && exitOf(choice.thenStatement) && startsLine(choice);
   if (standsAlone) return insertAbove(choice, copy);
   return prepend(choice, `${copy}${ts.isBlock(branch) ? " " : styleAt(choice).eol + indentAt(choice)}else `);
-}
-
-function once(node: ts.Node, to: string, make: () => Following): Following {
-  return remember(
-    remember(covers, node, () => new Map<string, Following>()),
-    to,
-    make,
-  );
 }
 
 function isUsedAsTruth(node: ts.Node): boolean {
@@ -131,11 +121,14 @@ export function cover(test: IdTest, move: NewRow, isConstant: boolean): Followin
   const isUpgrade = namesLaterModel(choiceBy(test)?.branch ?? node, move.model);
   if (namesGoal(test, move) || (isUpgrade && !isConstant)) return following();
   const decision = decisionOf(node);
-  if (isConstant && test.kind === "equality" && decision !== "both") {
+  if (isConstant && test.kind === "equality" && (decision === "other" || isChecked(node))) {
     const branch = choiceBy(test)?.branch;
     const isPlain = !branch || addBranch(test, move) === undefined;
     if (decision === "other" && isPlain)
-      return fixed(node, `This test now names ${move.to}.`, [replace(pattern, stringCode(move.to, node))]);
+      return {
+        ...fixed(node, `This test now names ${move.to}.`, [replace(pattern, stringCode(move.to, node))]),
+        carried: [node],
+      };
     return following({ holds: [holdOf("condition-flips", node, move)] });
   }
   if (decision === "settings") return following();
@@ -144,8 +137,9 @@ export function cover(test: IdTest, move: NewRow, isConstant: boolean): Followin
   if (decision === "both" || givesMatch) return following({ holds: [holdOf("condition-flips", node, move)] });
   return (
     addBranch(test, move) ??
-    once(wholeCondition(node), move.to, () =>
-      fixed(node, `This condition now covers ${move.to} too.`, widened(test, move)),
-    )
+    move.board.once(wholeCondition(node), `covers ${move.to}`, () => ({
+      ...fixed(node, `This condition now covers ${move.to} too.`, widened(test, move)),
+      carried: [node],
+    }))
   );
 }

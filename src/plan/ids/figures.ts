@@ -79,7 +79,10 @@ function newLimit(amount: Amount, from: Model, to: Model): NewFigure | undefined
   const value = valueOf(amount);
   if (!before || !after || !LIMIT.test(amount.field || amount.context)) return undefined;
   const isOutput = value === before["output limit"] && value > NON_STREAMING_LIMIT && !/budget/i.test(amount.field);
-  if (!isOutput && value !== before["context window"]) return undefined;
+  // Many tables give 200,000 for every model.
+  const isWindow =
+    value === before["context window"] || (value === 200_000 && /context|window/i.test(amount.field || amount.context));
+  if (!isOutput && !isWindow) return undefined;
   const name = isOutput ? "output limit" : "context window";
   return { name, text: writtenLike(amount.text, after[name]) };
 }

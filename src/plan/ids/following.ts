@@ -1,9 +1,11 @@
-import { PRICES_AS_OF, PRICES_SOURCE, priceCaveat } from "../../claude/prices.js";
 import type { Model } from "../../claude/models.js";
+import { PRICES_AS_OF, PRICES_SOURCE, priceCaveat } from "../../claude/prices.js";
 import type { Hold } from "../../dialects/hold.js";
 import type { Note } from "../../dialects/note.js";
 import type { Edit } from "../../edits/edit.js";
 import type { ts } from "../../syntax/compiler.js";
+import { stringOf } from "../../syntax/nodes.js";
+import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import type { NewFigure } from "./figures.js";
 
@@ -13,10 +15,12 @@ export interface Following {
   figures: Job["figures"];
   notes: Note[];
   holds: Hold[];
+  /** The entries and tests that now treat the new id as they do the old. */
+  carried: ts.Node[];
 }
 
 export function following(parts: Partial<Following> = {}): Following {
-  return { edits: [], figures: [], notes: [], holds: [], ...parts };
+  return { edits: [], figures: [], notes: [], holds: [], carried: [], ...parts };
 }
 
 export function joined(all: readonly Following[]): Following {
@@ -26,6 +30,7 @@ export function joined(all: readonly Following[]): Following {
     figures: parts.flatMap(({ figures }) => figures),
     notes: parts.flatMap(({ notes }) => notes),
     holds: parts.flatMap(({ holds }) => holds),
+    carried: parts.flatMap(({ carried }) => carried),
   };
 }
 
@@ -68,4 +73,10 @@ export function applyTo(job: Job, { edits, figures, notes }: Following): void {
   job.edit("model", edits);
   job.figures.push(...figures);
   job.notes.push(...notes);
+}
+
+/** What a literal says after the run. */
+export function finalIdOf(board: Board, literal: ts.Node): string | undefined {
+  const user = [...board.usersOf(literal)].find(({ request }) => request.idValue?.node === literal);
+  return user?.finalId ?? stringOf(literal);
 }

@@ -4,10 +4,12 @@ import { modelMeantBy } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
 import { splice } from "../../edits/edit.js";
 import { readsOf } from "../../flow/flow.js";
+import { gatesOf } from "../../requests/ids/gates.js";
 import { entryOf } from "../../requests/ids/menu.js";
 import type { Move } from "../../requests/ids/move.js";
 import { originsOf, type Origin } from "../../requests/ids/origins.js";
 import type { ts } from "../../syntax/compiler.js";
+import { contains } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import { goalOf, type Intent } from "../intent.js";
 import type { Job } from "../job.js";
@@ -46,8 +48,11 @@ export function model(job: Job, intent: Intent, board: Board): void {
 }
 
 /** Under `--unsafe` the holds become findings, so the edits that can be made are drafted beside them. */
-function carryOut(job: Job, plan: Following): void {
-  for (const hold of plan.holds) job.hold(hold);
+function carryOut(job: Job, plan: Following, move: Move): void {
+  // The settings were judged with the code as it stands, so nothing that keeps one from the new id may let it through.
+  const gates = plan.carried.length > 0 ? gatesOf(job.request) : [];
+  const opened = plan.carried.filter((node) => gates.some((gate) => contains(gate, node) || contains(node, gate)));
+  for (const hold of [...plan.holds, ...opened.map((node) => holdOf("gate-opens", node, move))]) job.hold(hold);
   applyTo(job, plan);
 }
 
@@ -80,7 +85,7 @@ function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void
 
   const own = board.once(literal, `moved to ${to}`, () => moveValue(board, literal, move, messageOf(job, move)));
   const files = new Set([literal, ...request.levels.map(({ call }) => call)].map((node) => node.getSourceFile()));
-  carryOut(job, joined([own, echoesOf(job, board, move), loosePrices(board, [...files], move)]));
+  carryOut(job, joined([own, echoesOf(job, board, move), loosePrices(board, [...files], move)]), move);
   job.settings.set("model", to);
   hintAtTwin(job, board, literal, move);
 }
@@ -104,7 +109,11 @@ function offerInMenu(job: Job, board: Board, literal: ts.Node, move: Move): void
   const other = board.dissenter(literal, "not held", (user) => user.status !== "held");
   if (other) return board.holdFor(job, other, "model", literal, "list of models");
   if (entry)
-    carryOut(job, joined([offer(board, entry, move), moveDefaults(board, entry, move), echoesOf(job, board, move)]));
+    carryOut(
+      job,
+      joined([offer(board, entry, move), moveDefaults(board, entry, move), echoesOf(job, board, move)]),
+      move,
+    );
 }
 
 /** Whether the source is made from ids that are written in the code, which then move. */
@@ -126,7 +135,11 @@ function moveOrigins(job: Job, intent: Intent, board: Board, origins: readonly O
   for (const { node, move } of moves) {
     if (other) board.holdFor(job, other, "model", node, "model id");
     const own = splice(node, node.end - 1 - move.from.length, node.end - 1, move.to);
-    carryOut(job, joined([fixed(node, `Moved ${move.from} to ${move.to}.`, [own]), followId(board, [node], move)]));
+    carryOut(
+      job,
+      joined([fixed(node, `Moved ${move.from} to ${move.to}.`, [own]), followId(board, [node], move)]),
+      move,
+    );
   }
   return moves.length > 0;
 }

@@ -3,11 +3,11 @@ import { basename } from "node:path";
 import type { Model } from "../../claude/models.js";
 import { limitsOf } from "../../claude/prices.js";
 import { retell } from "../../claude/retell.js";
+import { applySplices } from "../../edits/splices.js";
 import type { Splice } from "../../model/result.js";
 import { ts } from "../../syntax/compiler.js";
 import { descendants, isFunction, keyOf, operatorOf, stringOf, unwrap, wrapped } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
-import { applySplices } from "../../edits/splices.js";
 import { readFigures, type Amount, type NewFigure } from "./figures.js";
 
 export interface Retelling {
@@ -166,14 +166,18 @@ function oneLine(code: string): string {
 function commentCuts(node: ts.Node): Splice[] {
   const { text } = node.getSourceFile();
   const cuts = new Map<number, Splice>();
+  const cut = (pos: number, end: number): void => {
+    cuts.set(pos, { start: node.getStart() + text.slice(node.getStart(), pos).trimEnd().length, end, text: "" });
+  };
   const visit = (child: ts.Node): void => {
     if (ts.isJsxText(child)) return;
+    if (ts.isJsxExpression(child) && !child.expression) return cut(child.getStart(), child.end);
     const comments = [
       ...(ts.getTrailingCommentRanges(text, child.pos) ?? []),
       ...(ts.getLeadingCommentRanges(text, child.pos) ?? []),
     ];
     for (const { pos, end } of comments.filter((it) => it.pos > node.getStart() && it.end <= child.getStart())) {
-      cuts.set(pos, { start: node.getStart() + text.slice(node.getStart(), pos).trimEnd().length, end, text: "" });
+      cut(pos, end);
     }
     child.getChildren().forEach(visit);
   };

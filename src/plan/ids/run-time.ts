@@ -32,7 +32,8 @@ function nameOf({ node }: Value): string | undefined {
 
 function variableOf(value: Value): string | undefined {
   const name = nameOf(value) ?? "";
-  const isTakenFromEnvironment = ts.isBindingElement(value.node) && /\benv\b/.test(wholeOf(value).node.getText());
+  const isTakenFromEnvironment =
+    ts.isBindingElement(value.node) && /\benv\b/.test(value.node.parent.parent.initializer?.getText() ?? "");
   return isTakenFromEnvironment ? name : ENVIRONMENT.exec(name)?.[1];
 }
 

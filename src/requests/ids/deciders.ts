@@ -1,5 +1,6 @@
 /** What a test of the id decides. One that picks a request's settings is meant to change with the model. */
 import { anywhereAt } from "../../flow/anywhere.js";
+import { evaluate } from "../../flow/evaluate.js";
 import { follow } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
 import {
@@ -12,6 +13,7 @@ import {
   siblingsOf,
   wrapped,
 } from "../../syntax/nodes.js";
+import { isReference } from "../../syntax/scope.js";
 
 export type Decision = "settings" | "other" | "both";
 
@@ -73,7 +75,13 @@ function feedsDirectly(value: ts.Node): boolean {
 function namesSetting(code: ts.Node): boolean {
   const isWritten = ({ parent, text }: ts.Identifier): boolean =>
     SETTING.test(text) && !(ts.isPropertyAccessExpression(parent) && ts.isCallExpression(parent.parent));
-  return descendants(code, ts.isIdentifier).some(isWritten);
+  const isPreset = (name: ts.Identifier): boolean =>
+    /^[A-Z]/.test(name.text) &&
+    isReference(name) &&
+    evaluate(name, anywhereAt(name)).some(
+      ({ node }) => ts.isObjectLiteralExpression(node) && node.properties.some((it) => SETTING.test(keyOf(it) ?? "")),
+    );
+  return descendants(code, ts.isIdentifier).some((name) => isWritten(name) || isPreset(name));
 }
 
 function acts(code: ts.Node): boolean {
@@ -89,4 +97,10 @@ function decisionOfCode(branches: readonly ts.Node[], isSetting: boolean): Decis
   if (!branches.some(namesSetting)) return "other";
   const sends = (code: ts.Node): boolean => /\b(await|messages|prompt)\b/.test(code.getText()) && acts(code);
   return branches.some(sends) ? "both" : "settings";
+}
+
+export function decisionOfBranches(statements: readonly ts.Statement[]): Decision {
+  const returned = statements.filter(ts.isReturnStatement).flatMap(({ expression }) => expression ?? []);
+  const flag = returned.find((it) => /^(true|false)$/.test(it.getText()));
+  return flag ? decisionOf(flag) : decisionOfCode(statements, returned.some(feedsDirectly));
 }

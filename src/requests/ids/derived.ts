@@ -2,10 +2,11 @@
 import { anywhereAt } from "../../flow/anywhere.js";
 import { ANY_KEY, follow, methodOfHolder, type Flow, type Holder, type Start } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
-import { callTaking, dottedName, operatorOf, wrapped } from "../../syntax/nodes.js";
+import { asMethodCall, callTaking, dottedName, operatorOf, wrapped } from "../../syntax/nodes.js";
 
 const MAX_ROUNDS = 5;
 const GIVES_TEXT = /^(replace|replaceAll|slice|substring|to(Lower|Upper)Case|toString|concat|trimEnd|trimStart)$/;
+const GIVES_KEY = /^String$|(basename|slug(ify)?|(kebab|snake|camel)Case|toLower|encodeURIComponent)$/;
 const GIVES_PARTS = /^(split|match)$/;
 
 export interface IdFlow {
@@ -32,7 +33,8 @@ function madeFrom(from: Holder): Start[] {
   if (method && GIVES_TEXT.test(method.name)) return [{ node: method.call, frame, from }];
   if (method && GIVES_PARTS.test(method.name)) return [{ node: method.call, frame, from, path: [ANY_KEY] }];
   const call = callTaking(node);
-  if (call && dottedName(call.expression) === "String") return [{ node: call, frame, from }];
+  if (call && asMethodCall(call)?.name === "exec") return [{ node: call, frame, from, path: [ANY_KEY] }];
+  if (call && GIVES_KEY.test(dottedName(call.expression))) return [{ node: call, frame, from }];
   const { parent } = node;
   const joined = ts.isTemplateSpan(parent) ? parent.parent : operatorOf(parent) === "+" && parent;
   return joined && !joinsWords(joined) ? [{ node: joined, frame, from }] : [];

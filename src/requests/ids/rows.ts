@@ -68,7 +68,9 @@ function entryAround(id: ts.Node): ts.Node | undefined {
   }
   if (isCall(parent)) return isDescribedBy(parent, id) ? elementOrNamed(wrapped(parent)) : undefined;
   if (!isMember(parent)) return undefined;
-  if (isNamedForModel(parent)) return parent;
+  const [named] = modelsNamedIn(keyOf(parent) ?? "");
+  // An entry that leads from one model to another belongs to the first.
+  if (named) return modelsNamedIn(id.getText()).includes(named) ? parent : undefined;
   const record = parent.parent;
   if (!ts.isObjectLiteralExpression(record)) return undefined;
   const entry = elementOrNamed(wrapped(record));

@@ -1,0 +1,40 @@
+/** The code on which a request relies to keep a setting from the new model. */
+import { SAMPLING_FIELDS } from "../../dialects/dialect.js";
+import { anywhereAt } from "../../flow/anywhere.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { isNullish } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { descendants, isAccess, unwrap } from "../../syntax/nodes.js";
+import { declarationOf, isReference } from "../../syntax/scope.js";
+import type { Request } from "../request.js";
+
+const MAX_STEPS = 3;
+
+/** The functions, tables and variables that some code names, other than on its way to the id. */
+function namedBy(code: ts.Node, id: ts.Node | undefined): ts.Node[] {
+  const valuesOf = (node: ts.Node): ts.Node[] => evaluate(node, anywhereAt(node)).map((value) => value.node);
+  const isId = (node: ts.Node): boolean =>
+    (isAccess(node) || ts.isIdentifier(node)) && valuesOf(node).includes(id as ts.Node);
+  const names = descendants(code, ts.isIdentifier, (node) => !isId(node)).filter(
+    (name) => isReference(name) && !isId(name),
+  );
+  return names.flatMap((name) => {
+    const declaration = declarationOf(name);
+    const initializer = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+    return initializer ? unwrap(initializer) : valuesOf(name);
+  });
+}
+
+export function gatesOf(request: Request): ts.Node[] {
+  const kept = ([...SAMPLING_FIELDS, "thinking", "effort", "choice"] as const).flatMap((field) =>
+    request.field(field).filter((value) => !isNullish(value) && !request.sent(field).includes(value)),
+  );
+  const tests = kept.flatMap(({ when }) => when.flatMap(({ test, equals }) => test ?? equals ?? []));
+  const gates = new Set<ts.Node>(tests.map((test) => (ts.isSwitchStatement(test.parent) ? test.parent : test)));
+  let latest = [...gates];
+  for (let step = 0; step < MAX_STEPS; step++) {
+    latest = latest.flatMap((code) => namedBy(code, request.idValue?.node)).filter((node) => !gates.has(node));
+    for (const node of latest) gates.add(node);
+  }
+  return [...gates, ...kept.map(({ node }) => node)];
+}
