@@ -39,6 +39,7 @@ export class Board {
       if (value.kind === "undefined") for (const { object } of value.holes) use(object);
     };
     for (const { call } of request.levels) use(call);
+    use(request.body.node);
     request.dialect.framework?.passesThrough?.(request).forEach(use);
     for (const field of FIELDS) {
       const { of, path } = request.keyOf(field);

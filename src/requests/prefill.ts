@@ -1,26 +1,47 @@
+import { elementsOf, valuesIn, type Element } from "../flow/arrays.js";
 import type { Model } from "../claude/models.js";
 import { endingsOf, type Ending } from "../flow/endings.js";
 import { membersOf } from "../flow/objects.js";
 import { isOpaque, stringIn, type Value } from "../flow/values.js";
-import { enclosingFunction } from "../syntax/nodes.js";
+import { contains, enclosingFunction } from "../syntax/nodes.js";
 
 /** An assistant turn that the messages can end with. Run-time data is taken to end with a user turn. */
 export function prefillIn(lists: readonly Value[], model: Model | undefined): Value | undefined {
-  const endings = lists.flatMap((list) => endingsOf(list)).filter(({ value }) => isAssistantTurn(value));
-  return endings.find((ending) => isSentLast(ending, model))?.value;
+  const endings = lists.flatMap((list) => endingsOf(list)).filter(({ value }) => roleOf(value) === "assistant");
+  const turns = endings.length > 0 ? lists.flatMap(valuesIn) : [];
+  return endings.find((ending) => !precedesData(ending.value, lists) && isSentLast(ending, turns, model))?.value;
 }
 
-/** A role that is chosen by the data, as in a mapped history, is the data's. */
-function isAssistantTurn(turn: Value): boolean {
-  return stringIn(membersOf([turn], "role")) === "assistant";
+/** An example turn, say, with run-time messages spread after it. */
+function precedesData(turn: Value, lists: readonly Value[]): boolean {
+  return lists.some((list) => {
+    const elements = elementsOf(list);
+    const position = elements.findLastIndex(({ values }) => values.some(({ node }) => node === turn.node));
+    const isData = ({ values }: Element): boolean =>
+      values.length > 0 && values.every((it) => roleOf(it) === undefined);
+    return position >= 0 && !elements[position]?.unordered && elements.slice(position + 1).some(isData);
+  });
 }
 
-function isSentLast({ value, mayBeFollowed }: Ending, model: Model | undefined): boolean {
-  const isReplayed = membersOf([value], "content").every(isOpaque);
+/** Undefined for a role that the data chooses, as in a mapped history. */
+function roleOf(turn: Value): string | undefined {
+  return stringIn(membersOf([turn], "role"));
+}
+
+/** The turn holds what came back from a call, and not text that the author wrote for the model to go on from. */
+function isReplayed(turn: Value): boolean {
+  const isFromOutside = (content: Value): boolean =>
+    content.kind === "array" ? valuesIn(content).some(isOpaque) : isOpaque(content);
+  return membersOf([turn], "content").every(isFromOutside);
+}
+
+function isSentLast({ value, mayBeFollowed }: Ending, turns: readonly Value[], model: Model | undefined): boolean {
   // A model that rejects a prefill already shows that a turn which may be followed always is.
-  if (model?.prefill === false) return !mayBeFollowed && !isReplayed;
-  if (!isReplayed) return true;
+  if (model?.prefill === false) return !mayBeFollowed && !isReplayed(value);
+  if (!isReplayed(value)) return true;
   // A reply that is sent back is followed by its tools' results, or continues a paused turn.
-  const around = (enclosingFunction(value.node) ?? value.node.getSourceFile()).getText();
-  return !mayBeFollowed && !around.includes("pause_turn");
+  const around = enclosingFunction(value.node) ?? value.node.getSourceFile();
+  const isAnswer = (turn: Value): boolean =>
+    roleOf(turn) === "user" && contains(around, turn.node) && turn.node.pos > value.node.pos;
+  return !mayBeFollowed && !turns.some(isAnswer) && !around.getText().includes("pause_turn");
 }

@@ -1,4 +1,5 @@
 /** Turns a forced choice into `auto`: where it is written, else at the request, else behind a test of the model. */
+import { overrideOf } from "../place/override.js";
 import type { Forcing } from "../../dialects/dialect.js";
 import { holdOf } from "../../dialects/hold.js";
 import { objectCode } from "../../edits/code.js";
@@ -78,18 +79,16 @@ function autoCode(job: Job, choice: ts.ObjectLiteralExpression, board: Board): s
   return objectCode({ type: tagCode("auto", choice), ...(oneCall && { [ONE_CALL]: oneCall }) }, choice);
 }
 
-function besideKeeper(
-  job: Job,
-  { slots }: Value,
-  choice: ts.ObjectLiteralExpression,
-  board: Board,
-): Edit[] | undefined {
+function besideKeeper(job: Job, forced: Value, choice: ts.ObjectLiteralExpression, board: Board): Edit[] | undefined {
   const auto = autoCode(job, choice, board);
-  const own = slots.findLast(
+  const own = forced.slots.findLast(
     ({ node, value, guard }) =>
       job.request.alwaysForced && ts.isIdentifier(unwrap(value)) && !guard && !keeperOf(node, board),
   );
   if (own) return [replaceValue(own.value, auto)];
+  const unforces = (user: Job): boolean => user.aim?.unforce === true && user.request.alwaysForced;
+  const override = overrideOf(job.request.keyOf("choice"), forced, board, "auto", unforces);
+  if (override) return override.write(auto);
   const gate = stoppedUserOf(choice, board) ? undefined : modelGate(job, board, choice, "forcing", keepsForcing);
   const whole = wrapped(choice);
   return gate && [...gate.edits, prepend(whole, `${gate.condition} ? `), append(whole, ` : ${auto}`)];

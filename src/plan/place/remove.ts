@@ -1,4 +1,6 @@
 /** Takes a value out of a request, and keeps it for those that share it and need it. */
+import { outsideUseOf } from "./outside-uses.js";
+import { overrideOf } from "./override.js";
 import type { ChangeOf } from "../../dialects/change.js";
 import { holdOf } from "../../dialects/hold.js";
 import { append, prepend, replace, type Edit } from "../../edits/edit.js";
@@ -41,13 +43,19 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const arm = wrapped(value.node);
   const losesOthers = ({ node }: Slot): boolean => change.only !== undefined && sendsMore(job, change, node);
   for (const slot of removableSlots(value, board)) {
-    const edits = keeperOf(slot.node) || losesOthers(slot) ? undefined : removeSlot(slot);
+    const edits =
+      keeperOf(slot.node) || losesOthers(slot) || outsideUseOf(slot.node, board) ? undefined : removeSlot(slot);
     if (edits) return placedAt(slot.node, edits);
   }
   if (change.only && ts.isConditionalExpression(arm.parent) && !keeperOf(value.node))
     return placedAt(arm, [replace(arm, "undefined")]);
   if (losesOthers(outermost)) return { holds: [holdOf("entangled-value", value.node, facts, rule)] };
 
+  const override = overrideOf(change.key, value, board, `remove ${facts.key}`, (user) => !needs(user, outermost.node));
+  if (override) return placedAt(override.object, override.write("undefined"));
+  const outside = outsideUseOf(outermost.node, board);
+  if (outside)
+    return { holds: [holdOf("shared-with-unfollowed", outermost.node, { file: board.fileOf(outside) }, rule)] };
   const keeper = keeperOf(outermost.node);
   if (!keeper) return { holds: [holdOf("required-by-type", outermost.node, facts, rule)] };
   const shared = sharedPart(outermost.node, board);

@@ -1,4 +1,5 @@
 /** Gives a key another value: where it is written if that suits all who share it, else nearer to the request. */
+import { overrideOf } from "./override.js";
 import type { ChangeOf } from "../../dialects/change.js";
 import { holdOf } from "../../dialects/hold.js";
 import { castCode } from "../../edits/code.js";
@@ -56,6 +57,10 @@ export class Replacement {
     const slots = value.slots.filter((slot) => !slot.guard && this.carriesNothingElse(slot));
     const own = slots.findLast(({ node }) => !this.dissenterAt(node));
     if (own) return placedAt(own.node, [replaceValue(own.value, valueCode(job.request, change, own.value))]);
+    const takesIt = (user: Job): boolean =>
+      this.wishOf(user, value.node) !== undefined && !(change.forGoalOnly && user.aim?.runtime);
+    const override = overrideOf(change.key, value, board, this.identity, takesIt);
+    if (override) return placedAt(override.object, override.write(valueCode(job.request, change, override.object)));
     const gated = slots[0] && this.behindGate(slots[0]);
     if (gated) return placedAt(value.node, gated);
 

@@ -1,4 +1,5 @@
 /** Raises the output limit: for thinking that cannot be turned off, and for text that takes more tokens. */
+import { overrideOf } from "./override.js";
 import { holdOf } from "../../dialects/hold.js";
 import { NON_STREAMING_MAX_TOKENS } from "../../claude/sdk.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
@@ -107,6 +108,11 @@ function raise(job: Job, value: Value, roomOf: RoomOf, board: Board): boolean {
     const need = needAt(slot.node, roomOf, board);
     const added = Math.min(need.ceiling - limit, need.thinks ? THINKING_ROOM : roundUp(limit * (TEXT_GROWTH - 1)));
     return record(slot.node, limit + added, wrapOperand(slot.value, ` + ${added}`));
+  }
+  const override = overrideOf(job.request.keyOf("maxTokens"), value, board, "room", bearsRoom);
+  if (override) {
+    const raised = roomy(limit, needAt(override.object, roomOf, board));
+    return record(override.object, raised, override.write(String(raised)));
   }
   const written = slots.find((it) => isFixed(it) || contains(it.value, value.node));
   const gate = written && modelGate(job, board, written.node, "room", (user) => roomOf(user) !== undefined);

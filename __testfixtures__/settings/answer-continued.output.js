@@ -1,0 +1,11 @@
+import { client } from "../kit.js";
+
+export async function write(topic) {
+  const turns = [{ role: "user", content: topic }];
+  for (;;) {
+    const reply = await client.messages.create({ model: "claude-opus-4-5", max_tokens: 900, temperature: 1, messages: turns });
+    if (reply.stop_reason !== "max_tokens") return reply;
+    // TODO(tool-migrate): not migrated. Ask for the format in the prompt or with `output_config.format`, and remove the prefill.
+    turns.push({ role: "assistant", content: reply.content });
+  }
+}

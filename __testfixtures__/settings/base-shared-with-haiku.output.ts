@@ -1,0 +1,33 @@
+import { client, labelTool, messages } from "../kit.js";
+
+const BASE = {
+  max_tokens: 300,
+  temperature: 0.2,
+  thinking: { type: "disabled" as const },
+  tools: [labelTool],
+  tool_choice: { type: "tool" as const, name: "set_label" },
+  messages,
+};
+
+export const quick = () => client.messages.create({ ...BASE, model: "claude-haiku-4-5" });
+
+export async function ask() {
+  const careful = await client.messages.create({
+    ...BASE,
+    tool_choice: { type: "auto" as const },
+    temperature: undefined,
+    thinking: { type: "between_tools" },
+    max_tokens: 400,
+    model: "claude-sonnet-5-5",
+    system: "Respond by calling the set_label tool.",
+  });
+  if (
+    careful.stop_reason === "max_tokens" ||
+    !careful.content.some((block) => block.type === "tool_use")
+  ) {
+    throw new Error(
+      `No complete set_label call from ${careful.model} (stop_reason: ${careful.stop_reason}, stop_details: ${JSON.stringify(careful.stop_details)})`,
+    );
+  }
+  return careful.content.find((block) => block.type === "tool_use")?.input;
+}

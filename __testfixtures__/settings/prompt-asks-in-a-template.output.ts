@@ -1,0 +1,23 @@
+import { client, labelTool } from "../kit.js";
+
+export async function label(text: string) {
+  const reply = await client.messages.create({
+    model: "claude-sonnet-5-5",
+    max_tokens: 500,
+    thinking: { type: "between_tools" },
+    tools: [labelTool],
+    tool_choice: { type: "auto" },
+    messages: [{ role: "user", content: `Call set_label for this message.\n\n${text}` }],
+  });
+  if (
+    reply.stop_reason === "max_tokens" ||
+    !reply.content.some((block) => block.type === "tool_use")
+  ) {
+    throw new Error(
+      `No complete set_label call from ${reply.model} (stop_reason: ${reply.stop_reason}, stop_details: ${JSON.stringify(reply.stop_details)})`,
+    );
+  }
+  return reply.content.find((block) => block.type === "tool_use")?.input;
+}
+
+export const run = () => label("Where is my parcel?");

@@ -1,0 +1,14 @@
+import { client, messages } from "../kit.js";
+
+const MODEL = "claude-sonnet-5-5";
+
+export async function ask() {
+  const reply = await client.messages.create({
+    model: MODEL,
+    max_tokens: 500,
+    thinking: { type: "between_tools" },
+    ...(MODEL.includes("-4-") && { temperature: 0 }),
+    messages,
+  });
+  return reply.stop_reason;
+}
