@@ -48,14 +48,15 @@ export function styleAt(node: ts.Node): Style {
       bareArrows: count(/[(, ]\w+ =>/g) > count(/\(\w+\) =>/g),
       pad: count(/\{\w+[:,] /g) > count(/\{ \w+[:,] /g) ? "" : " ",
       trailingCommas: count(/,\r?\n\s*[}\]]/g) >= count(/[\w"'\]]\r?\n\s*\}[,)]/g),
-      width: configuredWidth(source) ?? (wider(100) ? 120 : wider(80) ? 100 : 80),
+      width: configuredWidth(source) ?? [80, 100].find((columns) => !wider(columns)) ?? 120,
     };
   });
 }
 
 export function lineStart(text: string, offset: number): number {
+  if (offset === 0) return 0;
   const start = text.lastIndexOf("\n", offset - 1) + 1;
-  return offset === 0 ? 0 : start === 0 && text.startsWith("\uFEFF") ? 1 : start;
+  return start === 0 && text.startsWith("\uFEFF") ? 1 : start;
 }
 
 /** The indentation of the line on which a node starts. */

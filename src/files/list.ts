@@ -6,6 +6,7 @@ import { gitEntries } from "./git.js";
 import type { Project } from "./project.js";
 
 export const SOURCE_FILE = /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte|astro|html?)$/;
+export const PAGE = /\.html?$/;
 /** Code that is not parsed, but can import or call the project's. */
 export const TEMPLATE_FILE = /\.(?:mdx|svx|ejs|hbs|handlebars|njk|liquid|pug|marko|g[jt]s|coffee|civet)$/;
 /** It may be a script that names its interpreter. */

@@ -7,7 +7,7 @@ import { hasScriptShebang, isGenerated, isMinified, isOwnReport } from "./classi
 import { isGitIgnored } from "./git.js";
 import {
   IN_NODE_MODULES,
-  NO_EXTENSION,
+  NO_EXTENSION, PAGE,
   SOURCE_FILE,
   TEMPLATE_FILE,
   ignoredEnvFilesIn,
@@ -19,8 +19,6 @@ import { ancestors, relativePath } from "./paths.js";
 import { locateProject, type Project } from "./project.js";
 import { decode, readContent, readStart } from "./read.js";
 import type { Workspace } from "./workspace.js";
-
-const PAGE = /\.html?$/;
 
 function memoize<T>(compute: (path: string) => T): (path: string) => T {
   const cache = new Map<string, T>();

@@ -1,11 +1,23 @@
 /** A file that was skipped may hide work, so `--check` must not pass over it. */
 import { SDK_CALL } from "../dialects/clues.js";
 import type { Note } from "../dialects/note.js";
+import { PAGE } from "../files/list.js";
 import { stepToRead } from "../model/holds/files.js";
+import { findScripts, scriptsOnly } from "../syntax/scripts.js";
 import type { Board } from "./board.js";
 
 /** Claude as code names it, and not as prose does. */
 const USES_CLAUDE = /claude-\w|anthropic[-/.(]|[@/.]anthropic|ANTHROPIC_|tool_choice|toolChoice/;
+const MENTIONS = "mentions Claude";
+
+function usesClaude(code: string): boolean {
+  return USES_CLAUDE.test(code) || SDK_CALL.test(code);
+}
+
+/** A page's prose does not count. */
+function scriptsOf(path: string, raw: string): string {
+  return PAGE.test(path) ? scriptsOnly(raw, findScripts(path, raw, () => true).scripts) : raw;
+}
 
 function holdingFiles(board: Board): Set<string> {
   const holds = board.jobs.flatMap((job) => job.holds).filter(({ code }) => code === "unread-file");
@@ -15,14 +27,12 @@ function holdingFiles(board: Board): Set<string> {
 /** A review for each skipped file that mentions Claude or imports what does, unless a hold already names it. */
 export function skippedFileNotes(board: Board, candidates: readonly string[]): Note[] {
   const { workspace, importers, failures, unsearchable } = board.project;
-  const mentions = candidates.filter(
-    (path) => USES_CLAUDE.test(workspace.raw(path)) || SDK_CALL.test(workspace.raw(path)),
-  );
+  const mentions = candidates.filter((path) => usesClaude(workspace.raw(path)));
   const links = new Map([
     ...mentions.flatMap((path) =>
       importers.filesImporting(path).map((from) => [from, `imports ${workspace.relative(path)}`] as const),
     ),
-    ...mentions.map((path) => [path, "mentions Claude"] as const),
+    ...mentions.map((path) => [path, MENTIONS] as const),
     ...unsearchable.map((path) => [path, "may use Claude"] as const),
   ]);
   const named = holdingFiles(board);
@@ -31,7 +41,9 @@ export function skippedFileNotes(board: Board, candidates: readonly string[]): N
     const cause = failures.get(path) ?? workspace.whyUnread(path);
     if (cause === undefined) return [];
     workspace.skip(path, cause);
-    if (named.has(file) || workspace.raw(path).includes("tool-migrate-ignore")) return [];
+    const raw = workspace.raw(path);
+    const isProse = link === MENTIONS && !usesClaude(scriptsOf(path, raw));
+    if (isProse || named.has(file) || raw.includes("tool-migrate-ignore")) return [];
     const step = `${stepToRead({ file, cause })}, and run again; or check it by hand and add a tool-migrate-ignore comment.`;
     const message = `This file ${link}, and was not read: ${cause}. ${step}`;
     return [{ rule: "model", status: "review", at: { path, offset: 0 }, message }];

@@ -6,6 +6,8 @@ export interface Gap {
     | "unread-file"
     /** An import that leads to no file, or a name used with no import; `detail` is the specifier or the name. */
     | "unresolved"
+    /** An import whose path is known only at run time may load the value's file; `detail` is the specifier. */
+    | "computed-import"
     /** The markup of a component or page uses the value. */
     | "markup"
     /** The value goes into code that cannot be seen; `detail` names the callee. */

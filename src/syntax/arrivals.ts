@@ -1,4 +1,5 @@
 /** Forwards across files: where an export turns up. */
+import { decode } from "../files/read.js";
 import { answerOf, type Answer, type Gap } from "./answer.js";
 import { ts } from "./compiler.js";
 import { autoImportsOf } from "./globals.js";
@@ -7,6 +8,8 @@ import { usesInMarkup, wordsIn } from "./markup.js";
 import { hasDefaultExport, loadedBy } from "./modules.js";
 import { stringOf } from "./nodes.js";
 import type { Source } from "./source.js";
+
+const MAX_CLAUSE_LENGTH = 2000;
 
 /** Where a value turns up in another file, and under which keys of that place it is found. */
 export interface Arrival {
@@ -29,7 +32,7 @@ export function arrivalsOf(source: Source, path: readonly string[]): Answer<Arri
   for (const exported of queue.values()) {
     const implicit = autoImportsOf(exported.source, exported.path);
     arrivals.push(...implicit.arrivals);
-    gaps.push(...implicit.gaps, ...strayGaps(exported));
+    gaps.push(...implicit.gaps, ...strayGaps(exported), ...computedGaps(exported));
     const { importers, unread } = importersOf(exported);
     gaps.push(...unread);
     for (const importer of importers) {
@@ -52,15 +55,32 @@ function usesByOwnTemplate({ source, path }: Export): Gap[] {
   return exported === "default" && name ? usesInMarkup(source, name, rest) : [];
 }
 
+/** The names in `import { a, b } from`, where that is all that the statement takes. */
+function namesTaken(raw: string, offset: number): string | undefined {
+  const before = raw.slice(Math.max(0, offset - MAX_CLAUSE_LENGTH), offset).trimEnd();
+  if (!raw.startsWith("from", offset) || !before.endsWith("}")) return undefined;
+  const open = before.lastIndexOf("{");
+  return /(?:import|export|type)\s*$/.test(before.slice(Math.max(0, open - 12), open)) ? decode(before.slice(open)) : undefined;
+}
+
 /** Whether the importer's text leaves room for a use of the export. A test's use of the program does not count. */
 function mayUse({ from, offset }: Import, { source, path: [name] }: Export): boolean {
   const { project } = source;
-  const raw = project.workspace.raw(from);
-  const takesAll =
-    !raw.startsWith("from", offset) || /\*\s*(?:as\s+\S+\s+)?$/.test(raw.slice(Math.max(0, offset - 80), offset));
-  const mayName =
-    name === undefined || name === "default" || takesAll || raw.includes(Buffer.from(name).toString("latin1"));
-  return mayName && (!project.isTest(from) || project.isTest(source.path));
+  const names = namesTaken(project.workspace.raw(from), offset);
+  const mayTake = names === undefined || (name !== undefined && wordsIn(names, name).length > 0);
+  return mayTake && (!project.isTest(from) || project.isTest(source.path));
+}
+
+function computedGaps(exported: Export): Gap[] {
+  const { project, path } = exported.source;
+  const [name = "default"] = exported.path;
+  return project.importers
+    .computedImports(path)
+    .filter((it) => (name === "default" || project.workspace.raw(it.from).includes(name)) && mayUse(it, exported))
+    .map(({ from, specifier, offset }) => {
+      const at = { path: from, offset: decode(project.workspace.raw(from).slice(0, offset)).length };
+      return project.gapIn(from) ?? { kind: "computed-import", at, detail: specifier };
+    });
 }
 
 function importersOf(exported: Export): { importers: Source[]; unread: Gap[] } {

@@ -1,5 +1,6 @@
 /** Names that cross files with no import: the globals of classic scripts, and what Nuxt and its like import unasked. */
 import path from "node:path";
+import { PAGE } from "../files/list.js";
 import { isWithin } from "../files/paths.js";
 import { remember } from "../model/remember.js";
 import { answerOf, type Answer, type Gap } from "./answer.js";
@@ -11,7 +12,6 @@ import { memberOfTarget, type Target } from "./modules.js";
 import { stringOf } from "./nodes.js";
 import type { Project } from "./project.js";
 import { declarationOf, isReference, lookUp, type Declaration } from "./scope.js";
-import { HAS_MARKUP } from "./scripts.js";
 import { sourceOf, type Source } from "./source.js";
 
 const AUTO_IMPORTERS = ["nuxt", "nitro", "nitropack", "wxt", "unplugin-auto-import"];
@@ -39,7 +39,7 @@ function classicScripts(project: Project): string[] {
   const { workspace } = project;
   return remember(classicScriptsByProject, project, () =>
     workspace.sources.filter(
-      (file) => /\.html?$/.test(file) || (file.endsWith(".js") && !MODULE_SYNTAX.test(workspace.raw(file))),
+      (file) => PAGE.test(file) || (file.endsWith(".js") && !MODULE_SYNTAX.test(workspace.raw(file))),
     ),
   );
 }
@@ -108,7 +108,7 @@ function autoProviders(project: Project, scope: string, name: string): Provider[
 /** The scripts of each page that `file` is, or is loaded by. */
 function loadedWith(project: Project, file: string): string[] {
   const pages = classicScripts(project).filter(
-    (page) => page === file || (HAS_MARKUP.test(page) && project.workspace.raw(page).includes(path.basename(file))),
+    (page) => page === file || (PAGE.test(page) && project.workspace.raw(page).includes(path.basename(file))),
   );
   return pages.flatMap((page) => {
     const loads = project.source(page)?.markup?.loads ?? [];

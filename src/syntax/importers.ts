@@ -6,7 +6,9 @@ import { remember } from "../model/remember.js";
 import type { Packages } from "./packages.js";
 import type { Resolver } from "./resolver.js";
 
-const SPECIFIER = /(?:from|import\s*\(?|require\s*\()\s*(?:\/\*.*?\*\/\s*)?["'`]([^"'`\s][^"'`\n]*)["'`]/g;
+const SPECIFIER = /(?:from|import(?:\.meta\.glob)?\s*\(?|require\s*\()\s*(?:\/\*.*?\*\/\s*)?["'`]([^"'`\s][^"'`\n]*)["'`](\s*\+)?/g;
+/** What is known only at run time, or stands for many files. */
+const OPEN_PART = /\$\{[^}]*\}|\{[^}]*\}|\*+\/?/;
 /** Most imports are of these kinds, and end in the name of their file, so they are resolved only when asked for. */
 const BY_PATH = /^(?:\.|[@~]\/)/;
 
@@ -22,6 +24,8 @@ interface Index {
   byTarget: Map<string, Import[]>;
   /** Of bare names that are neither a file nor a dependency, as the aliases in a bundler's config are. */
   unknown: Import[];
+  /** Such as `./providers/${name}.js`. */
+  computed: Import[];
 }
 
 function lastName(specifier: string): string {
@@ -60,6 +64,16 @@ export class Importers {
     return [...byPath, ...this.index.unknown].map((it) => ({ ...it, isNamesake: names.has(lastName(it.specifier)) }));
   }
 
+  /** The imports whose path is put together at run time, and can come out as `file`. */
+  computedImports(file: string): Import[] {
+    return this.index.computed.filter(({ from, specifier }) => {
+      const parts = path.join(path.dirname(from), specifier).split(OPEN_PART);
+      const stem = (name: string): string => name.replace(/\.\w*$/, "");
+      // What loads a whole tree hands it to a framework, which calls it as it would from outside.
+      return !specifier.includes("**") && from !== file && file.startsWith(parts[0] ?? "") && stem(file).endsWith(stem(parts.at(-1) ?? ""));
+    });
+  }
+
   private namesakes(file: string): Import[] {
     return [...this.lastNamesOf(file)].flatMap((name) => this.index.byLastName.get(name) ?? []);
   }
@@ -78,10 +92,10 @@ export class Importers {
 
   private get index(): Index {
     if (this.built) return this.built;
-    const index: Index = { byLastName: new Map(), byTarget: new Map(), unknown: [] };
+    const index: Index = { byLastName: new Map(), byTarget: new Map(), unknown: [], computed: [] };
     for (const from of [...this.workspace.sources, ...this.workspace.templates]) {
-      for (const { 1: bytes = "", index: offset } of this.workspace.raw(from).matchAll(SPECIFIER)) {
-        this.add(index, { from, specifier: decode(bytes), offset });
+      for (const { 1: bytes = "", 2: goesOn, index: offset } of this.workspace.raw(from).matchAll(SPECIFIER)) {
+        this.add(index, { from, specifier: decode(bytes) + (goesOn ? "*" : ""), offset });
       }
     }
     return (this.built = index);
@@ -89,6 +103,10 @@ export class Importers {
 
   private add(index: Index, found: Import): void {
     const { from, specifier } = found;
+    if (specifier.startsWith(".") && OPEN_PART.test(specifier)) {
+      index.computed.push(found);
+      return;
+    }
     if (BY_PATH.test(specifier) && !this.isExactAlias(specifier, from)) {
       remember(index.byLastName, lastName(specifier), () => []).push(found);
       return;

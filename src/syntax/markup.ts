@@ -41,8 +41,9 @@ function searchableOf(source: Source, { scripts, attributes }: Markup): Searchab
 
 /** Each place where `name` stands as a word of its own, or as Svelte's `$name`. */
 export function wordsIn(text: string, name: string): number[] {
+  if (!text.includes(name)) return [];
   const word = new RegExp(String.raw`(?<=(?:^|[^\w$.]|\.\.\.)\$?)${name.replaceAll("$", "\\$")}(?![\w$])`, "g");
-  return text.includes(name) ? [...text.matchAll(word)].map(({ index }) => index) : [];
+  return [...text.matchAll(word)].map(({ index }) => index);
 }
 
 /** Whether the markup may need the name in any way, so that its declaration has to stay. */

@@ -156,5 +156,3 @@ export function loadedBy(call: ts.Node): ts.StringLiteralLike | undefined {
   const [specifier] = call.arguments;
   return loads && specifier && ts.isStringLiteralLike(specifier) ? specifier : undefined;
 }
-
-export { arrivalsOf } from "./arrivals.js";

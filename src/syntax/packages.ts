@@ -2,14 +2,12 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { parseTsconfig, type TsConfigJsonResolved } from "get-tsconfig";
 import { ts } from "./compiler.js";
-import { FRAMEWORK_PACKAGE } from "../claude/framework-packages.js";
 import { dependencyOf, rangeOf, type Dependency } from "./dependencies.js";
 import { lockfileFinder, type Lockfile } from "../files/lockfiles.js";
 import { ancestors } from "../files/paths.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
 
-const FRAMEWORK_CORES = ["@ai-sdk/provider", "@langchain/core", "@inngest/agent-kit"];
 const IMPORT_MAPS = ["deno.json", "deno.jsonc", "import_map.json"];
 
 export interface Manifest {
@@ -102,15 +100,6 @@ export class Packages {
     return mapped.startsWith(".") ? path.join(path.dirname(map.path), mapped) : mapped;
   }
 
-  /** Whether the name is of a framework's package, and this project is that framework's own repository. */
-  isFramework(name: string): boolean {
-    return FRAMEWORK_PACKAGE.test(name) && FRAMEWORK_CORES.some((core) => this.named(core));
-  }
-
-  isInFramework(file: string): boolean {
-    return this.isFramework(this.manifestsAbove(file)[0]?.name ?? "");
-  }
-
   /** The nearest directory's configs: a solution-style `tsconfig.json` keeps its options in the ones beside it. */
   compilerConfigs(file: string): CompilerConfig[] {
     const directory = path.dirname(file);
@@ -179,5 +168,3 @@ export class Packages {
     }
   }
 }
-
-export { rangeOf };

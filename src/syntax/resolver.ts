@@ -25,7 +25,9 @@ const CONVENTIONS: [alias: RegExp, directories: string[]][] = [
 ];
 /** Modules that a runtime, a bundler or a framework provides. */
 const PROVIDED = /^(?:[a-z]+:|\$(?:app|env|service-worker)\b|#(?:app|imports|components|build)\b|~icons\/)/;
-const ASSET = /\.(?!(?:[cm]?[jt]sx?|vue|svelte|astro)$)\w{1,5}$|\?/;
+const ASSET = /\.(?:json[c5]?|ya?ml|toml|txt|mdx?|html|[sp]?css|less|svg|png|jpe?g|gif|webp|wasm|node|sql|csv|g(?:raph)?ql)$|\?/;
+/** A page's `?v=2` names the same module, and a bundler's `?raw` does not. */
+const CACHE_BUSTER = /\?\w+=.*/;
 
 /** Which file an import names. It parses no source. */
 export class Resolver {
@@ -65,7 +67,6 @@ export class Resolver {
   /** For an import that is not foreign: whether it is written like an alias, and not like a package left undeclared. */
   mayBeOwn(specifier: string, from: string): boolean {
     const { name } = packageOf(specifier);
-    if (this.packages.isFramework(name)) return false;
     if (specifier.startsWith(".") || CONVENTIONS.some(([alias]) => alias.test(specifier))) return true;
     if (this.packages.named(name)) return true;
     if (this.packages.installed(name, from) || !specifier.includes("/")) return false;
@@ -85,8 +86,6 @@ export class Resolver {
   }
 
   private aliased(specifier: string, from: string): string[] {
-    // In a framework's own repository too, what its users give it is the framework's business.
-    if (this.packages.isFramework(specifier)) return [];
     const mapped = this.packages.mappedImport(specifier, from);
     if (mapped !== undefined) return [mapped];
     const [manifest] = this.packages.manifestsAbove(from);
@@ -114,7 +113,7 @@ export class Resolver {
 
   /** A path that ends in a slash names a directory only. */
   private moduleAt(written: string): string | undefined {
-    const target = this.throughLinks(path.normalize(written));
+    const target = this.throughLinks(path.normalize(written.replace(CACHE_BUSTER, "")));
     const file = target.endsWith(path.sep) ? undefined : this.fileAt(target);
     if (file) return file;
     const manifest = this.packages.manifestIn(target);

@@ -1,8 +1,8 @@
 /** Finds the scripts in a component or a page, and the code in the markup around them. */
 import { htmlLibrary } from "../files/libraries.js";
+import { PAGE } from "../files/list.js";
 
 export const HAS_MARKUP = /\.(?:vue|svelte|astro|html?)$/;
-const PAGE = /\.html?$/;
 const SCRIPT_TYPE = /^(?:|module|ts|(?:text|application)\/(?:(?:java|ecma|type)script|babel|jsx))$/i;
 /** The attributes that hold code in Vue, Alpine and plain HTML. */
 const CODE_ATTRIBUTE = /^(?:[:@#]|[vx]-|on)/i;

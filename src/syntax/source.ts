@@ -112,12 +112,3 @@ export function isChecked(at: ts.Node): boolean {
     project.packages.compilerConfigs(path).some(({ config }) => config.compilerOptions?.checkJs);
   return typed || /^\W*@ts-check/m.test(text) || (checksJs() && !text.includes("@ts-nocheck"));
 }
-
-/** False where the compiler options leave out the DOM's types, and none that they list in its place is installed. */
-export function declaresConsole(at: ts.Node): boolean {
-  const { path, project } = sourceOf(at);
-  const { lib, types } = project.packages.compilerConfigs(path)[0]?.config.compilerOptions ?? {};
-  const isInstalled = (name: string): boolean =>
-    [name, `@types/${name}`].some((it) => project.packages.installed(it, path));
-  return !isChecked(at) || !lib || !types || lib.some((name) => /dom|worker/i.test(name)) || types.some(isInstalled);
-}

@@ -43,6 +43,10 @@ describe.each(UNREADABLE)("a file that is %s", (cause, file, spoil) => {
   });
 });
 
+test("a page that does not parse needs no review for its prose", async () => {
+  expect(reviews(await run({ "a.html": "<p>We use claude-haiku-4-5.</p><script>var a = {{ a|json }};</script>" }))).toEqual([]);
+});
+
 test("a skipped file that takes another name from the module holds nothing", async () => {
   const result = await run({ ...SHARED, "b.js": 'import { other } from "./model.js"; const = ;' });
   expect(changed(result)).toEqual(["model.js"]);
@@ -51,6 +55,8 @@ test("a skipped file that takes another name from the module holds nothing", asy
 test.each([
   ["an alias of the bundler's", "b.js", `import { ask } from "ai-client";\n${ASKS}`, "`ai-client` leads to no file"],
   ["a name with no import", "b.js", ASKS, "`ask` is used here with no import"],
+  ["a computed import", "b.js", `const { ask } = await import(\`./lib/\${name}.js\`);\n${ASKS}`, "at run time"],
+  ["a computed require", "b.js", `const { ask } = require("./lib/" + name);\n${ASKS}`, "at run time"],
   ["MDX", "b.mdx", `import { ask } from "./lib/ask.js";\n\n{${ASKS}}`, "a template"],
   [
     "markup",

@@ -49,6 +49,12 @@ export const FILE_HOLDS = {
         : "Add the missing file, or list the alias under `paths` in tsconfig.json or jsconfig.json",
     nextRun: "rerun",
   }),
+  "computed-import": wording({
+    rule: "model",
+    why: () => "This import's path is put together at run time, and may load code that would change.",
+    step: () => "Write out an import for each module that it can load",
+    nextRun: "rerun",
+  }),
   "undeclared-name": wording({
     rule: "model",
     why: ({ name }: { name: string }) => `${quoted(name)} is used here with no import, and may be part of a request.`,

@@ -17,6 +17,7 @@ import type { Job } from "../job.js";
 export function holdForGap({ kind, at, detail = "" }: Gap, board: Board): Hold | undefined {
   if (kind === "unread-file") return holdOf("unread-file", at, { file: board.fileOf(at), cause: detail });
   if (kind === "markup") return holdOf("used-in-markup", at, { name: detail });
+  if (kind === "computed-import") return holdOf("computed-import", at, {});
   if (kind !== "unresolved") return undefined;
   const isImport = !isSpot(at) && ts.isStringLiteralLike(at);
   return isImport
