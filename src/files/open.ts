@@ -7,7 +7,8 @@ import { hasScriptShebang, isGenerated, isMinified, isOwnReport } from "./classi
 import { isGitIgnored } from "./git.js";
 import {
   IN_NODE_MODULES,
-  NO_EXTENSION, PAGE,
+  NO_EXTENSION,
+  PAGE,
   SOURCE_FILE,
   TEMPLATE_FILE,
   ignoredEnvFilesIn,

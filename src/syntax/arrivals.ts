@@ -1,5 +1,6 @@
 /** Forwards across files: where an export turns up. */
 import { decode } from "../files/read.js";
+import { remember } from "../model/remember.js";
 import { answerOf, type Answer, type Gap } from "./answer.js";
 import { ts } from "./compiler.js";
 import { autoImportsOf } from "./globals.js";
@@ -24,29 +25,48 @@ interface Export {
   path: readonly string[];
 }
 
+/** All that the imports of one exported name lead to. */
+interface Route {
+  /** The export, and each barrel's export of it. */
+  stops: Export[];
+  arrivals: Arrival[];
+  gaps: Gap[];
+}
+
+const routesBySource = new WeakMap<Source, Map<string | undefined, Route>>();
+
 /** Follows an export, through barrels, to its importers. `path` starts with the exported name. */
 export function arrivalsOf(source: Source, path: readonly string[]): Answer<Arrival> {
+  const [name, ...rest] = path;
+  const routes = remember(routesBySource, source, () => new Map<string | undefined, Route>());
+  const { stops, arrivals, gaps } = remember(routes, name, () => routeOf({ source, path: path.slice(0, 1) }));
+  const implicit = stops.map((stop) => autoImportsOf(stop.source, [...stop.path, ...rest]));
+  return answerOf(
+    [...arrivals.map((it) => ({ ...it, path: [...it.path, ...rest] })), ...implicit.flatMap((it) => it.arrivals)],
+    [...usesByOwnTemplate({ source, path }), ...gaps, ...implicit.flatMap((it) => it.gaps)],
+  );
+}
+
+function routeOf(start: Export): Route {
+  const { resolver } = start.source.project;
   const arrivals: Arrival[] = [];
-  const gaps = usesByOwnTemplate({ source, path });
-  const queue = new Map<string, Export>([["", { source, path }]]);
-  for (const exported of queue.values()) {
-    const implicit = autoImportsOf(exported.source, exported.path);
-    arrivals.push(...implicit.arrivals);
-    gaps.push(...implicit.gaps, ...strayGaps(exported), ...computedGaps(exported));
+  const gaps: Gap[] = [];
+  const stops = new Map([["", start]]);
+  for (const exported of stops.values()) {
     const { importers, unread } = importersOf(exported);
-    gaps.push(...unread);
+    gaps.push(...unread, ...strayGaps(exported), ...computedGaps(exported));
     for (const importer of importers) {
       const isWanted = (specifier: ts.Node): boolean =>
-        source.project.resolver.resolve(stringOf(specifier) ?? "", importer.path) === exported.source.path;
+        resolver.resolve(stringOf(specifier) ?? "", importer.path) === exported.source.path;
       arrivals.push(...takenBy(importer, exported, isWanted));
       for (const next of passedOnBy(importer, exported.path, isWanted)) {
         // Barrels that export each other as namespaces would make the path grow for ever.
         const key = `${importer.path}\0${next[0]}`;
-        if (!queue.has(key)) queue.set(key, { source: importer, path: next });
+        if (!stops.has(key)) stops.set(key, { source: importer, path: next });
       }
     }
   }
-  return answerOf(arrivals, gaps);
+  return { stops: [...stops.values()], arrivals, gaps };
 }
 
 /** A Vue component's template sees what its options hold: `export default { methods: { ask } }`. */
@@ -60,7 +80,9 @@ function namesTaken(raw: string, offset: number): string | undefined {
   const before = raw.slice(Math.max(0, offset - MAX_CLAUSE_LENGTH), offset).trimEnd();
   if (!raw.startsWith("from", offset) || !before.endsWith("}")) return undefined;
   const open = before.lastIndexOf("{");
-  return /(?:import|export|type)\s*$/.test(before.slice(Math.max(0, open - 12), open)) ? decode(before.slice(open)) : undefined;
+  return /(?:import|export|type)\s*$/.test(before.slice(Math.max(0, open - 12), open))
+    ? decode(before.slice(open))
+    : undefined;
 }
 
 /** Whether the importer's text leaves room for a use of the export. A test's use of the program does not count. */
@@ -99,9 +121,12 @@ function strayGaps(exported: Export): Gap[] {
   const [name] = exported.path;
   return project.importers.strayImports(home).flatMap((stray) => {
     const { from, specifier, isNamesake } = stray;
-    const spellsName =
-      name !== undefined && name !== "default" && wordsIn(project.workspace.raw(from), name).length > 0;
-    if (from === home || !(isNamesake || spellsName) || !mayUse(stray, exported)) return [];
+    const names = isNamesake
+      ? undefined
+      : (namesTaken(project.workspace.raw(from), stray.offset) ?? project.workspace.raw(from));
+    const isNamed =
+      names === undefined || (name !== undefined && name !== "default" && wordsIn(names, name).length > 0);
+    if (from === home || !isNamed || !mayUse(stray, exported)) return [];
     const importer = project.source(from);
     if (!importer) return project.gapIn(from) ?? [];
     const isWanted = (node: ts.Node): boolean => stringOf(node) === specifier;

@@ -6,7 +6,8 @@ import { remember } from "../model/remember.js";
 import type { Packages } from "./packages.js";
 import type { Resolver } from "./resolver.js";
 
-const SPECIFIER = /(?:from|import(?:\.meta\.glob)?\s*\(?|require\s*\()\s*(?:\/\*.*?\*\/\s*)?["'`]([^"'`\s][^"'`\n]*)["'`](\s*\+)?/g;
+const SPECIFIER =
+  /(?:from|import(?:\.meta\.glob)?\s*\(?|require\s*\()\s*(?:\/\*.*?\*\/\s*)?["'`]([^"'`\s][^"'`\n]*)["'`](\s*\+)?/g;
 /** What is known only at run time, or stands for many files. */
 const OPEN_PART = /\$\{[^}]*\}|\{[^}]*\}|\*+\/?/;
 /** Most imports are of these kinds, and end in the name of their file, so they are resolved only when asked for. */
@@ -70,7 +71,12 @@ export class Importers {
       const parts = path.join(path.dirname(from), specifier).split(OPEN_PART);
       const stem = (name: string): string => name.replace(/\.\w*$/, "");
       // What loads a whole tree hands it to a framework, which calls it as it would from outside.
-      return !specifier.includes("**") && from !== file && file.startsWith(parts[0] ?? "") && stem(file).endsWith(stem(parts.at(-1) ?? ""));
+      return (
+        !specifier.includes("**") &&
+        from !== file &&
+        file.startsWith(parts[0] ?? "") &&
+        stem(file).endsWith(stem(parts.at(-1) ?? ""))
+      );
     });
   }
 

@@ -25,7 +25,8 @@ const CONVENTIONS: [alias: RegExp, directories: string[]][] = [
 ];
 /** Modules that a runtime, a bundler or a framework provides. */
 const PROVIDED = /^(?:[a-z]+:|\$(?:app|env|service-worker)\b|#(?:app|imports|components|build)\b|~icons\/)/;
-const ASSET = /\.(?:json[c5]?|ya?ml|toml|txt|mdx?|html|[sp]?css|less|svg|png|jpe?g|gif|webp|wasm|node|sql|csv|g(?:raph)?ql)$|\?/;
+const ASSET =
+  /\.(?:json[c5]?|ya?ml|toml|txt|mdx?|html|[sp]?css|less|svg|png|jpe?g|gif|webp|wasm|node|sql|csv|g(?:raph)?ql)$|\?/;
 /** A page's `?v=2` names the same module, and a bundler's `?raw` does not. */
 const CACHE_BUSTER = /\?\w+=.*/;
 

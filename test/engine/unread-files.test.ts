@@ -44,7 +44,9 @@ describe.each(UNREADABLE)("a file that is %s", (cause, file, spoil) => {
 });
 
 test("a page that does not parse needs no review for its prose", async () => {
-  expect(reviews(await run({ "a.html": "<p>We use claude-haiku-4-5.</p><script>var a = {{ a|json }};</script>" }))).toEqual([]);
+  expect(
+    reviews(await run({ "a.html": "<p>We use claude-haiku-4-5.</p><script>var a = {{ a|json }};</script>" })),
+  ).toEqual([]);
 });
 
 test("a skipped file that takes another name from the module holds nothing", async () => {
