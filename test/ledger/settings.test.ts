@@ -1,36 +1,61 @@
 import { expect, test } from "vitest";
-import { CLIENT, NEW, OLD, asking, run, type Files } from "./run.js";
+import { CLIENT, NEW, OLD, asking, run } from "./run.js";
 
 const APP = {
   "model.js": `export const MODEL = "${OLD}";`,
   "ask.js": `import { MODEL } from "./model.js";\n${asking("MODEL")}`,
 };
 
-function queueing(setting: string, above = ""): Files {
-  const call = `queue.add({ model: MODEL, max_tokens: 100, messages, ${setting} });`;
-  return {
-    "later.js": `import { MODEL } from "./model.js";\nexport function later(queue, messages) {\n${above}${call}\n}`,
-  };
+const SENDER = asking(`"${OLD}"`).replace(CLIENT, 'import { client } from "./client.js";');
+const SDK = 'import Anthropic from "@anthropic-ai/sdk";';
+
+function withFetch(change: string): string {
+  return `${SDK}
+export const client = new Anthropic({
+  fetch(url, init) {
+    const body = JSON.parse(init.body);
+    ${change}
+    return fetch(url, { ...init, body: JSON.stringify(body) });
+  },
+});`;
+}
+
+function patched(setting: string): string {
+  return `${CLIENT}
+const send = client.messages.create.bind(client.messages);
+client.messages.create = (body) => Reflect.apply(send, null, [{ ...body, ${setting} }]);`;
 }
 
 test.each([
-  "temperature: 0.2",
-  "topP: limits.p",
-  'tool_choice: { type: "any" }',
-  'providerOptions: { anthropic: { thinking: { type: "enabled", budgetTokens: 2000 } } }',
-])("`%s` beside the id, on a way that is not followed, holds the id and no other", async (setting) => {
-  const { after, result } = await run({ ...APP, ...queueing(setting), "other.js": asking('"claude-opus-4-8"') });
-  expect(after["model.js"]).toContain(OLD);
+  ["the client's own fetch", withFetch("body.temperature = 0.2;")],
+  ["a budget added there", withFetch('body["thinking"] = { type: "enabled", budget_tokens: 2000 };')],
+  ["a patched method", patched("top_p: limits.p")],
+  ["a choice added there", patched('tool_choice: { type: "any" }')],
+])("a setting in %s holds its requests, and no others", async (_name, client) => {
+  const { after, result } = await run({
+    "client.js": client,
+    "ask.js": SENDER,
+    "other.js": asking('"claude-opus-4-8"'),
+  });
+  expect(after["ask.js"]).toContain(OLD);
   expect(after["other.js"]).toContain("claude-opus-5-5");
-  expect(result.findings.filter(({ holds }) => holds).map(({ file }) => file)).toContain("later.js");
+  const causes = result.findings.filter(({ message }) => message.includes("may be sent with a request"));
+  expect(causes).toMatchObject([{ file: "client.js", status: "review" }]);
 });
 
-test("an ignore comment frees the request", async () => {
-  const { after } = await run({
-    ...APP,
-    ...queueing("temperature: 0", "// tool-migrate-ignore leftover-reference: a mock\n"),
-  });
-  expect(after["model.js"]).toContain(NEW);
+test("an ignore comment frees the request, and --unsafe moves it with a review item", async () => {
+  const ignored = withFetch("// tool-migrate-ignore leftover-reference: the proxy drops it\nbody.temperature = 0;");
+  expect((await run({ "client.js": ignored, "ask.js": SENDER })).after["ask.js"]).toContain(NEW);
+  const files = { "client.js": withFetch("body.temperature = 0;"), "ask.js": SENDER };
+  const { after, reviews, laterReviews } = await run(files, { unsafe: true });
+  expect(after["ask.js"]).toContain(NEW);
+  expect([reviews, laterReviews]).toEqual([["client.js:5"], ["client.js:5"]]);
+});
+
+test("a setting beside the id, in a body that is not followed, keeps the id as it is", async () => {
+  const later = `import { MODEL } from "./model.js";
+export const later = (queue, messages) => queue.add({ model: MODEL, messages, temperature: 0.2 });`;
+  expect((await run({ ...APP, "later.js": later })).after["model.js"]).toContain(OLD);
 });
 
 test("other providers' settings, schemas, types and data hold nothing", async () => {

@@ -5,7 +5,7 @@ export const LEDGER_HOLDS = {
   "leftover-setting": wording({
     rule: "sampling",
     why: ({ key, target }: { key: string; target: string }) =>
-      `This \`${key}\` may be sent with a request that would move to ${target}, which rejects it, and the way there could not be followed.`,
+      `This \`${key}\` may be sent with a request to ${target}, which rejects it, and the way there could not be followed.`,
     step: ({ key }) =>
       `Remove \`${key}\`, or, if it never goes to Claude, put \`// tool-migrate-ignore leftover-reference\` above it`,
     nextRun: "rerun",

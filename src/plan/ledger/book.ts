@@ -5,6 +5,7 @@ import type { Edit } from "../../edits/edit.js";
 import { lineAbove, lineAfter } from "../../files/mentions.js";
 import { remember } from "../../model/remember.js";
 import type { TextEdit } from "../../model/text-edit.js";
+import { uniqueBy } from "../../model/unique.js";
 import type { Survey } from "../../requests/survey.js";
 import { spotOf, type Place } from "../../syntax/place.js";
 import type { Board } from "../board.js";
@@ -60,7 +61,7 @@ export class Book {
       return status === "hint" && this.retold.some((it) => it.path === path && it.start <= offset && offset < it.end);
     };
     const own = [...this.said.values()].flatMap((all) => {
-      const notes = all.filter((note) => !isRetold(note));
+      const notes = uniqueBy(all, ({ at }) => String(spotOf(at).offset)).filter((note) => !isRetold(note));
       const [first] = notes;
       if (!first || notes.length === 1) return notes;
       return { ...first, message: `${first.message} (${notes.length} times in this file.)` };

@@ -6,20 +6,20 @@ import { entryOf } from "../../requests/ids/menu.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { testWith } from "../../requests/ids/tests.js";
 import { ts } from "../../syntax/compiler.js";
-import { callTaking, dottedName, wrapped } from "../../syntax/nodes.js";
+import { wrapped } from "../../syntax/nodes.js";
 import { planLeftover } from "../ids/leftover.js";
 import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
-import { wantedBy } from "./defaults.js";
+import { readersOfLiteral } from "./code-defaults.js";
 import { settleEntry } from "./entries.js";
 import { isRecordFile } from "./history.js";
 import { describedBy, isBesideRequestKeys, isLogged, jobsAround } from "./labels.js";
 import { accountForMarkup } from "./markup.js";
 import { MARKUP, type Mention, type MentioningFile } from "./mentions.js";
-import { goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
-import { isDated, isWhole, leavesProject, nameOf, outermostValue, stringAt } from "./roles.js";
+import { goalFor, moveDefault, reportUnknown, reportUnreached } from "./readers.js";
+import { isDated, isWhole, nameOf, stringAt } from "./roles.js";
+import { isUnused } from "./unused.js";
 
-const DEFAULT_NAME = /model(?:_?(?:id|name))?$|default/i;
 /** Attributes whose text is only shown. */
 const SHOWN = /^(?:placeholder|title|alt|label|description|hint|example|aria-\w+)$/;
 
@@ -36,15 +36,31 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
     // A file that does not parse is reported as skipped.
     return book.hintAtText(mention);
   }
-  if (isRecordFile(project.workspace.relative(file.path)) || isDated(wrapped(string))) return;
+  const isRecord = isRecordFile(project.workspace.relative(file.path)) || isDated(wrapped(string));
+  if (isRecord && !isBesideRequestKeys(wrapped(string))) return;
+  if (ts.isLiteralTypeNode(string.parent) && !entryOf(string)) return accountForType(book, mention, string);
   if (SHOWN.test(nameOf(wrapped(string)) ?? "")) return book.hintAtText(mention);
   if (!isWhole(string, mention)) return accountForPart(book, file, mention, string, goal);
 
-  const isValue = !entryOf(string) && !testWith(string);
+  const isListed = !mention.model && ts.isArrayLiteralExpression(string.parent);
+  const isValue = !entryOf(string) && !testWith(string) && !isListed;
   if (isValue && goal) return accountForValue(book, mention, string, goal);
   if (!book.covers(mention)) return;
   if (goal) settleEntry(book, mention, goal, (to) => planLeftover(board, string, to));
   else if (isValue) reportUnknown(book, mention);
+}
+
+/** A type of one id sends nothing. It follows the values that it describes, or the compiler objects. */
+function accountForType(book: Book, mention: Mention, literal: ts.Node): void {
+  book.later.push(() => {
+    const isWidened = book.code.some(({ at }) => at === literal || at === literal.parent);
+    if (
+      !isWidened &&
+      !book.survey.isEdited(mention.path, literal.end) &&
+      !book.survey.isEdited(mention.path, literal.getStart())
+    )
+      book.hintAtText(mention);
+  });
 }
 
 /** The id is a piece of a longer string: a sentence, a statement of SQL, or an id that is put together. */
@@ -61,7 +77,9 @@ function accountForPart(
     lineBefore(text, mention.offset),
   );
   if (/\s/.test(string.text) && !isSetting) return book.hintAtText(mention);
-  if (!book.covers(mention)) return;
+  const isRowKey = ts.isPropertyAssignment(string.parent) && string.parent.name === string;
+  const isListed = !goal && ts.isArrayLiteralExpression(string.parent);
+  if (!book.covers(mention) || isRowKey || isListed) return;
   if (!goal) return reportUnknown(book, mention);
   const isColumn = /\bDEFAULT\s+\W+$/.test(lineBefore(text, mention.offset));
   if (!isColumn) return reportUnreached(book, mention, goal);
@@ -79,8 +97,9 @@ function accountForValue(book: Book, mention: Mention, literal: ts.Node, goal: M
   const described = describedBy(board, literal);
   if (described.length > 0 && moveLabel(book, mention, goal, described, repairFor)) return;
 
-  const readers = isEnvLike(mention.path) ? [] : readersOf(book, mention, literal);
+  const readers = isEnvLike(mention.path) ? [] : readersOfLiteral(board, literal);
   if (readers.length > 0) moveDefault(book, mention, goal, readers, repairFor);
+  else if (book.covers(mention) && isUnused(literal)) moveDefault(book, mention, goal, [], repairFor);
   else if (book.covers(mention)) reportUnreached(book, mention, goal);
 }
 
@@ -117,24 +136,4 @@ function moveLabel(
     );
   }
   return true;
-}
-
-/** The requests that may take a default from this literal. */
-function readersOf({ board }: Book, { path }: Mention, literal: ts.Node): Job[] {
-  const value = outermostValue(literal);
-  if (isBesideRequestKeys(value)) return [];
-  const name = nameOf(value) ?? "";
-  // Infrastructure code sets the variable that a request reads.
-  const named = board.jobs.filter(({ request }) => /^[A-Z\d_]+$/.test(name) && readsVariable(request, name));
-  if (named.length > 0 && !ts.isVariableDeclaration(value.parent)) return named;
-  const variables = value === wrapped(literal) ? [] : (value.getText().match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? []);
-  const twins = board.jobs.filter(({ request }) => variables.some((variable) => readsVariable(request, variable)));
-  if (twins.length > 0) return twins;
-  const call = callTaking(value);
-  const isDefault = DEFAULT_NAME.test(name) || (call !== undefined && DEFAULT_NAME.test(dottedName(call.expression)));
-  return isDefault && !leavesProject(value) ? openReaders(board, path) : [];
-}
-
-function readsVariable(request: Job["request"], name: string): boolean {
-  return wantedBy(request).variables.has(name);
 }

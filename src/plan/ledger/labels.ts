@@ -28,7 +28,8 @@ export function describedBy(board: Board, literal: ts.Node): Job[] {
 /** Whether the object that holds the value looks like the body of a request. */
 export function isBesideRequestKeys(value: ts.Node): boolean {
   const object = value.parent.parent;
-  if (!object || !ts.isObjectLiteralExpression(object)) return false;
+  const isModelKey = /^model(?:_?(?:id|name))?$/i.test(keyOf(value.parent) ?? "");
+  if (!isModelKey || !object || !ts.isObjectLiteralExpression(object)) return false;
   return object.properties.some((property) => REQUEST_KEY.test(keyOf(property) ?? ""));
 }
 

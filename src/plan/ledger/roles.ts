@@ -2,14 +2,9 @@
 import { countBefore } from "../../model/search.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, dottedName, isAssignment, keyOf, operatorOf, wrapped } from "../../syntax/nodes.js";
-import { isNamed, referencesTo } from "../../syntax/scope.js";
 import type { Source } from "../../syntax/source.js";
 import { isTimeKey } from "./history.js";
 import type { Mention } from "./mentions.js";
-
-/** A callee that keeps a value for later, or reads a setting with a default. */
-const KEEPER =
-  /(?:^|\.)(?:use[A-Z]\w*|set[A-Z]\w*|ref|reactive|writable|signal|atom|\$state|default|get|option|freeze)$/;
 
 /** The string, or the piece of a template, that holds the mention. */
 export function stringAt({ strings }: Source, { offset }: Mention): ts.LiteralLikeNode | undefined {
@@ -43,19 +38,4 @@ export function isDated(value: ts.Node): boolean {
   const object = value.parent.parent;
   if (!object || !ts.isObjectLiteralExpression(object)) return false;
   return object.properties.some((it) => isTimeKey(keyOf(it) ?? "") && /\d{4}-\d\d-\d\d|\d{10}/.test(it.getText()));
-}
-
-/** Whether the value, or the constant that holds it, is handed to code that may send it to a service by itself. */
-export function leavesProject(value: ts.Node): boolean {
-  const isPart = (node: ts.Node): boolean => ts.isObjectLiteralElement(node) || ts.isObjectLiteralExpression(node);
-  const whole = outermostValue(ts.findAncestor(value, (node) => !isPart(node.parent)) ?? value);
-  const { parent } = whole;
-  if (ts.isVariableDeclaration(parent) && isNamed(parent)) {
-    return referencesTo(parent).some((use) => !ts.isVariableDeclaration(use.parent) && leavesProject(use));
-  }
-  const call = callTaking(whole);
-  if (!call || KEEPER.test(dottedName(call.expression))) return false;
-  const statement = ts.findAncestor(call, ts.isStatement);
-  // The project's own route gets it.
-  return !/\(\s*["'`]\/\w/.test(statement?.getText() ?? "");
 }

@@ -54,6 +54,7 @@ export function mayReach(board: Board, hit: Hit, job: Job): boolean {
   const call = callTaking(whole);
   if (call && jobsAt(board, call).length > 0) return call === job.request.sink.call && !overrides(job, hit);
   if (usesIdOf(job, call ?? whole)) return true;
+  if (intercepts(job, hit, whole)) return true;
   if (overrides(job, hit)) return false;
   return (call !== undefined && callsUnseen(job, call)) || feeds(job, hit, whole);
 }
@@ -107,6 +108,35 @@ function callsUnseen({ request }: Job, call: CallNode): boolean {
   return descendants(outermostCall, ts.isSpreadAssignment).some((spread) =>
     namesIn(spread).some((name) => ts.findAncestor(declarationOf(name), ts.isParameter) !== undefined),
   );
+}
+
+/** Code beside the client that adds the setting to whatever body it is handed: a middleware, a `fetch`, a patch. */
+function intercepts({ request }: Job, { node }: Hit, whole: ts.Node): boolean {
+  const source = sourceOf(node);
+  const sender = sourceOf(request.sink.call);
+  const isBeside = source === sender || source.project.importers.filesImporting(source.path).includes(sender.path);
+  const code =
+    ts.findAncestor(node, ({ parent }) => ts.isSourceFile(parent) || ts.isClassLike(parent))?.getText() ?? "";
+  if (!isBeside || !/anthropic|claude|messages\.create/i.test(code)) return false;
+  if (callTaking(whole)?.expression.getText().endsWith("Middleware")) return true;
+  // The analysis has read the functions on the request's way.
+  const fn = enclosingFunction(node);
+  if (!fn || request.levels.some(({ call }) => enclosingFunction(call) === fn) || /openai|gemini/i.test(fn.getText()))
+    return false;
+  const spreads = ts.isObjectLiteralExpression(node.parent) ? node.parent.properties.filter(ts.isSpreadAssignment) : [];
+  const bodies = isAssignment(node) ? [node.left] : spreads;
+  return isHook(fn) && bodies.some((body) => namesIn(body).some(isHandedIn));
+}
+
+/** A function that is given to other code, or put in place of a method. */
+function isHook(fn: ts.Node): boolean {
+  return isAssignment(fn.parent) || callTaking(wholeAround(ts.isMethodDeclaration(fn) ? fn.parent : fn)) !== undefined;
+}
+
+function isHandedIn(name: ts.Identifier): boolean {
+  const declaration = declarationOf(name);
+  const isParsed = declaration !== undefined && /=\s*JSON\.parse\(/.test(declaration.getText());
+  return isParsed || ts.findAncestor(declaration, ts.isParameter) !== undefined;
 }
 
 /** Whether the hit is written to, or is a part of, a variable that the request is put together from. */

@@ -18,8 +18,9 @@ const RULES = { tool_choice: "forced-tool-choice", thinking: "thinking" } as con
 export function accountForSettings(book: Book): void {
   const { board, survey } = book;
   const moving = board.jobs.flatMap((job) => {
-    const goal = job.aim && !board.options.keepModel ? job.aim.goal : undefined;
-    return goal ? { job, goal } : [];
+    // A request that is on its new model already gets the same search, so that every run finds the same.
+    const goal = job.aim?.goal ?? (job.status === "idle" ? job.request.model : undefined);
+    return goal && !goal.sampling && !board.options.keepModel ? { job, goal } : [];
   });
   const byFile = new Map<string, { job: Job; goal: Model }[]>();
   for (const change of moving) {
@@ -87,6 +88,6 @@ function nodesOfRequests(jobs: readonly Job[]): Set<ts.Node> {
 function stop(book: Book, job: Job, { key, sentKey, node }: Hit, goal: Model): void {
   const rule = RULES[sentKey as keyof typeof RULES] ?? "sampling";
   const hold = holdOf("leftover-setting", node, { key, target: goal.id }, rule);
-  if (book.board.options.unsafe) book.note("review", node, `Migrated under --unsafe. ${hold.reason} ${hold.step}`);
-  else job.hold(hold);
+  if (job.aim && !book.board.options.unsafe) job.hold(hold);
+  else book.note("review", node, `${hold.reason} ${hold.step}`);
 }

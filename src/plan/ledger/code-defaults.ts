@@ -1,0 +1,69 @@
+/** Which requests may take their model from a literal that none of them is seen to reach. */
+import { ts } from "../../syntax/compiler.js";
+import { callTaking, dottedName, keyOf, stringOf, wrapped } from "../../syntax/nodes.js";
+import { isNamed, referencesTo } from "../../syntax/scope.js";
+import { sourceOf } from "../../syntax/source.js";
+import type { Board } from "../board.js";
+import type { Job } from "../job.js";
+import { functionNamesAround } from "./callers.js";
+import { nameKey, wantedBy, type Wanted } from "./defaults.js";
+import { isBesideRequestKeys } from "./labels.js";
+import { openReaders } from "./readers.js";
+import { nameOf, outermostValue } from "./roles.js";
+
+const NAMES_MODEL = /model(?:s|_?(?:id|name)s?)?$|default/i;
+/** A key that every model has, and that so tells nothing of who reads it. */
+const PLAIN_KEY = /^(?:model(?:id|name)?|id|name|value|default)$/;
+const VARIABLE = /\b[A-Z][A-Z\d_]{2,}\b/g;
+/** A callee that keeps a value for later, or reads a setting with a default. */
+const KEEPER =
+  /(?:^|\.)(?:use[A-Z]\w*|set[A-Z]\w*|ref|reactive|writable|signal|atom|\$state|default|get|option|freeze|keys|values|entries)$/;
+
+export function readersOfLiteral(board: Board, literal: ts.Node): Job[] {
+  const value = outermostValue(literal);
+  if (isBesideRequestKeys(value)) return [];
+  const { path, project } = sourceOf(literal);
+  const wanting = (test: (wanted: Wanted) => boolean): Job[] =>
+    board.jobs.filter(({ request }) => test(wantedBy(request)));
+
+  // Infrastructure code sets a variable, or a framework's configuration a key, that a request reads.
+  const key = ts.isVariableDeclaration(value.parent) ? "" : nameKey(nameOf(value) ?? "");
+  const byKey = key.includes("model") && !PLAIN_KEY.test(key) ? wanting(({ names }) => names.has(key)) : [];
+  const variables = [
+    key ? (nameOf(value) ?? "") : "",
+    ...(value === wrapped(literal) ? [] : (value.getText().match(VARIABLE) ?? [])),
+  ];
+  const byVariable = wanting((wanted) => variables.some((variable) => wanted.variables.has(variable)));
+  if (byVariable.length + byKey.length > 0) return [...new Set([...byVariable, ...byKey])];
+
+  const isDefault = namesAround(value).some((name) => NAMES_MODEL.test(name));
+  return isDefault && !leavesProject(value) && !project.looksLikeTest(path) ? openReaders(board, path) : [];
+}
+
+/** What the code calls the value: its own name, that of the map or function it comes from, or the key it is stored by. */
+function namesAround(value: ts.Node): string[] {
+  const call = callTaking(value);
+  const isInMap =
+    ts.isPropertyAssignment(value.parent) && ts.isVariableDeclaration(wrapped(value.parent.parent).parent);
+  return [
+    nameOf(value) ?? "",
+    isInMap ? (keyOf(wrapped(value.parent.parent).parent) ?? "") : "",
+    ...(ts.isReturnStatement(value.parent) ? functionNamesAround(value).slice(0, 1) : []),
+    ...(call ? [dottedName(call.expression), stringOf(call.arguments?.[0]) ?? ""] : []),
+  ];
+}
+
+/** Whether the value, or the constant that holds it, is handed to code that may send it to a service by itself. */
+function leavesProject(value: ts.Node): boolean {
+  const isPart = (node: ts.Node): boolean => ts.isObjectLiteralElement(node) || ts.isObjectLiteralExpression(node);
+  const whole = outermostValue(ts.findAncestor(value, (node) => !isPart(node.parent)) ?? value);
+  const { parent } = whole;
+  if (ts.isVariableDeclaration(parent) && isNamed(parent)) {
+    return referencesTo(parent).some((use) => !ts.isVariableDeclaration(use.parent) && leavesProject(use));
+  }
+  const call = callTaking(whole);
+  if (!call || KEEPER.test(dottedName(call.expression))) return false;
+  const statement = ts.findAncestor(call, ts.isStatement);
+  // The project's own route gets it.
+  return !/\(\s*["'`]\/\w/.test(statement?.getText() ?? "");
+}
