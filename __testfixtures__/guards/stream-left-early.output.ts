@@ -11,7 +11,7 @@ export async function run() {
     messages,
   });
   let json = "";
-  const outcome: Record<string, unknown> = {};
+  const outcome: { model?: unknown; tool?: unknown; stop_reason?: unknown } = {};
   for await (const event of stream) {
     if (event.type === "message_start") outcome.model = event.message.model;
     if (event.type === "content_block_start" && event.content_block.type === "tool_use") {

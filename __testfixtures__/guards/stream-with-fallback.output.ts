@@ -12,7 +12,7 @@ export async function run() {
     stream: true,
   });
   let json = "";
-  const outcome: Record<string, unknown> = {};
+  const outcome: { model?: unknown; stop_reason?: unknown } = {};
   for await (const event of stream) {
     if (event.type === "message_start") outcome.model = event.message.model;
     if (event.type === "message_delta") Object.assign(outcome, event.delta);

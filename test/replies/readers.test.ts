@@ -303,6 +303,11 @@ describe("a reader holds the request", () => {
   });
 });
 
+test("a read still finds a made-up block that has no type", async () => {
+  const mock = { "main.test.js": 'export const reply = { content: [{ text: "Hello." }] };\n' };
+  expect((await verdictOn(chat("return res.content[0].text;"), mock)).code).toContain('!== "thinking").text');
+});
+
 describe("a reply that leaves the program", () => {
   const route = chat("io.response.json(res);");
   const client = (reader: string): Record<string, string> => ({
@@ -329,6 +334,16 @@ describe("a reply that leaves the program", () => {
     const proxy = `return new Response((await ${post(`${CHAT}, stream: true`)}).body);`;
     const reader = 'for (const e of data) if (e.type === "content_block_delta") document.write(e.delta.text);';
     expect((await verdictOn(proxy, client(reader))).held).toMatch(/may be reading the reply/);
+  });
+
+  test("has a reader that also takes a string keep doing so", async () => {
+    const { code } = await verdictOn(route, client("return data.content?.[0]?.text || data.content;"));
+    expect(code).toContain("data.content?.find?.(");
+  });
+
+  test("is held for a reader in a page that is served as a string", async () => {
+    const page = { "page.js": "export const page = `<script>\n  show(data.content[0].text);\n</script>`;\n" };
+    expect((await verdictOn(route, page)).held).toMatch(/may be reading the reply/);
   });
 
   test("is not held for the result of an MCP tool", async () => {

@@ -41,6 +41,11 @@ function byKey(block: string, type: Wanted, name: string | undefined): string {
   return `${type === "not thinking" ? "!" : ""}${block}.${CONVERSE_KEYS[type]}`;
 }
 
+/** With its return type written out, the compiler takes a callback for no type guard. */
+export function withoutNarrowing(test: string): string {
+  return test.replace(/^\(?(\w+)\)? =>/, "($1): boolean =>");
+}
+
 /** Whether the types let a block's `type` be compared with `"thinking"`. */
 export function mayNameThinking({ dialect, sink }: Request, list: Type, at: ts.Node): boolean {
   const block = list.element();

@@ -65,18 +65,33 @@ function hintAt(job: Job, [{ node }]: Group): void {
   );
 }
 
-function wantedType(job: Job, reads: Group): Wanted | undefined {
+/** Mocks and adapters for other providers often make up a reply whose text has no `type`. */
+function makesUntypedBlocks({ project: { workspace } }: Board): boolean {
+  return workspace.sources.some(
+    (path) => /\bcontent:\s*\[\s*\{\s*text:[^}]*\}/.exec(workspace.raw(path))?.[0].includes("type:") === false,
+  );
+}
+
+/** The ways to select the block, best first. */
+function selectionsFor(job: Job, board: Board, reads: Group): Wanted[] {
+  const { request } = job;
   const { wanted } = usesOfBlock(reads);
-  if (wanted.has("other")) return undefined;
-  if (wanted.size === 1) return wanted.has("text") ? "text" : "tool_use";
-  if (job.request.alwaysForced) return "tool_use";
   // Whatever the code made of the first block, it gets the same one once thinking is left out.
-  return additionsOf(job).join() === "thinking" ? "not thinking" : undefined;
+  const same: Wanted[] = additionsOf(job).join() === "thinking" ? ["not thinking"] : [];
+  if (wanted.has("other")) return [];
+  if (wanted.size !== 1) return request.alwaysForced ? ["tool_use"] : same;
+  if (wanted.has("tool_use")) return ["tool_use"];
+  const lacksTypes = request.dialect.tagged && board.once(board, "untyped blocks", () => makesUntypedBlocks(board));
+  return lacksTypes ? [...same, "text"] : ["text"];
 }
 
 function mendRead(job: Job, board: Board, reads: Group): void {
-  const type = wantedType(job, reads);
-  const edits = type && selectByType(job, reads, type, job.request.reply.contentTypeAt(reads[0].list));
+  const listType = job.request.reply.contentTypeAt(reads[0].list);
+  const attempts = selectionsFor(job, board, reads).map((type) => ({
+    type,
+    edits: selectByType(job, reads, type, listType),
+  }));
+  const { type, edits } = attempts.find((attempt) => attempt.edits) ?? {};
   if (edits && (job.aim || board.allows(RULE, edits))) {
     job.edit(RULE, edits);
     const selected = type === "not thinking" ? "the first block that is not thinking" : `the \`${type}\` block by type`;

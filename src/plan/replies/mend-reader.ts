@@ -6,22 +6,20 @@ import type { Holder } from "../../flow/flow.js";
 import type { Objection } from "../../requests/replies/objection.js";
 import { isNamedIn } from "../../requests/replies/specimens.js";
 import { ts } from "../../syntax/compiler.js";
-import {
-  comparedWith,
-  descendants,
-  isAccess,
-  keyOf,
-  methodCalledOn,
-  operatorOf,
-  stringOf,
-  wrapped,
-} from "../../syntax/nodes.js";
-import { isChecked } from "../../syntax/source.js";
+import { comparedWith, isAccess, keyOf, methodCalledOn, operatorOf, stringOf, wrapped } from "../../syntax/nodes.js";
+import { remember } from "../../model/remember.js";
+import type { Request } from "../../requests/request.js";
+import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { blockTest, filtered, mayNameThinking } from "./block-code.js";
+import { blockTest, filtered, mayNameThinking, withoutNarrowing, type Wanted } from "./block-code.js";
 
 const RULE = "content-index";
+
+interface Filter {
+  test: string;
+  message: string;
+}
 
 /** False if no edit is sure to keep what the reader did. `mended` has the lists that already got a filter. */
 export function mend(job: Job, board: Board, objection: Objection, mended: Set<ts.Node>): boolean {
@@ -46,37 +44,41 @@ function iteratedList(holder: Holder): Holder | undefined {
   return path.length === 1 && ts.isExpression(node) && (isLoop || iterates) ? holder : undefined;
 }
 
-function filterFor(
-  job: Job,
-  board: Board,
-  list: Holder,
-  { trail }: Objection,
-): { test: string; message: string } | undefined {
-  const { dialect, reply } = job.request;
+function filterFor(job: Job, board: Board, list: Holder, { trail }: Objection): Filter | undefined {
+  const { request } = job;
   const { node } = list;
-  const type = reply.contentTypeAt(list);
+  const type = request.reply.contentTypeAt(list);
+  const isTyped = isChecked(node) && !type.has("any");
+  if (type.has("opaque") || (isTyped && request.dialect.tagged && type.element().lacks("type"))) return undefined;
   const reader = ts.isForOfStatement(node.parent) ? node.parent.statement : (methodCalledOn(node)?.call ?? node);
-  const users = board.once(node, "reads list", () =>
-    board.jobs.filter(
-      ({ request }) => !request.dialect.framework && request.reply.content.holders.some((it) => it.node === node),
-    ),
-  );
-  const narrows = isChecked(node) && !type.has("any");
-  const testsKinds = descendants(reader, ts.isStringLiteralLike).some(({ text }) => /^(text|thinking)$/.test(text));
-  if (type.has("opaque") || (narrows && dialect.tagged && type.element().lacks("type"))) return undefined;
+  const keeping = (wanted: Wanted, message: string): Filter => {
+    const test = blockTest(request.dialect, wanted, type, node);
+    // A narrower type would turn the reader's own tests of `type` into errors.
+    const staysWide = isTyped && wanted !== "not thinking" && sourceOf(node).typed && /\btype\b/.test(reader.getText());
+    return { test: staysWide ? withoutNarrowing(test) : test, message };
+  };
+  const isForAll = (holds: (user: Request) => boolean): boolean => {
+    const users = readersOf(node, board);
+    return users.includes(request) && users.every(holds);
+  };
 
-  const isForced =
-    users.includes(job) && users.every(({ request }) => request.alwaysForced && !request.mayForceServerTool);
-  if (isForced && !(narrows && testsKinds)) {
-    const message = "Takes only the tool calls, as text and thinking can now come with them.";
-    return { test: blockTest(dialect, "tool_use", type, node), message };
-  }
+  if (isForAll((user) => user.alwaysForced && !user.mayForceServerTool))
+    return keeping("tool_use", "Takes only the tool calls, as text and thinking can now come with them.");
   if (trail.specimen.addition === "prose" || isNamedIn(reader, trail.specimen)) return undefined;
   const message = "Leaves out thinking blocks, which this code was not written for.";
-  if (mayNameThinking(job.request, type, node))
-    return { test: blockTest(dialect, "not thinking", type, node), message };
-  const isTextOnly = users.includes(job) && users.every(({ request }) => request.tools.length === 0);
-  return isTextOnly && !testsKinds ? { test: blockTest(dialect, "text", type, node), message } : undefined;
+  if (mayNameThinking(request, type, node)) return keeping("not thinking", message);
+  return isForAll((user) => user.tools.length === 0) ? keeping("text", message) : undefined;
+}
+
+/** The requests whose blocks can be in the list. */
+function readersOf(list: ts.Node, board: Board): Request[] {
+  const byList = board.once(board, "lists of blocks", () => {
+    const requests = new Map<ts.Node, Request[]>();
+    for (const { request } of board.jobs.filter((job) => !job.request.dialect.framework))
+      for (const { node } of request.reply.content.holders) remember(requests, node, () => []).push(request);
+    return requests;
+  });
+  return byList.get(list) ?? [];
 }
 
 /** `event.delta.text`, under a test for `content_block_delta` alone or added to other text. */

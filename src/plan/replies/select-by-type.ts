@@ -14,7 +14,7 @@ import {
 } from "../../syntax/nodes.js";
 import { isChecked } from "../../syntax/source.js";
 import { newVariable } from "../../edits/code.js";
-import { insertBefore, replace, splice, unitBefore, type Edit } from "../../edits/edit.js";
+import { insertBefore, replace, splice, unitBefore, unitOf, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
 import { addMember } from "../../edits/typed.js";
 import { writesTo } from "../../flow/variables.js";
@@ -36,6 +36,15 @@ const NAMES: Record<Wanted, string> = {
 
 function isFirst({ node }: PositionalRead): boolean {
   return (ts.isCallExpression(node) ? node.arguments[0]?.getText() : keyOf(node)) === "0";
+}
+
+/** In `content[0].text || content`, the author allows for a string, which can be indexed but not searched. */
+function mayBeText(list: ts.Expression): boolean {
+  const spell = (node: ts.Node): string => node.getText().replaceAll("?", "");
+  const choices = descendants(unitOf(list), ts.isBinaryExpression).filter((it) =>
+    /^(\|\||\?\?)$/.test(operatorOf(it) ?? ""),
+  );
+  return choices.some(({ right }) => spell(right) === spell(list));
 }
 
 /** Whether the read runs whenever `unit` does, as opposed to behind a test that may rule out a missing reply. */
@@ -67,8 +76,11 @@ export function selectByType(job: Job, reads: Group, type: Wanted, listType: Typ
   const isTyped = isChecked(node) && !listType.has("any");
   const takesMissing = (read: ts.Node): boolean =>
     ts.isCallExpression(read) || accessOn(read)?.questionDotToken !== undefined || wrapped(read) !== read;
-  const selectionFor = (read: ts.Node, finds: boolean): string =>
-    `${accessOf(read).questionDotToken ? "?." : "."}${finds || !isTyped || takesMissing(read) ? `find(${test})` : `filter(${test})[0]`}`;
+  const search = !isTyped && mayBeText(receiver) ? `find?.(${test})` : `find(${test})`;
+  const selectionFor = (read: ts.Node, finds: boolean): string => {
+    const dot = accessOf(read).questionDotToken ? "?." : ".";
+    return dot + (finds || !isTyped || takesMissing(read) ? search : `filter(${test})[0]`);
+  };
   // The author's own branch for the wrong kind of block needs some block to look at.
   const fallback = (uses.showsType || uses.testsType) && isPure(receiver) ? ` ?? ${node.getText()}` : "";
   const unit = unitBefore([node, ...reads.slice(1).map((read) => read.node)]);

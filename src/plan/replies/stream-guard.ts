@@ -76,7 +76,9 @@ class StreamCode {
 
   declaration(): string {
     const { loop } = this.found;
-    const type = sourceOf(loop).typed ? ": Record<string, unknown>" : "";
+    const { tagged, stopReason } = this.request.dialect;
+    const keys = [...(tagged ? ["model"] : []), ...(this.checksName ? ["tool"] : []), stopReason];
+    const type = sourceOf(loop).typed ? `: { ${keys.map((key) => `${key}?: unknown`).join("; ")} }` : "";
     return `const ${this.outcome}${type} = {}${styleAt(loop).semi}`;
   }
 

@@ -18,10 +18,10 @@ import { objectionsOn } from "./objections.js";
 import { positionalReadsOn, usesOfBlock, type PositionalRead } from "./positional.js";
 import { blockSpecimen, eventSpecimens, type Addition } from "./specimens.js";
 import { trailsOf } from "./trail.js";
+import { unparsedReads } from "./unparsed-reads.js";
 
 const READS_BLOCK = /\.(text|input|toolUse)\b(?!\()|\{\s*(text|input)\b/;
 const READS_EVENTS = /content_block_delta|contentBlockDelta/;
-const FIRST_BLOCK = /\bcontent[?!]?\.?\[0\][?!]?\.(text|input|type|toolUse)\b|["'`]content\.0\b/g;
 /** Packages whose own results have a `content`, and are no reply that was passed on. */
 const OWN_CONTENT = /^(@anthropic-ai\/|@modelcontextprotocol\/|@langchain\/|@aws-sdk\/client-bedrock|openai$|ai$)/;
 const NEARBY = { local: true, maxPath: 2 };
@@ -45,10 +45,13 @@ export class Strays {
 
   /** The readers that would go wrong, if they are reading what departed. */
   readersOf({ as, mayBeBody }: Departure, addition: Addition, dialect: Dialect): StrayReader[] {
-    const readers = remember(this.answers, JSON.stringify([as, addition, dialect.tagged]), () => {
+    const readers = remember(this.answers, JSON.stringify([as, addition, dialect.tagged]), (): StrayReader[] => {
       if (as === "events") return this.ofEvents(addition, dialect);
       if (as.key === undefined) return this.ofBareList(addition);
-      return [...this.ofList(as.key, addition, dialect), ...(as.key === "content" ? this.inUnparsedText() : [])];
+      return [
+        ...this.ofList(as.key, addition, dialect),
+        ...(as.key === "content" ? unparsedReads(this.project, addition) : []),
+      ];
     });
     return readers.filter(({ isOfBody }) => mayBeBody || !isOfBody);
   }
@@ -126,23 +129,6 @@ export class Strays {
     const events = [...new Set(owners)].filter((node) => !this.isKnown(node)).map((node) => ({ node, frame }));
     const trails = eventSpecimens(addition, dialect).flatMap((specimen) => trailsOf(specimen, events, NEARBY));
     return trails.flatMap(objectionsOn).flatMap(({ key, at }) => (key === undefined ? [] : { at }));
-  }
-
-  /** In a component's markup, in a path written as a string, or in a file that does not parse. */
-  private inUnparsedText(): StrayReader[] {
-    const { workspace } = this.project;
-    const paths = workspace.sources.filter((path) => workspace.raw(path).search(FIRST_BLOCK) >= 0);
-    return paths
-      .filter((it) => !this.project.isTest(it))
-      .flatMap((path) => {
-        const source = this.project.source(path);
-        const isCode = ({ 0: text, index }: RegExpExecArray): boolean =>
-          source !== undefined &&
-          source.file.text.startsWith(text, index) &&
-          !source.strings.some((it) => it.pos <= index && index < it.end && !/\s/.test(it.text));
-        const match = [...(source?.text ?? workspace.raw(path)).matchAll(FIRST_BLOCK)].find((it) => !isCode(it));
-        return match ? { at: { path, offset: match.index } } : [];
-      });
   }
 }
 
