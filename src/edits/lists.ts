@@ -84,7 +84,7 @@ class ListChange {
     }
     const inline = layOut(codes.join(", ") + close, indentAt(neighbour ?? list), style);
     if (anchor) return [splice(list, offset, offset, ` ${inline}`, 2)];
-    const pad = ts.isObjectLiteralExpression(list) ? style.pad : "";
+    const pad = ts.isObjectLiteralExpression(list) || ts.isNamedImports(list) ? style.pad : "";
     const gap = isLast ? pad : " ";
     return [splice(list, offset, offset, pad + inline + (/\s/.test(text[offset] ?? "") ? "" : gap), 2)];
   }

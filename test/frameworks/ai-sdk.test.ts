@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { expectMigrated, install, INSTALL_TIMEOUT } from "./harness.js";
 
-beforeAll(() => install("ai4", "ai5", "ai5-raised", "ai6", "ai7"), INSTALL_TIMEOUT);
+beforeAll(() => install("ai4", "ai5", "ai5-raised", "ai5-latest", "ai6", "ai7"), INSTALL_TIMEOUT);
 
 /** A program that imports `names` from `ai`, and has a Claude `model` and Zod at hand. */
 function main(names: string, body: string, id = "claude-sonnet-4-6"): Record<string, string> {
@@ -22,7 +22,13 @@ const tools = {
 };`;
 }
 
-const LINES: [string, string?][] = [["ai4", undefined], ["ai5", undefined], ["ai5", "ai5-raised"], ["ai6", undefined], ["ai7", undefined]];
+const LINES: [string, string?][] = [
+  ["ai4", undefined],
+  ["ai5", undefined],
+  ["ai5", "ai5-raised"],
+  ["ai6", undefined],
+  ["ai7", undefined],
+];
 
 test.each(LINES)("%s %s: a forced tool is still called, and a skipped call throws", async (set, raisedTo) => {
   const body = `${toolsFor(set)}
@@ -73,13 +79,13 @@ export async function run() {
   expect(value).toEqual({ city: "sample", nights: 1 });
 });
 
-test("a raised provider's own tools still fit the installed `ai`", async () => {
+test("`ai` is raised too where the provider's own tools must fit it", async () => {
   const body = `
 export async function run() {
   const tools = { bash: anthropic.tools.bash_20250124({ execute: async () => "" }) };
   return (await generateText({ model, tools, prompt: "Hello" })).text;
 }`;
-  const { requests } = await expectMigrated("ai5", main("generateText", body), { raisedTo: "ai5-raised" });
+  const { requests } = await expectMigrated("ai5", main("generateText", body), { raisedTo: "ai5-latest" });
   expect(requests[0]?.thinking).toEqual({ type: "between_tools" });
 });
 

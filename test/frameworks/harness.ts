@@ -19,7 +19,8 @@ export const INSTALL_TIMEOUT = 600_000;
 export async function install(...sets: string[]): Promise<void> {
   for (const set of sets) {
     const cwd = path.join(SETS, set);
-    const changedAt = (file: string): number => fs.statSync(path.join(cwd, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const changedAt = (file: string): number =>
+      fs.statSync(path.join(cwd, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (changedAt("node_modules/.package-lock.json") >= changedAt("package-lock.json")) continue;
     await promisify(execFile)("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd });
   }
@@ -70,7 +71,12 @@ export class Program {
   constructor(set: string, files: Record<string, string>) {
     const manifest = fs.readFileSync(path.join(SETS, set, "package.json"), "utf8");
     const tsconfig = JSON.stringify({ compilerOptions: COMPILER_OPTIONS, include: ["src"] });
-    this.sandbox = new Sandbox({ ...files, "package.json": manifest, "tsconfig.json": tsconfig, ".gitignore": "out\n" });
+    this.sandbox = new Sandbox({
+      ...files,
+      "package.json": manifest,
+      "tsconfig.json": tsconfig,
+      ".gitignore": "out\n",
+    });
     this.use(set);
   }
 
@@ -127,7 +133,9 @@ export async function expectMigrated(
   const result = await program.migrate({ paths: [raisedTo ? "." : "src"], ...options });
   if (raisedTo) {
     const versionsIn = (manifest: string): unknown => JSON.parse(fs.readFileSync(manifest, "utf8"));
-    expect(versionsIn(program.sandbox.path("package.json"))).toEqual(versionsIn(path.join(SETS, raisedTo, "package.json")));
+    expect(versionsIn(program.sandbox.path("package.json"))).toEqual(
+      versionsIn(path.join(SETS, raisedTo, "package.json")),
+    );
     program.use(raisedTo);
   }
   expect(result.findings.filter(({ status }) => status === "review")).toEqual([]);

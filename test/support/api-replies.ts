@@ -6,6 +6,8 @@ export type Behaviour = "answer" | "skip" | "refuse" | "cut-off" | "fallback";
 
 export const FALLBACK_MODEL = "claude-opus-4-8";
 
+const NO_THOUGHTS = { type: "thinking_delta", thinking: "" };
+
 export interface Block {
   type: string;
   [field: string]: unknown;
@@ -53,6 +55,15 @@ function chosenTool(body: Body): Tool | undefined {
   return tools.find((tool) => prompt.includes(tool.name)) ?? (/\btools?\b/.test(prompt) ? tools[0] : undefined);
 }
 
+/** JSON, where a schema is given as the output format or quoted in the system prompt, as frameworks do. */
+function textOf(body: Body): string {
+  const { format = body.output_format } = (body.output_config ?? {}) as { format?: unknown };
+  const system = Array.isArray(body.system) ? body.system.map(({ text }) => text).join("\n") : "";
+  const quoted = /\{.*"type":"object".*\}/.exec(system)?.[0];
+  const schema = (format as { schema?: Schema } | undefined)?.schema ?? (quoted && (JSON.parse(quoted) as Schema));
+  return schema ? JSON.stringify(sample(schema)) : "Here is what I found.";
+}
+
 function thinks(body: Body): boolean {
   if (isForced(body)) return false;
   const type = body.thinking?.type;
@@ -71,7 +82,7 @@ export function reply(body: Body, behaviour: Behaviour): Message {
   }
   if (behaviour !== "refuse") {
     if (thinks(body)) content.push({ type: "thinking", thinking: "", signature: "c2lnbmF0dXJl" });
-    if (!tool || !isForced(body)) content.push({ type: "text", text: "Here is what I found." });
+    if (!tool || !isForced(body)) content.push({ type: "text", text: textOf(body) });
     if (tool) content.push({ type: "tool_use", id: "toolu_01", name: tool.name, input: sample(tool.input_schema) });
   }
   const stops: Partial<Record<Behaviour, string>> = { refuse: "refusal", "cut-off": "max_tokens" };
@@ -122,6 +133,7 @@ export function events(message: Message, asked: string): Block[] {
       const [start, delta] = opened(block);
       return [
         { type: "content_block_start", index, content_block: start },
+        ...(block.type === "thinking" ? [{ type: "content_block_delta", index, delta: NO_THOUGHTS }] : []),
         ...(delta ? [{ type: "content_block_delta", index, delta }] : []),
         { type: "content_block_stop", index },
       ];

@@ -88,8 +88,10 @@ function fieldsError(body: Body, model: Model, version: string, counting: boolea
   if (counting && (body.mcp_servers || body.tools?.some((tool) => /^(web|code|mcp|tool)_/.test(tool.type ?? "")))) {
     return "Server tools are not supported in the count_tokens endpoint.";
   }
-  const sampling = SAMPLING.find((field) => field in body);
-  if (sampling && (!model.sampling || version >= "2026-10-21")) return `${sampling} is not supported for this model.`;
+  const takesNone = version >= "2026-10-21";
+  const isDefault = (field: string): boolean => field === "temperature" && body[field] === 1 && !takesNone;
+  const sampling = SAMPLING.find((field) => field in body && !isDefault(field));
+  if (sampling && (!model.sampling || takesNone)) return `${sampling} is not supported for this model.`;
   return body.messages.at(-1)?.role === "assistant" && !model.prefill
     ? "This model does not support assistant message prefill. The conversation must end with a user message."
     : undefined;

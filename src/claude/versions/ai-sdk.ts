@@ -51,7 +51,8 @@ export const BEDROCK: Upgrade = {
   to: ["2.2.12", "3.0.143", "4.0.186", "5.0.152"],
   peers: ZOD,
 };
-export const AI: Upgrade = { package: "ai", to: ["4.3.19"] };
+/** The releases that go with those of the providers above. */
+export const AI: Upgrade = { package: "ai", to: ["4.3.19", "5.0.299", "6.0.347", "7.1.21"] };
 
 /** Earlier versions throw on a thinking block. */
 export const READS_THINKING: Readonly<Record<string, string>> = {

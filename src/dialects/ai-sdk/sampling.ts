@@ -14,7 +14,9 @@ export function samplingChanges(scene: Scene): Change[] {
   const elsewhere = [defaultsOf(scene.route), scene.site.overrides(scene.call.body)];
   const changes = [
     ...(pinsTemperature ? defaultTemperature(scene) : []),
-    ...own.flatMap((name) => removal(scene, settingKey(scene, name), sentAt)),
+    ...own.flatMap((name) =>
+      removal(scene, settingKey(scene, name), scene.intent.newId === undefined ? writtenAt : sentAt),
+    ),
     ...elsewhere.flatMap((of) => SAMPLING_FIELDS.flatMap((name) => removal(scene, { of, path: [name] }, writtenAt))),
   ];
   return changes.length > 0 ? [...changes, { kind: "effect", message: MORE_VARIED }] : [];
@@ -26,11 +28,10 @@ export function writtenAt(key: Key): Value[] {
 }
 
 function removal({ call, intent, can }: Scene, key: Key, valuesOf: (key: Key) => Value[]): Change[] {
-  const only = valuesOf(key);
-  const [first] = only;
-  // With no id to go by, a value that is only passed on is its sender's concern.
+  const [first] = valuesOf(key);
+  if (!first) return [];
+  // With no id to move there is nothing to hold.
   const isUnsure = intent.runtime && intent.newId === undefined && call.model?.sampling !== false;
-  if (!first || (isUnsure && !only.some(({ kind }) => kind === "literal"))) return [];
   const name = key.path.at(-1) ?? "";
   const rejects = `${intent.goal.id} rejects`;
   const hint: Change = {

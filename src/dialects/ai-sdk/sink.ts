@@ -64,7 +64,10 @@ function frameworkOf(site: Site, routesIn: (frame: Frame) => Route[]): Framework
     forcingsIn,
     passesThrough: (call) => {
       const layers = [...routesOf(call).flatMap(defaultsOf), ...site.overrides(call.body)];
-      const makers = routesIn(call.frame).flatMap((route) => route.makers);
+      const makers = routesIn(call.frame).flatMap((route) => [
+        ...route.makers,
+        ...route.middleware.map(({ node }) => node),
+      ]);
       return [...makers, ...[...layers, ...membersOf([call.body], "model")].flatMap(nodesOf)];
     },
     gate: (call) => (isForClaude5.has(call) && !site.isMastra ? gateOf(call) : undefined),

@@ -4,7 +4,10 @@ import { abilitiesOf, AI, ANTHROPIC, BEDROCK, READS_THINKING, VERTEX } from "../
 import type { Abilities, Provider } from "../../claude/versions/ai-sdk.js";
 import { inLineOf, isAtLeast, type Upgrade } from "../../claude/versions/lines.js";
 import { MASTRA, mastraAbilities } from "../../claude/versions/mastra.js";
+import { remember } from "../../model/remember.js";
 import type { ts } from "../../syntax/compiler.js";
+import type { Project } from "../../syntax/project.js";
+import { sourceOf } from "../../syntax/source.js";
 import type { Change } from "../change.js";
 import { planVersion, versionAt, type Planned } from "../frameworks/dependency.js";
 import { holdOf } from "../hold.js";
@@ -19,6 +22,9 @@ const UPGRADES: Partial<Record<Route["provider"], Upgrade>> = {
   "bedrock-invoke": BEDROCK,
   mastra: MASTRA,
 };
+
+const CLAUDE_TOOL = /\.tools\.\w+_20\d{6}\b/;
+const OTHER_TOOL = /\b(?:openai|azure|google|vertex|xai|groq)\.tools\./;
 
 export type Footing = Pick<Scene, "can" | "provider" | "upgrade"> & { changes: Change[] };
 
@@ -74,10 +80,32 @@ export function asInstalled(route: Route, site: Site, intent: Intent): Footing {
   return footing(route, { version: name && versionAt(name, placeOf(route, site)), changes: [] }, intent);
 }
 
+const toolOwners = new WeakMap<Project, Set<"claude" | "other">>();
+
+/** Whose built-in tools, such as `anthropic.tools.webSearch_20250305`, the project uses. */
+function ownersOfTools(project: Project): Set<"claude" | "other"> {
+  const { workspace } = project;
+  return remember(toolOwners, project, () => {
+    const texts = workspace.sources.map((path) => workspace.raw(path)).filter((raw) => raw.includes(".tools."));
+    const uses = (tool: RegExp): boolean => texts.some((raw) => tool.test(raw));
+    return new Set([
+      ...(uses(CLAUDE_TOOL) ? ["claude" as const] : []),
+      ...(uses(OTHER_TOOL) ? ["other" as const] : []),
+    ]);
+  });
+}
+
+/** A provider's own tools type-check only beside an `ai` of the same age, which another provider's might then not. */
+function withMatchingCore(upgrade: Upgrade | undefined, at: ts.Node): Upgrade | undefined {
+  const owners = ownersOfTools(sourceOf(at).project);
+  if (!upgrade || !owners.has("claude")) return upgrade;
+  return owners.has("other") ? undefined : { ...upgrade, peers: { ...upgrade.peers, [AI.package]: AI.to } };
+}
+
 /** Raised within its line, if that is allowed and the request gains from it. */
 export function asRaised(route: Route, site: Site, intent: Intent, wantsObject: boolean): Footing {
   const today = asInstalled(route, site, intent);
-  const upgrade = UPGRADES[route.provider];
+  const upgrade = route.provider === "mastra" ? MASTRA : withMatchingCore(UPGRADES[route.provider], site.call);
   if (!upgrade) return today;
   const raised = footing(route, planVersion(upgrade, placeOf(route, site)), intent);
   const gains = (["objects", "openObjects", "limits"] as const).some((it) => raised.can[it] !== today.can[it]);
