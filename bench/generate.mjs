@@ -124,7 +124,66 @@ const application = (files, requests) => (draw) => [
   ...requestFiles(requests, (index) => (index % 3 === 2 ? wrapped : direct)(index)),
 ];
 
+const WRAPPER_DEPTH = 3;
+
+/** Requests that reach the API through a chain of shared wrappers, each of which other code imports too. */
+function layeredFiles(count) {
+  const layer = (depth) => {
+    const inner = depth === 0 ? ["callTool", "call-tool"] : [`layer${depth - 1}`, `layer${depth - 1}`];
+    return [
+      `src/llm/layer${depth}.ts`,
+      `import type Anthropic from "@anthropic-ai/sdk";\nimport { ${inner[0]} } from "./${inner[1]}.js";\n\nexport const layer${depth} = (tool: Anthropic.Tool, text: string) => ${inner[0]}(tool, text.trim());\n`,
+    ];
+  };
+  const outermost = `layer${WRAPPER_DEPTH - 1}`;
+  const caller = (index) => wrapped(index).replaceAll("callTool", outermost).replace("call-tool", outermost);
+  return [...range(WRAPPER_DEPTH, layer), ...requestFiles(count, caller)];
+}
+
+function tableFile(rows) {
+  const row = (index) =>
+    `  task${index}: { model: "claude-sonnet-4-6", max_tokens: 1024, tools: [${tool(index)}], tool_choice: { type: "tool", name: "record_${index}" } },\n`;
+  return `${CLIENT}
+const TASKS = {\n${range(rows, row).join("")}};
+
+export async function run(task, text) {
+  const response = await client.messages.create({ ...TASKS[task], messages: [{ role: "user", content: text }] });
+  return response.content[0].input;
+}
+`;
+}
+
+const throughAiSdk = (index) => `import { generateText } from "ai";
+import { model } from "../llm/ai-sdk.js";
+
+export async function extract${index}(prompt: string) {
+  return (await generateText({ model, temperature: 0, prompt })).text;
+}
+`;
+
+const throughLangChain = (index) => `import { ChatAnthropic } from "@langchain/anthropic";
+
+export async function extract${index}(prompt: string) {
+  return (await new ChatAnthropic({ model: "claude-sonnet-4-6", temperature: 0 }).invoke(prompt)).text;
+}
+`;
+
+const AI_SDK_MODEL = [
+  "src/llm/ai-sdk.ts",
+  'import { anthropic } from "@ai-sdk/anthropic";\n\nexport const model = anthropic("claude-sonnet-4-6");\n',
+];
+
+const configFile = (rows) => [
+  "config/tasks.yaml",
+  range(rows, (index) => `task${index}:\n  model: claude-sonnet-4-6\n  retries: 3\n`).join(""),
+];
+
 const GROWING = {
+  table: (count) => [["src/tasks.js", tableFile(count)]],
+  layers: layeredFiles,
+  "ai-sdk": (count) => [AI_SDK_MODEL, ...requestFiles(count, throughAiSdk)],
+  langchain: (count) => requestFiles(count, throughLangChain),
+  config: (count) => [configFile(count), ...requestFiles(1, direct)],
   constant: (count) => requestFiles(count, direct),
   wrapper: (count) => requestFiles(count, wrapped),
   file: (count) => [["src/requests.ts", CLIENT + range(count, directRequest).join("")]],
@@ -133,15 +192,23 @@ const GROWING = {
 /** Each gives the `[path, text]` pairs of a tree. */
 export const TREES = {
   small: application(60, 4),
-  app: application(2500, 36),
+  app: application(2500, 20),
+  wrappers: (draw) => [...ordinaryFiles(500, 100, draw), ...layeredFiles(100)],
   "no-claude": (draw) => ordinaryFiles(2500, 0, draw),
   ...Object.fromEntries(
     Object.entries(GROWING).flatMap(([name, make]) => [200, 2000].map((n) => [`${name}-${n}`, () => make(n)])),
   ),
 };
 
+const DEPENDENCIES = {
+  "@anthropic-ai/sdk": "^0.137.0",
+  "@ai-sdk/anthropic": "^3.0.125",
+  "@langchain/anthropic": "^1.6.12",
+  ai: "^6.0.300",
+};
+
 export function generate(name, root, seed) {
-  const dependencies = name === "no-claude" ? {} : { "@anthropic-ai/sdk": "^0.137.0" };
+  const dependencies = name === "no-claude" ? {} : DEPENDENCIES;
   const manifest = ["package.json", JSON.stringify({ name, type: "module", dependencies })];
   for (const [file, text] of [manifest, ...TREES[name](seeded(seed))]) {
     fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });

@@ -50,7 +50,7 @@ function printMethod() {
   for (const { name, version } of allPeers) {
     if (!version) console.log(`${name} is left out: it is not on PATH and could not be installed.`);
   }
-  console.log("\n| Input | Command | Time | Memory | Time ÷ the input's first row |");
+  console.log("\n| Input | Command | Time | Memory | Speed of the first row, as a multiple of this one's |");
   console.log("| --- | --- | ---: | ---: | ---: |");
 }
 
@@ -59,7 +59,7 @@ function printRows(input, timed, directory) {
   for (const { name, seconds, megabytes } of results) {
     const memory = megabytes ? `${Math.round(megabytes)} MB` : "";
     const ratio = (seconds / results[0].seconds).toFixed(2);
-    console.log(`| ${input} | ${name} | ${seconds.toFixed(3)} s | ${memory} | ${ratio} |`);
+    console.log(`| ${input} | ${name} | ${seconds.toFixed(3)} s | ${memory} | ${ratio}× |`);
   }
 }
 
