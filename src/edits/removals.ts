@@ -24,6 +24,7 @@ function actsOnLoad(specifier: ts.Node): boolean {
 function isInert(initializer: ts.Expression | undefined): boolean {
   if (!initializer || isPure(initializer)) return true;
   const value = unwrap(initializer);
+  if (isFunction(value)) return true;
   const specifier = loadedBy(value);
   if (specifier) return !actsOnLoad(specifier);
   const isArithmetic =
@@ -39,9 +40,10 @@ function removeVariable(declaration: ts.VariableDeclaration, orphans: ReadonlySe
   if (list.declarations.every(goes)) return [removeStatement(list.parent)];
   if (list.declarations.length > 1) return goes(declaration) ? [removeItem(declaration)] : [];
   const effect = initializer as ts.Expression;
-  const standsAlone =
-    (ts.isCallExpression(effect) || ts.isAwaitExpression(effect)) && /^(?!function\b)[\w$]/.test(effect.getText());
-  return [splice(declaration, list.getStart(), effect.getStart(), standsAlone ? "" : "void ")];
+  // An effect stays, as a statement where it can be one.
+  const isCalled = ts.isCallExpression(effect) || ts.isAwaitExpression(effect);
+  const standsAlone = isCalled && /^(?!(?:async )?function\b)[\w$]/.test(effect.getText());
+  return standsAlone ? [splice(declaration, list.getStart(), effect.getStart(), "")] : [];
 }
 
 /** Every call of a function that only its own file can call. Undefined if it is also handed on. */

@@ -75,22 +75,34 @@ function usesByOwnTemplate({ source, path }: Export): Gap[] {
   return exported === "default" && name ? usesInMarkup(source, name, rest) : [];
 }
 
-/** The names in `import { a, b } from`, where that is all that the statement takes. */
-function namesTaken(raw: string, offset: number): string | undefined {
-  const before = raw.slice(Math.max(0, offset - MAX_CLAUSE_LENGTH), offset).trimEnd();
-  if (!raw.startsWith("from", offset) || !before.endsWith("}")) return undefined;
-  const open = before.lastIndexOf("{");
-  return /(?:import|export|type)\s*$/.test(before.slice(Math.max(0, open - 12), open))
-    ? decode(before.slice(open))
-    : undefined;
+/** What the text before an import's specifier says that it takes. */
+interface Clause {
+  /** What stands in its braces. */
+  names: string;
+  /** It may also take what it does not name. */
+  isOpen: boolean;
+}
+
+function clauseOf({ from, offset }: Import, { project }: Source): Clause {
+  const text = project.workspace.raw(from).slice(Math.max(0, offset - MAX_CLAUSE_LENGTH), offset);
+  const close = text.lastIndexOf("}");
+  const open = text.lastIndexOf("{", close);
+  if (open < 0 || !/^\}\s*(?:=\s*(?:await\s+)?)?$/.test(text.slice(close))) return { names: "", isOpen: true };
+  const names = decode(text.slice(open + 1, close));
+  const standsAlone = /\b(?:import|export|type|const|let|var)\s*$/.test(text.slice(Math.max(0, open - 12), open));
+  return { names, isOpen: !standsAlone || names.includes("...") };
+}
+
+function takesByName(found: Import, { source, path: [name] }: Export): boolean {
+  return name !== undefined && wordsIn(clauseOf(found, source).names, name).length > 0;
 }
 
 /** Whether the importer's text leaves room for a use of the export. A test's use of the program does not count. */
-function mayUse({ from, offset }: Import, { source, path: [name] }: Export): boolean {
+function mayUse(found: Import, exported: Export): boolean {
+  const { source, path } = exported;
   const { project } = source;
-  const names = namesTaken(project.workspace.raw(from), offset);
-  const mayTake = names === undefined || (name !== undefined && wordsIn(names, name).length > 0);
-  return mayTake && (!project.isTest(from) || project.isTest(source.path));
+  const mayTake = path.length === 0 || clauseOf(found, source).isOpen || takesByName(found, exported);
+  return mayTake && (!project.isTest(found.from) || project.isTest(source.path));
 }
 
 function computedGaps(exported: Export): Gap[] {
@@ -121,19 +133,13 @@ function strayGaps(exported: Export): Gap[] {
   const [name] = exported.path;
   return project.importers.strayImports(home).flatMap((stray) => {
     const { from, specifier, isNamesake } = stray;
-    const names = isNamesake
-      ? undefined
-      : (namesTaken(project.workspace.raw(from), stray.offset) ?? project.workspace.raw(from));
-    const isNamed =
-      names === undefined || (name !== undefined && name !== "default" && wordsIn(names, name).length > 0);
-    if (from === home || !isNamed || !mayUse(stray, exported)) return [];
+    const isNamed = name !== "default" && takesByName(stray, exported);
+    if (from === home || !(isNamesake || isNamed) || !mayUse(stray, exported)) return [];
     const importer = project.source(from);
     if (!importer) return project.gapIn(from) ?? [];
     const isWanted = (node: ts.Node): boolean => stringOf(node) === specifier;
-    const takes = ({ node }: Arrival): boolean =>
-      isNamesake || !(ts.isImportClause(node) || ts.isNamespaceImport(node));
     const isTaken =
-      takenBy(importer, exported, isWanted).some(takes) || passedOnBy(importer, exported.path, isWanted).length > 0;
+      [...takenBy(importer, exported, isWanted), ...passedOnBy(importer, exported.path, isWanted)].length > 0;
     const at = isTaken && importer.strings.find(isWanted);
     return at ? { kind: "unresolved", at, detail: specifier } : [];
   });

@@ -10,6 +10,9 @@ interface Searchable {
   code: Range[];
 }
 
+/** What stands before a name that is neither a member nor the end of a longer one. */
+const WORD_START = /(?:^|[^\w$.]|\.\.\.)\$?$/;
+
 const searchables = new WeakMap<Source, Searchable>();
 
 /** The outermost pairs of braces. One that never closes runs to the end. */
@@ -41,9 +44,12 @@ function searchableOf(source: Source, { scripts, attributes }: Markup): Searchab
 
 /** Each place where `name` stands as a word of its own, or as Svelte's `$name`. */
 export function wordsIn(text: string, name: string): number[] {
-  if (!text.includes(name)) return [];
-  const word = new RegExp(String.raw`(?<=(?:^|[^\w$.]|\.\.\.)\$?)${name.replaceAll("$", "\\$")}(?![\w$])`, "g");
-  return [...text.matchAll(word)].map(({ index }) => index);
+  const offsets: number[] = [];
+  for (let at = text.indexOf(name); at >= 0 && name !== ""; at = text.indexOf(name, at + 1)) {
+    const isWhole = WORD_START.test(text.slice(Math.max(0, at - 4), at)) && !/[\w$]/.test(text[at + name.length] ?? "");
+    if (isWhole) offsets.push(at);
+  }
+  return offsets;
 }
 
 /** Whether the markup may need the name in any way, so that its declaration has to stay. */

@@ -8,6 +8,7 @@ import { ancestors } from "../files/paths.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
 
+const COMPILER_CONFIG = /[\\/][jt]sconfig(?:\.[\w.-]+)?\.json$/;
 const IMPORT_MAPS = ["deno.json", "deno.jsonc", "import_map.json"];
 
 export interface Manifest {
@@ -40,6 +41,7 @@ export class Packages {
   private readonly known: ReadonlySet<string>;
   private readonly manifests = new Map<string, Manifest | undefined>();
   private readonly configs = new Map<string, CompilerConfig[]>();
+  private readonly configFiles = new Map<string, string[]>();
   private readonly versions = new Map<string, string | undefined>();
   private readonly dependencies = new Map<string, Dependency>();
   private readonly lockfilesOf: (directory: string) => Lockfile[];
@@ -52,6 +54,10 @@ export class Packages {
 
   constructor(private readonly workspace: Workspace) {
     this.known = new Set(workspace.configs);
+    const configs = workspace.configs.filter((file) => COMPILER_CONFIG.test(file));
+    // `tsconfig.json` comes before `tsconfig.app.json`.
+    for (const file of configs.sort((a, b) => a.length - b.length))
+      remember(this.configFiles, path.dirname(file), () => []).push(file);
     this.lockfilesOf = lockfileFinder(workspace.root);
   }
 
@@ -104,10 +110,7 @@ export class Packages {
   compilerConfigs(file: string): CompilerConfig[] {
     const directory = path.dirname(file);
     return remember(this.configs, directory, () => {
-      const own = ["tsconfig.json", "jsconfig.json", "tsconfig.app.json", "tsconfig.node.json", "tsconfig.base.json"]
-        .map((name) => path.join(directory, name))
-        .filter((candidate) => this.known.has(candidate))
-        .flatMap((candidate) => this.compilerConfig(candidate) ?? []);
+      const own = (this.configFiles.get(directory) ?? []).flatMap((it) => this.compilerConfig(it) ?? []);
       const atTop = directory === this.workspace.root || directory === file;
       return own.length > 0 || atTop ? own : this.compilerConfigs(directory);
     });

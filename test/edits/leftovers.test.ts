@@ -36,6 +36,7 @@ test.each([
   `«// How bold the answers are.\nconst heat = 0.2;\n»\n${USE}`,
   `«const base = 0.1, heat = base * 2;\n»${USE}`,
   `«const heat = Number(process.env.HEAT ?? 0.2);\n»${USE}`,
+  `«const heatOf = (id: string) => id.length;\n»${USE.replace("heat", "heatOf")}`,
   `«const heat = »await loadHeat();\n${USE}`,
   `const heat = 0.2;\nconsole.log(heat);\n${USE}`,
   `import config«, { heat }» from "./plain.js";\nconsole.log(config);\n${USE}`,

@@ -56,6 +56,7 @@ test("a skipped file that takes another name from the module holds nothing", asy
 
 test.each([
   ["an alias of the bundler's", "b.js", `import { ask } from "ai-client";\n${ASKS}`, "`ai-client` leads to no file"],
+  ["an alias in a require", "b.js", `const { ask } = require("ai-client");\n${ASKS}`, "leads to no file"],
   ["a name with no import", "b.js", ASKS, "`ask` is used here with no import"],
   ["a computed import", "b.js", `const { ask } = await import(\`./lib/\${name}.js\`);\n${ASKS}`, "at run time"],
   ["a computed require", "b.js", `const { ask } = require("./lib/" + name);\n${ASKS}`, "at run time"],

@@ -90,11 +90,15 @@ test.each([
   ["$env/static/private", "external"],
   ["mapped", "external"],
   ["ours/a.js", "module"],
+  ["@web/a", "module"],
+  ["./lib/a.js?v=2", "module"],
 ])("%s is %s", (specifier, kind) => {
   const { project, sandbox } = openProject({
     "package.json": '{ "dependencies": { "declared": "1" } }',
     "deno.json": '{ "imports": { "mapped": "npm:other@1", "ours/": "./lib/" } }',
     "lib/a.js": "",
+    "tsconfig.json": '{ "references": [{ "path": "./tsconfig.web.json" }] }',
+    "tsconfig.web.json": '{ "compilerOptions": { "paths": { "@web/*": ["./lib/*"] } } }',
     "data.json": "{}",
     "main.js": `import "${specifier}";`,
   });
