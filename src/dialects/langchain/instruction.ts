@@ -49,7 +49,7 @@ function isList(value: Value): boolean {
 }
 
 function isTemplate(value: Value): boolean {
-  return value.kind === "external" && /PromptTemplate$/.test(value.path[0] ?? "") && !value.path.includes("pipe");
+  return value.kind === "external" && (value.path[0] ?? "").endsWith("PromptTemplate") && !value.path.includes("pipe");
 }
 
 function isPromptValue(value: Value): boolean {

@@ -155,31 +155,22 @@ function inNewOptions({ maker, intent, call }: Context, changes: readonly Change
   const [first] = sets;
   if (!id || more || !first) return [...changes];
   const otherwise = sets.every((it) => it.otherwise) ? withoutOptions(sets) : undefined;
-  const edits = [
-    append(
-      id,
-      `, ${optionsCode(
-        sets.map(({ key, value }) => [key.path, value]),
-        id,
-      )}`,
-    ),
-  ];
+  const options = sets.reduce<Literal>((whole, { key, value }) => withLeaf(whole, key.path, value), {});
+  const edits = [append(id, `, ${literalCode(options, id)}`)];
   return [
     { kind: "edit", rule: first.rule, at: maker.call, message: first.message, edits, shared: [maker.call], otherwise },
     ...changes.filter((change) => !isPlain(change)),
   ];
 }
 
-function optionsCode(leaves: readonly [readonly string[], Literal][], at: ts.Node): string {
-  const [[path = [], value] = []] = leaves;
-  if (path.length === 0 && (typeof value !== "object" || value === null))
-    return typeof value === "string" ? stringCode(value, at) : String(value);
-  const below: typeof leaves = path.length > 0 ? leaves : Object.entries(value ?? {}).map(([key, it]) => [[key], it]);
-  const keys = [...new Set(below.map(([[key = ""]]) => key))];
-  const codeOf = (key: string): string =>
-    optionsCode(
-      below.flatMap(([[first, ...rest], it]) => (first === key ? [[rest, it] as [string[], Literal]] : [])),
-      at,
-    );
-  return objectCode(Object.fromEntries(keys.map((key) => [key, codeOf(key)])), at);
+function withLeaf(whole: Literal, [key, ...rest]: readonly string[], value: Literal): Literal {
+  if (key === undefined) return value;
+  const object = (whole ?? {}) as Record<string, Literal>;
+  return { ...object, [key]: withLeaf(object[key], rest, value) };
+}
+
+function literalCode(value: Literal, at: ts.Node): string {
+  if (typeof value === "string") return stringCode(value, at);
+  if (typeof value !== "object" || value === null) return String(value);
+  return objectCode(Object.fromEntries(Object.entries(value).map(([key, it]) => [key, literalCode(it, at)])), at);
 }

@@ -29,7 +29,7 @@ const RULE = "forced-tool-choice";
 export function forcesOutput(context: Context, binding: Binding): boolean {
   const { maker, call, uses } = context;
   const methods = membersOf(forClaude(binding.options), "method");
-  const isNative = methods.length > 0 && forClaude(methods).every((it) => /^json/.test(stringIn([it]) ?? ""));
+  const isNative = methods.length > 0 && forClaude(methods).every((it) => stringIn([it])?.startsWith("json"));
   if (maker.provider === "openai")
     return !methods.every(isNullish)
       ? !isNative

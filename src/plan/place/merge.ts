@@ -1,7 +1,7 @@
 /** Keys that are added below one missing parent must share that parent: a second copy would hide the first. */
 import { keyCode } from "../../edits/code.js";
 import { addItem, type Edit } from "../../edits/edit.js";
-import { styleAt } from "../../edits/style.js";
+import { fits, styleAt } from "../../edits/style.js";
 import { remember } from "../../model/remember.js";
 import { uniqueBy } from "../../model/unique.js";
 import type { ts } from "../../syntax/compiler.js";
@@ -12,6 +12,8 @@ export interface Leaf {
   code: string;
   condition: string | undefined;
 }
+
+const LEAD_WIDTH = 20;
 
 const leavesByEdit = new WeakMap<Edit, Leaf>();
 
@@ -46,15 +48,14 @@ export function mergedAdditions(edits: readonly Edit[]): Map<Edit, Edit> {
 }
 
 /** Leaves under the same condition share one spread. */
-function membersCode(leaves: readonly Leaf[], at: ts.Node): string[] {
-  const { pad } = styleAt(at);
-  const braced = (members: readonly string[]): string => `{${pad}${members.join(", ")}${pad}}`;
+function membersCode(leaves: readonly Leaf[], at: ts.Node, depth = 1): string[] {
+  const braced = (members: readonly string[]): string => bracedCode(members, depth, at);
   const isNested = ({ path }: Leaf): boolean => path.length > 1;
   const parents = groupsOf(leaves.filter(isNested), ({ path }) => path[0]).map((below) => {
     const [{ path, condition }] = below;
     const common = below.every((leaf) => leaf.condition === condition) ? condition : undefined;
     const inner = below.map((leaf) => ({ ...leaf, path: leaf.path.slice(1), ...(common && { condition: undefined }) }));
-    return { condition: common, member: `${keyCode(path[0] ?? "", at)}: ${braced(membersCode(inner, at))}` };
+    return { condition: common, member: `${keyCode(path[0] ?? "", at)}: ${braced(membersCode(inner, at, depth + 1))}` };
   });
   const own = leaves
     .filter((leaf) => !isNested(leaf))
@@ -67,6 +68,14 @@ function membersCode(leaves: readonly Leaf[], at: ts.Node): string[] {
     const members = group.map(({ member }) => member);
     return group[0].condition ? `...(${group[0].condition} && ${braced(members)})` : members;
   });
+}
+
+/** On one line if that fits, with room for the key or the condition before it. */
+function bracedCode(members: readonly string[], depth: number, at: ts.Node): string {
+  const { pad, trailingCommas } = styleAt(at);
+  const line = `{${pad}${members.join(", ")}${pad}}`;
+  if (!line.includes("\n") && fits("\t".repeat(depth) + " ".repeat(LEAD_WIDTH) + line, at)) return line;
+  return `{\n\t${members.join(",\n").replaceAll("\n", "\n\t")}${trailingCommas ? "," : ""}\n}`;
 }
 
 function groupsOf<T>(items: readonly T[], keyOf: (item: T) => string | undefined): [T, ...T[]][] {
