@@ -63,7 +63,10 @@ export async function label() {
 
   it("leaves a call that no Claude id reaches", async () => {
     const main = `${CLIENT}client.chat.completions.create({ model: process.env.MODEL, temperature: 0, tool_choice: "required" });`;
-    const { changes, requests } = await migrateTexts({ "main.ts": main, "ids.ts": 'export const A = "claude-sonnet-5-5";' });
+    const { changes, requests } = await migrateTexts({
+      "main.ts": main,
+      "ids.ts": 'export const A = "claude-sonnet-5-5";',
+    });
     expect([changes, requests]).toEqual([[], []]);
   });
 

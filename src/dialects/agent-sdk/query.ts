@@ -13,6 +13,7 @@ import { EFFECTS } from "../common/thinking.js";
 import { MESSAGES, type Call, type Dialect } from "../dialect.js";
 import { versionAt } from "../frameworks/dependency.js";
 import type { Intent } from "../intent.js";
+import { namesClaude } from "../openai/route.js";
 import { argumentValues, type Sink } from "../sink.js";
 
 /** Where each function that starts a session takes its options: the argument's position, and keys below it. */
@@ -54,7 +55,7 @@ export function findAgentSinks(source: Source): Sink[] {
 function modelsIn(options: readonly Value[]): Value[] {
   const agents = membersOf(options, "agents").flatMap((table) => [...(allMembers(table)?.values() ?? [])].flat());
   const others = [...membersOf(options, "fallbackModel"), ...membersOf(agents, "model")];
-  return [...membersOf(options, "model"), ...others.filter(({ kind }) => kind === "literal")];
+  return [...membersOf(options, "model"), ...others.filter(namesClaude)];
 }
 
 function dialectOf(module: string): Dialect {
