@@ -77,6 +77,13 @@ const COPES: Record<string, string> = {
   "text beside the call": forced(
     'let note = "", data; for (const b of res.content) { if (b.type === "text") note += b.text; else if (b.type === "tool_use") data = b.input; } return { note, data };',
   ),
+  "the call or else text, in a helper": forced(
+    'const pick = (m) => m.content.find((b) => b.type === "tool_use")?.input ?? m.content.find((b) => b.type === "text")?.text; return pick(res);',
+  ),
+  "a handler that may be missing": chat("const on = { text: () => 1 }; for (const b of res.content) on[b.type]?.();"),
+  "a turn that is rebuilt from text and calls": forced(
+    'const turn = []; for (const b of res.content) { if (b.type === "text") turn.push({ type: "text", text: b.text }); if (b.type === "tool_use") turn.push({ type: "tool_use", input: b.input }); } return turn;',
+  ),
   "deltas by type": events(
     CHAT,
     'if (e.type === "content_block_delta" && e.delta.type === "text_delta") out += e.delta.text;',
@@ -152,6 +159,15 @@ const MENDED: Record<string, [code: string, written: string]> = {
   "a reply from a store": [
     chat('await io.store.set("k", JSON.stringify(res)); return JSON.parse(await io.store.get("k")).content[0].text;'),
     ".content.find(",
+  ],
+  "a table of handlers": [
+    chat("const icons = { text: { sign: 1 } }; return res.content.reduce((n, b) => n + icons[b.type].sign, 0);"),
+    '!== "thinking").reduce(',
+  ],
+  "an assertion": [chat('for (const b of res.content) io.assert.equal(b.type, "text");'), '!== "thinking"))'],
+  "a delta in a variable": [
+    events(CHAT, 'const { delta } = e; if (e.type !== "content_block_delta") continue; io.say(delta.text);'),
+    'delta.text ?? ""',
   ],
   "all blocks as calls": [forced("return res.content.map((b) => b.input);"), '=== "tool_use").map('],
   "a pattern in a callback": [
@@ -250,6 +266,26 @@ const HELD: Record<string, [code: string, reason: RegExp]> = {
       'const text = res.content.filter((b) => b.type === "text").map((b) => b.text).join(""); if (text.trim()) return text; return res.content.find((b) => b.type === "tool_use").input;',
     ),
     /held no text/,
+  ],
+  "text and input in one string": [
+    forced('return res.content.map((b) => (b.type === "text" ? b.text : JSON.stringify(b.input))).join("");'),
+    /held no text/,
+  ],
+  "text that is parsed on the way": [
+    forced(
+      'let data; for (const b of res.content) { if (b.type === "text") data = JSON.parse(b.text); if (b.type === "tool_use") data = b.input; } return data;',
+    ),
+    /held no text/,
+  ],
+  "a count against the calls": [
+    forced(
+      'const calls = res.content.filter((b) => b.type === "tool_use"); return calls.length === res.content.length;',
+    ),
+    /how many blocks/,
+  ],
+  "a table of delta handlers": [
+    events(CHAT, 'const on = { text_delta: io.say }; if (e.type === "content_block_delta") on[e.delta.type](e.index);'),
+    /end up here/,
   ],
   "text or else the call": [
     forced(

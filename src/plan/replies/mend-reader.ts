@@ -1,17 +1,15 @@
 /** Small edits that let a reader see only what it was written for. */
-import { stringCode } from "../../edits/code.js";
-import { append, type Edit } from "../../edits/edit.js";
-import { testsAround } from "../../flow/conditions.js";
 import type { Holder } from "../../flow/flow.js";
 import type { Objection } from "../../requests/replies/objection.js";
 import { isNamedIn } from "../../requests/replies/specimens.js";
 import { ts } from "../../syntax/compiler.js";
-import { comparedWith, isAccess, keyOf, methodCalledOn, operatorOf, stringOf, wrapped } from "../../syntax/nodes.js";
+import { methodCalledOn } from "../../syntax/nodes.js";
 import { remember } from "../../model/remember.js";
 import type { Request } from "../../requests/request.js";
 import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
+import { mendDelta } from "./mend-delta.js";
 import { blockTest, filtered, mayNameThinking, withoutNarrowing, type Wanted } from "./block-code.js";
 
 const RULE = "content-index";
@@ -79,33 +77,4 @@ function readersOf(list: ts.Node, board: Board): Request[] {
     return requests;
   });
   return byList.get(list) ?? [];
-}
-
-/** `event.delta.text`, under a test for `content_block_delta` alone or added to other text. */
-function mendDelta(job: Job, { at, key, holder }: Objection): boolean {
-  const isDelta = isAccess(at) && keyOf(holder.node) === "delta" && (key === "text" || key === "partial_json");
-  const edit = isDelta ? (narrowedTest(at, holder.node, key) ?? withDefault(at)) : undefined;
-  if (edit) job.fix(RULE, at, `Takes only the deltas that have \`${key}\`: other blocks can now be streamed.`, [edit]);
-  return edit !== undefined;
-}
-
-function narrowedTest(read: ts.Node, delta: ts.Node, key: string): Edit | undefined {
-  const { test, holds } = testsAround(read).at(-1) ?? {};
-  const statement = test?.parent;
-  if (!test || !holds || !statement || !ts.isIfStatement(statement) || statement.elseStatement) return undefined;
-  const isForDeltas = ts.isBinaryExpression(test) && stringOf(comparedWith(test.left)) === "content_block_delta";
-  const otherReads = statement.thenStatement.getText().replaceAll(read.getText(), "").includes("delta");
-  // A declared type may have no `type` on its delta.
-  if (!isForDeltas || !/^===?$/.test(operatorOf(test) ?? "") || otherReads || delta.getText().includes(" as "))
-    return undefined;
-  const kind = stringCode(key === "text" ? "text_delta" : "input_json_delta", read);
-  return isChecked(read) ? undefined : append(test, ` && ${delta.getText()}.type === ${kind}`);
-}
-
-function withDefault(read: ts.Node): Edit | undefined {
-  const whole = wrapped(read);
-  const { parent } = whole;
-  const isGathered = operatorOf(parent) === "+=" || ts.isTemplateSpan(parent);
-  const isWritten = ts.isCallExpression(parent) && /\.(write|encode)$/.test(parent.expression.getText());
-  return (isGathered || isWritten) && whole === read ? append(read, ` ?? ${stringCode("", read)}`) : undefined;
 }

@@ -4,6 +4,7 @@ import { followLocally, type Holder } from "../../flow/flow.js";
 import {
   accessOn,
   asMethodCall,
+  callOf,
   callTaking,
   comparedWith,
   contains,
@@ -16,6 +17,7 @@ import {
   operatorOf,
   wrapped,
 } from "../../syntax/nodes.js";
+import { sourceOf, spellingsOf } from "../../syntax/source.js";
 import { isLogged } from "./logging.js";
 import type { Objection } from "./objection.js";
 import type { Probe } from "./probe.js";
@@ -24,7 +26,12 @@ import type { Trail } from "./trail.js";
 
 export function itemObjections(trail: Trail): Objection[] {
   const handlers = trail.flow.holders.filter(({ node }) => isHandedOne(node));
-  return [...blindReads(trail), ...handlers.flatMap((holder) => strayStatements(trail, holder)), ...handedOver(trail)];
+  return [
+    ...blindReads(trail),
+    ...lookUpsByKind(trail),
+    ...handlers.flatMap((holder) => strayStatements(trail, holder)),
+    ...handedOver(trail),
+  ];
 }
 
 function isHandedOne(node: ts.Node): boolean {
@@ -38,10 +45,30 @@ function blindReads(trail: Trail): Objection[] {
       const holder = read.from as Holder;
       const probe = trail.probeAt(holder);
       const uses = followLocally([{ node: read.node, frame: read.frame }]).holders;
-      const at = uses.find((use) => isFirstHand(use, probe) && !bearsMissing(use, isFunction(probe.scope)));
+      const at = uses.find((use) => isFirstHand(use, probe) && !bearsMissing(use, probe.isGiven));
       return at ? [{ reason, at: read.node, key, holder, trail }] : [];
     }),
   );
+}
+
+/** `handlers[block.type]`, in a file that has no entry for this kind. */
+function lookUpsByKind(trail: Trail): Objection[] {
+  const reads = trail.specimen.role === "event" ? [] : trail.readsOf("type");
+  return reads.flatMap(({ node: type, frame, from }) => {
+    const holder = from as Holder;
+    const entries = followLocally([{ node: type, frame }]).holders.flatMap(({ node }) => {
+      const isKey = ts.isElementAccessExpression(node.parent) && node.parent.argumentExpression === node;
+      return isKey && trail.probeAt(holder).reachOf(node) !== "never" ? { node: node.parent, frame } : [];
+    });
+    const isUsed = ({ node }: Holder): boolean => {
+      const use = accessOn(node) ?? callOf(node);
+      return use !== undefined && !ts.isOptionalChain(use);
+    };
+    const uses = followLocally(entries).holders;
+    const isBlind = uses.some(isUsed) && !uses.some(({ node }) => ts.isExpression(node) && isTested(node));
+    const hasEntry = spellingsOf(sourceOf(type), kindOf(trail.specimen)).length > 0;
+    return isBlind && !hasEntry ? { reason: "block-unexpected", at: type, holder, trail } : [];
+  });
 }
 
 /** Whether the missing value gets here, with no test and no default on the way. */
@@ -86,7 +113,7 @@ function strayStatements(trail: Trail, holder: Holder): Objection[] {
   const isEvent = specimen.role !== "block";
   const isInLoop = probe.isIterated || (isEvent && loopAround(holder.node) !== undefined);
   // A text block that was searched for is no surprise.
-  if (!isInLoop && !isFunction(scope) && specimen.addition === "prose") return [];
+  if (!isInLoop && !probe.isGiven && specimen.addition === "prose") return [];
   const isNamed = isNamedIn(scope, specimen) || trail.isExpectedAt(holder);
   const isStray = (statement: ts.Statement): boolean => {
     if (ts.isThrowStatement(statement)) return true;
@@ -101,16 +128,26 @@ function strayStatements(trail: Trail, holder: Holder): Objection[] {
     return reach === "chosen" || (reach === "always" && probe.isIterated && leavesLoop(statement));
   };
   const statements = descendants(scope, ts.isStatement, (it) => !isFunction(it));
-  const at = statements.find((it) => it.pos >= holder.node.pos && isStray(it) && isSure(it));
+  const later = statements.filter(({ pos }) => pos >= holder.node.pos);
+  const at = later.find((it) => (isStray(it) && isSure(it)) || failsAssertion(it, probe));
   const reason = isLastOfBlock(trail) ? "stream-position" : "block-unexpected";
   return at ? [{ reason, at, holder, trail }] : [];
+}
+
+function failsAssertion(statement: ts.Statement, probe: Probe): boolean {
+  const call = ts.isExpressionStatement(statement) ? statement.expression : undefined;
+  if (!call || !ts.isCallExpression(call) || !/assert|invariant/i.test(dottedName(call.expression))) return false;
+  const [first, second] = call.arguments.map((argument) => probe.outcomeOf(argument));
+  const isEqualityTest = /equal$/i.test(dottedName(call.expression));
+  const fails = isEqualityTest ? first && second && first.value !== second.value : first && !first.value;
+  return fails === true && probe.reachOf(statement) !== "never";
 }
 
 function isLastOfBlock({ specimen }: Trail): boolean {
   return /^content_?block_?stop$/i.test(kindOf(specimen));
 }
 
-function parsesJson(statement: ts.Statement): boolean {
+export function parsesJson(statement: ts.Statement): boolean {
   const isSimple = ts.isExpressionStatement(statement) || ts.isVariableStatement(statement);
   const isCaught = ts.isTryStatement(statement.parent.parent);
   return isSimple && !isCaught && /JSON\.parse\([^|?]*$/.test(statement.getText());

@@ -13,7 +13,7 @@ import type { Trail } from "./trail.js";
 export function listObjections(trail: Trail): Objection[] {
   const lists = trail.specimen.role === "block" ? trail.lists.filter((list) => !trail.isExpectedAt(list)) : [];
   return lists.flatMap((holder): Objection[] => {
-    const count = readsOf([holder], "length").find(({ node }) => isComparedWithOne(node));
+    const count = readsOf([holder], "length").find(({ node }) => isCount(node));
     if (count && !isLogged(count.node)) return [{ reason: "blocks-counted", at: count.node, holder, trail }];
     const method = methodOfHolder(holder.node);
     const isChanged = method && !isLogged(method.call) && changesResult(trail, holder, method);
@@ -22,10 +22,11 @@ export function listObjections(trail: Trail): Objection[] {
 }
 
 /** A test for an empty list is no count. */
-function isComparedWithOne(length: ts.Node): boolean {
+function isCount(length: ts.Node): boolean {
   const test = length.parent;
   if (!ts.isBinaryExpression(test)) return false;
   const other = test.left === length ? test.right : test.left;
+  if (isEquality(test) && ts.isPropertyAccessExpression(other) && other.name.text === "length") return true;
   const bound = ts.isNumericLiteral(other) ? Number(other.text) : 0;
   const operator = operatorOf(test) ?? "";
   if (isEquality(test) || operator === ">" || operator === "<=") return bound >= 1;

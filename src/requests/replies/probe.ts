@@ -94,6 +94,11 @@ export class Probe {
     return ts.isIterationStatement(this.scope, false);
   }
 
+  /** Whether the subject is a parameter, or a part of one. */
+  get isGiven(): boolean {
+    return ts.isParameter(this.route.root);
+  }
+
   reachOf(node: ts.Node): Reach {
     return reachOf(node, this.scope, this.route.root, (test) => this.outcomeOf(test));
   }

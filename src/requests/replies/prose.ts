@@ -16,7 +16,7 @@ import {
   wrapped,
 } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
-import { leavesLoop } from "./item-uses.js";
+import { leavesLoop, parsesJson } from "./item-uses.js";
 import { ifTesting } from "./missing.js";
 import type { Objection } from "./objection.js";
 import { outcomeOf } from "./outcome.js";
@@ -28,8 +28,14 @@ const MAX_HOPS = 4;
 /** `calls` are the places where the code takes a call's input. */
 export function proseObjections(trail: Trail, calls: readonly Start[]): Objection[] {
   const object = (at: ts.Node, holder: Holder): Objection => ({ reason: "prose-taken-for-answer", at, holder, trail });
-  if (trail.specimen.role !== "block")
-    return trail.flow.holders.flatMap((holder) => sharedWithInput(holder, calls).map((at) => object(at, holder)));
+  const isOneOfAll = (holder: Holder): boolean => {
+    const probe = trail.probeAt(holder);
+    return trail.specimen.role !== "block" || probe.isIterated || probe.isGiven;
+  };
+  const mixed = trail.flow.holders
+    .filter(isOneOfAll)
+    .flatMap((holder) => sharedWithInput(holder, calls).map((at) => object(at, holder)));
+  if (trail.specimen.role !== "block") return mixed;
   const exits = trail.flow.holders.flatMap((holder) => loopExits(trail, holder).map((at) => object(at, holder)));
   const known = madeOfProse(trail);
   const choices = [...known.values()].flatMap(({ holder }) => {
@@ -37,7 +43,7 @@ export function proseObjections(trail: Trail, calls: readonly Start[]): Objectio
     return at ? object(at, holder) : [];
   });
   const firsts = trail.lists.flatMap((list) => findsEither(trail, list).map((at) => object(at, list)));
-  return [...firsts, ...[...exits, ...choices].filter(({ at }) => comesBeforeCall(at, calls))];
+  return [...mixed, ...firsts, ...[...exits, ...choices].filter(({ at }) => comesBeforeCall(at, calls))];
 }
 
 /** A search that takes text or a call, whichever comes first. */
@@ -53,7 +59,7 @@ function loopExits(trail: Trail, holder: Holder): ts.Node[] {
   const probe = trail.probeAt(holder);
   if (ts.isIdentifier(holder.node) || !probe.isIterated) return [];
   const statements = descendants(probe.scope, ts.isStatement, (it) => !isFunction(it));
-  return statements.filter((it) => leavesLoop(it) && probe.reachOf(it) === "chosen");
+  return statements.filter((it) => (leavesLoop(it) || parsesJson(it)) && probe.reachOf(it) === "chosen");
 }
 
 type Known = Map<ts.Node, { holder: Holder; value: unknown }>;
@@ -143,7 +149,7 @@ function comesBeforeCall(at: ts.Node, calls: readonly Start[]): boolean {
   return uses.some((use) => (skips ? contains(skips, use) : use.pos >= start.pos));
 }
 
-/** In a stream: text and a call's JSON that are gathered in one place. */
+/** Text and a call's JSON that are gathered in one place. */
 function sharedWithInput(holder: Holder, calls: readonly Start[]): ts.Node[] {
   const placeOf = (node: ts.Node): ts.Node | undefined => {
     const choice = ts.findAncestor(node, (it) => (ts.isExpression(it) ? isChoice(it) && !isChoice(it.parent) : "quit"));

@@ -1,0 +1,46 @@
+/** Mends a read of `delta.text` or `delta.partial_json` that takes every delta to have it. */
+import { stringCode } from "../../edits/code.js";
+import { append, type Edit } from "../../edits/edit.js";
+import { testsAround } from "../../flow/conditions.js";
+import type { Objection } from "../../requests/replies/objection.js";
+import type { Request } from "../../requests/request.js";
+import { ts } from "../../syntax/compiler.js";
+import { asMethodCall, callTaking, isAccess, keyOf, operatorOf, stringOf } from "../../syntax/nodes.js";
+import { isChecked } from "../../syntax/source.js";
+import type { Job } from "../job.js";
+
+const DELTA_TYPES: Record<string, string> = { text: "text_delta", partial_json: "input_json_delta" };
+
+export function mendDelta(job: Job, { at, key = "", trail }: Objection): boolean {
+  const type = trail.specimen.key === "delta" ? DELTA_TYPES[key] : undefined;
+  const edit = type && isAccess(at) ? (narrowedTest(job.request, at, type) ?? withDefault(at)) : undefined;
+  if (!edit) return false;
+  job.fix("content-index", at, `Allows for deltas without \`${key}\`: other blocks can now be streamed.`, [edit]);
+  return true;
+}
+
+/** Adds the delta's type to an `if` that asks for `content_block_delta` alone. */
+function narrowedTest({ reply }: Request, read: ts.AccessExpression, type: string): Edit | undefined {
+  const delta = read.expression;
+  const { test, holds } = testsAround(read).at(-1) ?? {};
+  if (!test || !holds || !ts.isBinaryExpression(test) || !isAccess(delta) || keyOf(delta) !== "delta") return undefined;
+  const isForDeltas = /^===?$/.test(operatorOf(test) ?? "") && stringOf(test.right) === "content_block_delta";
+  const statement = test.parent;
+  if (!isForDeltas || !ts.isIfStatement(statement) || statement.elseStatement) return undefined;
+  const readsMore = statement.thenStatement.getText().replaceAll(read.getText(), "").includes("delta");
+  // A declared type may have no `type` on its delta.
+  const event = reply.eventFlow.holders.find(({ node }) => node === delta.expression);
+  const isAllowed = !isChecked(read) || (event !== undefined && reply.eventTypeAt(event).has("any"));
+  return !readsMore && isAllowed
+    ? append(test, ` && ${delta.getText()}.type === ${stringCode(type, read)}`)
+    : undefined;
+}
+
+/** An empty piece leaves no trace in text that is added up or passed on, but it would in a list. */
+function withDefault(read: ts.Node): Edit | undefined {
+  const { parent } = read;
+  const isAdded = operatorOf(parent) === "+=" || ts.isTemplateSpan(parent);
+  const isGiven = callTaking(read) === parent && asMethodCall(parent)?.name !== "push";
+  const isPassedOn = isGiven || ts.isYieldExpression(parent) || ts.isVariableDeclaration(parent);
+  return isAdded || isPassedOn ? append(read, ` ?? ${stringCode("", read)}`) : undefined;
+}
