@@ -27,6 +27,16 @@ test.each([
   expect([after["src/later.js"], reviews, laterReviews]).toEqual([text, ["src/later.js:2"], ["src/later.js:2"]]);
 });
 
+test("a type of one id follows its values, and keeps the old id while one still has it", async () => {
+  const text = `${IMPORT}
+export interface Answer { id: string; model: "${OLD}" }
+export async function answer(): Promise<Answer> { const { id } = await ask([]); return { id, model: "${OLD}" }; }`;
+  expect((await run({ ...APP, "src/answer.ts": text })).after["src/answer.ts"]).toBe(moved(text));
+  const sample = `import type { Answer } from "../answer.js";\nexport const first: Answer = { id: "1", model: "${OLD}" };`;
+  const { after } = await run({ ...APP, "src/answer.ts": text, "src/samples/first.ts": sample });
+  expect(after["src/answer.ts"]).toMatch(new RegExp(`"${OLD}" \\| "${NEW}"|"${NEW}" \\| "${OLD}"`));
+});
+
 test("old ids need review where no request is found", async () => {
   const { reviews } = await run({ "a.js": `export const agent = make({ model: "${OLD}" });` });
   expect(reviews).toEqual(["a.js:1"]);

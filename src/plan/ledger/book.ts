@@ -45,7 +45,7 @@ export class Book {
   readonly inUse = new Set<Model>();
   /** Comments that were updated, and so need no hint. */
   readonly retold: { path: string; start: number; end: number }[] = [];
-  readonly later: (() => void)[] = [];
+  private readonly deferred: (() => void)[] = [];
   private readonly passedOn: Note[] = [];
   private readonly said = new Map<string, Note[]>();
 
@@ -73,6 +73,15 @@ export class Book {
     if (this.isIgnored(at)) return;
     const key = [spotOf(at).path, status, message].join("\0");
     remember(this.said, key, () => []).push({ rule: RULE, status, at, message });
+  }
+
+  /** For lists and types, which wait until it is known what values move. */
+  defer(decide: () => void): void {
+    this.deferred.push(decide);
+  }
+
+  close(): void {
+    for (const decide of this.deferred.splice(0)) decide();
   }
 
   /** Outside the given paths, only what belongs to a request is reported. */

@@ -18,6 +18,7 @@ import { accountForMarkup } from "./markup.js";
 import { MARKUP, type Mention, type MentioningFile } from "./mentions.js";
 import { goalFor, moveDefault, reportUnknown, reportUnreached } from "./readers.js";
 import { isDated, isWhole, nameOf, stringAt } from "./roles.js";
+import { followValues } from "./types.js";
 import { isUnused } from "./unused.js";
 
 /** Attributes whose text is only shown. */
@@ -38,7 +39,8 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   }
   const isRecord = isRecordFile(project.workspace.relative(file.path)) || isDated(wrapped(string));
   if (isRecord && !isBesideRequestKeys(wrapped(string))) return;
-  if (ts.isLiteralTypeNode(string.parent) && !entryOf(string)) return accountForType(book, mention, string);
+  if (ts.isLiteralTypeNode(string.parent) && !entryOf(string))
+    return book.defer(() => followValues(book, mention, string));
   if (SHOWN.test(nameOf(wrapped(string)) ?? "")) return book.hintAtText(mention);
   if (!isWhole(string, mention)) return accountForPart(book, file, mention, string, goal);
 
@@ -48,19 +50,6 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   if (!book.covers(mention)) return;
   if (goal) settleEntry(book, mention, goal, (to) => planLeftover(board, string, to));
   else if (isValue) reportUnknown(book, mention);
-}
-
-/** A type of one id sends nothing. It follows the values that it describes, or the compiler objects. */
-function accountForType(book: Book, mention: Mention, literal: ts.Node): void {
-  book.later.push(() => {
-    const isWidened = book.code.some(({ at }) => at === literal || at === literal.parent);
-    if (
-      !isWidened &&
-      !book.survey.isEdited(mention.path, literal.end) &&
-      !book.survey.isEdited(mention.path, literal.getStart())
-    )
-      book.hintAtText(mention);
-  });
 }
 
 /** The id is a piece of a longer string: a sentence, a statement of SQL, or an id that is put together. */

@@ -11,7 +11,7 @@ export type EntryPlan = Leftover & Repair;
 type Planner = (to: string) => EntryPlan | undefined;
 
 export function settleEntry(book: Book, mention: Mention, goal: Model, planFor: Planner): void {
-  book.later.push(() => settle(book, mention, goal, planFor));
+  book.defer(() => settle(book, mention, goal, planFor));
 }
 
 function settle(book: Book, mention: Mention, goal: Model, planFor: Planner): void {

@@ -33,6 +33,7 @@ export function ledger(board: Board, survey: Survey): Leftovers {
   if (isSettled) {
     accountForIds(book);
     repairTests(book);
+    book.close();
   }
   return { edits: { code: book.code, text: book.text }, notes: book.notes, figures: book.figures };
 }
@@ -49,8 +50,6 @@ function accountForIds(book: Book): void {
       else if (!file.format) accountForCode(book, file, mention);
     }
   }
-  // Lists wait for the defaults, which decide what models are in use.
-  for (const settle of book.later) settle();
   for (const file of files) {
     for (const move of file.mentions.flatMap((it) => book.moves.get(it) ?? [])) updateComments(book, file, move);
   }
