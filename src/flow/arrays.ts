@@ -1,4 +1,6 @@
 import { ts } from "../syntax/compiler.js";
+import { allowFor } from "./budget.js";
+import { LONG_TABLE } from "./rows.js";
 import { callbackValues } from "./calls.js";
 import { givenTo, isCollection } from "./collections.js";
 import { asPartsOf, conditionsOf, mutationsOf } from "./mutations.js";
@@ -74,7 +76,10 @@ export function initialElements(array: Value): Element[] {
   if (array.kind === "unknown" && array.items) return array.items;
   if (isCollection(array, "Set")) return givenTo(array).flatMap((given) => spread(evaluate(given, frame)));
   if (array.kind !== "array") return hiddenIn(array);
-  if (ts.isArrayLiteralExpression(node)) return listed(node.elements, frame);
+  if (ts.isArrayLiteralExpression(node)) {
+    if (node.elements.length > LONG_TABLE) allowFor(node, node.elements.length);
+    return listed(node.elements, frame);
+  }
   const method = asMethodCall(node);
   return (method && derivedElements(method, frame)) ?? hiddenIn(array);
 }

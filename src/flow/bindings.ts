@@ -3,7 +3,7 @@ import { anywhereFrom } from "./anywhere.js";
 import { ts } from "../syntax/compiler.js";
 import { remember } from "../model/remember.js";
 import { elementAt, ITERATORS, listed, valuesIn } from "./arrays.js";
-import { measured, noteShortcut, overCallers, partialAnswers } from "./budget.js";
+import { cached, overCallers } from "./budget.js";
 import { callersOf } from "./callers.js";
 import { negate, settle, testsOfWrite } from "./conditions.js";
 import { isUndefined, scalarsOf } from "./compute.js";
@@ -14,6 +14,7 @@ import { isCollection } from "./collections.js";
 import { changesByImporters } from "./elsewhere.js";
 import { canChange, seenAt } from "./mutations.js";
 import { declarationsOf, writesTo } from "./variables.js";
+import { inRow, LONG_TABLE, pinnedOptions, selectorOf } from "./rows.js";
 import { memberOf } from "./objects.js";
 import { type Declaration } from "../syntax/scope.js";
 import {
@@ -52,24 +53,7 @@ export function valuesOfTarget(target: Target | undefined, use: ts.Node, frame: 
 
 /** Computes once per frame. A value that depends on itself adds nothing to itself. */
 export function once(key: ts.Node, frame: Frame, compute: () => Value[]): Value[] {
-  const known = frame.values.get(key);
-  if (known) return known;
-  const partial = partialAnswers(frame);
-  if (partial?.has(key)) {
-    noteShortcut();
-    return partial.get(key) as Value[];
-  }
-  frame.values.set(key, []);
-  let kept: Value[] | undefined;
-  try {
-    const [values, complete] = measured(compute);
-    if (complete) kept = values;
-    else partial?.set(key, values);
-    return values;
-  } finally {
-    if (kept) frame.values.set(key, kept);
-    else frame.values.delete(key);
-  }
+  return cached(frame.values, key, compute, []);
 }
 
 /** What the variable holds when `use` reads it. */
@@ -87,7 +71,17 @@ export function valuesOfBinding(named: Declaration, use: ts.Node, from: Frame): 
   const [own, others] = [changesThrough(declaration), values.some(isData) ? changesByImporters(declaration) : []];
   const changes = others.length === 0 ? own : [...own, ...others];
   const seen = { ...sighting, changes, below: [] };
-  return values.map((value) => seenAt(value, seen));
+  return asRows(values, use, from).map((value) => seenAt(value, seen));
+}
+
+/** A variable that may be any of many objects is one of them wherever it is read. */
+function asRows(values: Value[], use: ts.Node, frame: Frame): Value[] {
+  const isTable = values.length > LONG_TABLE && ts.isIdentifier(use) && values.every(({ kind }) => kind === "object");
+  const selector = isTable && selectorOf(use, frame);
+  if (!selector) return values;
+  const options = pinnedOptions(selector, frame);
+  const rows = options ? values.filter(({ node }) => options.includes(node)) : [];
+  return (rows.length > 0 ? rows : values).flatMap((value) => inRow(selector, value.node, [value]));
 }
 
 function afterWrites(

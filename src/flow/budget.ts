@@ -3,8 +3,6 @@
  * late. Work is counted in steps, never in time, so the result is the same on every machine.
  */
 
-import { remember } from "../model/remember.js";
-
 interface Budget {
   steps: number;
   /** How many times in a row the question may go on to all callers of a function. */
@@ -13,7 +11,7 @@ interface Budget {
   forCallee?: boolean;
 }
 
-export const BUDGETS = {
+export const BUDGETS: Record<"value" | "callee" | "helper" | "condition" | "conditionAsIf", Budget> = {
   /** What a request sends. */
   value: { steps: 5000, callerSearches: 4 },
   /** Which function a call runs. */
@@ -24,15 +22,16 @@ export const BUDGETS = {
   condition: { steps: 150, callerSearches: 0 },
   /** How it comes out for another id, on which a proof rests. */
   conditionAsIf: { steps: 2000, callerSearches: 4 },
-} satisfies Record<string, Budget>;
+};
 
 /** Far above what real code needs, and far below what the stack takes. */
 const MAX_DEPTH = 200;
+const STEPS_PER_ROW = 30;
 /** One instance, as a stack trace is costly. */
 const ABANDONED = new Error("over budget");
 
 /** At 0 steps a question enters no more functions, but still finds a default nearby. At `floor` it is abandoned. */
-let left: (Budget & { floor: number; partial?: Map<object, Map<object, unknown>> }) | undefined;
+let left: (Budget & { floor: number; tables?: Set<object> }) | undefined;
 let depth = 0;
 let shortcuts = 0;
 
@@ -58,7 +57,7 @@ export function within<T>(budget: Budget, ask: () => T, unanswered: () => T): T 
     shortcuts++;
     return unanswered();
   } finally {
-    if (outer) outer.steps -= steps - own.steps;
+    if (outer) outer.steps -= Math.max(0, steps - own.steps);
     // With its whole budget, this is the answer that the question always gets.
     if (steps === budget.steps && callerSearches === budget.callerSearches) shortcuts = outerShortcuts;
     [left, depth] = [outer, outerDepth];
@@ -76,20 +75,50 @@ export function afresh<T>(budget: Budget, ask: () => T, unanswered: () => T): T 
   }
 }
 
-/** The answer, and whether it is complete enough to be cached for questions with more to spend. */
-export function measured<T>(ask: () => T): [answer: T, complete: boolean] {
-  const before = shortcuts;
-  const answer = ask();
-  return [answer, shortcuts === before];
+/** `had` is what its question had to spend, if more might have given a better answer. */
+export interface Cached<T> {
+  answer: T;
+  had?: Budget;
 }
 
-/** Incomplete answers, kept for the rest of the question only: asked again, they would come out no better. */
-export function partialAnswers(scope: object): Map<object, unknown> | undefined {
-  return left && remember((left.partial ??= new Map()), scope, () => new Map<object, unknown>());
+/** An answer that was cut short still serves those who have little more to spend. */
+function serves({ had }: Cached<unknown>): boolean {
+  if (!had) return true;
+  const { steps, callerSearches, forCallee } = left ?? BUDGETS.value;
+  return callerSearches <= had.callerSearches && steps <= 2 * had.steps && (forCallee === true || !had.forCallee);
+}
+
+/** Computes an answer once for each size of budget. While that goes on, the same question gets `meanwhile`. */
+export function cached<K, T>(cache: Map<K, Cached<T>>, key: K, compute: () => T, meanwhile: T): T {
+  const known = cache.get(key);
+  if (known && serves(known)) {
+    if (known.had) shortcuts++;
+    return known.answer;
+  }
+  const [before, { steps, callerSearches, forCallee }] = [shortcuts, left ?? BUDGETS.value];
+  let result = known;
+  cache.set(key, { answer: meanwhile });
+  try {
+    const answer = compute();
+    const hadEnoughSteps = left !== undefined && left.steps > BUDGETS.callee.steps;
+    const had = { steps: hadEnoughSteps ? Infinity : Math.max(steps, 0), callerSearches, forCallee };
+    result = shortcuts === before ? { answer } : { answer, had };
+    return answer;
+  } finally {
+    if (result) cache.set(key, result);
+    else cache.delete(key);
+  }
 }
 
 export function noteShortcut(): void {
   shortcuts++;
+}
+
+/** A question gets steps for each row of a table, once, so that a long one is not cut short. */
+export function allowFor(table: object, rows: number): void {
+  if (!left || left.tables?.has(table)) return;
+  (left.tables ??= new Set()).add(table);
+  left.steps += STEPS_PER_ROW * rows;
 }
 
 export function spend(steps: number): void {

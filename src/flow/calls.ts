@@ -3,7 +3,7 @@ import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { valuesIn } from "./arrays.js";
 import { once, valuesOfTarget } from "./bindings.js";
-import { afresh, BUDGETS, canGoOn, isAskingForCallee, measured, within } from "./budget.js";
+import { afresh, BUDGETS, cached, canGoOn, isAskingForCallee, within } from "./budget.js";
 import { foldOf, foundIn, valuesInMaps } from "./collections.js";
 import { branch, testsToReach } from "./conditions.js";
 import { emptyExitsOf } from "./exits.js";
@@ -50,11 +50,7 @@ export interface Callee {
 
 export function calleesOf({ expression }: Pick<CallNode, "expression">, frame: Frame): Value[] {
   const unknown = (): Value[] => [lostAt(expression, frame, "limit")];
-  const known = frame.callables.get(expression);
-  if (known) return known;
-  const [callees, complete] = measured(() => within(BUDGETS.callee, () => evaluate(expression, frame), unknown));
-  if (complete && callees.length > 0) frame.callables.set(expression, callees);
-  return callees;
+  return cached(frame.callables, expression, () => within(BUDGETS.callee, () => evaluate(expression, frame), unknown), []);
 }
 
 /** As `calleesOf`, but with a second and longer try before the answer is left with a gap. */

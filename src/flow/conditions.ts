@@ -1,5 +1,5 @@
 import { ts } from "../syntax/compiler.js";
-import { measured } from "./budget.js";
+import { cached } from "./budget.js";
 import { areEqual, truthOf, type Truth } from "./compute.js";
 import { endsLoop } from "./exits.js";
 import {
@@ -41,11 +41,8 @@ export function negate(when: readonly Condition[], frame: Frame): Condition[] {
 
 function truthOfTest({ test, equals, clause }: Test, frame: Frame): Truth {
   if (!test) return clause && reaches(clause, frame);
-  const key = equals ?? test;
-  if (frame.truths.has(key)) return frame.truths.get(key);
-  const [truth, complete] = measured(() => (equals ? areEqual(test, equals, frame) : truthOf(test, frame)));
-  if (complete) frame.truths.set(key, truth);
-  return truth;
+  const ask = (): Truth => (equals ? areEqual(test, equals, frame) : truthOf(test, frame));
+  return cached(frame.truths, equals ?? test, ask, undefined);
 }
 
 /** The tests that decide whether `node` runs, leaving out those that `use` stands under too. */

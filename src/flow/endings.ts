@@ -154,7 +154,7 @@ class EndReader {
     return this.of(source, frame).flatMap((ending) => {
       if (isOpaque(ending.value)) return ending;
       const turn = { ...frame, ...rootFrame(frame.root), depth: frame.depth };
-      for (const name of [item, item.name]) turn.values.set(name, [ending.value]);
+      for (const name of [item, item.name]) turn.values.set(name, { answer: [ending.value] });
       return settle(testsAround(node, source), turn) ? doubted(this.listed(values, turn), ending.mayBeFollowed) : [];
     });
   }

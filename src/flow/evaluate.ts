@@ -1,5 +1,6 @@
 /** Backwards: the values that an expression can have, and where each is written. */
 import { valuesOfThis } from "./classes.js";
+import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { valuesOfBinding, valuesOfTarget } from "./bindings.js";
 import { BUDGETS, isAsking, step, within } from "./budget.js";
@@ -7,6 +8,7 @@ import { resultsOf } from "./calls.js";
 import { isFalsy, isMissing, scalarsOf, type Truth } from "./compute.js";
 import { branch } from "./conditions.js";
 import { isBuiltIn } from "./globals.js";
+import { inRow, LONG_TABLE, pinnedOptions, selectorOf } from "./rows.js";
 import { underPin } from "./pin.js";
 import { valuesIn } from "./arrays.js";
 import { memberOf } from "./objects.js";
@@ -49,12 +51,20 @@ export function evaluate(node: ts.Node, frame: Frame): Value[] {
 /** Branches multiply the routes to one value; past a handful, one route to each is enough. */
 function distinct(values: Value[]): Value[] {
   if (values.length <= 16) return values;
-  const byNode = new Map<ts.Node, Value>();
+  const byNode = new Map<ts.Node, Map<unknown, Value>>();
   for (const value of values) {
+    const twins = remember(byNode, value.node, () => new Map<unknown, Value>());
+    const mark = markOf(value);
     const undecided = [{ test: undefined, holds: true, frame: value.frame, settled: false }];
-    byNode.set(value.node, byNode.has(value.node) ? { ...value, when: undecided } : value);
+    twins.set(mark, twins.has(mark) ? { ...value, when: undecided, rows: [] } : value);
   }
-  return [...byNode.values()];
+  return [...byNode.values()].flatMap((twins) => [...twins.values()]);
+}
+
+/** What tells apart the values that are written at one place. */
+function markOf(value: Value): unknown {
+  if (value.kind === "unknown") return value.computed ?? value.items ?? value.givenTo ?? value.gap?.kind;
+  return value.kind === "object" || value.kind === "array" || value.kind === "text" ? value.frame : value.kind;
 }
 
 function scalarAt(node: ts.Node): Scalar | undefined {
@@ -122,13 +132,19 @@ function valuesOfAccess(node: AccessNode, frame: Frame): Value[] {
   const readable = node.questionDotToken || objects.every(isNullish) ? objects : objects.filter((it) => !isNullish(it));
   const key = keyOf(node);
   if (key !== undefined) return readable.flatMap((object) => memberOf(object, key, node));
-  const keys = scalarsOf((node as ts.ElementAccessExpression).argumentExpression, frame);
-  return readable.flatMap((object) => {
-    if (keys) return keys.flatMap((index) => memberOf(object, String(index), node));
-    if (object.kind === "array") return valuesIn(object);
-    const members = object.kind === "object" ? allMembers(object) : undefined;
-    if (members?.size) return [...members.values()].flat();
-    return [object.kind === "unknown" ? unknownPart(object, undefined, node) : lostAt(node, frame, "computed-key")];
+  return valuesByIndex(readable, node as ts.ElementAccessExpression, frame);
+}
+
+function valuesByIndex(objects: Value[], node: ts.ElementAccessExpression, frame: Frame): Value[] {
+  const selector = selectorOf(node.argumentExpression, frame);
+  const pinned = selector && pinnedOptions(selector, frame)?.filter((option) => typeof option === "string");
+  const keys = pinned?.length ? pinned : scalarsOf(node.argumentExpression, frame)?.map(String);
+  return objects.flatMap((object) => {
+    if (!keys && object.kind === "array") return valuesIn(object);
+    const rows = keys ? new Map(keys.map((key) => [key, memberOf(object, key, node)])) : object.kind === "object" && allMembers(object);
+    if (!rows || rows.size === 0) return object.kind === "unknown" ? unknownPart(object, undefined, node) : lostAt(node, frame, "computed-key");
+    const isLong = selector && (rows.size > LONG_TABLE || pinned?.length);
+    return [...rows].flatMap(([key, values]) => (isLong ? inRow(selector, key, values) : values));
   });
 }
 

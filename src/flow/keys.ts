@@ -1,6 +1,8 @@
 /** All the members of an object at once. */
 import { ts } from "../syntax/compiler.js";
 import { valuesOfPattern } from "./bindings.js";
+import { allowFor } from "./budget.js";
+import { LONG_TABLE } from "./rows.js";
 import { scalarsOf } from "./compute.js";
 import { conditionsOf, mutationsOf } from "./mutations.js";
 import { evaluate } from "./evaluate.js";
@@ -12,6 +14,7 @@ import { memberOf } from "./objects.js";
 export function allMembers(object: Value): Map<string, Value[]> | undefined {
   const keys = keysOf(object);
   if (!keys) return undefined;
+  if (keys.length > LONG_TABLE) allowFor(object.node, keys.length);
   const entries = [...new Set(keys)].map((key): [string, Value[]] => [key, memberOf(object, key)]);
   return new Map(entries.filter(([, values]) => !values.every(({ kind }) => kind === "undefined")));
 }

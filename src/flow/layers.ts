@@ -1,6 +1,7 @@
 /** The properties and spreads that make an object, each lying over those before it. */
+import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { dottedName, keyOf, operatorOf, propertyOf, unwrap, valueOfProperty } from "../syntax/nodes.js";
+import { dottedName, keyOf, operatorOf, unwrap, valueOfProperty } from "../syntax/nodes.js";
 import { valuesOfPattern } from "./bindings.js";
 import { step } from "./budget.js";
 import { returnValues } from "./calls.js";
@@ -102,6 +103,18 @@ export function writtenMember(object: Value, key: string, read: ts.Node): Value[
   return isBeingRead(object) ? [unknownAt(read, object.frame)] : topmost(layersOf(object, key));
 }
 
+const propertiesByObject = new WeakMap<ts.Node, Map<string | undefined, ts.ObjectLiteralElementLike[]>>();
+
+/** The properties with that key, the spreads and those with a computed key, in order. */
+function bearingOn(object: ts.ObjectLiteralExpression, key: string): ts.ObjectLiteralElementLike[] {
+  const byKey = remember(propertiesByObject, object, () => {
+    const groups = new Map<string | undefined, ts.ObjectLiteralElementLike[]>();
+    for (const property of object.properties) remember(groups, keyOf(property), () => []).push(property);
+    return groups;
+  });
+  return [...(byKey.get(key) ?? []), ...(byKey.get(undefined) ?? [])].sort((a, b) => a.pos - b.pos);
+}
+
 function layersOf({ node, frame }: Value, key: string): Layer[] {
   if (ts.isEnumDeclaration(node)) {
     const value = node.members.find((member) => keyOf(member) === key)?.initializer;
@@ -113,8 +126,8 @@ function layersOf({ node, frame }: Value, key: string): Layer[] {
   }
   if (ts.isCallExpression(node)) return node.arguments.map((argument) => spreadLayer(argument, key, frame));
   const object = node as ts.ObjectLiteralExpression;
-  const layers: Layer[] = [() => [undefinedAt(object, frame, propertyOf(object, key) ? [] : [{ object, key, frame }])]];
-  for (const property of object.properties) {
+  const layers: Layer[] = [() => [undefinedAt(object, frame, bearingOn(object, key).some((it) => keyOf(it) === key) ? [] : [{ object, key, frame }])]];
+  for (const property of bearingOn(object, key)) {
     if (ts.isSpreadAssignment(property)) {
       layers.push(() => whileReading({ node, frame }, spreadLayer(property.expression, key, frame)));
     } else if (property.name && ts.isComputedPropertyName(property.name)) {

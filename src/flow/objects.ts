@@ -34,7 +34,8 @@ export function memberOf(object: Value, key: string, read: ts.Node = object.node
   const isWanting = isAskingForCallee() && object.kind === "object" && first.every(isNullish);
   const fallback = object.kind === "external" ? defaultInSchema(object.node, key) : undefined;
   const values = [...(isWanting ? changed(true) : first), ...(fallback ? evaluate(fallback, object.frame) : [])];
-  return under(object.when, asPartsOf(object, key, values));
+  const members = under(object.when, asPartsOf(object, key, values));
+  return object.rows.length === 0 ? members : members.map((it) => ({ ...it, rows: [...object.rows, ...it.rows] }));
 }
 
 function ownMember(object: Value, key: string, read: ts.Node): Value[] {

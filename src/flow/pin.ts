@@ -2,12 +2,13 @@
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { enclosingFunction } from "../syntax/nodes.js";
+import { rowsLeadingTo } from "./rows.js";
 import { commonSlots, enter, isOpaque, rootFrame, type Frame, type Pin, type Value } from "./values.js";
 
 /** `among` are all the values of the place that `chosen` arrives at. */
 export function pinOf(chosen: Value, among: readonly Value[] = [], as?: string): Pin {
   const expressions = commonSlots(among).map(({ value }) => value);
-  return { chosen, among: new Set(among.map(({ node }) => node)), expressions, as };
+  return { chosen, among: new Set(among.map(({ node }) => node)), expressions, as, rows: rowsLeadingTo(chosen, among) };
 }
 
 const framesByPin = new WeakMap<Pin, Map<Frame, Frame>>();

@@ -3,6 +3,7 @@ import type { ts } from "../syntax/compiler.js";
 import { remember } from "../model/remember.js";
 import type { Source } from "../syntax/source.js";
 import type { CallNode, FunctionNode } from "../syntax/nodes.js";
+import type { Cached } from "./budget.js";
 import type { Type } from "../syntax/types.js";
 
 /** The calls that led to a piece of code, which tell what its parameters are. */
@@ -11,9 +12,9 @@ export interface Frame {
   entry?: Entry;
   root: Root;
   depth: number;
-  values: Map<ts.Node, Value[]>;
-  truths: Map<ts.Node, boolean | undefined>;
-  callables: Map<ts.Node, Value[]>;
+  values: Map<ts.Node, Cached<Value[]>>;
+  truths: Map<ts.Node, Cached<boolean | undefined>>;
+  callables: Map<ts.Node, Cached<Value[]>>;
   surestCallables: Map<ts.Node, Value[]>;
   /** The objects and lists that are being read, as one that spreads itself must not be read for ever. */
   reading: Set<ts.Node>;
@@ -37,6 +38,16 @@ export interface Pin {
   expressions: readonly ts.Node[];
   /** Everything, and not only conditions, is evaluated as if `chosen` were a literal with this text. */
   as?: string;
+  /** The rows of long tables that `chosen` stands in. Their other rows are left out. */
+  rows?: readonly Row[];
+}
+
+/** One choice that a variable can make: a key of a table, or one of many objects. */
+export interface Row {
+  variable: ts.Node;
+  /** The variable's member, and the calls that led to it. */
+  name: string;
+  option: string | ts.Node;
 }
 
 export interface Root {
@@ -159,6 +170,7 @@ interface Origin {
   /** From the place that was asked about back to `node`. */
   slots: readonly Slot[];
   when: readonly Condition[];
+  rows: readonly Row[];
   /** The names that it was read through, first to last. `mutationsOf` tells what was done to it under them. */
   sightings: readonly Sighting[];
 }
@@ -206,7 +218,7 @@ export type Value = Origin & Contents;
 const NONE: readonly never[] = [];
 
 export function valueAt(node: ts.Node, frame: Frame, contents: Contents): Value {
-  return { node, frame, slots: NONE, when: NONE, sightings: NONE, ...contents };
+  return { node, frame, slots: NONE, when: NONE, rows: NONE, sightings: NONE, ...contents };
 }
 
 export function unknownAt(node: ts.Node, frame: Frame, type?: Type): Value {

@@ -4,6 +4,7 @@ import { uniqueBy } from "../model/unique.js";
 import { callersOf } from "../flow/callers.js";
 import { functionsCalledBy } from "../flow/calls.js";
 import { settle, testsToReach } from "../flow/conditions.js";
+import { rowsLeadingTo } from "../flow/rows.js";
 import { membersOf } from "../flow/objects.js";
 import type { Project } from "../syntax/project.js";
 import { sourceOf } from "../syntax/source.js";
@@ -152,11 +153,14 @@ function perModel(sink: Sink, steps: readonly Step[], root: Root, lostCallers: r
     if (foreign.length > 0 && foreign.length === ids.length && request.runtimeIds.length > 0)
       return [on(request, undefined), ...(sink.shared ? [on(request, foreign[0])] : [])];
     if (ids.length <= 1 && !ids[0]?.when.length) return [on(request, ids[0])];
+    const among = new Set(ids.map(({ node }) => node));
     return ids
       .filter((value) => foreign.indexOf(value) <= 0)
       .flatMap((idValue) => {
         const expressions = request.runtimeIds.length > 0 ? [] : commonSlots(models).map(({ value }) => value);
-        const pin = { chosen: idValue, among: new Set(ids.map(({ node }) => node)), expressions };
+        // A row that has no request of its own must stay in the others'.
+        const rows = request.runtimeIds.length > 0 || foreign.includes(idValue) ? [] : rowsLeadingTo(idValue, models);
+        const pin = { chosen: idValue, among, expressions, rows };
         const pinned = requestsAt(sink, steps, { ...root, pin })[index];
         return pinned ? [on(pinned, idValue)] : [];
       });
