@@ -21,7 +21,7 @@ export const BUDGETS: Record<"value" | "callee" | "helper" | "condition" | "cond
   /** How a condition comes out. */
   condition: { steps: 150, callerSearches: 0 },
   /** How it comes out for another id, on which a proof rests. */
-  conditionAsIf: { steps: 2000, callerSearches: 4 },
+  conditionAsIf: { steps: 300, callerSearches: 1 },
 };
 
 /** Far above what real code needs, and far below what the stack takes. */

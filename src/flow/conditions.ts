@@ -1,3 +1,4 @@
+import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { cached } from "./budget.js";
 import { areEqual, truthOf, type Truth } from "./compute.js";
@@ -119,11 +120,19 @@ function testsToPass(statement: ts.Statement): Test[] {
   return [{ test: expression, holds: false }, ...(elseStatement ? testsToPass(elseStatement) : [])];
 }
 
+const testsByUse = new WeakMap<ts.Node, Map<ts.Node, Map<ts.Node, Test[] | undefined>>>();
+
 /**
  * The tests under which `use` sees the effect of `write`; undefined if it never does. `keeper` is the declaration
  * of what is written.
  */
-export function testsOfWrite(write: ts.Node, use: ts.Node, keeper: ts.Node): Test[] | undefined {
+export function testsOfWrite(write: ts.Node, use: ts.Node, keeper: ts.Node): readonly Test[] | undefined {
+  const byWrite = remember(testsByUse, use, () => new Map<ts.Node, Map<ts.Node, Test[] | undefined>>());
+  const byKeeper = remember(byWrite, write, () => new Map<ts.Node, Test[] | undefined>());
+  return remember(byKeeper, keeper, () => testsBetween(write, use, keeper));
+}
+
+function testsBetween(write: ts.Node, use: ts.Node, keeper: ts.Node): Test[] | undefined {
   const fn = enclosingFunction(write);
   const tests = testsAround(write, use);
   const scope = fn ?? write.getSourceFile();

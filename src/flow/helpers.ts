@@ -6,29 +6,29 @@ import { contains, dottedName, enclosingFunction, type CallNode } from "../synta
 import { anywhereFrom } from "./anywhere.js";
 import { parametersOf } from "./bindings.js";
 import { overCallers } from "./budget.js";
-import { callersOf } from "./callers.js";
+import { callersOf, type Callers } from "./callers.js";
 import { functionsIn, MAX_CALL_DEPTH, surestCalleesOf, type Callee } from "./calls.js";
 import { changesAt, changesThrough } from "./changes.js";
-import { enter, gapsOf, lostAt, type Frame, type Mutation } from "./values.js";
+import { enter, gapsOf, lostAt, type Change, type Frame, type Mutation } from "./values.js";
 
-/** A mutation that has no reader yet. Its path starts at the object that was handed over. */
-export type Made = Omit<Mutation, "use" | "keeper">;
+/** A change that has no reader yet. Its path starts at the object that was handed over. */
+export interface Made extends Required<Pick<Mutation, "frame" | "via" | "maybe">> {
+  change: Change;
+}
 
-const madeByFrame = new WeakMap<Frame, Map<ts.Node, Map<string, Made[]>>>();
+const madeByFrame = new WeakMap<Frame, Map<Change, Made[]>>();
 
-export function madeByCall(passed: Made): Made[] {
-  const { node, frame, values, inside = [] } = passed;
-  const byArgument = remember(madeByFrame, frame, () => new Map<ts.Node, Map<string, Made[]>>());
-  const byKeys = remember(byArgument, values[0] ?? node, () => new Map<string, Made[]>());
-  return remember(byKeys, inside.join("\0"), () => {
-    byKeys.set(inside.join("\0"), []);
-    const call = node as CallNode;
+export function madeByCall({ change, frame }: Made): Made[] {
+  const known = remember(madeByFrame, frame, () => new Map<Change, Made[]>());
+  return remember(known, change, () => {
+    known.set(change, []);
+    const call = change.node as CallNode;
     const callees = frame.depth < 2 * MAX_CALL_DEPTH ? surestCalleesOf(call, frame) : [lostAt(call, frame, "limit")];
-    const made = functionsIn(callees).flatMap((callee) => madeByCallee(callee, passed));
-    const lost = gapsOf(callees)
-      .slice(0, 1)
-      .map((cause): Made => ({ kind: "lost", node, path: [], values: [], frame, via: [], gap: asEscape(cause, call) }));
-    return [...(callees.length > 1 ? made.map((it) => ({ ...it, maybe: true })) : made), ...lost];
+    const made = functionsIn(callees).flatMap((callee) => madeByCallee(callee, change, frame, callees.length > 1));
+    const [cause] = gapsOf(callees);
+    if (!cause) return made;
+    const lost: Change = { kind: "lost", node: call, path: [], values: [], gap: asEscape(cause, call) };
+    return [...made, { change: lost, frame, via: [], maybe: false }];
   });
 }
 
@@ -36,24 +36,19 @@ function asEscape(cause: Gap, call: CallNode): Gap {
   return cause.kind === "limit" ? { kind: "escapes", at: call, detail: dottedName(call.expression) } : cause;
 }
 
-function madeByCallee({ fn, closure }: Callee, { node, frame, values: [argument], inside = [] }: Made): Made[] {
+function madeByCallee({ fn, closure }: Callee, passed: Change, frame: Frame, maybe: boolean): Made[] {
+  const { node, values, inside = [] } = passed;
   const call = node as CallNode;
-  const position = call.arguments?.indexOf(argument as ts.Expression) ?? 0;
+  const position = call.arguments?.indexOf(values[0] as ts.Expression) ?? 0;
   const parameters = parametersOf(fn);
   const rest = parameters.slice(0, position + 1).find((it) => it.dotDotDotToken);
   const parameter = rest ?? parameters[position];
   // A second turn of a recursion makes the changes of the first.
   if (!parameter || isOnChain(call, frame)) return [];
-  const inner = enter(fn, call, frame, closure);
   return changesThrough(parameter, rest ? [undefined, ...inside] : inside).flatMap((change): Made[] => {
-    if (change.kind !== "returned") return [{ ...change, frame: inner, via: [{ node, frame }] }];
-    if (enclosingFunction(change.node) !== fn) return [];
-    return changesAt([call], change.inside).map((it) => ({
-      ...it,
-      path: [...change.path, ...it.path],
-      frame,
-      via: [],
-    }));
+    if (change.kind !== "returned") return [{ change, frame: enter(fn, call, frame, closure), via: [{ node, frame }], maybe }];
+    const onResult = enclosingFunction(change.node) === fn ? changesAt([call], change.inside) : [];
+    return onResult.map((it) => ({ change: { ...it, path: [...change.path, ...it.path] }, frame, via: [], maybe }));
   });
 }
 
@@ -61,17 +56,14 @@ function isOnChain(call: CallNode, { entry }: Frame): boolean {
   return entry !== undefined && (entry.call === call || isOnChain(call, entry.caller));
 }
 
+const changesToResults = new WeakMap<Change, Change[]>();
+
 /** What the callers of a getter do to what it returns. A function's own variable reaches its reader by the return. */
-export function madeByCallers({ node, frame, inside }: Made, keeper: ts.Node): Made[] {
-  const fn = enclosingFunction(node);
+export function madeByCallers({ change, frame }: Made, keeper: ts.Node): Made[] {
+  const fn = enclosingFunction(change.node);
   if (!fn || contains(fn, keeper)) return [];
-  const changes =
-    overCallers(
-      () => callersOf(fn),
-      ({ calls }) => changesAt(calls, inside),
-    ) ?? [];
-  const anywhere = anywhereFrom(frame, node);
-  return changes
-    .filter(({ kind }) => kind !== "returned" && kind !== "passed")
-    .map((it) => ({ ...it, frame: anywhere, via: [], maybe: true }));
+  const direct = ({ calls }: Callers): Change[] =>
+    remember(changesToResults, change, () => changesAt(calls, change.inside).filter(({ kind }) => kind !== "returned" && kind !== "passed"));
+  const anywhere = anywhereFrom(frame, fn);
+  return (overCallers(() => callersOf(fn), direct) ?? []).map((it) => ({ change: it, frame: anywhere, via: [], maybe: true }));
 }

@@ -112,7 +112,8 @@ function bearingOn(object: ts.ObjectLiteralExpression, key: string): ts.ObjectLi
     for (const property of object.properties) remember(groups, keyOf(property), () => []).push(property);
     return groups;
   });
-  return [...(byKey.get(key) ?? []), ...(byKey.get(undefined) ?? [])].sort((a, b) => a.pos - b.pos);
+  const [named = [], others] = [byKey.get(key), byKey.get(undefined)];
+  return others ? [...named, ...others].sort((a, b) => a.pos - b.pos) : named;
 }
 
 function layersOf({ node, frame }: Value, key: string): Layer[] {

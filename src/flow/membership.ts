@@ -1,6 +1,6 @@
 /** Whether a list, Set, Map or object has something. */
-import type { ts } from "../syntax/compiler.js";
-import type { MethodCall } from "../syntax/nodes.js";
+import { ts } from "../syntax/compiler.js";
+import { dottedName, type MethodCall } from "../syntax/nodes.js";
 import { elementsOf, type Element } from "./arrays.js";
 import { callbackResult } from "./calls.js";
 import { entriesOf, isCollection, isStore } from "./collections.js";
@@ -8,7 +8,7 @@ import { outcomesOf, outcomesOfValue, scalarsOf, truthOfValues } from "./compute
 import { evaluate } from "./evaluate.js";
 import { memberOf } from "./objects.js";
 import { equalityOf } from "./operations.js";
-import { agreed, anyOf, not, type Truth } from "./outcomes.js";
+import { agreed, anyOf, isData, not, type Truth } from "./outcomes.js";
 import { isOpaque, type Frame, type Value } from "./values.js";
 
 export const MEMBERSHIP_TESTS = new Set(["includes", "has", "some", "every", "hasOwnProperty"]);
@@ -17,20 +17,28 @@ export function membershipOf({ call, receiver, name }: MethodCall, frame: Frame)
   const [first] = call.arguments;
   if (!first) return undefined;
   if (name === "hasOwnProperty") return hasKey(receiver, first, frame);
+  const takesCallback = name === "some" || name === "every";
+  const sought = takesCallback ? [] : outcomesOf(first, frame);
+  if (!sought.every(isData)) return undefined;
   const lists = evaluate(receiver, frame).map(itemsOf);
   if (!lists.every((items) => items !== undefined)) return undefined;
   const holdsFor = (item: Value[]): Truth => truthOfValues(callbackResult(call, frame, item));
   if (name === "some") return agreed(lists.map((items) => hasItem(items, holdsFor)));
   if (name === "every") return not(agreed(lists.map((items) => hasItem(items, (item) => not(holdsFor(item))))));
-  const truths = outcomesOf(first, frame).flatMap((sought) =>
-    lists.map((items) => hasItem(items, (item) => equalityOf(item.flatMap(outcomesOfValue), [sought], false))),
+  const truths = sought.flatMap((it) =>
+    lists.map((items) => hasItem(items, (item) => equalityOf(item.flatMap(outcomesOfValue), [it], false))),
   );
   return agreed(truths);
 }
 
+/** A list that is mapped or filtered is mostly made from run-time data, and costly to find that out for. */
+function isWrittenOut({ kind, node }: Value): boolean {
+  return kind === "array" && (!ts.isCallExpression(node) || dottedName(node.expression).startsWith("Object."));
+}
+
 function itemsOf(list: Value): Element[] | undefined {
   if (isStore(list)) return undefined;
-  const isListed = list.kind === "array" || isCollection(list, "Set");
+  const isListed = isWrittenOut(list) || isCollection(list, "Set");
   const keys = (): Element[] => entriesOf(list).map(({ key, certain }) => ({ values: key, certain }));
   const items = isListed ? elementsOf(list) : isCollection(list, "Map") && keys();
   // One that looks empty is there to be filled.

@@ -52,14 +52,29 @@ export function mutationsOf(value: Value, insists = false): Mutation[] {
   const entersHelpers = insists || !isAskingForCallee();
   for (const sighting of value.sightings) {
     const { changes, below, keeper, frame } = sighting;
-    const relevant = changes.filter((it) => (isHandover(it) ? leadsTo(it.path, below) : isOwn(it, below)));
-    if (relevant.length === 0) continue;
-    const reader = { value, keeper, use: lastRead(sighting, value.sightings), entersHelpers, handovers: 0 };
-    const earlier = new Map(mutations.map((it) => [it.node, it.frame]));
-    const made = relevant.flatMap((change) => ownMutations({ ...change, frame, via: [] }, below, reader));
-    mutations.push(...made.filter(({ node, frame: at }) => earlier.get(node) !== at));
+    let reader: Reader | undefined;
+    const known = mutations.slice();
+    for (const change of changes) {
+      if (!bearsOnPart(change, below, value)) continue;
+      if (!entersHelpers && isHandover(change)) {
+        noteShortcut();
+        continue;
+      }
+      reader ??= { value, keeper, use: lastRead(sighting, value.sightings), handovers: 0 };
+      for (const mutation of ownMutations({ change, frame, via: [], maybe: false }, below, reader)) {
+        if (!known.some(({ node, frame: at }) => node === mutation.node && at === mutation.frame)) mutations.push(mutation);
+      }
+    }
   }
   return mutations;
+}
+
+function bearsOnPart(change: Change, below: Keys, { kind }: Value): boolean {
+  if (!isHandover(change)) return isOwn(change, below);
+  if (!leadsTo(change.path, below)) return false;
+  if (change.kind === "returned") return kind === "object" || kind === "array";
+  // Any member of run-time data is unknown already, and such data is handed to most of an application.
+  return kind !== "unknown" || ts.isExpressionStatement(wrapped(change.node).parent);
 }
 
 /** A second name or a container holds the object itself, so it shows what is changed until it is read. */
@@ -70,37 +85,28 @@ function lastRead({ use }: Sighting, all: readonly Sighting[]): ts.Node {
 
 interface Reader extends Pick<Mutation, "keeper" | "use"> {
   value: Value;
-  entersHelpers: boolean;
   handovers: number;
 }
 
 function ownMutations(made: Made, below: Keys, reader: Reader): Mutation[] {
-  const { use, keeper } = reader;
-  const { path, via } = made;
-  const shared = path.slice(0, below.length);
-  const maybe = made.maybe || shared.some((key, index) => key === undefined || below[index] === undefined);
-  if (!isHandover(made)) {
+  const { use, keeper, value } = reader;
+  const { change, frame, via } = made;
+  const { kind, node, path, values, name, gap } = change;
+  const outermost = via[0]?.node ?? node;
+  const maybe = made.maybe || below.some((key, index) => index < path.length && (key === undefined || path[index] === undefined));
+  if (!isHandover(change)) {
     // The call that takes the object to its reader has been followed, whatever else it may run.
-    const isSpurious = made.kind === "lost" && contains(via[0]?.node ?? made.node, use);
-    return isOwn(made, below) && !isSpurious ? [{ ...made, path: path.slice(below.length), use, keeper, maybe }] : [];
+    if (kind === "lost" && contains(outermost, use)) return [];
+    return [{ kind, node, path: path.slice(below.length), values, name, gap, frame, via, use, keeper, maybe }];
   }
-  if (!leadsTo(path, below) || !isWorthFollowing(made, reader)) return [];
+  if (kind === "passed" ? !testsOfWrite(outermost, use, keeper) : via.length > 0) return [];
   if (++reader.handovers > MAX_HANDOVERS) {
-    return [{ ...made, kind: "lost", path: [], gap: { kind: "limit", at: made.node }, use, keeper }];
+    return [{ kind: "lost", node, path: [], values, gap: { kind: "limit", at: node }, frame, via, use, keeper }];
   }
-  const further = made.kind === "passed" ? madeByCall(made) : madeByCallers(made, keeper);
-  return further.flatMap((it) =>
-    ownMutations({ ...it, via: [...via, ...it.via], maybe: maybe || it.maybe }, below.slice(path.length), reader),
-  );
-}
-
-function isWorthFollowing({ kind, node, via }: Made, { value, use, keeper, entersHelpers }: Reader): boolean {
-  // Any member of run-time data is unknown already, and such data is handed to most of an application.
-  if (value.kind === "unknown" && !ts.isExpressionStatement(wrapped(node).parent)) return false;
-  if (kind === "returned" && (via.length > 0 || value.kind === "instance")) return false;
-  if (kind === "passed" && !testsOfWrite(via[0]?.node ?? node, use, keeper)) return false;
-  if (!entersHelpers) noteShortcut();
-  return entersHelpers;
+  const rest = below.slice(path.length);
+  return (kind === "passed" ? madeByCall(made) : madeByCallers(made, keeper))
+    .filter((it) => bearsOnPart(it.change, rest, value))
+    .flatMap((it) => ownMutations({ change: it.change, frame: it.frame, via: [...via, ...it.via], maybe: maybe || it.maybe }, rest, reader));
 }
 
 /** The calls that lead to a change, and the change itself. */

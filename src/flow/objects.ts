@@ -1,4 +1,5 @@
 /** One member of an object, through spreads and later assignments. */
+import { remember } from "../model/remember.js";
 import type { ts } from "../syntax/compiler.js";
 import { memberOfTarget } from "../syntax/modules.js";
 import { elementAt, elementsOf } from "./arrays.js";
@@ -18,12 +19,7 @@ export function membersOf(objects: readonly Value[], ...keys: readonly string[])
 
 /** The values of `object[key]`. `read` is where unknown ones are said to come from. */
 export function memberOf(object: Value, key: string, read: ts.Node = object.node): Value[] {
-  if (!isAsking())
-    return within(
-      BUDGETS.value,
-      () => memberOf(object, key, read),
-      () => [lostAt(read, object.frame, "limit")],
-    );
+  if (!isAsking()) return askedMember(object, key, read);
   spend(1);
   const changed = (insists: boolean): Value[] => {
     const changes = mutationsOf(object, insists).filter((it) => bearsOn(it, key));
@@ -36,6 +32,15 @@ export function memberOf(object: Value, key: string, read: ts.Node = object.node
   const values = [...(isWanting ? changed(true) : first), ...(fallback ? evaluate(fallback, object.frame) : [])];
   const members = under(object.when, asPartsOf(object, key, values));
   return object.rows.length === 0 ? members : members.map((it) => ({ ...it, rows: [...object.rows, ...it.rows] }));
+}
+
+const membersByObject = new WeakMap<Value, Map<string, Value[]>>();
+
+/** The rules ask one request for the same field many times. */
+function askedMember(object: Value, key: string, read: ts.Node): Value[] {
+  const ask = (): Value[] => within(BUDGETS.value, () => memberOf(object, key, read), () => [lostAt(read, object.frame, "limit")]);
+  if (read !== object.node) return ask();
+  return [...remember(remember(membersByObject, object, () => new Map<string, Value[]>()), key, ask)];
 }
 
 function ownMember(object: Value, key: string, read: ts.Node): Value[] {
