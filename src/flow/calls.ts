@@ -50,7 +50,12 @@ export interface Callee {
 
 export function calleesOf({ expression }: Pick<CallNode, "expression">, frame: Frame): Value[] {
   const unknown = (): Value[] => [lostAt(expression, frame, "limit")];
-  return cached(frame.callables, expression, () => within(BUDGETS.callee, () => evaluate(expression, frame), unknown), []);
+  return cached(
+    frame.callables,
+    expression,
+    () => within(BUDGETS.callee, () => evaluate(expression, frame), unknown),
+    [],
+  );
 }
 
 /** As `calleesOf`, but with a second and longer try before the answer is left with a gap. */

@@ -141,8 +141,11 @@ function valuesByIndex(objects: Value[], node: ts.ElementAccessExpression, frame
   const keys = pinned?.length ? pinned : scalarsOf(node.argumentExpression, frame)?.map(String);
   return objects.flatMap((object) => {
     if (!keys && object.kind === "array") return valuesIn(object);
-    const rows = keys ? new Map(keys.map((key) => [key, memberOf(object, key, node)])) : object.kind === "object" && allMembers(object);
-    if (!rows || rows.size === 0) return object.kind === "unknown" ? unknownPart(object, undefined, node) : lostAt(node, frame, "computed-key");
+    const rows = keys
+      ? new Map(keys.map((key) => [key, memberOf(object, key, node)]))
+      : object.kind === "object" && allMembers(object);
+    if (!rows || rows.size === 0)
+      return object.kind === "unknown" ? unknownPart(object, undefined, node) : lostAt(node, frame, "computed-key");
     const isLong = selector && (rows.size > LONG_TABLE || pinned?.length);
     return [...rows].flatMap(([key, values]) => (isLong ? inRow(selector, key, values) : values));
   });

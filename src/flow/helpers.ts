@@ -46,7 +46,8 @@ function madeByCallee({ fn, closure }: Callee, passed: Change, frame: Frame, may
   // A second turn of a recursion makes the changes of the first.
   if (!parameter || isOnChain(call, frame)) return [];
   return changesThrough(parameter, rest ? [undefined, ...inside] : inside).flatMap((change): Made[] => {
-    if (change.kind !== "returned") return [{ change, frame: enter(fn, call, frame, closure), via: [{ node, frame }], maybe }];
+    if (change.kind !== "returned")
+      return [{ change, frame: enter(fn, call, frame, closure), via: [{ node, frame }], maybe }];
     const onResult = enclosingFunction(change.node) === fn ? changesAt([call], change.inside) : [];
     return onResult.map((it) => ({ change: { ...it, path: [...change.path, ...it.path] }, frame, via: [], maybe }));
   });
@@ -63,7 +64,14 @@ export function madeByCallers({ change, frame }: Made, keeper: ts.Node): Made[] 
   const fn = enclosingFunction(change.node);
   if (!fn || contains(fn, keeper)) return [];
   const direct = ({ calls }: Callers): Change[] =>
-    remember(changesToResults, change, () => changesAt(calls, change.inside).filter(({ kind }) => kind !== "returned" && kind !== "passed"));
+    remember(changesToResults, change, () =>
+      changesAt(calls, change.inside).filter(({ kind }) => kind !== "returned" && kind !== "passed"),
+    );
   const anywhere = anywhereFrom(frame, fn);
-  return (overCallers(() => callersOf(fn), direct) ?? []).map((it) => ({ change: it, frame: anywhere, via: [], maybe: true }));
+  return (overCallers(() => callersOf(fn), direct) ?? []).map((it) => ({
+    change: it,
+    frame: anywhere,
+    via: [],
+    maybe: true,
+  }));
 }

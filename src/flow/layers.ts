@@ -127,7 +127,15 @@ function layersOf({ node, frame }: Value, key: string): Layer[] {
   }
   if (ts.isCallExpression(node)) return node.arguments.map((argument) => spreadLayer(argument, key, frame));
   const object = node as ts.ObjectLiteralExpression;
-  const layers: Layer[] = [() => [undefinedAt(object, frame, bearingOn(object, key).some((it) => keyOf(it) === key) ? [] : [{ object, key, frame }])]];
+  const layers: Layer[] = [
+    () => [
+      undefinedAt(
+        object,
+        frame,
+        bearingOn(object, key).some((it) => keyOf(it) === key) ? [] : [{ object, key, frame }],
+      ),
+    ],
+  ];
   for (const property of bearingOn(object, key)) {
     if (ts.isSpreadAssignment(property)) {
       layers.push(() => whileReading({ node, frame }, spreadLayer(property.expression, key, frame)));

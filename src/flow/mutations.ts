@@ -62,7 +62,8 @@ export function mutationsOf(value: Value, insists = false): Mutation[] {
       }
       reader ??= { value, keeper, use: lastRead(sighting, value.sightings), handovers: 0 };
       for (const mutation of ownMutations({ change, frame, via: [], maybe: false }, below, reader)) {
-        if (!known.some(({ node, frame: at }) => node === mutation.node && at === mutation.frame)) mutations.push(mutation);
+        if (!known.some(({ node, frame: at }) => node === mutation.node && at === mutation.frame))
+          mutations.push(mutation);
       }
     }
   }
@@ -93,7 +94,8 @@ function ownMutations(made: Made, below: Keys, reader: Reader): Mutation[] {
   const { change, frame, via } = made;
   const { kind, node, path, values, name, gap } = change;
   const outermost = via[0]?.node ?? node;
-  const maybe = made.maybe || below.some((key, index) => index < path.length && (key === undefined || path[index] === undefined));
+  const maybe =
+    made.maybe || below.some((key, index) => index < path.length && (key === undefined || path[index] === undefined));
   if (!isHandover(change)) {
     // The call that takes the object to its reader has been followed, whatever else it may run.
     if (kind === "lost" && contains(outermost, use)) return [];
@@ -106,7 +108,13 @@ function ownMutations(made: Made, below: Keys, reader: Reader): Mutation[] {
   const rest = below.slice(path.length);
   return (kind === "passed" ? madeByCall(made) : madeByCallers(made, keeper))
     .filter((it) => bearsOnPart(it.change, rest, value))
-    .flatMap((it) => ownMutations({ change: it.change, frame: it.frame, via: [...via, ...it.via], maybe: maybe || it.maybe }, rest, reader));
+    .flatMap((it) =>
+      ownMutations(
+        { change: it.change, frame: it.frame, via: [...via, ...it.via], maybe: maybe || it.maybe },
+        rest,
+        reader,
+      ),
+    );
 }
 
 /** The calls that lead to a change, and the change itself. */

@@ -38,9 +38,20 @@ const membersByObject = new WeakMap<Value, Map<string, Value[]>>();
 
 /** The rules ask one request for the same field many times. */
 function askedMember(object: Value, key: string, read: ts.Node): Value[] {
-  const ask = (): Value[] => within(BUDGETS.value, () => memberOf(object, key, read), () => [lostAt(read, object.frame, "limit")]);
+  const ask = (): Value[] =>
+    within(
+      BUDGETS.value,
+      () => memberOf(object, key, read),
+      () => [lostAt(read, object.frame, "limit")],
+    );
   if (read !== object.node) return ask();
-  return [...remember(remember(membersByObject, object, () => new Map<string, Value[]>()), key, ask)];
+  return [
+    ...remember(
+      remember(membersByObject, object, () => new Map<string, Value[]>()),
+      key,
+      ask,
+    ),
+  ];
 }
 
 function ownMember(object: Value, key: string, read: ts.Node): Value[] {
@@ -73,7 +84,7 @@ function ownMember(object: Value, key: string, read: ts.Node): Value[] {
       return object.type?.lacks(key) ? [undefinedAt(read, frame)] : memberOfUnknown(object, key, read);
     default:
       return [
-        isNullish(object) || (object.kind === "literal" && key !== "length")
+        isNullish(object) || (object.kind === "literal" && !(key in String.prototype || key in Number.prototype))
           ? undefinedAt(read, frame)
           : unknownPart(object, key, read),
       ];

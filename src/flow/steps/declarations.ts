@@ -4,11 +4,24 @@ import { arrivalsOf, type Arrival } from "../../syntax/arrivals.js";
 import { ts } from "../../syntax/compiler.js";
 import { usesElsewhere } from "../../syntax/globals.js";
 import { commonJsKeys, exportedName, targetOf } from "../../syntax/modules.js";
-import { enclosingFunction, isAccess, isAssignment, keyOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import {
+  callTaking,
+  isFunction,
+  type CallNode,
+  type FunctionNode,
+  enclosingFunction,
+  isAccess,
+  isAssignment,
+  keyOf,
+  unwrap,
+  valueOfProperty,
+} from "../../syntax/nodes.js";
 import { declarationOf, isNamed, ownerOfThis, thisUses } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
 import { anywhereAt } from "../anywhere.js";
 import { parametersOf } from "../bindings.js";
+import { overCallers } from "../budget.js";
+import { callersOf, type Callers } from "../callers.js";
 import { isPrivate } from "../classes.js";
 import { lineageOf, wholeUsesOfThis } from "../subclasses.js";
 import { frameOf, type Frame } from "../values.js";
@@ -127,14 +140,34 @@ export function stored(
   if (origin?.kind === "declaration" && origin.declaration !== declaration)
     walk.to(origin.declaration, path, anywhereAt(target));
   walk.to(declaration, path, frame);
-  const source = otherNameOf(declaration, frame);
-  if (source) stored(walk, source.node, path, source.frame, [...seen, declaration]);
+  for (const other of otherNamesOf(walk, declaration, frame))
+    stored(walk, other.node, path, other.frame, [...seen, declaration]);
 }
 
-/** What a variable was given, or the argument that a parameter stands for. */
-function otherNameOf(declaration: ts.Node, frame: Frame): { node: ts.Expression; frame: Frame } | undefined {
-  if (ts.isVariableDeclaration(declaration)) return declaration.initializer && { node: declaration.initializer, frame };
-  const entry = ts.isParameter(declaration) ? frameOf(declaration.parent, frame)?.entry : undefined;
-  const node = entry?.call.arguments?.[parametersOf(entry.fn).indexOf(declaration as ts.ParameterDeclaration)];
-  return entry && node && { node, frame: entry.caller };
+/** What a variable was given, or the arguments that a parameter stands for. */
+function otherNamesOf(walk: Walk, declaration: ts.Node, frame: Frame): { node: ts.Expression; frame: Frame }[] {
+  if (ts.isVariableDeclaration(declaration))
+    return declaration.initializer ? [{ node: declaration.initializer, frame }] : [];
+  const fn = declaration.parent;
+  if (!ts.isParameter(declaration) || !isFunction(fn)) return [];
+  const given = (call: CallNode, caller: Frame): { node: ts.Expression; frame: Frame }[] => {
+    const node = call.arguments?.[parametersOf(fn).indexOf(declaration)];
+    return node ? [{ node, frame: caller }] : [];
+  };
+  const entry = frameOf(fn, frame)?.entry;
+  if (entry) return entry.given ? [] : given(entry.call, entry.caller);
+  return callTaking(fn) ? [] : callersFor(walk, fn, "in").calls.flatMap((call) => given(call, anywhereAt(fn)));
+}
+
+/** The callers of a function whose frame names none, as far as the search may go to them. */
+export function callersFor(walk: Walk, fn: FunctionNode, way: "in" | "out"): Pick<Callers, "calls" | "takers"> {
+  const none = { calls: [], takers: [] };
+  if (walk.reach.local || walk.current.frame.root.stopsAt?.(fn, way)) return none;
+  const callers = overCallers(
+    () => callersOf(fn),
+    (found) => found,
+  );
+  if (!callers) walk.escape();
+  walk.lose(callers?.gaps ?? [{ kind: "limit", at: fn }]);
+  return callers ?? none;
 }

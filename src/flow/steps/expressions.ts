@@ -19,13 +19,11 @@ import {
 import { thisUses } from "../../syntax/scope.js";
 import { anywhereAt } from "../anywhere.js";
 import { ITERATORS } from "../arrays.js";
-import { overCallers } from "../budget.js";
-import { callersOf } from "../callers.js";
 import { functionsCalledBy } from "../calls.js";
 import { frameOf } from "../values.js";
 import type { Path, Walk } from "../walk.js";
 import { passed } from "./arguments.js";
-import { assigned, exported, namedAsType } from "./declarations.js";
+import { assigned, callersFor, exported, namedAsType } from "./declarations.js";
 import { intoState } from "./handovers.js";
 import { read } from "./members.js";
 import { ANY_KEY, isIndex, reordered } from "./paths.js";
@@ -151,7 +149,7 @@ function returned(walk: Walk, node: ts.Node, path: Path): void {
   if (ts.isGetAccessor(fn)) return walk.to(fn, path);
   const taker = callTaking(fn);
   if (taker) outOfCallback(walk, taker, path);
-  else if (!walk.reach.local && !frame.root.stopsAt?.(fn, "out")) toCallers(walk, fn, path);
+  else toCallers(walk, fn, path);
 }
 
 /** A retry, cache or trace helper gives back what its callback does. */
@@ -166,13 +164,9 @@ function outOfCallback(walk: Walk, taker: CallNode, path: Path): void {
 function toCallers(walk: Walk, fn: FunctionNode, path: Path): void {
   const { frame } = walk.current;
   const scope = enclosingFunction(fn);
-  const callers = overCallers(
-    () => callersOf(fn),
-    (found) => found,
-  );
-  if (!callers) walk.escape();
-  walk.lose(callers?.gaps ?? [{ kind: "limit", at: fn }]);
-  for (const call of callers?.calls ?? []) walk.to(call, path, scope && contains(scope, call) ? frame : anywhereAt(fn));
-  for (const taker of callers?.takers ?? [])
-    if (asMethodCall(taker)?.name.match(/^(map|flatMap|then)$/)) outOfCallback(walk, taker, path);
+  const { calls, takers } = callersFor(walk, fn, "out");
+  for (const call of calls) walk.to(call, path, scope && contains(scope, call) ? frame : anywhereAt(fn));
+  for (const taker of takers) {
+    if (/^(map|flatMap|then)$/.test(asMethodCall(taker)?.name ?? "")) outOfCallback(walk, taker, path);
+  }
 }

@@ -1,0 +1,106 @@
+import { describe, expect, test } from "vitest";
+import { membersOf } from "../../src/flow/objects.js";
+import { probe, setOf } from "./program.js";
+
+const NONE = "<undefined>";
+
+function heatIn(code: string, others?: Record<string, string>): Set<unknown> {
+  return setOf(membersOf(probe(code, others).values, "heat"));
+}
+
+describe("a write is seen", () => {
+  test.each([
+    ["under a second name", "const b = a; b.heat = 1;", [1]],
+    ["through a container", "const box = { a }; box.a.heat = 1;", [1]],
+    ["in a helper's helper", "function f(x) { g({ y: x }); } function g({ y }) { y.heat = 1; } f(a);", [1]],
+    ["in a method", "class T { go(x) { this.put(x); } put(x) { x.heat = 1; } } new T().go(a);", [1]],
+    ["on what a helper returns", "const same = (x) => x; same(a).heat = 1;", [1]],
+    ["behind a helper's early return", "function f(x) { if (Math.random()) return; x.heat = 1; } f(a);", [1, NONE]],
+    ["in Object.assign", "Object.assign(a, { heat: 1 });", [1]],
+    ["in a loop over entries", "for (const [k, v] of Object.entries({ heat: 1, size: 2 })) a[k] = v;", [1, NONE]],
+    [
+      "in a loop over keys",
+      'const o = { heat: 1, size: 2 }; for (const k of ["heat", "size"]) a[k] = o[k];',
+      [1, NONE],
+    ],
+    ["under a constant key", 'const k = "he" + "at"; a[k] = 1;', [1]],
+    ["when it may be undone", "a.heat = 1; Math.random() && delete a.heat;", [1, NONE]],
+    ["under a key of the environment", "a[process.env.KEY] = 1;", ["gap: computed-key", NONE]],
+    ["in code that cannot be found", "tune(a);", ["gap: unresolved", NONE]],
+  ])("%s", (_, code, expected) => {
+    expect(heatIn(`import { tune } from "./gone.js"; const a = {}; ${code} probe(a);`)).toEqual(new Set(expected));
+  });
+
+  test("under the first name, after a second was given", () => {
+    expect(heatIn("const a = {}; const b = a; a.heat = 1; probe(b);")).toEqual(new Set([1]));
+  });
+
+  test("from the function's last run", () => {
+    expect(heatIn("const a = {}; export function f() { probe(a); a.heat = 1; }")).toEqual(new Set([1, NONE]));
+  });
+
+  test("in another file", () => {
+    const others = { "setup.ts": 'import { a } from "./main.js";\na.heat = 1;' };
+    expect(heatIn("export const a = {}; export const f = () => probe(a);", others)).toEqual(new Set([1, NONE]));
+  });
+
+  test("on what a getter hands out", () => {
+    const code =
+      "const a = {}; const get = () => a; export function f() { get().heat = 1; } export const g = () => probe(a);";
+    expect(heatIn(code)).toEqual(new Set([1, NONE]));
+  });
+
+  test("on a field, from outside its class", () => {
+    const code = "class T { heat = 0; go() { probe({ heat: this.heat }); } } const t = new T(); t.heat = 1; t.go();";
+    expect(heatIn(code)).toEqual(new Set([0, 1]));
+  });
+
+  test("in a second `var` of the same name", () => {
+    const code = "export function f(x) { var heat = 0; if (x) { var heat = 1; } probe({ heat }); }";
+    expect(heatIn(code)).toEqual(new Set([0, 1]));
+  });
+
+  test("under a helper that spreads its own result", () => {
+    expect(heatIn("const join = (x, y) => ({ ...x, ...y }); probe(join(join({ heat: 1 }, {}), {}));")).toEqual(
+      new Set([1]),
+    );
+  });
+});
+
+describe("no write is made up", () => {
+  test.each([
+    ["after the read", "const a = {}; probe(a); a.heat = 1;"],
+    ["to the original of a copy", "const a = {}; const b = { ...a }; a.heat = 1; probe(b);"],
+    ["to the object of an earlier turn", "for (;;) { const a = {}; probe(a); a.heat = 1; }"],
+    ["by a package or the console", 'import log from "pino"; const a = {}; log(a); console.log(a); probe(a);'],
+    ["under a key that starts otherwise", "const a = { [`x-${process.env.KEY}`]: 1 }; probe(a);"],
+    [
+      "in a helper's branch that is not taken",
+      "function f(x, on) { if (on) x.heat = 1; } const a = {}; f(a, false); probe(a);",
+    ],
+  ])("%s", (_, code) => {
+    expect(heatIn(code, { "package.json": '{ "dependencies": { "pino": "9" } }' })).toEqual(new Set([NONE]));
+  });
+});
+
+describe("an unknown value says whether the analysis lost it", () => {
+  test.each([
+    ["probe(process.env.MODEL);", "<unknown>"],
+    ["export function f(x) { probe(x.model); }", "<unknown>"],
+    ['import { settings } from "./gone.js"; probe(settings.model);', "gap: unresolved"],
+    ["probe(useSettings().model);", "gap: unresolved"],
+    ["function f(x) { probe(x); } f.call(null, 1);", "gap: syntax"],
+    [
+      `${Array.from({ length: 20 }, (_, n) => `const f${n} = () => f${n + 1}();`).join("")} const f20 = () => 1; probe(f0());`,
+      "gap: limit",
+    ],
+  ])("%s", (code, expected) => {
+    expect(setOf(probe(code).values)).toEqual(new Set([expected]));
+  });
+});
+
+test("each of many objects from one builder keeps its own members", () => {
+  const heats = Array.from({ length: 30 }, (_, index) => index);
+  const code = `const row = (heat) => ({ heat }); const rows = [${heats.map((it) => `row(${it})`).join()}]; probe(rows[process.env.ROW]);`;
+  expect(heatIn(code)).toEqual(new Set(heats));
+});
