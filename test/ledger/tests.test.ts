@@ -121,3 +121,17 @@ test("a test of a request that stays is left alone", async () => {
   const { after, reviews } = await run({ "sort.js": SORT, "rate.js": rate, "a.test.js": text });
   expect([after["a.test.js"], reviews]).toEqual([text, []]);
 });
+
+test("a test that enters below the request's caller sees the edits there, with the id that it passes", async () => {
+  const expecting = (model: string, choice: string): string =>
+    `test("a", async () => { await sort("Hi", "${model}"); expect(sent().tool_choice).toEqual(${choice}); });`;
+  const forced = '{ type: "tool", name: "set_tray" }';
+  const file = (choice: string): string =>
+    ['import { sort } from "./sort.js";', expecting(OLD, choice), expecting("claude-haiku-4-5", forced)].join("\n");
+  const { after } = await run({
+    "sort.js": SORT.replace(`model: "${OLD}"`, "model").replace("api = client", "model"),
+    "main.js": `import { sort } from "./sort.js";\nawait sort("a", "${OLD}");\nawait sort("b", "claude-haiku-4-5");`,
+    "a.test.js": file(forced),
+  });
+  expect(after["a.test.js"]?.replace(NEW, OLD)).toBe(file('{ type: "auto" }'));
+});

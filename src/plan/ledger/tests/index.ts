@@ -1,6 +1,6 @@
 /** Tests, mocks and snapshots of migrated code follow it. */
 import { basename, dirname, join } from "node:path";
-import { sourceOf } from "../../../syntax/source.js";
+import { filesOf } from "../../../requests/program.js";
 import type { Book } from "../book.js";
 import { mentioningFiles, type Mention } from "../mentions.js";
 import { filesReaching } from "../reach.js";
@@ -39,7 +39,7 @@ export function repairTests(book: Book): void {
 function affectedTests({ board: { jobs, project }, moves, readers }: Book): string[] {
   const changed = [...jobs.filter(({ edits }) => edits.length > 0), ...[...readers.values()].flat()];
   const files = new Set([
-    ...changed.map(({ request }) => sourceOf(request.outermostCall).path),
+    ...changed.flatMap(({ request }) => filesOf(request)),
     ...[...moves.keys()].map(({ path }) => path).filter((path) => project.workspace.isSource(path)),
   ]);
   const reaching = new Set([...files].flatMap((path) => [...filesReaching(project, path).keys()]));

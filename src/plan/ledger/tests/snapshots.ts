@@ -2,7 +2,7 @@
 import type { Splice } from "../../../model/result.js";
 import type { Job } from "../../job.js";
 import type { Book } from "../book.js";
-import { ADDED_KEYS, hadLimit, newLimit } from "./settings.js";
+import { ADDED_KEYS, hadLimit } from "./repairers.js";
 import { agreed, type TestFile } from "./subjects.js";
 
 /** A key with all the lines of its value. */
@@ -54,7 +54,6 @@ function membersAround(text: string, offset: number, indent: string): Member[] {
 function bodyEdits(job: Job, text: string, members: readonly Member[], indent: string): Splice[] {
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
   const values = new Map([...job.settings].filter(([key]) => key !== "model" && !key.includes(".")));
-  if (values.has("max_tokens")) values.set("max_tokens", newLimit(job));
   const system = members.find(({ key }) => key === "system");
   if (job.instruction !== undefined && !system) values.set("system", job.instruction.trim());
 

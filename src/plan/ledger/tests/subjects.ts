@@ -1,7 +1,8 @@
 /** Which requests a test sees. */
+import { modelsNamedIn } from "../../../claude/retell.js";
+import type { Edit } from "../../../edits/edit.js";
 import { stringIn } from "../../../flow/values.js";
 import type { RuleName } from "../../../model/result.js";
-import { filesOf } from "../../../requests/program.js";
 import type { ts } from "../../../syntax/compiler.js";
 import { contains, dottedName, stringOf } from "../../../syntax/nodes.js";
 import { sourceOf, type Source } from "../../../syntax/source.js";
@@ -25,49 +26,62 @@ export class TestFile {
     this.jobs = board.jobs.filter((job) => this.distanceOf(job) < Infinity);
   }
 
-  /** From the file to where the request starts. A mocked module starts none. */
-  private distanceOf({ request }: Job): number {
-    const { path } = sourceOf(request.outermostCall);
+  private distanceToCode(node: ts.Node): number {
+    const { path } = sourceOf(node);
     return this.mocked.has(path) ? Infinity : distanceTo(this.board.project, this.source.path, [path]);
   }
 
+  /** The calls on the request's way that the test can run: it may enter below the outermost one. */
+  private callsOf({ request }: Job): ts.Node[] {
+    return request.levels.map(({ call }) => call).filter((call) => this.distanceToCode(call) < Infinity);
+  }
+
+  private distanceOf(job: Job): number {
+    return Math.min(...this.callsOf(job).map((call) => this.distanceToCode(call)));
+  }
+
   /** Those of `jobs` that one test is about, as far as its calls and the names in it tell. */
-  narrow(test: ts.Node, jobs: readonly Job[] = this.jobs): readonly Job[] {
+  narrow(test: ts.Node, jobs: readonly Job[]): readonly Job[] {
     const code = test.getText();
     if (OTHER_PROVIDER.test(code) && !/claude|anthropic/i.test(code)) return [];
-    const words = new Set(code.match(/[\w$-]+/g));
-    const startsHere = ({ request }: Job): boolean => sourceOf(request.outermostCall) === this.source;
-    const own = this.jobs.filter((job) => startsHere(job) && contains(test, job.request.outermostCall));
+    const own = this.jobs.filter((job) => contains(test, job.request.outermostCall));
     if (own.length > 0) return jobs.filter((job) => own.includes(job));
+    const words = new Set(code.match(/[\w$-]+/g));
+    const models = modelsNamedIn(code);
+    const entryNames = (job: Job): string[] => this.callsOf(job).slice(0, 1).flatMap(functionNamesAround);
     const clues = [
+      (job: Job): boolean => sourceOf(job.request.outermostCall) !== this.source,
       (job: Job): boolean => job.request.forcings.some(({ name }) => words.has(stringIn(name ?? []) ?? "")),
-      (job: Job): boolean => functionNamesAround(job.request.outermostCall).some((name) => words.has(name)),
+      (job: Job): boolean => entryNames(job).some((name) => words.has(name)),
+      (job: Job): boolean => models.some((model) => model === job.request.model),
     ];
-    let left = this.jobs.filter((job) => !startsHere(job));
+    let left = this.jobs;
     for (const clue of clues) if (left.some(clue)) left = left.filter(clue);
-    left = (left.length > 0 ? left : this.jobs).filter((job) => jobs.includes(job));
+    left = left.filter((job) => jobs.includes(job));
     const nearest = Math.min(...left.map((job) => this.distanceOf(job)));
     return left.filter((job) => this.distanceOf(job) === nearest);
   }
 
-  /** Whether the rule's edits are in code that the test runs, and not in a wrapper that it replaces. */
-  sees(job: Job, rule: RuleName): boolean {
-    if (!job.aim) return false;
-    if (!this.mocksWrapperOf(job)) return true;
-    return job.edits.some((it) => it.rule === rule && !this.mocked.has(sourceOf(it.edit.at).path));
+  /** Whether the test runs all of the request's code, and replaces no wrapper. */
+  runsWhole(job: Job): boolean {
+    return this.callsOf(job).length === job.request.levels.length;
   }
 
-  mocksWrapperOf({ request }: Job): boolean {
-    return filesOf(request).some((path) => this.mocked.has(path));
+  /** The code of each of the rule's edits that the test runs. */
+  editsSeen({ edits }: Job, rule: RuleName): string[] {
+    const seen = edits.filter((it) => it.rule === rule && this.distanceToCode(it.edit.at) < Infinity);
+    return seen.map(({ edit }) => codeOf(edit));
   }
 
-  /** The text of the edits that the test runs. */
-  visibleCode({ edits }: Job): string {
-    const visible = edits.filter(({ edit }) => !this.mocked.has(sourceOf(edit.at).path));
-    return visible
-      .map(({ edit }) => (edit.kind === "splice" ? edit.text : edit.kind === "add" && edit.code))
-      .join("\n");
+  sees(job: Job, rule: RuleName, spelling: RegExp): boolean {
+    const seesEdit = this.editsSeen(job, rule).some((code) => spelling.test(code));
+    return job.aim !== undefined && (this.runsWhole(job) || seesEdit);
   }
+}
+
+function codeOf(edit: Edit): string {
+  if (edit.kind === "splice") return edit.text;
+  return edit.kind === "add" ? edit.code : "";
 }
 
 /** A module that keeps its real exports beside the mocked ones still runs. */
