@@ -6,7 +6,7 @@ import type { Change } from "../change.js";
 import type { Forcing } from "../dialect.js";
 import { holdOf } from "../hold.js";
 import { guardChanges } from "./guard.js";
-import { askFor } from "./prompt.js";
+import { askFor, sentenceByChoice } from "./prompt.js";
 import { optionKey, sentAt, type Scene } from "./site.js";
 
 const AT_FIRST_STEP = /^(?:(?:\w+\.)?(?:stepNumber|steps\.length) (?:===? 0|< 1)|!stepNumber)$/;
@@ -38,7 +38,7 @@ export function forcingChanges(scene: Scene): Change[] {
   const keeps = can.adapts;
   return [
     ...(keeps ? [] : [toAuto(scene), ...onlyNamedTool(scene)]),
-    ...askFor(scene),
+    ...askFor(scene, undefined, keeps ? sentenceByChoice(scene) : undefined),
     ...guardChanges(scene, { keeps, atFirstStep: false }),
   ];
 }

@@ -8,7 +8,7 @@ import { membersOf } from "../../flow/objects.js";
 import { isPortable } from "../../flow/portable.js";
 import { stringIn } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { dottedName, enclosingFunction, propertyOf, valueOfProperty } from "../../syntax/nodes.js";
+import { enclosingFunction, propertyOf, valueOfProperty } from "../../syntax/nodes.js";
 import { AI, AI_SINCE } from "../../claude/versions/ai-sdk.js";
 import { has } from "../../claude/versions/lines.js";
 import type { Change } from "../change.js";
@@ -16,6 +16,7 @@ import { afterCall, guardCode } from "../frameworks/after-call.js";
 import { versionAt } from "../frameworks/dependency.js";
 import { holdOf } from "../hold.js";
 import { handlingOf } from "./handling.js";
+import { testOfChoice } from "./prompt.js";
 import type { Result, Scene } from "./site.js";
 
 interface Need {
@@ -59,7 +60,7 @@ function atSink(scene: Scene, { keeps, atFirstStep }: Need, call: ts.CallExpress
   if (atFirstStep || isForcedForAll(scene)) return { call, condition: undefined };
   const [only, ...others] = scene.call.forcings;
   if (!only || others.length > 0) return undefined;
-  const { when, slots } = only.value;
+  const { when } = only.value;
   const isAtHand = when.every(
     ({ test, equals }) =>
       test &&
@@ -67,11 +68,8 @@ function atSink(scene: Scene, { keeps, atFirstStep }: Need, call: ts.CallExpress
       [test, equals ?? test].every((it) => isPortable(it, call)),
   );
   if (when.length > 0 && isAtHand) return { call, condition: conditionCode(when) };
-  const choice = slots[0]?.value;
-  if (!keeps || !choice || dottedName(choice).startsWith("?") || !isPortable(choice, call)) return undefined;
-  const written = choice.getText();
-  const isNamed = `typeof ${written} === ${stringCode("object", call)}`;
-  return { call, condition: only.name ? isNamed : `${written} === ${stringCode("required", call)}` };
+  const condition = keeps ? testOfChoice(only, call) : undefined;
+  return condition === undefined ? undefined : { call, condition };
 }
 
 /** The call of a wrapper, by the one caller that forces, if the wrapper hands the result back. */

@@ -45,14 +45,27 @@ export function objectChanges(scene: Scene): Change[] {
   const asksAsBefore = !isForced && (intent.newId === undefined || modeOf(scene) === "outputFormat");
   if (asksAsBefore) return [];
   const asFormat = `Without a forced tool, which ${intent.goal.id} rejects, ${scene.provider}`;
+  if (traits.has("recursive")) {
+    return (
+      wanted.instead?.(scene) ?? [
+        { kind: "hold", hold: holdOf("recursive-object", wanted.at, { target: intent.goal.id }) },
+      ]
+    );
+  }
   if (traits.has("open")) return failing(`${asFormat} returns an open object, such as a \`z.record\`, empty.`);
   if (traits.has("limits") && !can.limits)
     return failing(`${asFormat} sends limits such as \`max()\`, and gets a 400.`);
   if (traits.has("unseen") && !can.openObjects) {
     return failing(`${asFormat} cannot send every schema, and this one cannot be seen whole.`);
   }
-  if (!isForced) return [];
-  return intent.suits.every(({ strict }) => strict) ? asOutputFormat(scene) : [];
+  const hints = traits.has("skippable") ? [skippableKey(wanted)] : [];
+  return isForced && intent.suits.every(({ strict }) => strict) ? [...asOutputFormat(scene), ...hints] : hints;
+}
+
+function skippableKey({ at }: WantedObject): Change {
+  const message =
+    "This object comes as structured output, where an optional key that is listed before a required one can be skipped. List the required keys first.";
+  return { kind: "note", note: { rule: "framework", status: "hint", at, message } };
 }
 
 function asOutputFormat(scene: Scene): Change[] {

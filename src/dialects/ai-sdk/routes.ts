@@ -62,9 +62,9 @@ function opaque(model: Value): Route {
 }
 
 /** Another provider's model that is picked at run time must not pass for a Claude model that is. */
-function foreign(id: Value): Route {
+function foreign(id: Value, at: ts.Node = id.node): Route {
   const isNamed = id.kind === "literal" && !namesClaude(id);
-  const standIn = { ...valueAt(id.node, id.frame, { kind: "literal", value: "another model" }), when: id.when };
+  const standIn = { ...valueAt(at, id.frame, { kind: "literal", value: "another model" }), when: id.when };
   return { provider: "foreign", module: undefined, at: id.node, id: isNamed ? id : standIn, ...BARE };
 }
 
@@ -133,7 +133,7 @@ function fromProvider(provider: Value, ids: readonly Value[], call: CallNode, ne
     .flatMap((id) => (id.kind === "text" && kind !== "bedrock" ? splitId(id, "/").ids : id))
     .map((id) => {
       const isOurs = kind !== "foreign" && !isOtherVendor && (id.kind === "literal" ? namesClaude(id) : servesClaude);
-      return isOurs ? { provider: kind, module, at: provider.node, id, ...BARE } : foreign(id);
+      return isOurs ? { provider: kind, module, at: provider.node, id, ...BARE } : foreign(id, call);
     });
 }
 

@@ -3,21 +3,25 @@ import type { Change, Key } from "../change.js";
 import { MORE_VARIED } from "../common/sampling.js";
 import { SAMPLING_FIELDS } from "../dialect.js";
 import { defaultsOf } from "./middleware.js";
-import { isInherited, sentAt, settingKey, valuesAt, type Scene } from "./site.js";
+import { isInherited, reachingGoal, sentAt, settingKey, valuesAt, type Scene } from "./site.js";
 
 export function samplingChanges(scene: Scene): Change[] {
   const { intent, can, spelling } = scene;
   // A provider that drops them only warns, so they go with the id or not at all.
   if (intent.goal.sampling || (can.recognises && intent.newId === undefined)) return [];
   const pinsTemperature = spelling.hidesTemperature && !can.recognises;
-  const own = SAMPLING_FIELDS.filter((name) => name !== "temperature" || !pinsTemperature);
-  const elsewhere = [defaultsOf(scene.route), scene.site.overrides(scene.call.body)];
+  const own = SAMPLING_FIELDS.filter((name) => name !== "temperature" || !pinsTemperature).map((name) =>
+    settingKey(scene, name),
+  );
+  const elsewhere = [defaultsOf(scene.route), scene.site.overrides(scene.call.body)].flatMap((of) =>
+    SAMPLING_FIELDS.map((name): Key => ({ of, path: [name] })),
+  );
+  // Options that cannot be seen stand in the way of a move alone.
+  const counts = ({ slots }: Value): boolean => slots.length > 0 || intent.newId !== undefined;
   const changes = [
     ...(pinsTemperature ? defaultTemperature(scene) : []),
-    ...own.flatMap((name) =>
-      removal(scene, settingKey(scene, name), scene.intent.newId === undefined ? writtenAt : sentAt),
-    ),
-    ...elsewhere.flatMap((of) => SAMPLING_FIELDS.flatMap((name) => removal(scene, { of, path: [name] }, writtenAt))),
+    ...own.flatMap((key) => removal(scene, key, reachingGoal(scene, key).filter(counts))),
+    ...elsewhere.flatMap((key) => removal(scene, key, writtenAt(key))),
   ];
   return changes.length > 0 ? [...changes, { kind: "effect", message: MORE_VARIED }] : [];
 }
@@ -27,8 +31,7 @@ export function writtenAt(key: Key): Value[] {
   return sentAt(key).filter(({ slots }) => slots.length > 0);
 }
 
-function removal({ call, intent, can }: Scene, key: Key, valuesOf: (key: Key) => Value[]): Change[] {
-  const [first] = valuesOf(key);
+function removal({ call, intent, can }: Scene, key: Key, [first]: Value[]): Change[] {
   if (!first) return [];
   // With no id to move there is nothing to hold.
   const isUnsure = intent.runtime && intent.newId === undefined && call.model?.sampling !== false;

@@ -4,8 +4,8 @@ import { isNullish, type Frame, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, isCall, isFunction, keyOf, propertyOf, valueOfProperty } from "../../syntax/nodes.js";
 
-/** `open` takes keys that it does not list; `unseen` may be anything. */
-export type Trait = "open" | "limits" | "unseen";
+/** `open` takes keys that it does not list; `skippable` has an optional key before a required one; `unseen` may be anything. */
+export type Trait = "open" | "limits" | "recursive" | "skippable" | "unseen";
 
 const OPEN_METHODS = /^(?:record|partialRecord|looseObject|passthrough|loose|catchall|any|unknown|json|map)$/;
 const LIMIT_METHODS =
@@ -34,6 +34,7 @@ export function traitsOf(schema: readonly Value[]): Set<Trait> {
     if (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node)) return evaluate(node, frame).forEach(visitValue);
     if (isCall(node)) return visitCall(node, frame);
     if (ts.isObjectLiteralExpression(node) && isOpenObject(node)) traits.add("open");
+    if (ts.isGetAccessor(node)) traits.add("recursive");
     const member = valueOfProperty(node);
     if (member && ts.isNumericLiteral(member) && LIMIT_KEYWORDS.test(keyOf(node) ?? "")) traits.add("limits");
     if (member) return keyOf(node) === "description" && !isCall(member) ? undefined : visit(member, frame);
@@ -46,6 +47,8 @@ export function traitsOf(schema: readonly Value[]): Set<Trait> {
     if (results.some(({ node }) => node !== call)) return results.forEach(visitValue);
     const method = asMethodCall(call);
     const name = method?.name ?? call.expression.getText();
+    if (name === "lazy") traits.add("recursive");
+    if (name === "object" && hasSkippableKey(call.arguments?.[0])) traits.add("skippable");
     if (OPEN_METHODS.test(name)) traits.add("open");
     if (LIMIT_METHODS.test(name)) traits.add("limits");
     visit(method?.receiver ?? call.expression, frame);
@@ -55,6 +58,16 @@ export function traitsOf(schema: readonly Value[]): Set<Trait> {
 
   schema.forEach(visitValue);
   return traits;
+}
+
+function hasSkippableKey(shape: ts.Expression | undefined): boolean {
+  if (!shape || !ts.isObjectLiteralExpression(shape)) return false;
+  const isOptional = (value: ts.Node | undefined): boolean => {
+    const method = asMethodCall(value);
+    return method !== undefined && (["optional", "nullish"].includes(method.name) || isOptional(method.receiver));
+  };
+  const optionals = shape.properties.map((property) => isOptional(valueOfProperty(property)));
+  return optionals.includes(true) && optionals.indexOf(true) < optionals.lastIndexOf(false);
 }
 
 /** In JSON Schema. */

@@ -52,10 +52,11 @@ export function sinkOf(site: Site): Sink | undefined {
 }
 
 function frameworkOf(site: Site, routesIn: (frame: Frame) => Route[]): Framework {
+  const isTaken = ({ idValue }: Call, { id }: Route): boolean =>
+    !idValue || id.node === idValue.node || id.kind !== "literal";
   /** One for each provider that the request's model can come from. */
-  const routesOf = ({ frame, idValue }: Call): Route[] => {
-    const isTaken = ({ id }: Route): boolean => id.node === idValue?.node || id.kind !== "literal";
-    const routes = routesIn(frame).filter((route) => isClaude(route) && (!idValue || isTaken(route)));
+  const routesOf = (call: Call): Route[] => {
+    const routes = routesIn(call.frame).filter((route) => isClaude(route) && isTaken(call, route));
     return uniqueBy(routes, ({ provider, middleware }) => [provider, ...middleware.map(({ node }) => node.pos)].join());
   };
   const isForClaude5 = new WeakSet<Call>();
@@ -64,10 +65,9 @@ function frameworkOf(site: Site, routesIn: (frame: Frame) => Route[]): Framework
     forcingsIn,
     passesThrough: (call) => {
       const layers = [...routesOf(call).flatMap(defaultsOf), ...site.overrides(call.body)];
-      const makers = routesIn(call.frame).flatMap((route) => [
-        ...route.makers,
-        ...route.middleware.map(({ node }) => node),
-      ]);
+      // The id may also meet another vendor's provider, if only on paper.
+      const met = routesIn(call.frame).filter((route) => isTaken(call, route) || !isClaude(route));
+      const makers = met.flatMap((route) => [...route.makers, ...route.middleware.map(({ node }) => node)]);
       return [...makers, ...[...layers, ...membersOf([call.body], "model")].flatMap(nodesOf)];
     },
     gate: (call) => (isForClaude5.has(call) && !site.isMastra ? gateOf(call) : undefined),

@@ -5,7 +5,7 @@ import { isNullish, type Frame, type Value } from "../../flow/values.js";
 import type { ts } from "../../syntax/compiler.js";
 import type { CallNode } from "../../syntax/nodes.js";
 import type { Change, Key } from "../change.js";
-import type { Call } from "../dialect.js";
+import { FIELDS, type Call } from "../dialect.js";
 import type { Intent } from "../intent.js";
 import { isOnNewClaude } from "./gate.js";
 import type { Route } from "./routes.js";
@@ -93,6 +93,12 @@ export function valuesAt({ of, path }: Key): Value[] {
 
 export function sentAt(key: Key): Value[] {
   return valuesAt(key).filter((value) => !isNullish(value));
+}
+
+/** Less the values that the author, or an earlier run, keeps from the new models with a test of the id. */
+export function reachingGoal({ call }: Pick<Scene, "call">, key: Key): Value[] {
+  const field = FIELDS.find((it) => it !== "model" && call.keyOf(it).path.join() === key.path.join());
+  return sentAt(key).filter(({ node }) => !field || call.sent(field).some((it) => it.node === node));
 }
 
 /** Whether the option that holds `key` is left to the agent. */

@@ -8,7 +8,7 @@ import { holdOf } from "../hold.js";
 import { defaultsOf } from "./middleware.js";
 import type { Route } from "./routes.js";
 import { writtenAt } from "./sampling.js";
-import { isInherited, optionKey, sentAt, settingKey, valuesAt, type Scene } from "./site.js";
+import { isInherited, optionKey, reachingGoal, sentAt, settingKey, valuesAt, type Scene } from "./site.js";
 
 const ANTHROPIC = ["providerOptions", "anthropic"];
 const BEDROCK = ["providerOptions", "bedrock"];
@@ -38,7 +38,7 @@ function settingsOf(scene: Scene): Setting[] {
   return paths.flatMap((path) => {
     const own = optionKey(scene, ...path);
     const others = [defaultsOf(route), site.overrides(call.body)].map((of) => ({ of, path }));
-    return [...read(own, sentAt(own)), ...others.flatMap((key) => read(key, writtenAt(key)))];
+    return [...read(own, reachingGoal(scene, own)), ...others.flatMap((key) => read(key, writtenAt(key)))];
   });
 }
 
@@ -111,6 +111,10 @@ function repair(scene: Scene, setting: Setting): Change[] {
       otherwise,
     };
     if (isMended(scene) && !takesAdaptive) return [];
+    // Without the budget, an older model that is still deployed would not think at all.
+    if (!takesAdaptive && intent.suits.some((it) => !it.thinksByDefault)) {
+      return [{ kind: "hold", hold: holdOf("no-common-thinking", value.node, { target }) }];
+    }
     return [
       takesAdaptive ? adaptive : removal,
       ...roomForBudget(scene, value),

@@ -1,8 +1,8 @@
 /** The provider's version as it is today, and as the run leaves it. */
 import type { Model } from "../../claude/models.js";
-import { abilitiesOf, AI, ANTHROPIC, BEDROCK, READS_THINKING, VERTEX } from "../../claude/versions/ai-sdk.js";
+import { abilitiesOf, AI, AI_SINCE, ANTHROPIC, BEDROCK, READS_THINKING, VERTEX } from "../../claude/versions/ai-sdk.js";
 import type { Abilities, Provider } from "../../claude/versions/ai-sdk.js";
-import { inLineOf, isAtLeast, type Upgrade } from "../../claude/versions/lines.js";
+import { has, inLineOf, isAtLeast, type Upgrade } from "../../claude/versions/lines.js";
 import { MASTRA, mastraAbilities } from "../../claude/versions/mastra.js";
 import { remember } from "../../model/remember.js";
 import type { ts } from "../../syntax/compiler.js";
@@ -95,10 +95,14 @@ function ownersOfTools(project: Project): Set<"claude" | "other"> {
   });
 }
 
-/** A provider's own tools type-check only beside an `ai` of the same age, which another provider's might then not. */
+/**
+ * A provider's own tools type-check only beside an `ai` of the same age, and so do its models from `ai` 7 on.
+ * Another provider's tools might then not, so with those nothing is raised.
+ */
 function withMatchingCore(upgrade: Upgrade | undefined, at: ts.Node): Upgrade | undefined {
   const owners = ownersOfTools(sourceOf(at).project);
-  if (!upgrade || !owners.has("claude")) return upgrade;
+  const isSeven = has(versionAt(AI.package, at) ?? "0.0.0", AI_SINCE.seven);
+  if (!upgrade || !(owners.has("claude") || isSeven)) return upgrade;
   return owners.has("other") ? undefined : { ...upgrade, peers: { ...upgrade.peers, [AI.package]: AI.to } };
 }
 

@@ -26,6 +26,12 @@ export const AI_SDK_HOLDS = {
     nextRun: "rerun",
     firm: true,
   }),
+  "recursive-object": wording({
+    rule: "framework",
+    why: ({ target }: Target) => `${target} gives objects as structured output, which rejects a recursive schema.`,
+    step: () => "Write the schema out to a fixed depth, or get the object from a tool that the prompt asks for",
+    nextRun: "rerun",
+  }),
   "changing-forced-tool": wording({
     rule: "forced-tool-choice",
     why: ({ provider, target }: Target & Upgrade & { provider: string }) =>
