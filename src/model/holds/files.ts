@@ -12,11 +12,11 @@ const STEPS: [RegExp, (file: string) => string][] = [
   [/^not UTF-8/, (file) => `Save ${file} as UTF-8`],
   [/^named in/, (file) => `Rename ${file}`],
   [/^does not parse/, (file) => `Make ${file} valid JavaScript or TypeScript`],
+  [/^minified/, (file) => `If ${file} is built, have git ignore it; if not, format it and take "min" out of its name`],
   [
-    /^minified/,
-    (file) => `If ${file} is built, have git ignore it; if not, format it and drop any "min" from its name`,
+    /^larger|^nested/,
+    (file) => `If ${file} is built, have git ignore it; if not, move its uses of Claude to a smaller file`,
   ],
-  [/^larger|^nested/, (file) => `Move the code that uses Claude out of ${file}`],
   [/^cannot be read/, (file) => `Make ${file} readable`],
 ];
 
