@@ -13,17 +13,20 @@ import { holdOf } from "../dialects/hold.js";
 import { sdkVersion } from "./sdk-version.js";
 import { strictTool } from "./strict/strict-tool.js";
 import { removeStaleCasts } from "./stale-casts.js";
+import { conversionFor, convert, keepToolsBesideGuards } from "./structured/index.js";
 import type { Board } from "./board.js";
 import { withoutRerun, type Hold, type Job } from "./job.js";
 
 function draft(job: Job, board: Board): void {
   const { aim, request } = job;
   job.clearDraft();
+  const conversion = conversionFor(job, board);
   if (aim) {
     for (const hold of proveBody(request, aim, board)) job.hold(hold);
     model(job, aim, board);
-    if (!request.dialect.framework) forcedToolChoice(job, aim, board);
+    if (!request.dialect.framework && !conversion) forcedToolChoice(job, aim, board);
     placeChanges(job, board);
+    if (conversion) convert(job, conversion);
   } else {
     explainKeptModel(job);
   }
@@ -61,6 +64,7 @@ function draftMessages(job: Job, board: Board): void {
     replay(job, job.aim, board);
   }
   removeStaleCasts(job);
+  if (job.hasFormat) return;
   contentIndex(job, board);
   strictTool(job, board);
 }
@@ -95,6 +99,7 @@ export function draftAll(board: Board): void {
       if (job.holds.length > 0) changed = true;
     }
     for (const job of board.jobs) if (job.holds.length > 0) job.status = "held";
+    changed ||= keepToolsBesideGuards(board);
   }
   for (const job of board.jobs.filter(({ status }) => status === "held")) {
     job.clearDraft();

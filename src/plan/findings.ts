@@ -9,6 +9,7 @@ import type { Hold, Job } from "./job.js";
 import { holdMarker } from "./markers.js";
 import type { Note } from "../dialects/note.js";
 import { settingsOf } from "./migrated-body.js";
+import { suitsStructuredOutput } from "./structured/index.js";
 import { Locator } from "./locator.js";
 
 export interface Entry extends Note {
@@ -153,6 +154,7 @@ export function toFindings(
       to: job.finalId ?? null,
       retired: request.isRetired,
       forced: request.forcings.length > 0,
+      ...(suitsStructuredOutput(job, board) && { suitsStructuredOutput: true }),
       causes: causesByJob.get(job) ?? [],
       ...(settings && { settings }),
     };

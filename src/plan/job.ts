@@ -39,6 +39,8 @@ export class Job {
   thinksNow = false;
   /** Set where the forced choice stays in the code and is sent as `auto`. */
   translation: Translation | undefined;
+  /** Its tool became an output format. */
+  hasFormat = false;
   readonly changes: readonly Change[];
 
   constructor(
@@ -77,6 +79,7 @@ export class Job {
     this.settings.clear();
     this.strictTools.clear();
     this.thinksNow = false;
+    this.hasFormat = false;
   }
 
   /** Runs `draft`. If that holds the request, it takes back all that was drafted, and returns the holds. */

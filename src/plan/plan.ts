@@ -116,6 +116,7 @@ function surveyOf(
       state: stateOf(job),
       id: job.finalId,
       unforced: job.aim?.unforce ?? false,
+      hasFormat: job.hasFormat,
     })),
     isEdited: (path, offset) => {
       // Only the first splice that does not lie wholly before the offset can cover it.

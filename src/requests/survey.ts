@@ -9,6 +9,8 @@ export interface Outcome {
   id: string | undefined;
   /** Its forced choice became `auto`. */
   unforced: boolean;
+  /** Its tool became an output format. */
+  hasFormat: boolean;
 }
 
 /** The project as it was read, and what the run does to it. */

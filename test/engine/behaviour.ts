@@ -27,6 +27,7 @@ export async function expectSameBehaviour(before: Texts, after: Texts, entry: st
     const lostForcing = isForced(original.requests[index]?.body ?? body) && !isForced(body);
     if (!lostForcing || path.endsWith("count_tokens")) continue;
     for (const mishap of ["skip", "refuse", "cut-off"] as const) {
+      if (mishap === "skip" && body.output_config?.format) continue;
       const { error, warnings } = await execute([...Array<"answer">(index).fill("answer"), mishap]);
       // A TypeError would be a crash further on, not a report.
       expect([String(error), ...warnings].join("\n"), `${mishap} on request ${index}`).toMatch(/^(Error: |No .*call)/m);

@@ -28,7 +28,7 @@ export interface Body {
   tools?: Tool[];
   tool_choice?: { type: string; name?: string };
   thinking?: { type: string };
-  output_config?: { effort?: string };
+  output_config?: { effort?: string; format?: { schema: Schema } };
   [field: string]: unknown;
 }
 
@@ -62,6 +62,8 @@ function toolsError(body: Body, model: Model): string | undefined {
     const error = tool.strict && strictError(tool.input_schema ?? {});
     if (error) return `tools.${index}.custom: ${error}`;
   }
+  const formatError = body.output_config?.format && strictError(body.output_config.format.schema);
+  if (formatError) return `output_config.format.schema: ${formatError}`;
   if (!isForced(body)) return undefined;
   if (!model.forcing) return 'tool_choice: type "tool" and "any" are not supported for this model.';
   if (body.thinking?.type === "enabled") return "Thinking may not be enabled when tool_choice forces tool use.";

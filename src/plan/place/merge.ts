@@ -21,6 +21,10 @@ export function markLeaf(edit: Edit | undefined, leaf: Leaf): void {
   if (edit && leaf.path.length > 1) leavesByEdit.set(edit, leaf);
 }
 
+export function leafOf(edit: Edit): Leaf | undefined {
+  return leavesByEdit.get(edit);
+}
+
 /** For each edit that is to be merged: the edit for them all. Equal edits are made once. */
 export function mergedAdditions(edits: readonly Edit[]): Map<Edit, Edit> {
   const groups = new Map<string, Edit[]>();

@@ -19,10 +19,19 @@ import { remember } from "../../model/remember.js";
 import { RULE, type Tool } from "./strict-tool.js";
 
 /** The edits that make a tool strict, or why there are none. */
-export function closeSchema({ value, verdict, origins }: Tool, board: Board): Edit[] | string {
-  const tool = value.node as ts.ObjectLiteralExpression;
-  const before = tool.properties[tool.properties.findIndex((it) => keyOf(it) === "input_schema") - 1];
-  const edits = [addProperty(tool, "strict", "true", "boolean", before ?? tool.properties.at(-1))];
+export function closeSchema(tool: Tool, board: Board): Edit[] | string {
+  const closings = closeObjects(tool, board);
+  if (typeof closings === "string") return closings;
+  const literal = tool.value.node as ts.ObjectLiteralExpression;
+  const before = literal.properties[literal.properties.findIndex((it) => keyOf(it) === "input_schema") - 1];
+  const strict = addProperty(literal, "strict", "true", "boolean", before ?? literal.properties.at(-1));
+  return board.allows(RULE, strict) ? [...strict, ...closings] : "part of it may not be edited";
+}
+
+/** The edits that close the objects of a tool's schema, or why there are none. */
+export function closeObjects({ value, verdict, origins }: Tool, board: Board): Edit[] | string {
+  const tool = value.node;
+  const edits: (Edit[] | undefined)[] = [];
   for (const schema of verdict.open) {
     const object = origins.get(schema)?.node;
     const properties =

@@ -118,7 +118,7 @@ function findObjections(job: Job): Map<ts.Node, string | undefined> {
   return objections;
 }
 
-function toolsOf(job: Job): Tool[] {
+export function toolsOf(job: Job): Tool[] {
   const skips = modelsOf(job).some(({ version }) => version <= 5.5);
   const values = job.request.dialect.tagged ? job.request.tools.flatMap((element) => element.values) : [];
   return [...new Set(values.flatMap((value) => toolOf(value, skips) ?? []))];

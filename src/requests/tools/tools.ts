@@ -45,7 +45,8 @@ function firstSight(): (value: Value) => boolean {
 export function toolLists(survey: Survey): ToolList[] {
   return remember(listsBySurvey, survey, () => {
     const isNew = firstSight();
-    return programRequests(survey).flatMap((request) =>
+    const toolless = new Set(survey.outcomes.flatMap(({ request, hasFormat }) => (hasFormat ? request : [])));
+    return programRequests(survey).filter((request) => !toolless.has(request)).flatMap((request) =>
       request
         .field("tools")
         .filter((list) => list.kind === "array" && isNew(list))

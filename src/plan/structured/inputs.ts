@@ -1,0 +1,172 @@
+/** `block.input` becomes `JSON.parse(block.text)`. */
+import { newVariable, stringCode } from "../../edits/code.js";
+import { append, insertBefore, prepend, replace, splice, unitBefore, type Edit } from "../../edits/edit.js";
+import { styleAt } from "../../edits/style.js";
+import { follow, type Holder } from "../../flow/flow.js";
+import { writeAt, writesTo } from "../../flow/variables.js";
+import { remember } from "../../model/remember.js";
+import { isPresenceTest } from "../../requests/extraction-tests.js";
+import { Misfit } from "../../requests/extraction.js";
+import { ts } from "../../syntax/compiler.js";
+import {
+  accessOn,
+  callTaking,
+  enclosingFunction,
+  isEquality,
+  isFunction,
+  operatorOf,
+  unwrap,
+  wrapped,
+} from "../../syntax/nodes.js";
+import { declarationOf } from "../../syntax/scope.js";
+import type { BlockTypes, InputType } from "./block-types.js";
+
+/** Gives the code for a block, which may have a new name. */
+export type Spell = (block: ts.Expression) => string | undefined;
+
+interface Read {
+  access: ts.PropertyAccessExpression;
+  block: Holder;
+}
+
+export class Inputs {
+  readonly edits: Edit[] = [];
+  /** The reads that are replaced whole, so that nothing inside them may be edited. */
+  readonly replaced: ts.Node[] = [];
+  misfit: Misfit | undefined;
+
+  /** `mayLackReply`: the code goes on without a reply, as after a `catch`. */
+  constructor(
+    blocks: readonly Holder[],
+    private readonly types: BlockTypes,
+    private readonly spell: Spell,
+    private readonly mayLackReply: boolean,
+  ) {
+    const groups = new Map<unknown, Read[]>();
+    for (const block of new Map(blocks.map((it) => [it.node, it])).values()) {
+      const access = accessOn(block.node);
+      if (ts.isObjectBindingPattern(block.node)) this.inPattern(block.node, block);
+      else if (!access || !ts.isPropertyAccessExpression(access) || writeAt(access)) this.reject(block.node);
+      else if (isPresenceTest(access)) this.edits.push(replace(access.name, "text"));
+      else remember(groups, ownerOf(access), () => []).push({ access, block });
+    }
+    for (const reads of groups.values()) {
+      const [first, ...rest] = reads.toSorted((a, b) => a.access.pos - b.access.pos) as [Read, ...Read[]];
+      if (rest.length === 0) this.inPlace(first);
+      else this.inVariable(first, rest);
+    }
+  }
+
+  private reject(at: ts.Node): void {
+    this.misfit ??= new Misfit("this read of the call's input has no plain form for text", at);
+  }
+
+  /** `const { input } = block` becomes `const input = JSON.parse(block.text)`. */
+  private inPattern(pattern: ts.ObjectBindingPattern, block: Holder): void {
+    const { parent: declaration, elements } = pattern;
+    const [element] = elements;
+    const value = ts.isVariableDeclaration(declaration) && !declaration.type ? declaration.initializer : undefined;
+    if (!value || !element || element.initializer || elements.length > 1) return this.reject(pattern);
+    const { cast, mayLackText } = this.types.inputTypeAt(block);
+    const [open, close] = ts.isLeftHandSideExpression(value) ? ["", ""] : ["(", ")"];
+    const keepsType = cast !== undefined && (cast !== "unknown" || !isReadUncast(element, block));
+    this.edits.push(
+      replace(pattern, element.name.getText()),
+      prepend(value, `JSON.parse(${open}`, 4),
+      append(value, `${close}.text${fallback(mayLackText, value)})${keepsType ? ` as ${cast}` : ""}`),
+    );
+  }
+
+  private inPlace({ access, block }: Read): void {
+    const type = this.types.inputTypeAt(block);
+    const isOptional = ts.isOptionalChain(access);
+    const { parent } = wrapped(access);
+    // The test tells the compiler that the block is there, and `null` is not the `undefined` of a missing reply.
+    const narrows = ts.isTypeOfExpression(parent) || isEquality(parent) || ts.isOptionalChain(parent);
+    const isMissingSeen = this.mayLackReply && !/^(\?\?|\|\|)$/.test(operatorOf(parent) ?? "");
+    if (isOptional && ((narrows && isTested(access)) || (isMissingSeen && !ts.isOptionalChain(parent))))
+      return this.reject(access);
+    const cast = castAt(access, block, type);
+    const isOperand = !isWholeValue(access);
+    const [open, close] = cast && isOperand ? ["(", ")"] : ["", ""];
+    const next = access.parent;
+    const continuesChain = isOptional && ts.isOptionalChain(next) && "questionDotToken" in next && !next.questionDotToken;
+    this.edits.push(
+      prepend(access, `${open}JSON.parse(`, 4),
+      replace(access.name, `text${fallback(isOptional || type.mayLackText, access)})${cast ? ` as ${cast}` : ""}${close}`),
+    );
+    if (continuesChain && this.mayLackReply)
+      this.edits.push(splice(next, access.end, access.end, ts.isPropertyAccessExpression(next) ? "?" : "?."));
+  }
+
+  /** Several reads share one parsed value, so that each sees what the others change. */
+  private inVariable(first: Read, rest: readonly Read[]): void {
+    const { access, block } = first;
+    const accesses = [access, ...rest.map((read) => read.access)] as const;
+    const unit = unitBefore(accesses);
+    const owner = this.spell(access.expression);
+    const isOptional = ts.isOptionalChain(access);
+    if (owner === undefined || !isAlwaysRun(access, unit) || (isOptional && this.mayLackReply)) return this.reject(access);
+    const { cast, mayLackText } = this.types.inputTypeAt(block);
+    const isLoose = cast === "unknown" && [first, ...rest].some((read) => isReadUncast(read.access, read.block));
+    const name = newVariable(["input", "output", "parsed"], unit, access);
+    const text = `${owner}${access.questionDotToken ? "?." : "."}text${fallback(isOptional || mayLackText, access)}`;
+    const declaration = `const ${name} = JSON.parse(${text})${cast && !isLoose ? ` as ${cast}` : ""}${styleAt(access).semi}`;
+    this.edits.push(...insertBefore(unit, declaration, 1), ...accesses.map((it) => replace(it, name)));
+    this.replaced.push(...accesses);
+  }
+}
+
+function fallback(mayBeMissing: boolean, at: ts.Node): string {
+  return mayBeMissing ? ` ?? ${stringCode("null", at)}` : "";
+}
+
+/** Equal for the reads that may be of one block. */
+function ownerOf({ expression }: ts.PropertyAccessExpression): unknown {
+  const owner = unwrap(expression);
+  const declaration = ts.isIdentifier(owner) ? declarationOf(owner) : undefined;
+  if (declaration && writesTo(declaration).length === 0) return declaration;
+  return `${owner.getSourceFile().fileName} ${enclosingFunction(owner)?.pos} ${owner.getText().replace(/[?!]/g, "")}`;
+}
+
+function isTested(node: ts.Node): boolean {
+  const test = ts.findAncestor(node, (it) => (ts.isStatement(it) ? "quit" : isPresenceTest(it)));
+  return test !== undefined;
+}
+
+function isWholeValue({ parent }: ts.Node): boolean {
+  return (
+    ts.isVariableDeclaration(parent) ||
+    ts.isReturnStatement(parent) ||
+    ts.isPropertyAssignment(parent) ||
+    ts.isArrowFunction(parent) ||
+    ts.isCallExpression(parent) ||
+    operatorOf(parent) === "="
+  );
+}
+
+/** `JSON.parse` gives `any`, so the old type is written where nothing else gives one. */
+function castAt(access: ts.Expression, block: Holder, { cast }: InputType): string | undefined {
+  const { parent } = access;
+  const isDeclared = ts.isAssertionExpression(parent) || (ts.isVariableDeclaration(parent) && parent.type !== undefined);
+  if (isDeclared || cast !== "unknown") return isDeclared ? undefined : cast;
+  const isReturnTyped = ts.isReturnStatement(parent) && enclosingFunction(access)?.type !== undefined;
+  const isKept = isWholeValue(access) && !callTaking(access) && !isReturnTyped;
+  return isKept && !isReadUncast(access, block) ? cast : undefined;
+}
+
+/** Such a read shows that the input is `any` after all, or is narrowed by tests. */
+function isReadUncast(input: ts.Node, { frame }: Holder): boolean {
+  const { holders } = follow([{ node: input, frame }], { stopsAt: ({ node }) => ts.isAssertionExpression(node) });
+  return holders.some(({ node }) => ts.isObjectBindingPattern(node) || (wrapped(node) === node && accessOn(node)));
+}
+
+/** Whether the read runs whenever `unit` does, with no test in between that the compiler narrows by. */
+function isAlwaysRun(read: ts.Node, unit: ts.Node): boolean {
+  const isBehindTest = (node: ts.Node): boolean => {
+    const { parent } = node;
+    if (ts.isBinaryExpression(parent)) return parent.right === node && /^(&&|\|\||\?\?)$/.test(operatorOf(parent) ?? "");
+    return ts.isConditionalExpression(parent) ? parent.condition !== node : ts.isStatement(node) || isFunction(node);
+  };
+  return !ts.findAncestor(read, (node) => (node === unit ? "quit" : isBehindTest(node)));
+}
