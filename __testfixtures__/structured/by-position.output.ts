@@ -1,6 +1,19 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { client, labelTool, messages } from "../kit";
 
+/** A refused or cut-off reply holds no whole JSON. */
+function assertComplete(response: {
+  model?: string;
+  stop_reason?: string | null;
+  stop_details?: unknown;
+}): void {
+  if (response.stop_reason !== "end_turn") {
+    throw new Error(
+      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
+    );
+  }
+}
+
 async function cast() {
   const response = await client.messages.create({
     model: "claude-opus-5-5",
@@ -14,11 +27,7 @@ async function cast() {
     },
     messages,
   });
-  if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
-  }
+  assertComplete(response);
   return JSON.parse((response.content.find((block) => block.type === "text") as Anthropic.TextBlock).text) as unknown;
 }
 
@@ -35,11 +44,7 @@ async function tested() {
     },
     messages,
   });
-  if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
-  }
+  assertComplete(response);
   const block = response.content.find((b) => b.type === "text") ?? response.content[0];
   if (block.type !== "text") throw new Error(`Unexpected ${block.type}`);
   return JSON.parse(block.text) as unknown;
@@ -58,11 +63,7 @@ async function repeated() {
     },
     messages,
   });
-  if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
-  }
+  assertComplete(response);
   const textBlock = response.content.find((block) => block.type === "text") ?? response.content[0];
   return textBlock.type === "text" ? JSON.parse(textBlock.text) : null;
 }

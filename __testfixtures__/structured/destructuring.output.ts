@@ -1,6 +1,19 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { client, labelTool, messages } from "../kit";
 
+/** A refused or cut-off reply holds no whole JSON. */
+function assertComplete(response: {
+  model?: string;
+  stop_reason?: string | null;
+  stop_details?: unknown;
+}): void {
+  if (response.stop_reason !== "end_turn") {
+    throw new Error(
+      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
+    );
+  }
+}
+
 async function content() {
   const response = await client.messages.create({
     model: "claude-opus-5-5",
@@ -14,11 +27,7 @@ async function content() {
     },
     messages,
   });
-  if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
-  }
+  assertComplete(response);
   const { content, usage } = response;
   const [block] = content.filter((b) => b.type === "text");
   return [block.type === "text" ? JSON.parse(block.text) : null, usage.output_tokens > 0];
@@ -37,11 +46,7 @@ async function input() {
     },
     messages,
   });
-  if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
-  }
+  assertComplete(response);
   const input = JSON.parse((response.content.find((b) => b.type === "text") as Anthropic.TextBlock).text) as unknown;
   return input;
 }

@@ -33,12 +33,12 @@ export async function run() {
     output_config: { format: TICKET_FORMAT, effort: "low" },
     messages,
   });
-  if (String(response.stop_reason) !== "end_turn") {
+  if (response.stop_reason === "max_tokens") throw new Error("The ticket is too long");
+  if (response.stop_reason !== "end_turn") {
     throw new Error(
       `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
     );
   }
-  if (response.stop_reason === "max_tokens") throw new Error("The ticket is too long");
 
   const textBlock = response.content.find((b) => b.type === "text");
   if (!textBlock || textBlock.type !== "text") {

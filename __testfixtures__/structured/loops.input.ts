@@ -39,7 +39,7 @@ async function maps() {
     tool_choice: { type: "tool", name: "set_label" },
     messages,
   });
-  if (response.stop_reason !== "tool_use") return [];
+  if (response.stop_reason !== "tool_use") throw new Error("No labels");
   return response.content.filter((b) => b.type === "tool_use").map((b) => b.input);
 }
 

@@ -1,5 +1,18 @@
 import { client, labelTool, messages } from "../kit";
 
+/** A refused or cut-off reply holds no whole JSON. */
+function assertComplete(response: {
+  model?: string;
+  stop_reason?: string | null;
+  stop_details?: unknown;
+}): void {
+  if (response.stop_reason !== "end_turn") {
+    throw new Error(
+      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
+    );
+  }
+}
+
 async function returns() {
   const response = await client.messages.create({
     model: "claude-opus-5-5",
@@ -13,11 +26,7 @@ async function returns() {
     },
     messages,
   });
-  if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
-  }
+  assertComplete(response);
   for (const block of response.content) {
     if (block.type === "text") return JSON.parse(block.text) as { label: string };
   }
@@ -37,11 +46,7 @@ async function skips() {
     },
     messages,
   });
-  if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
-  }
+  assertComplete(response);
   const labels: unknown[] = [];
   for (const block of response.content) {
     if (block.type !== "text") continue;
@@ -63,12 +68,7 @@ async function maps() {
     },
     messages,
   });
-  if (response.stop_reason !== "end_turn") return [];
-  if (String(response.stop_reason) !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
-  }
+  if (response.stop_reason !== "end_turn") throw new Error("No labels");
   return response.content.filter((b) => b.type === "text").map((b) => JSON.parse(b.text) as unknown);
 }
 

@@ -6,6 +6,19 @@ function isCall(block: ContentBlock): block is TextBlock {
   return block.type === "text";
 }
 
+/** A refused or cut-off reply holds no whole JSON. */
+function assertComplete(response: {
+  model?: string;
+  stop_reason?: string | null;
+  stop_details?: unknown;
+}): void {
+  if (response.stop_reason !== "end_turn") {
+    throw new Error(
+      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
+    );
+  }
+}
+
 async function named() {
   const response = await client.messages.create({
     model: "claude-sonnet-5-5",
@@ -19,11 +32,7 @@ async function named() {
     },
     messages,
   });
-  if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
-  }
+  assertComplete(response);
   return JSON.parse(response.content.find(isCall)?.text ?? "null") as unknown;
 }
 
@@ -40,11 +49,7 @@ async function inline() {
     },
     messages,
   });
-  if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
-  }
+  assertComplete(response);
   const [call] = response.content.filter((b): b is Anthropic.TextBlock => b.type === "text");
   const data = JSON.parse(call.text) as unknown;
   return data;
@@ -63,11 +68,7 @@ async function extracted() {
     },
     messages,
   });
-  if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
-  }
+  assertComplete(response);
   const block = response.content.find((b): b is Extract<ContentBlock, { type: "text" }> => b.type === "text");
   const input = JSON.parse(block!.text);
   if (typeof input !== "object" || !(block!.text && "label" in input)) throw new Error("No label");
@@ -87,11 +88,7 @@ async function cast() {
     },
     messages,
   });
-  if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
-  }
+  assertComplete(response);
   const block = response.content.find((b) => b.type === "text") as { text: string } | undefined;
   if (!block?.text) return "none";
   return (JSON.parse(block.text) as { label: string }).label.toUpperCase();

@@ -26,7 +26,7 @@ function draft(job: Job, board: Board): void {
     model(job, aim, board);
     if (!request.dialect.framework && !conversion) forcedToolChoice(job, aim, board);
     placeChanges(job, board);
-    if (conversion) convert(job, conversion);
+    if (conversion) convert(job, conversion, board);
   } else {
     explainKeptModel(job);
   }

@@ -50,7 +50,8 @@ export class Reads {
     const { message, contentReads } = request.reply;
     this.blocks = follow(contentReads.map(asList));
     for (const holder of message.holders) this.readMessage(holder);
-    for (const holder of follow(readsOf(message.holders, "stop_reason")).holders) this.readReason(holder);
+    for (const holder of follow(readsOf(message.holders, "stop_reason"), { derived: true }).holders)
+      this.readReason(holder);
     for (const holder of this.blocks.carriers.filter(isList)) this.readList(holder);
     for (const holder of this.blocks.holders) this.readBlock(holder);
     for (const flow of [message, this.blocks]) this.checkEnds(flow);
@@ -117,7 +118,8 @@ export class Reads {
       const { body } = (method.call.arguments[0] ?? {}) as Partial<ts.ArrowFunction>;
       this.readEach(list, method.name === "forEach" && body !== undefined && skipsOtherBlocks(body));
     } else {
-      const isCount = (read: ts.Node): boolean => keyOf(read) === "length" && (isFiltered(list) || isPresenceTest(read));
+      const isCount = (read: ts.Node): boolean =>
+        keyOf(read) === "length" && (isFiltered(list) || isPresenceTest(read));
       for (const read of memberReads(node)) if (!isCount(read)) this.reject(read);
     }
   }

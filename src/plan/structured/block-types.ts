@@ -65,7 +65,9 @@ export class BlockTypes {
   /** What is not reworded must take a text block as it is. */
   private check(annotation: ts.TypeNode): void {
     const type = typeAt(annotation);
-    const isReworded = type.declarations.every((it) => inputOfCallType(it) && it.pos >= annotation.pos && it.end <= annotation.end);
+    const isReworded = type.declarations.every(
+      (it) => inputOfCallType(it) && it.pos >= annotation.pos && it.end <= annotation.end,
+    );
     const isOtherCallType = type.shapes.some(
       (shape) =>
         shape.kind === "external" &&
@@ -121,7 +123,11 @@ function annotationsOf({ node, frame, from }: Holder): ts.TypeNode[] {
   const ownPredicate = ts.isIdentifier(node) && from && ts.isParameter(from.node) ? from.node.parent.type : undefined;
   const returned = from && isReturnValue(from.node) ? enclosingFunction(from.node)?.type : undefined;
   if (ownPredicate && ts.isTypePredicateNode(ownPredicate) && ownPredicate.type) return [ownPredicate.type];
-  return [...(search?.call.typeArguments ?? []), ...predicates, ...(returned && ts.isCallExpression(node) ? [returned] : [])];
+  return [
+    ...(search?.call.typeArguments ?? []),
+    ...predicates,
+    ...(returned && ts.isCallExpression(node) ? [returned] : []),
+  ];
 }
 
 /** The `input` of a type that is written for the call alone, as `{ type: "tool_use"; input: T }` is. */

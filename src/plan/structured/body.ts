@@ -15,7 +15,7 @@ import { isReference } from "../../syntax/scope.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { leafOf } from "../place/merge.js";
-import { wishesOf } from "../place/wishes.js";
+import { wishesOf, type Rank } from "../place/wishes.js";
 import { rewrite } from "./format-code.js";
 import type { Format } from "./tool-source.js";
 
@@ -80,8 +80,8 @@ function hasNames(property: ts.Node): boolean {
   return descendants(value, ts.isIdentifier).some((name) => isReference(name) && name.text !== "const");
 }
 
-function wantsEffort(job: Job): boolean {
-  return wishesOf(job, "set", "any").some(({ key }) => key.path[0] === KEY);
+function wantsEffort(job: Job, rank: Rank = "any"): boolean {
+  return wishesOf(job, "set", rank).some(({ key }) => key.path[0] === KEY);
 }
 
 /** What keeps the object that has the tool from having `output_config` instead. */
@@ -111,7 +111,12 @@ function holesOf({ request }: Job): ts.ObjectLiteralExpression[] {
 
 function canMoveEffort(job: Job, { properties }: ts.ObjectLiteralExpression): boolean {
   const [effort, ...others] = properties;
-  return effort !== undefined && keyOf(effort) === "effort" && others.length === 0 && !(hasNames(effort) && wantsEffort(job));
+  return (
+    effort !== undefined &&
+    keyOf(effort) === "effort" &&
+    others.length === 0 &&
+    !(hasNames(effort) && wantsEffort(job, "first"))
+  );
 }
 
 /** The thinking rule may choose any object that the body is built from, for this request or for another. */
@@ -119,7 +124,7 @@ function canTakeEffort(job: Job, object: ts.Node, widensType: boolean, board: Bo
   const { sink } = job.request;
   const own = board.usersOf(object);
   const others = holesOf(job).filter((hole) => hole !== object);
-  if (widensType && [...board.usersOf(sink.call)].some(wantsEffort)) return false;
+  if (widensType && [...board.usersOf(sink.call)].some((user) => wantsEffort(user))) return false;
   // In an object with a spread, a new key goes first and hides nothing.
   const mayHide = (hole: ts.ObjectLiteralExpression): boolean =>
     !hole.properties.some(ts.isSpreadAssignment) &&

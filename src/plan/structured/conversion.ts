@@ -15,7 +15,7 @@ import type { Job } from "../job.js";
 import { closeObjects } from "../strict/strict-edits.js";
 import { toolsOf } from "../strict/strict-tool.js";
 import { Body, bodyMisfit } from "./body.js";
-import { stopGuard, type StopGuard } from "./guard.js";
+import { StopGuard } from "./guard.js";
 import { readerEdits } from "./readers.js";
 import { testMisfit } from "./tests.js";
 import { formatOf } from "./tool-source.js";
@@ -39,7 +39,10 @@ export function conversionOf(job: Job, board: Board): Conversion | Misfit {
   if (closings instanceof Misfit) return closings;
   const reads = job.request.reply.once("extraction", () => new Reads(job.request, extraction));
   const guard =
-    reads.misfit ?? storeMisfit(reads.changing) ?? bodyMisfit(job, extraction, board) ?? stopGuard(job, extraction, board);
+    reads.misfit ??
+    storeMisfit(reads.changing) ??
+    bodyMisfit(job, extraction, board) ??
+    StopGuard.for(job, extraction, board);
   if (guard instanceof Misfit) return guard;
   const edits = readerEdits(job, reads, guard.site.nullable);
   if (edits instanceof Misfit) return edits;
@@ -48,7 +51,7 @@ export function conversionOf(job: Job, board: Board): Conversion | Misfit {
   if (format instanceof Misfit) return format;
 
   const body = new Body(extraction, format);
-  if (!board.allows(RULE, [...body.edits, ...guard.edits, ...edits]))
+  if (!board.allows(RULE, [...body.edits, ...guard.edits(), ...edits]))
     return new Misfit("part of its code may not be edited");
   const sources = sourcesOf(reads.changing);
   return testMisfit(job, board) ?? { extraction, body, guard, reads, readerEdits: edits, sources };

@@ -22,7 +22,9 @@ function barredOn(board: Board): Map<Job, Misfit> {
 export function decisionsOf(board: Board): Decisions {
   return board.once(board.project, "structured output", () => {
     const forced = board.jobs.filter(({ aim, request }) => aim?.unforce && isForcedMessage(request));
-    const decisions: Decisions = new Map(forced.map((job) => [job, barredOn(board).get(job) ?? ownDecision(job, board)]));
+    const decisions: Decisions = new Map(
+      forced.map((job) => [job, barredOn(board).get(job) ?? ownDecision(job, board)]),
+    );
     while (dropDependants(decisions, board));
     return decisions;
   });
@@ -37,7 +39,7 @@ function ownDecision(job: Job, board: Board): Conversion | Misfit {
   }
 }
 
-function convertedIn(decisions: Decisions): Map<Job, Conversion> {
+export function convertedIn(decisions: Decisions): Map<Job, Conversion> {
   return new Map([...decisions].flatMap(([job, it]) => (it instanceof Misfit ? [] : [[job, it] as const])));
 }
 

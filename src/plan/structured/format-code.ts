@@ -119,7 +119,9 @@ function schemaFromLiteral(
   return (indent) => {
     const moved = reindented(schema, indent, code);
     if (!description || !said) return moved;
-    return moved.replace(filler, () => (own ? operandCode(said) : reindented(description, indent + styleAt(root).indent)));
+    return moved.replace(filler, () =>
+      own ? operandCode(said) : reindented(description, indent + styleAt(root).indent),
+    );
   };
 }
 

@@ -1,41 +1,135 @@
 /** A refused or cut-off reply has no whole JSON, and must throw. */
-import { stringCode, type Part } from "../../edits/code.js";
-import type { Edit } from "../../edits/edit.js";
+import { freeName, stringCode, type Part } from "../../edits/code.js";
+import { insertAfter, insertBefore, type Edit } from "../../edits/edit.js";
+import { styleAt } from "../../edits/style.js";
+import { readsOf } from "../../flow/flow.js";
 import { Misfit, type Extraction } from "../../requests/extraction.js";
-import type { ts } from "../../syntax/compiler.js";
-import { isChecked } from "../../syntax/source.js";
+import type { Request } from "../../requests/request.js";
+import { ts } from "../../syntax/compiler.js";
+import { comparedWith, contains, exitOf, operatorOf, siblingsOf, stringOf } from "../../syntax/nodes.js";
+import { lookUp } from "../../syntax/scope.js";
+import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { siteAt, type Site } from "../replies/guard-site.js";
 import { ReplyView } from "../replies/reply-view.js";
-import { callStatement, ifStatement } from "../replies/statements.js";
+import { callStatement, ifStatement, indented } from "../replies/statements.js";
 
-export interface StopGuard {
-  site: Site;
-  edits: Edit[];
+const FUNCTION = "assertComplete";
+const COMMENT = "/** A refused or cut-off reply holds no whole JSON. */";
+const MEMBERS = ["model?: string", "stop_reason?: string | null", "stop_details?: unknown"];
+
+export class StopGuard {
+  private readonly view: ReplyView;
+  private readonly reasonReads: ts.Node[];
+  /** The author's exits on the reason to stop that follow the site, and keep their turn. */
+  private readonly ownChecks: ts.IfStatement[] = [];
+
+  private constructor(
+    request: Request,
+    readonly site: Site,
+    board: Board,
+  ) {
+    this.view = new ReplyView(request, board, site);
+    this.reasonReads = readsOf(request.reply.message.holders, "stop_reason").map(({ node }) => node);
+    const siblings = site.variable ? (siblingsOf(site.place) ?? []) : [];
+    for (const next of siblings.filter(({ pos }) => pos >= site.place.pos)) {
+      if (!this.isOwnCheck(next)) break;
+      this.ownChecks.push(next);
+    }
+  }
+
+  /** It stands where the format is written, else further out, else further in. */
+  static for({ request }: Job, { frame }: Extraction, board: Board): StopGuard | Misfit {
+    const written = (request.levelOf(frame) ?? 0) + 1;
+    const levels = [...request.levels.slice(0, written).reverse(), ...request.levels.slice(written)];
+    const [site] = levels.flatMap((level) => siteAt(request, level) ?? []);
+    const guard = site && new StopGuard(request, site, board);
+    return guard?.view.fact("stop_reason") ? guard : new Misfit("its reply has no place for a check of `stop_reason`");
+  }
+
+  private isOwnCheck(statement: ts.Statement): statement is ts.IfStatement {
+    if (!ts.isIfStatement(statement) || statement.elseStatement || !exitOf(statement.thenStatement)) return false;
+    const reads = this.reasonReads.filter((read) => contains(statement.expression, read));
+    return reads.length > 0 && !reads.some((read) => comparesWithCall(read, "="));
+  }
+
+  /** The author's code already leaves on every reason but a call. */
+  get isNeeded(): boolean {
+    const last = this.ownChecks.at(-1) ?? this.site.place;
+    const isBefore = (check: ts.Node): boolean =>
+      check.parent === last.parent && (check.end <= last.pos || this.ownChecks.includes(check as ts.IfStatement));
+    return !this.reasonReads.some((read) => {
+      const check = read.parent.parent;
+      return comparesWithCall(read, "!") && ts.isIfStatement(check) && this.isOwnCheck(check) && isBefore(check);
+    });
+  }
+
+  /** Checked JavaScript would need the types in comments, and typed scripts share one global scope. */
+  get canShare(): boolean {
+    const { typed, file } = sourceOf(this.site.place);
+    return this.isNeeded && !this.view.prelude && (typed ? ts.isExternalModule(file) : !isChecked(this.site.place));
+  }
+
+  /** `shared` is the name of the file's function for its guards. */
+  edits(shared?: string): Edit[] {
+    if (!this.isNeeded) return [];
+    const { site, view } = this;
+    const code = view.prelude + (shared === undefined ? this.writtenOut() : this.callOf(shared));
+    const last = this.ownChecks.at(-1);
+    return [...(last ? insertAfter(last, code) : site.insert(code)), ...view.widenings];
+  }
+
+  private callOf(name: string): string {
+    const { place, nullable } = this.site;
+    const call = callStatement(name, [this.view.name], place, 0);
+    return nullable ? `if (${this.view.name}) ${call}` : call;
+  }
+
+  private writtenOut(): string {
+    const { site, view } = this;
+    const reason = `${view.name}.stop_reason`;
+    const end = this.ownChecks.at(-1)?.end ?? site.place.pos;
+    // `!==` would narrow the type, and turn a later comparison of the author's into an error.
+    const isComparedLater = this.reasonReads.some((read) => read.pos >= end && contains(site.place.parent, read));
+    const isLoose = isChecked(site.place) && (isComparedLater || !view.allowsReason("end_turn"));
+    const all = site.nullable ? [view.name] : [];
+    return guardCode(all, isLoose ? `String(${reason})` : reason, (key) => view.fact(key), site.place, 0);
+  }
 }
 
-/** It stands where the format is written, else further out, else further in. */
-export function stopGuard({ request }: Job, { frame }: Extraction, board: Board): StopGuard | Misfit {
-  const written = (request.levelOf(frame) ?? 0) + 1;
-  const levels = [...request.levels.slice(0, written).reverse(), ...request.levels.slice(written)];
-  const [site] = levels.flatMap((level) => siteAt(request, level) ?? []);
-  const view = site && new ReplyView(request, board, site);
-  const reason = view?.fact("stop_reason");
-  if (!site || !view || !reason) return new Misfit("its reply has no place for a check of `stop_reason`");
-  const { place } = site;
-  const users = [...board.usersOf(site.level.call)];
-  // `!==` would narrow the type, and turn the author's own comparison into an error.
-  const narrows = users.some((user) => user.request.reply.comparesStopReason) || !view.allowsReason("end_turn");
-  const test = `${narrows && isChecked(place) ? `String(${reason})` : reason} !== ${stringCode("end_turn", place)}`;
-  const alarm = callStatement("throw new Error", [messageCode(view, reason, place)], place, 1);
-  const guard = ifStatement({ all: site.nullable ? [view.name] : [], any: [test] }, alarm, place);
-  return { site, edits: [...site.insert(view.prelude + guard), ...view.widenings] };
+function comparesWithCall(read: ts.Node, sign: "=" | "!"): boolean {
+  return stringOf(comparedWith(read)) === "tool_use" && operatorOf(read.parent)?.startsWith(sign) === true;
 }
 
-function messageCode(view: ReplyView, reason: string, place: ts.Node): string {
-  const [model, details] = [view.fact("model"), view.fact("stop_details")];
+function guardCode(
+  all: readonly string[],
+  reason: string,
+  fact: (key: string) => string | undefined,
+  place: ts.Node,
+  depth: number,
+): string {
+  const [model, details] = [fact("model"), fact("stop_details")];
   const source: Part[] = model ? [" from ", { code: model }] : [];
   const detail: Part[] = details ? [", stop_details: ", { code: `JSON.stringify(${details})` }] : [];
-  return stringCode(["No complete JSON", ...source, " (stop_reason: ", { code: reason }, ...detail, ")"], place);
+  const cause: Part[] = [" (stop_reason: ", { code: fact("stop_reason") ?? reason }, ...detail, ")"];
+  const message = stringCode(["No complete JSON", ...source, ...cause], place);
+  const alarm = callStatement("throw new Error", [message], place, depth + 1);
+  return ifStatement({ all, any: [`${reason} !== ${stringCode("end_turn", place)}`] }, alarm, place, depth);
+}
+
+/** The edits of one guard. Where its file has several among `all`, they call one function. */
+export function guardEdits(guard: StopGuard, all: readonly StopGuard[]): Edit[] {
+  const source = sourceOf(guard.site.place);
+  const sharing = all.filter((it) => it.canShare && sourceOf(it.site.place) === source);
+  const [first, second] = [...new Set(sharing.map(({ site }) => site.place))].sort((a, b) => a.pos - b.pos);
+  if (!guard.canShare || !first || !second) return guard.edits();
+  const place = ts.findAncestor(first, ({ parent }) => ts.isSourceFile(parent)) as ts.Node;
+  const isHidden = (name: string): boolean => sharing.some(({ site }) => lookUp(name, site.place) !== undefined);
+  const name = freeName([FUNCTION], place, isHidden);
+  const members = MEMBERS.map((member) => member + styleAt(place).semi).join("\n");
+  const signature = source.typed ? `(response: {\n${indented(members)}\n}): void` : "(response)";
+  const body = guardCode([], "response.stop_reason", (key) => `response.${key}`, place, 1);
+  const declaration = `${COMMENT}\nfunction ${name}${signature} {\n${indented(body)}\n}\n`;
+  return [...insertBefore(place, declaration, -31), ...guard.edits(name)];
 }

@@ -8,7 +8,8 @@ import { Misfit } from "../../requests/extraction.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { RULE, type Conversion } from "./conversion.js";
-import { decisionsOf } from "./decide.js";
+import { convertedIn, decisionsOf } from "./decide.js";
+import { guardEdits } from "./guard.js";
 
 export { keepToolsBesideGuards } from "./decide.js";
 
@@ -29,20 +30,27 @@ export function conversionFor(job: Job, board: Board): Conversion | undefined {
 }
 
 /** Comes after the request's other changes, as it takes in the effort that they set. */
-export function convert(job: Job, { extraction, body, guard, reads, readerEdits }: Conversion): void {
+export function convert(job: Job, { extraction, body, guard, reads, readerEdits }: Conversion, board: Board): void {
   job.hasFormat = true;
   body.takeEffort(job);
   const at = job.request.forcings[0]?.value.node ?? extraction.choice;
   job.fix(RULE, at, "The tool's schema is now the output format, so there is no call to skip.", body.edits);
   job.edit(RULE, readerEdits);
   for (const { node } of reads.inputs) job.fix(RULE, node, "Parses the reply's text, which is now the JSON.", []);
-  job.fix("missing-tool-call", guard.site.holder.node, "Throws if the model refuses or is cut off.", guard.edits);
+  const guards = board.once(board.project, "stop guards", () =>
+    [...convertedIn(decisionsOf(board)).values()].map((it) => it.guard),
+  );
+  const message = "Throws if the model refuses or is cut off.";
+  if (guard.isNeeded) job.fix("missing-tool-call", guard.site.holder.node, message, guardEdits(guard, guards));
   job.effects.push(
     "Some requests now get JSON as text in place of a tool call. That empties their prompt cache once, and each schema is compiled on its first use.",
   );
   hintAtPrompt(job, extraction.tool);
   const effort = job.settings.get("output_config") as object | undefined;
-  job.settings.set("output_config", { ...effort, format: { type: "json_schema", schema: sentSchema(extraction.tool) } });
+  job.settings.set("output_config", {
+    ...effort,
+    format: { type: "json_schema", schema: sentSchema(extraction.tool) },
+  });
   for (const key of ["tools", "tool_choice"]) job.settings.set(key, undefined);
 }
 
@@ -53,7 +61,8 @@ function hintAtPrompt(job: Job, tool: Value): void {
   const word = new RegExp(String.raw`\b${name?.replace(/\W/g, "\\$&")}\b`);
   const namesTool = (text: string): boolean => word.test(text) && /_|\btool\b/.test(`${name} ${text}`);
   const prompt = name === undefined ? undefined : prompts.find((it) => textsOf(it).some(namesTool));
-  if (prompt) job.hint(RULE, prompt.node, `This prompt names \`${name}\`, which is no longer sent. Ask for the data instead.`);
+  if (prompt)
+    job.hint(RULE, prompt.node, `This prompt names \`${name}\`, which is no longer sent. Ask for the data instead.`);
 }
 
 /** The schema as the edits leave it. */

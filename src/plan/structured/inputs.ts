@@ -47,14 +47,22 @@ export class Inputs {
       const access = accessOn(block.node);
       if (ts.isObjectBindingPattern(block.node)) this.inPattern(block.node, block);
       else if (!access || !ts.isPropertyAccessExpression(access) || writeAt(access)) this.reject(block.node);
-      else if (isPresenceTest(access)) this.edits.push(replace(access.name, "text"));
       else remember(groups, ownerOf(access), () => []).push({ access, block });
     }
-    for (const reads of groups.values()) {
-      const [first, ...rest] = reads.toSorted((a, b) => a.access.pos - b.access.pos) as [Read, ...Read[]];
-      if (rest.length === 0) this.inPlace(first);
-      else this.inVariable(first, rest);
-    }
+    for (const reads of groups.values()) this.rewrite(reads.toSorted((a, b) => a.access.pos - b.access.pos));
+  }
+
+  /** `reads` are of one block, in order. The text is there whenever the input was. */
+  private rewrite(reads: readonly Read[]): void {
+    const values = reads.filter(({ access }) => !isPresenceTest(access));
+    const tests = reads.filter((read) => !values.includes(read));
+    const [only] = values;
+    const shared = values.length > 1 ? [values, reads].find(canShare) : [];
+    if (!shared) return this.reject((only as Read).access);
+    if (only && values.length === 1) this.inPlace(only, tests.length > 0);
+    else if (only) this.inVariable(shared, tests.length > 0);
+    for (const { access } of tests.filter((read) => !shared.includes(read)))
+      this.edits.push(replace(access.name, "text"));
   }
 
   private reject(at: ts.Node): void {
@@ -77,8 +85,8 @@ export class Inputs {
     );
   }
 
-  private inPlace({ access, block }: Read): void {
-    const type = this.types.inputTypeAt(block);
+  private inPlace({ access, block }: Read, isNarrowed: boolean): void {
+    const type = narrowed(this.types.inputTypeAt(block), isNarrowed);
     const isOptional = ts.isOptionalChain(access);
     const { parent } = wrapped(access);
     // The test tells the compiler that the block is there, and `null` is not the `undefined` of a missing reply.
@@ -90,31 +98,49 @@ export class Inputs {
     const isOperand = !isWholeValue(access);
     const [open, close] = cast && isOperand ? ["(", ")"] : ["", ""];
     const next = access.parent;
-    const continuesChain = isOptional && ts.isOptionalChain(next) && "questionDotToken" in next && !next.questionDotToken;
+    const continuesChain =
+      isOptional && ts.isOptionalChain(next) && "questionDotToken" in next && !next.questionDotToken;
     this.edits.push(
       prepend(access, `${open}JSON.parse(`, 4),
-      replace(access.name, `text${fallback(isOptional || type.mayLackText, access)})${cast ? ` as ${cast}` : ""}${close}`),
+      replace(
+        access.name,
+        `text${fallback(isOptional || type.mayLackText, access)})${cast ? ` as ${cast}` : ""}${close}`,
+      ),
     );
     if (continuesChain && this.mayLackReply)
       this.edits.push(splice(next, access.end, access.end, ts.isPropertyAccessExpression(next) ? "?" : "?."));
   }
 
   /** Several reads share one parsed value, so that each sees what the others change. */
-  private inVariable(first: Read, rest: readonly Read[]): void {
-    const { access, block } = first;
-    const accesses = [access, ...rest.map((read) => read.access)] as const;
+  private inVariable(reads: readonly Read[], isNarrowed: boolean): void {
+    const { access, block } = reads[0] as Read;
+    const accesses = accessesOf(reads);
     const unit = unitBefore(accesses);
     const owner = this.spell(access.expression);
     const isOptional = ts.isOptionalChain(access);
-    if (owner === undefined || !isAlwaysRun(access, unit) || (isOptional && this.mayLackReply)) return this.reject(access);
-    const { cast, mayLackText } = this.types.inputTypeAt(block);
-    const isLoose = cast === "unknown" && [first, ...rest].some((read) => isReadUncast(read.access, read.block));
+    if (owner === undefined || (isOptional && this.mayLackReply)) return this.reject(access);
+    const { cast, mayLackText } = narrowed(this.types.inputTypeAt(block), isNarrowed);
+    const isLoose = cast === "unknown" && reads.some((read) => isReadUncast(read.access, read.block));
     const name = newVariable(["input", "output", "parsed"], unit, access);
     const text = `${owner}${access.questionDotToken ? "?." : "."}text${fallback(isOptional || mayLackText, access)}`;
     const declaration = `const ${name} = JSON.parse(${text})${cast && !isLoose ? ` as ${cast}` : ""}${styleAt(access).semi}`;
     this.edits.push(...insertBefore(unit, declaration, 1), ...accesses.map((it) => replace(it, name)));
     this.replaced.push(...accesses);
   }
+}
+
+function accessesOf(reads: readonly Read[]): [ts.Node, ...ts.Node[]] {
+  return reads.map(({ access }) => access) as ts.Node[] as [ts.Node, ...ts.Node[]];
+}
+
+function canShare(reads: readonly Read[]): boolean {
+  const accesses = accessesOf(reads);
+  return isAlwaysRun(accesses[0], unitBefore(accesses));
+}
+
+/** A test of the input took `null` and `undefined` out of its type, which a test of the text does not. */
+function narrowed(type: InputType, isNarrowed: boolean): InputType {
+  return isNarrowed && /^unknown$|\b(null|undefined)\b/.test(type.cast ?? "") ? { ...type, cast: undefined } : type;
 }
 
 function fallback(mayBeMissing: boolean, at: ts.Node): string {
@@ -148,7 +174,8 @@ function isWholeValue({ parent }: ts.Node): boolean {
 /** `JSON.parse` gives `any`, so the old type is written where nothing else gives one. */
 function castAt(access: ts.Expression, block: Holder, { cast }: InputType): string | undefined {
   const { parent } = access;
-  const isDeclared = ts.isAssertionExpression(parent) || (ts.isVariableDeclaration(parent) && parent.type !== undefined);
+  const isDeclared =
+    ts.isAssertionExpression(parent) || (ts.isVariableDeclaration(parent) && parent.type !== undefined);
   if (isDeclared || cast !== "unknown") return isDeclared ? undefined : cast;
   const isReturnTyped = ts.isReturnStatement(parent) && enclosingFunction(access)?.type !== undefined;
   const isKept = isWholeValue(access) && !callTaking(access) && !isReturnTyped;
@@ -165,7 +192,8 @@ function isReadUncast(input: ts.Node, { frame }: Holder): boolean {
 function isAlwaysRun(read: ts.Node, unit: ts.Node): boolean {
   const isBehindTest = (node: ts.Node): boolean => {
     const { parent } = node;
-    if (ts.isBinaryExpression(parent)) return parent.right === node && /^(&&|\|\||\?\?)$/.test(operatorOf(parent) ?? "");
+    if (ts.isBinaryExpression(parent))
+      return parent.right === node && /^(&&|\|\||\?\?)$/.test(operatorOf(parent) ?? "");
     return ts.isConditionalExpression(parent) ? parent.condition !== node : ts.isStatement(node) || isFunction(node);
   };
   return !ts.findAncestor(read, (node) => (node === unit ? "quit" : isBehindTest(node)));

@@ -19,7 +19,10 @@ export function testMisfit(job: Job, board: Board): Misfit | undefined {
   };
   const tests = [...filesReaching(project, start).keys()].filter((path) => path !== start && project.isTest(path));
   const mockers = board.once(project, "mocks of calls", () => mockersIn(project));
-  const knowing = tests.find((path) => (mockers.isShared || mockers.importers.has(path) || KNOWS_TOOL.test(project.workspace.raw(path))) && runsIt(path));
+  const knowing = tests.find(
+    (path) =>
+      (mockers.isShared || mockers.importers.has(path) || KNOWS_TOOL.test(project.workspace.raw(path))) && runsIt(path),
+  );
   if (knowing === undefined) return undefined;
   return new Misfit(`${project.workspace.relative(knowing)} tests it with a tool call`);
 }
@@ -29,7 +32,9 @@ function mockersIn(project: Project): { importers: Set<string>; isShared: boolea
   const { workspace, importers } = project;
   const isSupport = (path: string): boolean => SUPPORT.test(workspace.relative(path));
   const mocks = [...workspace.sources, ...workspace.others].filter(
-    (path) => (isSupport(path) || (workspace.isSource(path) && project.isTest(path))) && workspace.raw(path).includes("tool_use"),
+    (path) =>
+      (isSupport(path) || (workspace.isSource(path) && project.isTest(path))) &&
+      workspace.raw(path).includes("tool_use"),
   );
   return {
     importers: new Set(mocks.flatMap((path) => [...filesReaching(project, path).keys()])),

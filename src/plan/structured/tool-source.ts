@@ -68,7 +68,11 @@ function outside(tool: ts.Node, closings: readonly Edit[]): Edit[] {
   return closings.filter(({ at }) => !contains(tool, at));
 }
 
-function inPlace({ object, tools }: Extraction, tool: ts.ObjectLiteralExpression, facts: ToolFacts): Format | undefined {
+function inPlace(
+  { object, tools }: Extraction,
+  tool: ts.ObjectLiteralExpression,
+  facts: ToolFacts,
+): Format | undefined {
   const parts = partsOf(tool);
   const schema = parts && schemaFromParts(parts, facts.has, facts.closings);
   if (!schema) return undefined;
@@ -114,7 +118,12 @@ function formatName(constant: Declaration): string {
   return renamed === text ? text : newVariable([renamed], constant.parent.parent, constant);
 }
 
-function byReference(use: ts.Expression, extraction: Extraction, facts: ToolFacts, isList: boolean): Format | undefined {
+function byReference(
+  use: ts.Expression,
+  extraction: Extraction,
+  facts: ToolFacts,
+  isList: boolean,
+): Format | undefined {
   if (!(ts.isIdentifier(use) || isAccess(use)) || !isPure(use)) return undefined;
   const { object, tools, tool } = extraction;
   if (isChecked(use) && (isList || ![declaredType(use), expectedType(tool.node)].every(showsSchema))) return undefined;

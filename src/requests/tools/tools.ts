@@ -46,12 +46,14 @@ export function toolLists(survey: Survey): ToolList[] {
   return remember(listsBySurvey, survey, () => {
     const isNew = firstSight();
     const toolless = new Set(survey.outcomes.flatMap(({ request, hasFormat }) => (hasFormat ? request : [])));
-    return programRequests(survey).filter((request) => !toolless.has(request)).flatMap((request) =>
-      request
-        .field("tools")
-        .filter((list) => list.kind === "array" && isNew(list))
-        .map((list) => ({ list, dialect: request.dialect, elements: elementsOf(list) })),
-    );
+    return programRequests(survey)
+      .filter((request) => !toolless.has(request))
+      .flatMap((request) =>
+        request
+          .field("tools")
+          .filter((list) => list.kind === "array" && isNew(list))
+          .map((list) => ({ list, dialect: request.dialect, elements: elementsOf(list) })),
+      );
   });
 }
 

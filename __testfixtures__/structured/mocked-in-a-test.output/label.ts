@@ -1,0 +1,22 @@
+import { client, labelTool, messages } from "../../kit";
+
+export async function label() {
+  const response = await client.messages.create({
+    model: "claude-sonnet-5-5",
+    max_tokens: 1400,
+    system: "Respond by calling the set_label tool.",
+    thinking: { type: "between_tools" },
+    tools: [labelTool],
+    tool_choice: { type: "auto" },
+    messages,
+  });
+  if (
+    response.stop_reason === "max_tokens" ||
+    !response.content.some((block) => block.type === "tool_use")
+  ) {
+    throw new Error(
+      `No complete set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
+    );
+  }
+  return response.content.find((b) => b.type === "tool_use")?.input;
+}

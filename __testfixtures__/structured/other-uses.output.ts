@@ -1,0 +1,106 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import { client, labelTool, messages } from "../kit";
+
+declare function audit(reply: Anthropic.Message): void;
+declare const cached: Anthropic.Message | undefined;
+
+/** A tool call is asked for, not forced, so a reply can lack it. */
+function assertToolCall(response: Anthropic.Message, tool: string): void {
+  const called = response.content.some((block) => block.type === "tool_use");
+  if (!called || response.stop_reason === "max_tokens") {
+    throw new Error(
+      `No complete ${tool} call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
+    );
+  }
+}
+
+export async function callId() {
+  const response = await client.messages.create({
+    model: "claude-sonnet-5-5",
+    max_tokens: 1400,
+    system: "Respond by calling the set_label tool.",
+    thinking: { type: "between_tools" },
+    tools: [labelTool],
+    tool_choice: { type: "auto" },
+    messages,
+  });
+  assertToolCall(response, "set_label");
+  const call = response.content.find((b) => b.type === "tool_use");
+  return [call?.id, call?.input];
+}
+
+export async function prose() {
+  const response = await client.messages.create({
+    model: "claude-sonnet-5-5",
+    max_tokens: 1400,
+    system: "Respond by calling the set_label tool.",
+    thinking: { type: "between_tools" },
+    tools: [labelTool],
+    tool_choice: { type: "auto" },
+    messages,
+  });
+  assertToolCall(response, "set_label");
+  return [response.content.find((b) => b.type === "text")?.text, response.content.find((b) => b.type === "tool_use")?.input];
+}
+
+export async function handedOn() {
+  const response = await client.messages.create({
+    model: "claude-sonnet-4-6",
+    max_tokens: 1024,
+    tools: [labelTool],
+    tool_choice: { type: "tool", name: "set_label" },
+    messages,
+  });
+  // TODO(tool-migrate): not migrated. Check that they select blocks by `type`, then run with --unsafe.
+  audit(response);
+  return response.content.find((b) => b.type === "tool_use")?.input;
+}
+
+export async function returned() {
+  const response = await client.messages.create({
+    model: "claude-sonnet-5-5",
+    max_tokens: 1400,
+    system: "Respond by calling the set_label tool.",
+    thinking: { type: "between_tools" },
+    tools: [labelTool],
+    tool_choice: { type: "auto" },
+    messages,
+  });
+  assertToolCall(response, "set_label");
+  return { raw: response, data: response.content.find((b) => b.type === "tool_use")?.input };
+}
+
+export async function joined() {
+  const response = await client.messages.create({
+    model: "claude-sonnet-5-5",
+    max_tokens: 1400,
+    system: "Respond by calling the set_label tool.",
+    thinking: { type: "between_tools" },
+    tools: [labelTool],
+    tool_choice: { type: "auto" },
+    messages,
+  });
+  assertToolCall(response, "set_label");
+  return (cached ?? response).content.find((b) => b.type === "tool_use")?.input;
+}
+
+export async function listed() {
+  const response = await client.messages.create({
+    model: "claude-sonnet-5-5",
+    max_tokens: 1400,
+    thinking: { type: "between_tools" },
+    output_config: {
+      format: {
+        type: "json_schema",
+        schema: { ...labelTool.input_schema, description: labelTool.description },
+      },
+    },
+    messages,
+  });
+  if (String(response.stop_reason) !== "end_turn") {
+    throw new Error(
+      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
+    );
+  }
+  return ["tool_use"].includes(String(response.stop_reason)) && JSON.parse(response.content.find((b) => b.type === "text")?.text ?? "null");
+}

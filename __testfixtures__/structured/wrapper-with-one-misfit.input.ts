@@ -1,0 +1,19 @@
+// fixture: { "structuredOutput": true }
+import type Anthropic from "@anthropic-ai/sdk";
+import { client, messages } from "../kit";
+
+async function extract(name: string, input_schema: Anthropic.Tool.InputSchema) {
+  const response = await client.messages.create({
+    model: "claude-sonnet-4-6",
+    max_tokens: 1024,
+    tools: [{ name, description: "Saves what the message says. Call it once, with all of the fields.", input_schema }],
+    tool_choice: { type: "tool", name },
+    messages,
+  });
+  return response.content.find((b) => b.type === "tool_use")?.input;
+}
+
+export const run = async () => [
+  await extract("save_city", { type: "object", properties: { city: { type: "string" } }, required: ["city"] }),
+  await extract("save_age", { type: "object", properties: { age: { type: "number", minimum: 0 } }, required: ["age"] }),
+];
