@@ -50,8 +50,7 @@ export class Reads {
     const { message, contentReads } = request.reply;
     this.blocks = follow(contentReads.map(asList));
     for (const holder of message.holders) this.readMessage(holder);
-    for (const holder of follow(readsOf(message.holders, "stop_reason"), { derived: true }).holders)
-      this.readReason(holder);
+    for (const holder of reasonsIn(message)) this.readReason(holder);
     for (const holder of this.blocks.carriers.filter(isList)) this.readList(holder);
     for (const holder of this.blocks.holders) this.readBlock(holder);
     for (const flow of [message, this.blocks]) this.checkEnds(flow);
@@ -176,6 +175,16 @@ export class Reads {
     else this.misfit ??= new Misfit("its code uses the name of the call", read);
     this.changing.push(holder);
   }
+}
+
+/** Where the reason to stop goes, as it is or through `String`. */
+function reasonsIn(message: Flow): Holder[] {
+  const { holders } = follow(readsOf(message.holders, "stop_reason"));
+  const strings = holders.flatMap(({ node, frame }) => {
+    const call = callTaking(node);
+    return call && dottedName(call.expression) === "String" ? { node: call, frame } : [];
+  });
+  return [...holders, ...follow(strings).holders];
 }
 
 function isList({ path }: Holder): boolean {
