@@ -10,6 +10,7 @@ import { goalOf } from "../plan/intent.js";
 import type { Note } from "../dialects/note.js";
 import type { Options } from "../model/result.js";
 import { programSources } from "../requests/program.js";
+import { pendingInstalls } from "./framework-installs.js";
 import { NAMES_CLAUDE, type ModelUse } from "./framework-models.js";
 import { FRAMEWORK_PACKAGE } from "../claude/framework-packages.js";
 import { forcedChoices, type Forcer, type Site } from "./framework-sites.js";
@@ -111,8 +112,8 @@ export const frameworkRule: Rule = {
     does: "Raises the provider package in `package.json`, within its major version, to one that knows the target. Holds a call that only a major upgrade can fix. A framework's other edits go under the other rules.",
     todo: "Run the install command from the summary. For a held call, upgrade the package that the finding names, and run again.",
     edits: true,
-    before: "model.withStructuredOutput(schema);",
-    after: `model.withStructuredOutput(schema, { method: "jsonSchema" });`,
+    before: '"@ai-sdk/anthropic": "^3.0.58"',
+    after: '"@ai-sdk/anthropic": "^3.0.146"',
   },
-  check: framework,
+  check: (survey) => [...framework(survey), ...pendingInstalls(survey)],
 };

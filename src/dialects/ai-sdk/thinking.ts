@@ -192,6 +192,7 @@ function thinksNow(scene: Scene): Change[] {
   const { intent, can, route } = scene;
   const key = optionKey(scene, ...thinkingPaths(route).effort);
   const takesEffort = can.effort && intent.goal.effort && (!intent.runtime || intent.newId !== undefined);
+  const advice = `This call did not think before, and will at the default effort on ${intent.goal.id}. Other models share its options, so set \`${key.path.join(".")}\` to "low" for that model alone to keep it short.`;
   const lowEffort: Change = {
     kind: "set",
     key,
@@ -200,7 +201,7 @@ function thinksNow(scene: Scene): Change[] {
     claudeOnly: true,
     rule: "thinking",
     message: `${intent.goal.id} thinks before it answers, so the effort is \`low\` to keep that short.`,
-    otherwise: [],
+    otherwise: [{ kind: "note", note: { rule: "thinking", status: "hint", at: scene.site.call, message: advice } }],
   };
   return [
     ...(takesEffort && sentAt(key).length === 0 && !isInherited(scene, key) ? [lowEffort] : []),

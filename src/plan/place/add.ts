@@ -122,7 +122,11 @@ export class Addition {
     const isContent = (user: Job): boolean =>
       this.wishOf(user, rank) !== undefined || this.overrides(user, hole.object);
     if (board.dissenter(shared, question, (user) => !inside(user) || isContent(user))) return undefined;
-    const gate = modelGate(job, board, shared, question, inside, true);
+    const suitsAnyNewModel = !this.change.claudeOnly && !this.change.forGoalOnly && job.request.dialect.framework?.gate;
+    const wishes = (user: Job): boolean => this.wishOf(user, rank) !== undefined;
+    const gate = suitsAnyNewModel
+      ? modelGate(job, board, shared, `add ${this.identity} ${rank}`, wishes)
+      : modelGate(job, board, shared, question, inside, true);
     return gate && this.bySpread(hole, gate);
   }
 
