@@ -1,9 +1,8 @@
 /** The model's own options: sampling, thinking, the output limit, and what old versions send unasked. */
+import { literalCode } from "../common/literal-code.js";
 import { DEFAULT_OUTPUT_LIMIT } from "../../claude/versions/langchain.js";
-import { objectCode, stringCode } from "../../edits/code.js";
 import { append } from "../../edits/edit.js";
 import { isNullish } from "../../flow/values.js";
-import type { ts } from "../../syntax/compiler.js";
 import type { Change, ChangeOf, Literal } from "../change.js";
 import { MORE_VARIED, samplingChanges } from "../common/sampling.js";
 import { isOff, thinkingType } from "../common/thinking-values.js";
@@ -167,10 +166,4 @@ function withLeaf(whole: Literal, [key, ...rest]: readonly string[], value: Lite
   if (key === undefined) return value;
   const object = (whole ?? {}) as Record<string, Literal>;
   return { ...object, [key]: withLeaf(object[key], rest, value) };
-}
-
-function literalCode(value: Literal, at: ts.Node): string {
-  if (typeof value === "string") return stringCode(value, at);
-  if (typeof value !== "object" || value === null) return String(value);
-  return objectCode(Object.fromEntries(Object.entries(value).map(([key, it]) => [key, literalCode(it, at)])), at);
 }

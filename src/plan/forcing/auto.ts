@@ -28,7 +28,7 @@ import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { modelGate } from "../place/gate.js";
 import { needsSingleCall } from "../replies/single-call.js";
-import { describe } from "./forcing.js";
+import { describe, keepsForcing } from "./forcing.js";
 
 const RULE = "forced-tool-choice";
 const ONE_CALL = "disable_parallel_tool_use";
@@ -52,10 +52,6 @@ export function makeAuto(job: Job, forcing: Forcing, board: Board): void {
 function isRewritable(node: ts.Node, board: Board): node is ts.ObjectLiteralExpression {
   if (!ts.isObjectLiteralExpression(node) || node.properties.some(ts.isSpreadAssignment)) return false;
   return membersOf(evaluate(node, anywhereIn(board.project)), "type").every((tag) => stringIn([tag]) !== "none");
-}
-
-function keepsForcing(user: Job): boolean {
-  return !user.aim?.unforce && user.request.forcings.length > 0;
 }
 
 function keeperOf(node: ts.Node, board: Board): Job | undefined {

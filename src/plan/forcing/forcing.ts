@@ -16,6 +16,10 @@ export interface Demand {
   condition: string | undefined;
 }
 
+export function keepsForcing(user: Job): boolean {
+  return !user.aim?.unforce && user.request.forcings.length > 0;
+}
+
 export function describe({ name }: Forcing): string {
   const known = name && stringIn(name);
   return name ? (known === undefined ? "the named tool" : `\`${known}\``) : "a tool";

@@ -1,6 +1,6 @@
 /** Puts the sentence that asks for the tool where it reaches the forced conversation and no other. */
 import { alreadyAsks, hasOurSentence } from "../../requests/prompts.js";
-import { claudeGate, mayReachOthers, modelGate, type Gate } from "../place/gate.js";
+import { claudeGate, mayReachOthers, modelGate, reversed, type Gate } from "../place/gate.js";
 import { wishesOf } from "../place/wishes.js";
 import { ts } from "../../syntax/compiler.js";
 import { declarationOf } from "../../syntax/scope.js";
@@ -11,7 +11,7 @@ import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import type { Request } from "../../requests/request.js";
 import { variesInLoop } from "../replies/replay.js";
-import { demandsAt, nameAt, type Demand } from "./forcing.js";
+import { demandsAt, keepsForcing, nameAt, type Demand } from "./forcing.js";
 import { type Sentence, type Speaker, type Option, inSystem, inExtraTurn, inHistory } from "./prompt-edits.js";
 
 function sentenceOf({ name, condition }: Demand, opening = "Respond by calling"): Sentence {
@@ -60,11 +60,12 @@ export function instruct(job: Job, board: Board): Edit[] | undefined {
   return edits && [...edits, ...gateEdits];
 }
 
-/** Keeps the sentence from requests that go on forcing their tool. Its condition is empty if there are none. */
-function gateFor(job: Job, board: Board, shared: ts.Node): Gate | undefined {
-  const asks = (user: Job): boolean => user.aim?.unforce === true || user.request.forcings.length === 0;
-  if (board.dissenter(shared, "asks for the call", asks))
-    return modelGate(job, board, shared, "instruction", (user) => user.aim?.unforce === true);
+/** Keeps the sentence from requests that go on forcing their tool, by the choice's own test. Empty if there are none. */
+function gateFor(job: Job, board: Board, shared: ts.Node): Pick<Gate, "condition" | "edits"> | undefined {
+  if (board.dissenter(shared, "unforces", (user) => !keepsForcing(user))) {
+    const stays = modelGate(job, board, shared, "forcing", keepsForcing);
+    return stays && reversed(stays);
+  }
   return (mayReachOthers(job) ? claudeGate(job, board, shared) : undefined) ?? { condition: "", edits: [] };
 }
 

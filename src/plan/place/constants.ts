@@ -5,14 +5,14 @@ import { styleAt } from "../../edits/style.js";
 import type { Literal } from "../../dialects/change.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
-import { jsonCode } from "./value-code.js";
+import { literalCode } from "../../dialects/common/literal-code.js";
 
 const namesByFile = new WeakMap<ts.SourceFile, Map<string, { name: string; unit: ts.Node }>>();
 
 /** One for each file, above the first statement that follows its imports. */
 export function namedConstant(wanted: string, json: Literal, user: ts.Node): { name: string; edits: Edit[] } {
   const file = user.getSourceFile();
-  const code = castCode(jsonCode(json, file.endOfFileToken), "const", user);
+  const code = castCode(literalCode(json, file.endOfFileToken), "const", user);
   const known = remember(namesByFile, file, () => new Map<string, { name: string; unit: ts.Node }>());
   const { name, unit } = remember(known, code, () => {
     const first = file.statements.find((it) => !isPreamble(it)) as ts.Statement;

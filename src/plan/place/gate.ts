@@ -16,6 +16,7 @@ const MAX_GATED_IDS = 3;
 
 export interface Gate {
   condition: string;
+  opposite: string;
   /** What the condition needs in order to name the model. */
   edits: Edit[];
 }
@@ -103,15 +104,26 @@ function gateOnId(job: Job, board: Board, place: ts.Node, insiders: Job[], outsi
   const model = modelAt(job, board, place);
   if (!model) return undefined;
   if (byExclusion && (!canExclude || listed.length > MAX_GATED_IDS))
-    return insiders.every(isOtherProviders) ? notClaude(model, place) : undefined;
+    return insiders.every(isOtherProviders) ? reversed(isClaude(model, place)) : undefined;
   if (listed.length === 0 || listed.length > MAX_GATED_IDS) return undefined;
-  const tests = listed.map((id = "") => `${model.code} ${byExclusion ? "!==" : "==="} ${stringCode(id, place)}`);
-  const anyOf = tests.length > 1 ? `(${tests.join(" || ")})` : tests.join("");
-  return { condition: byExclusion ? tests.join(" && ") : anyOf, edits: model.edits };
+  const tests = (operator: string): string[] =>
+    listed.map((id = "") => `${model.code} ${operator} ${stringCode(id, place)}`);
+  const anyOf = listed.length > 1 ? `(${tests("===").join(" || ")})` : tests("===").join("");
+  const isListed = { condition: anyOf, opposite: tests("!==").join(" && "), edits: model.edits };
+  return byExclusion ? reversed(isListed) : isListed;
 }
 
-function notClaude(model: { code: string; edits: Edit[] }, place: ts.Node): Gate {
-  return { condition: `!${model.code}.includes(${stringCode("claude", place)})`, edits: model.edits };
+export function reversed({ condition, opposite, edits }: Gate): Gate {
+  return { condition: opposite, opposite: condition, edits };
+}
+
+/** `test` binds as tightly as a call. */
+function gateOf(test: string, edits: Edit[]): Gate {
+  return { condition: test, opposite: `!${test}`, edits };
+}
+
+function isClaude({ code, edits }: { code: string; edits: Edit[] }, place: ts.Node): Gate {
+  return gateOf(`${code}.includes(${stringCode("claude", place)})`, edits);
 }
 
 /** Whether an id that is set at run time can send the request to another provider. */
@@ -122,14 +134,7 @@ export function mayReachOthers({ request, aim }: Job): boolean {
 /** True for Claude, where a run-time id can name other providers too. */
 export function claudeGate(job: Job, board: Board, place: ts.Node): Gate | undefined {
   const model = modelAt(job, board, place);
-  if (!model) return frameworkGate(job, place, [job], []);
-  return { condition: `${model.code}.includes(${stringCode("claude", place)})`, edits: model.edits };
-}
-
-/** True for the other providers that a run-time id can name. */
-export function otherProvidersGate(job: Job, board: Board, place: ts.Node): Gate | undefined {
-  const model = modelAt(job, board, place);
-  return model ? notClaude(model, place) : frameworkGate(job, place, [], [job]);
+  return model ? isClaude(model, place) : frameworkGate(job, place, [job], []);
 }
 
 /** The framework's own test tells Claude 5 and later from all other models. */
@@ -138,8 +143,7 @@ function frameworkGate(job: Job, place: ts.Node, insiders: Job[], outsiders: Job
   const gate = contains(request.sink.call, place) ? request.dialect.framework?.gate?.(request) : undefined;
   if (!gate) return undefined;
   const passes = (user: Job): boolean => ((user.aim?.goal ?? user.request.model)?.version ?? 0) >= 5;
-  if (insiders.every(passes) && !outsiders.some(passes)) return { condition: gate.test, edits: gate.edits };
-  return outsiders.every(passes) && !insiders.some(passes)
-    ? { condition: `!${gate.test}`, edits: gate.edits }
-    : undefined;
+  const isNew = gateOf(gate.test, gate.edits);
+  if (insiders.every(passes) && !outsiders.some(passes)) return isNew;
+  return outsiders.every(passes) && !insiders.some(passes) ? reversed(isNew) : undefined;
 }

@@ -11,7 +11,7 @@ import { ts } from "../../syntax/compiler.js";
 import { wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { mayReachOthers, modelGate, otherProvidersGate, type Gate } from "./gate.js";
+import { mayReachOthers, modelGate, claudeGate, reversed, type Gate } from "./gate.js";
 import { allOf, placedAt, type Outcome } from "./outcome.js";
 import { removableSlots, sharedPart } from "./sites.js";
 import { covers, isOtherProviders, nameOf, sendsThrough, valuesOf, wishesOf } from "./wishes.js";
@@ -34,11 +34,11 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const keeperOf = (node: ts.Node): Job | undefined =>
     board.dissenter(sharedPart(node, board), `remove ${node.pos} ${facts.key}`, (user) => !needs(user, node));
 
-  const forOthers =
+  const forClaude =
     mayReachOthers(job) && !change.claudeOnly && !keeperOf(outermost.node)
-      ? otherProvidersGate(job, board, outermost.node)
+      ? claudeGate(job, board, outermost.node)
       : undefined;
-  if (forOthers) return placedAt(outermost.node, behind(forOthers, outermost));
+  if (forClaude) return placedAt(outermost.node, behind(reversed(forClaude), outermost));
 
   const arm = wrapped(value.node);
   const losesOthers = ({ node }: Slot): boolean => change.only !== undefined && sendsMore(job, change, node);

@@ -1,4 +1,5 @@
 /** Gives a key another value: where it is written if that suits all who share it, else nearer to the request. */
+import { isRecord } from "../../dialects/common/literal-code.js";
 import { overrideOf } from "./override.js";
 import type { ChangeOf } from "../../dialects/change.js";
 import { holdOf } from "../../dialects/hold.js";
@@ -24,7 +25,7 @@ import type { Job } from "../job.js";
 import { claudeGate, mayReachOthers, modelGate, type Gate } from "./gate.js";
 import { placedAt, type Outcome } from "./outcome.js";
 import { sharedPart } from "./sites.js";
-import { isRecord, needsCast, tagOf, valueCode } from "./value-code.js";
+import { needsCast, tagOf, valueCode } from "./value-code.js";
 import {
   covers,
   identityOf,

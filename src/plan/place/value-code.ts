@@ -1,28 +1,12 @@
 /** A change's value as code that the compiler takes at its place. */
+import { isRecord, literalCode } from "../../dialects/common/literal-code.js";
 import type { ChangeOf, Literal } from "../../dialects/change.js";
-import { castCode, objectCode, stringCode } from "../../edits/code.js";
+import { castCode } from "../../edits/code.js";
 import { tagCode } from "../../edits/typed.js";
 import { expectedType } from "../../flow/expected.js";
 import type { Request } from "../../requests/request.js";
 import type { ts } from "../../syntax/compiler.js";
 import { isChecked } from "../../syntax/source.js";
-
-export function isRecord(json: Literal): json is Readonly<Record<string, Literal>> {
-  return typeof json === "object" && json !== null && !Array.isArray(json);
-}
-
-/** `text` writes a string. */
-export function jsonCode(
-  json: Literal,
-  at: ts.Node,
-  text: (value: string, at: ts.Node) => string = stringCode,
-): string {
-  if (typeof json === "string") return text(json, at);
-  if (json === null || typeof json !== "object") return String(json);
-  if (!isRecord(json)) return `[${json.map((item) => jsonCode(item, at, text)).join(", ")}]`;
-  const entries = Object.entries(json).map(([key, member]): [string, string] => [key, jsonCode(member, at, text)]);
-  return entries.length > 0 ? objectCode(Object.fromEntries(entries), at) : "{}";
-}
 
 /** Whether the package's types judge the code at `node`. */
 export function isTypedByPackage({ sink }: Request, node: ts.Node): boolean {
@@ -38,8 +22,8 @@ export function needsCast(request: Request, change: ChangeOf<"set">, node: ts.No
 }
 
 export function valueCode(request: Request, change: ChangeOf<"set">, container: ts.Node): string {
-  if (needsCast(request, change, container)) return castCode(jsonCode(change.value, container), "never", container);
-  return jsonCode(change.value, container, tagCode);
+  if (needsCast(request, change, container)) return castCode(literalCode(change.value, container), "never", container);
+  return literalCode(change.value, container, tagCode);
 }
 
 /** For a member added to the project's own type. */
