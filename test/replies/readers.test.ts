@@ -382,6 +382,11 @@ describe("a reply that leaves the program", () => {
     expect((await verdictOn(route, page)).held).toMatch(/may be reading the reply/);
   });
 
+  test("is not searched for when it only goes back to the model", async () => {
+    const { held, mended } = await verdictOn(agent("res.content"), client("return data.rows[0].content[0].text;"));
+    expect({ held, mended }).toEqual({ held: "", mended: false });
+  });
+
   test("is not held for the result of an MCP tool", async () => {
     const mcp = { "mcp.js": "export const use = async (mcp) => (await mcp.callTool({})).content[0].text;\n" };
     expect((await verdictOn(route, mcp)).held).toBe("");

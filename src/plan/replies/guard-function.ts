@@ -94,7 +94,7 @@ export class GuardFunction {
   /** The SDK's own type, where every reply has it and the file imports its namespace. */
   private get sdkType(): string | undefined {
     const isPlain = ({ job: { request }, site }: Guard): boolean =>
-      /^messages\./.test(request.sink.transport) && request.reply.typeAt(site.holder) === FOREIGN;
+      request.sink.transport.startsWith("messages.") && request.reply.typeAt(site.holder) === FOREIGN;
     const imported = sourceOf(this.place)
       .file.statements.filter(ts.isImportDeclaration)
       .find(({ moduleSpecifier }) => /^["'](npm:)?@anthropic-ai\/sdk(@[^/]+)?["']$/.test(moduleSpecifier.getText()));

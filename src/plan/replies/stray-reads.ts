@@ -56,13 +56,13 @@ function isSentAsJson({ at, as }: Departure): boolean {
   return as !== "events" && /^(json|send)$/.test(asMethodCall(callTaking(at))?.name ?? "");
 }
 
+/** A history that goes into the next request stays in sight. */
 function isSentToModel({ at }: Departure, board: Board): boolean {
   const sends = (node: ts.Node): boolean =>
     ts.isCallExpression(node) &&
     board.isPartOfRequest(node) &&
     node.arguments.some((it) => contains(it, at) && !ts.isFunctionLike(it));
-  const call = ts.findAncestor(at.parent, (it) => (ts.isStatement(it) ? "quit" : sends(it)));
-  return call !== undefined && !board.isPartOfRequest(at);
+  return ts.findAncestor(at.parent, (it) => (ts.isStatement(it) ? "quit" : sends(it))) !== undefined;
 }
 
 /** The edit must leave the read as it was for anything else that it may be given. */

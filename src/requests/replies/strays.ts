@@ -2,6 +2,7 @@
 import { ts } from "../../syntax/compiler.js";
 import { anywhereIn } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
+import { declaredType } from "../../flow/expected.js";
 import { followLocally, type Start } from "../../flow/flow.js";
 import type { Value } from "../../flow/values.js";
 import type { Dialect } from "../../dialects/dialect.js";
@@ -158,6 +159,9 @@ export function isFetchedBody(owner: ts.Expression | undefined): boolean {
 /** Whether the owner of the list is known to be made by the project, or by a package that has no reply to give back. */
 function isOfSomethingElse({ node, frame }: Start): boolean {
   const owner = ownerOf(node);
+  const shapes = (owner && declaredType(owner)?.shapes) ?? [];
+  if (shapes.some((shape) => shape.kind === "external" && shape.module.startsWith("@modelcontextprotocol/")))
+    return true;
   const values = owner ? evaluate(owner, frame) : [];
   const isWritten = (value: Value): boolean => value.kind === "object" || value.kind === "instance";
   if (values.some(isWritten))
