@@ -43,12 +43,19 @@ const MAKES_TEXT = /^(JSON\.stringify|String|(\w+\.)*readFileSync)$|\.(join|toSt
 const MAKES_LIST = /^(Object\.(keys|values|entries)|Array\.from)$/;
 const DERIVES_ARRAY = new Set(["map", "flatMap", "filter", "slice", "concat"]);
 
+/** No project has these of its own, and finding out what they are called on is costly. */
+const STANDARD_METHODS = new Set(
+  `toLowerCase toUpperCase toLocaleLowerCase trimStart trimEnd startsWith endsWith includes indexOf lastIndexOf charAt
+  substr padStart padEnd localeCompare toFixed toISOString hasOwnProperty`.split(/\s+/),
+);
+
 export interface Callee {
   fn: FunctionNode;
   closure: Frame;
 }
 
 export function calleesOf({ expression }: Pick<CallNode, "expression">, frame: Frame): Value[] {
+  if (ts.isPropertyAccessExpression(expression) && STANDARD_METHODS.has(expression.name.text)) return [unknownAt(expression, frame)];
   const unknown = (): Value[] => [lostAt(expression, frame, "limit")];
   return cached(
     frame.callables,

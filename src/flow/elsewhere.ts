@@ -5,6 +5,7 @@ import { ts } from "../syntax/compiler.js";
 import { arrivalsOf } from "../syntax/arrivals.js";
 import { commonJsKeys, exportedName } from "../syntax/modules.js";
 import { enclosingFunction, isAssignment, keyOf, wrapped } from "../syntax/nodes.js";
+import type { Project } from "../syntax/project.js";
 import type { Declaration } from "../syntax/scope.js";
 import { sourceOf, type Source } from "../syntax/source.js";
 import { changesThrough } from "./changes.js";
@@ -23,15 +24,22 @@ export function changePattern(name: string): RegExp {
   return new RegExp(`${word}${KEYS}*(?:${ASSIGNED}|${CHANGED_BY_METHOD})|${handedOn}|${renamed}`, "m");
 }
 
+const barrelsByProject = new WeakMap<Project, Map<string, boolean>>();
+
+function isBarrel(project: Project, path: string): boolean {
+  const known = remember(barrelsByProject, project, () => new Map<string, boolean>());
+  return remember(known, path, () => /^export (\*|\{[^}]*\} from)/m.test(project.workspace.raw(path)));
+}
+
 const readersBySource = new WeakMap<Source, string[]>();
 
 /** The files that import a file, also through those that export again what they import. */
 export function readersOf(source: Source): string[] {
   return remember(readersBySource, source, () => {
-    const { importers, workspace } = source.project;
+    const { importers } = source.project;
     const readers = new Set(importers.filesImporting(source.path));
     for (const path of readers) {
-      if (/^export (\*|\{[^}]*\} from)/m.test(workspace.raw(path)))
+      if (isBarrel(source.project, path))
         for (const it of importers.filesImporting(path)) readers.add(it);
     }
     return [...readers];

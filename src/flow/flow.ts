@@ -46,6 +46,8 @@ export interface Reach {
   maxPath?: number;
   /** Follow a returned value only to the caller that its frame names. */
   local?: boolean;
+  /** For a search that proves nothing: a call is left as an escape where only its callers tell what it runs. */
+  hasty?: boolean;
   /** The value is a function: take what a package makes of it, as with `memoize(fn)`, to be the function. */
   wrappers?: boolean;
   /** Asked of each new holder; `true` drops it, with no gap. */

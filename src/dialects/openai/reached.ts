@@ -2,9 +2,10 @@
 import { findModel } from "../../claude/models.js";
 import type { Workspace } from "../../files/workspace.js";
 import { anywhereIn } from "../../flow/anywhere.js";
-import { follow } from "../../flow/flow.js";
+import { follow, type Holder } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
+import type { Project } from "../../syntax/project.js";
 import { sourceOf, type Source } from "../../syntax/source.js";
 import type { Sink } from "../sink.js";
 
@@ -28,8 +29,25 @@ export function fromIds(hasClient: (raw: string) => boolean, find: (source: Sour
   };
 }
 
-function reachedFrom({ strings, project }: Source): Source[] {
-  const frame = anywhereIn(project);
+interface Reached {
+  sources: Set<Source>;
+  /** By the paths under which an id was there. The ids of one project mostly take the same ways. */
+  passed: Map<ts.Node, Set<string>>;
+}
+
+const reachedByProject = new WeakMap<Project, Reached>();
+
+/** The files that the ids of this file, or of one that was asked about earlier, reach. */
+function reachedFrom({ strings, project }: Source): Set<Source> {
+  const { sources, passed } = remember(reachedByProject, project, (): Reached => ({ sources: new Set(), passed: new Map() }));
+  const anywhere = anywhereIn(project);
+  const isKnown = ({ node, frame, path }: Holder): boolean => {
+    if (frame !== anywhere) return false;
+    const paths = remember(passed, node, () => new Set<string>());
+    return paths.size === paths.add(path.join()).size;
+  };
   const ids = strings.filter((it) => ts.isStringLiteralLike(it) && findModel(it.text));
-  return follow(ids.map((node) => ({ node, frame }))).escapes.map(({ node }) => sourceOf(node));
+  const { escapes } = follow(ids.map((node) => ({ node, frame: anywhere })), { hasty: true, stopsAt: isKnown });
+  for (const { node } of escapes) sources.add(sourceOf(node));
+  return sources;
 }

@@ -14,9 +14,10 @@ import {
 import { isReference } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
 import { parametersOf } from "../bindings.js";
+import { BUDGETS, within } from "../budget.js";
 import { calleesOf, functionsIn, IDENTITIES, MAX_CALL_DEPTH, RACES, surestCalleesOf, type Callee } from "../calls.js";
 import { defaultOfRead, keyWithDefault } from "../settings.js";
-import { enter, frameOf, gapsOf } from "../values.js";
+import { enter, frameOf, gapsOf, type Value } from "../values.js";
 import type { Path, Walk } from "../walk.js";
 import { stored } from "./declarations.js";
 import { emitted, handedOver, intoSetting, isStateHook } from "./handovers.js";
@@ -49,13 +50,19 @@ function passedAt(walk: Walk, call: CallNode, position: number, path: Path, orLa
     walk.escape();
     return walk.lose([{ kind: "limit", at: call }]);
   }
-  const callees =
-    path.length > 1 || (path.length > 0 && walk.reach.wrappers) ? calleesOf(call, frame) : surestCalleesOf(call, frame);
+  const callees = calleesFor(walk, call, path);
   const own = functionsIn(callees);
   walk.lose(gapsOf(callees).slice(0, 1));
   if (own.length === 0) walk.escape();
   if (own.length === 0 && walk.reach.wrappers && path.length === 0 && isKept(call)) walk.to(call);
   for (const callee of own) intoParameters(walk, callee, call, position, path, orLater);
+}
+
+/** The nearer to the top of its holder the value is, the more it is worth to know where it goes. */
+function calleesFor({ reach, current: { frame } }: Walk, call: CallNode, path: Path): Value[] {
+  if (reach.hasty) return within({ ...BUDGETS.callee, callerSearches: 0 }, () => calleesOf(call, frame), () => []);
+  const isNear = path.length <= (reach.wrappers ? 0 : 1);
+  return isNear ? surestCalleesOf(call, frame) : calleesOf(call, frame);
 }
 
 /** Whether the result of a call is given a name as it is, as what `memoize(fn)` returns would be. */
