@@ -55,7 +55,8 @@ export interface Callee {
 }
 
 export function calleesOf({ expression }: Pick<CallNode, "expression">, frame: Frame): Value[] {
-  if (ts.isPropertyAccessExpression(expression) && STANDARD_METHODS.has(expression.name.text)) return [unknownAt(expression, frame)];
+  if (ts.isPropertyAccessExpression(expression) && STANDARD_METHODS.has(expression.name.text))
+    return [unknownAt(expression, frame)];
   const unknown = (): Value[] => [lostAt(expression, frame, "limit")];
   return cached(
     frame.callables,

@@ -1,6 +1,6 @@
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { cached } from "./budget.js";
+import { cached, spend } from "./budget.js";
 import { areEqual, truthOf, type Truth } from "./compute.js";
 import { endsLoop } from "./exits.js";
 import {
@@ -25,6 +25,7 @@ export function branch(tests: readonly Test[], frame: Frame, values: () => reado
 }
 
 export function settle(tests: readonly Test[], frame: Frame): Condition[] | undefined {
+  spend(tests.length >> 2);
   const when: Condition[] = [];
   for (const test of tests) {
     const truth = truthOfTest(test, frame);

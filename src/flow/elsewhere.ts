@@ -39,8 +39,7 @@ export function readersOf(source: Source): string[] {
     const { importers } = source.project;
     const readers = new Set(importers.filesImporting(source.path));
     for (const path of readers) {
-      if (isBarrel(source.project, path))
-        for (const it of importers.filesImporting(path)) readers.add(it);
+      if (isBarrel(source.project, path)) for (const it of importers.filesImporting(path)) readers.add(it);
     }
     return [...readers];
   });

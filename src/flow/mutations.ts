@@ -1,13 +1,13 @@
 /** The changes that an object has been through where it is read: by name, in helpers and in other files. */
 import { ts } from "../syntax/compiler.js";
 import { contains, enclosingFunction, loopAround, wrapped } from "../syntax/nodes.js";
-import { isAskingForCallee, noteShortcut } from "./budget.js";
+import { isAskingForCallee, noteShortcut, spend } from "./budget.js";
 import { settle, testsOfWrite, testsToReach, UNDECIDED, type Test } from "./conditions.js";
 import { madeByCall, madeByCallers, type Made } from "./helpers.js";
 import type { Change, Condition, Keys, Mutation, Sighting, Site, Value } from "./values.js";
 
 /** An object that goes through more calls than this under one name counts as lost. */
-const MAX_HANDOVERS = 1000;
+const MAX_HANDOVERS = 300;
 
 export function canChange({ kind }: Value): boolean {
   return kind === "object" || kind === "array" || kind === "unknown" || kind === "instance";
@@ -102,6 +102,7 @@ function ownMutations(made: Made, below: Keys, reader: Reader): Mutation[] {
     return [{ kind, node, path: path.slice(below.length), values, name, gap, frame, via, use, keeper, maybe }];
   }
   if (kind === "passed" ? !testsOfWrite(outermost, use, keeper) : via.length > 0) return [];
+  spend(1);
   if (++reader.handovers > MAX_HANDOVERS) {
     return [{ kind: "lost", node, path: [], values, gap: { kind: "limit", at: node }, frame, via, use, keeper }];
   }

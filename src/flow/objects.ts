@@ -23,6 +23,7 @@ export function memberOf(object: Value, key: string, read: ts.Node = object.node
   spend(1);
   const changed = (insists: boolean): Value[] => {
     const changes = mutationsOf(object, insists).filter((it) => bearsOn(it, key));
+    spend(changes.length);
     return topmost([() => ownMember(object, key, read), ...changes.map((it) => () => changedBy(it, key))]);
   };
   const first = changed(false);

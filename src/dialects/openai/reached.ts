@@ -39,7 +39,10 @@ const reachedByProject = new WeakMap<Project, Reached>();
 
 /** The files that the ids of this file, or of one that was asked about earlier, reach. */
 function reachedFrom({ strings, project }: Source): Set<Source> {
-  const { sources, passed } = remember(reachedByProject, project, (): Reached => ({ sources: new Set(), passed: new Map() }));
+  const { sources, passed } = remember(reachedByProject, project, (): Reached => ({
+    sources: new Set(),
+    passed: new Map(),
+  }));
   const anywhere = anywhereIn(project);
   const isKnown = ({ node, frame, path }: Holder): boolean => {
     if (frame !== anywhere) return false;
@@ -47,7 +50,10 @@ function reachedFrom({ strings, project }: Source): Set<Source> {
     return paths.size === paths.add(path.join()).size;
   };
   const ids = strings.filter((it) => ts.isStringLiteralLike(it) && findModel(it.text));
-  const { escapes } = follow(ids.map((node) => ({ node, frame: anywhere })), { hasty: true, stopsAt: isKnown });
+  const { escapes } = follow(
+    ids.map((node) => ({ node, frame: anywhere })),
+    { hasty: true, stopsAt: isKnown },
+  );
   for (const { node } of escapes) sources.add(sourceOf(node));
   return sources;
 }

@@ -60,7 +60,12 @@ function passedAt(walk: Walk, call: CallNode, position: number, path: Path, orLa
 
 /** The nearer to the top of its holder the value is, the more it is worth to know where it goes. */
 function calleesFor({ reach, current: { frame } }: Walk, call: CallNode, path: Path): Value[] {
-  if (reach.hasty) return within({ ...BUDGETS.callee, callerSearches: 0 }, () => calleesOf(call, frame), () => []);
+  if (reach.hasty)
+    return within(
+      { ...BUDGETS.callee, callerSearches: 0 },
+      () => calleesOf(call, frame),
+      () => [],
+    );
   const isNear = path.length <= (reach.wrappers ? 0 : 1);
   return isNear ? surestCalleesOf(call, frame) : calleesOf(call, frame);
 }
