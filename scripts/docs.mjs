@@ -59,7 +59,7 @@ function modelsPage() {
   return [
     "# Models",
     "What each model accepts, and where its requests move unless `--to` names another target. The facts come from Anthropic's documentation and the SDK's types, and were not checked against the live API.",
-    "Ids match whole, in the spelling of any platform: with a date or `-latest`, with Bedrock's prefix and revision, or with Vertex's `@date`. A moved id keeps its Bedrock prefix.",
+    "Ids match whole, in the spelling of any platform: with a date or `-latest`, with Bedrock's prefix and revision, or with Vertex's `@date`. A moved id keeps its spelling; see [model ids](ids.md).",
     "## Current",
     markdownTable(["Model", "Moves to", ...traits], MODELS.filter((model) => !model.retired).map(modelRow)),
     "† Only at effort `high` or lower.",

@@ -2,12 +2,16 @@
 import { findMisdated, findModel, MODELS, respell, type Model } from "./models.js";
 
 const FAMILY = [...new Set(MODELS.map(({ family }) => family))].join("|");
+const ANY_FAMILY = new RegExp(FAMILY, "i");
 const WHOLE_ID = /(?:[a-z][\w-]*[/:.])*claude-[a-z\d]+(?:[-.@:][a-z\d]+)*/g;
 /** A minor version is one digit, so that a date is not taken for one. */
 const VERSION = String.raw`(?<major>\d)(?:(?<point>[-._]?)(?<minor>\d))?(?!\d|\.\d)`;
 const TAIL = String.raw`(?:[-_ ]v\d(?![\d.])|[-_]latest|[-_@]\d{8}| \((?:\d{4}-?\d\d-?\d\d|[a-z]{3,9}\.? \d{4})\))*`;
-const FAMILY_FIRST = `(?<family>${FAMILY})(?<gap>[-_ ]?)${VERSION}${TAIL}`;
-const VERSION_FIRST = String.raw`(?<![\d.$])${VERSION}(?<gap>[-_ ]?)(?<family>${FAMILY})(?![-_ ]?\d(?![\d,]))${TAIL}`;
+const FAMILY_FIRST = new RegExp(`(?<family>${FAMILY})(?<gap>[-_ ]?)${VERSION}${TAIL}`, "gi");
+const VERSION_FIRST = new RegExp(
+  String.raw`(?<![\d.$])${VERSION}(?<gap>[-_ ]?)(?<family>${FAMILY})(?![-_ ]?\d(?![\d,]))${TAIL}`,
+  "gi",
+);
 
 interface Name {
   family: string;
@@ -29,7 +33,8 @@ function modelOfName({ family, major, minor = "0" }: Name): Model | undefined {
 
 /** The models that a text names by family and version: in ids, parts of ids, labels or identifiers. */
 export function modelsNamedIn(text: string): Model[] {
-  const matches = [FAMILY_FIRST, VERSION_FIRST].flatMap((pattern) => [...text.matchAll(new RegExp(pattern, "gi"))]);
+  if (!ANY_FAMILY.test(text)) return [];
+  const matches = [FAMILY_FIRST, VERSION_FIRST].flatMap((pattern) => [...text.matchAll(pattern)]);
   return matches.flatMap(({ groups }) => modelOfName(groups as unknown as Name) ?? []);
 }
 
@@ -56,6 +61,6 @@ export function retell(text: string, from: Model, to: Model, newId = (id: string
     };
   return text
     .replace(WHOLE_ID, (id) => (modelMeantBy(id) === from ? newId(id) : id))
-    .replace(new RegExp(FAMILY_FIRST, "gi"), renamed(false))
-    .replace(new RegExp(VERSION_FIRST, "gi"), renamed(true));
+    .replace(FAMILY_FIRST, renamed(false))
+    .replace(VERSION_FIRST, renamed(true));
 }

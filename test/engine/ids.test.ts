@@ -223,3 +223,19 @@ test("the new model's entry names its fallback as the run leaves it", async () =
 const run = (id: string): Promise<unknown> => ask(id).catch(() => run(NEXT[id]));\nrun("claude-opus-4-6");\n`);
   expect(text).toContain(`"claude-opus-5-5": "claude-sonnet-5-5",`);
 });
+
+test("a label that names a role goes over to the new entry", async () => {
+  const { text } = await migrated(`const MODELS = [\n  { id: "claude-opus-4-6", label: "Best" },\n] as const;
+export const run = (chosen = "claude-opus-4-6") => ask(MODELS.find(({ id }) => id === chosen)!.id);\n`);
+  expect(text).toContain(
+    `{ id: "claude-opus-5-5", label: "Best" },\n  { id: "claude-opus-4-6", label: "Best (Opus 4.6)" },`,
+  );
+  expect(text).toContain(`chosen = "claude-opus-5-5"`);
+});
+
+test("the record of one call is no price table", async () => {
+  const { text } = await migrated(
+    `${SONNET}export const record = (id: string) => ({ id, model: MODEL, costPence: 1 });\n`,
+  );
+  expect(text).toContain(`MODEL = "claude-sonnet-5-5"`);
+});

@@ -1,11 +1,10 @@
 /** Gives a table, a list or a type an entry for the new model, made from the old model's. */
 import type { Model } from "../../claude/models.js";
-import { shortName } from "../../claude/models.js";
 import { modelMeantBy, modelsNamedIn, retell } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
 import type { Note } from "../../dialects/note.js";
 import { stringCode } from "../../edits/code.js";
-import { replace, type Edit } from "../../edits/edit.js";
+import { replace } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { follow } from "../../flow/flow.js";
 import type { Splice } from "../../model/result.js";
@@ -15,10 +14,11 @@ import type { Move, Texts } from "../../requests/ids/move.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { keysBeside, rowAround, textOfKey, type Row } from "../../requests/ids/rows.js";
 import { ts } from "../../syntax/compiler.js";
-import { descendants, exitOf, isAccess, keyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import { descendants, exitOf, isAccess, keyOf, unwrap } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import { finalIdOf, fixed, following, joined, type Following } from "./following.js";
-import { insertAbove, insertItem, insertRow, type Side } from "./insert-row.js";
+import { insertAbove, insertRow, type Side } from "./insert-row.js";
+import { parallelEdits, tellApart } from "./labels.js";
 import { retellCode, spliceOf, textWith } from "./row-text.js";
 
 /** What the entry is to be found by, and how the other ids in it are spelled. */
@@ -30,7 +30,7 @@ export interface NewRow extends Move {
 const SETTING_FIELD = /temp|sampl|think|reason|top_?[pk]|choice|forc|effort|budget|prefill/i;
 /** What 5.5 has stopped accepting, as a table of capabilities would name it. */
 const LOST_ABILITY = /^(supports?|accepts?|allows?|can|has)_?(temperature|sampling|top_?[pk]|prefill)$/i;
-const LABEL_FIELD = /^(label|name|title|text|display_?name)$/i;
+
 const OUTDATED = /^(is_?)?(deprecated|legacy|retired)$/i;
 const PREFERRED = /^(is_?)?(default|recommended|latest|selected)$/i;
 
@@ -83,43 +83,9 @@ function placeFor(row: Row, move: Move): { anchor: Row; side: Side } {
   return { anchor: newest, side: isAscending ? "after" : "before" };
 }
 
-/** Lists of labels that stand beside a list of ids, entry for entry, as `enumNames` does in a schema. */
-function parallelEdits(row: Row, anchor: Row, side: Side, { model, goal }: Move): Edit[] {
-  const owner = row.node.parent.parent;
-  if (!ts.isArrayLiteralExpression(row.node.parent) || !ts.isPropertyAssignment(owner)) return [];
-  const lists = owner.parent.properties.flatMap((property) => (property !== owner && valueOfProperty(property)) || []);
-  return lists
-    .map(unwrap)
-    .filter(ts.isArrayLiteralExpression)
-    .flatMap(({ elements }) => {
-      const label = elements[row.siblings.indexOf(row.node)];
-      const beside = elements[row.siblings.indexOf(anchor.node)];
-      const isLabel = label && !modelMeantBy(stringOf(label) ?? "") && modelsNamedIn(label.getText()).includes(model);
-      if (!isLabel || !beside || elements.length !== row.siblings.length) return [];
-      return insertItem(beside, elements, retell(label.getText(), model, goal), side);
-    });
-}
-
 function flagsIn(node: ts.Node, name: RegExp): ts.PropertyAssignment[] {
   const isSet = ({ initializer }: ts.PropertyAssignment): boolean => initializer.kind === ts.SyntaxKind.TrueKeyword;
   return descendants(node, ts.isPropertyAssignment).filter((it) => name.test(keyOf(it) ?? "") && isSet(it));
-}
-
-/** A label that gives no version would be the same on two entries. */
-function labelSplices(entry: ts.Node, goal: Model): Splice[] {
-  const fields = descendants(entry, ts.isPropertyAssignment).filter((it) => LABEL_FIELD.test(keyOf(it) ?? ""));
-  const labels = [
-    ...fields.map(({ initializer }) => initializer).filter(ts.isStringLiteralLike),
-    ...descendants(entry, ts.isJsxText),
-  ];
-  const label = labels.find(({ text }) => text.trim() !== "");
-  if (!label || labels.some(({ text }) => modelsNamedIn(text).length > 0)) return [];
-  const code = ts.isJsxText(label) ? label.text : label.getText();
-  const family = new RegExp(goal.family, "i");
-  const text = family.test(code)
-    ? code.replace(family, `$& ${goal.version}`)
-    : code.replace(label.text.trim(), (words) => `${words} (${shortName(goal)})`);
-  return [spliceOf(label, text)];
 }
 
 function keySplice({ key }: Row, to: string): Splice[] {
@@ -204,17 +170,19 @@ function copyRow(row: Row, move: NewRow): Following {
   if (unknown) return following({ holds: [holdOf("figure-not-published", key, { from, to, figure: unknown })] });
 
   const lost = goal.sampling ? [] : flagsIn(node, LOST_ABILITY);
+  const labels = tellApart(node, move);
   const cleared = [...lost, ...flagsIn(node, OUTDATED)].map(({ initializer }) => spliceOf(initializer, "false"));
   const code = textWith(node, [
     ...splices,
     ...otherIdSplices(node, move),
     ...keySplice(row, to),
     ...cleared,
-    ...labelSplices(node, goal),
+    ...labels.inCopy,
   ]);
   const { anchor, side } = placeFor(row, move);
   const edits = [
     ...insertRow(anchor, code, side),
+    ...labels.inOld,
     ...parallelEdits(row, anchor, side, move),
     ...flagsIn(node, PREFERRED).map(({ initializer }) => replace(initializer, "false")),
   ];

@@ -5,7 +5,7 @@ import { splice } from "../../edits/edit.js";
 import { rowAround } from "../../requests/ids/rows.js";
 import { choiceBy, testWith } from "../../requests/ids/tests.js";
 import { ts } from "../../syntax/compiler.js";
-import { descendants, isFunction, keyOf, stringOf, wrapped } from "../../syntax/nodes.js";
+import { descendants, enclosingFunction, isFunction, keyOf, stringOf, wrapped } from "../../syntax/nodes.js";
 import type { NewRow } from "./add-row.js";
 import { fixed, following, type Following } from "./following.js";
 import { retellCode } from "./row-text.js";
@@ -43,7 +43,9 @@ export function retellInPlace(alias: ts.Node, move: NewRow): Following {
     (ts.isPropertyAssignment(node) && /^max_?(output_?)?tokens$/i.test(keyOf(node) ?? ""));
   const { splices, figures, unknown } = retellCode(entry, { ...move, from: model, to: goal }, skips);
   if (unknown) {
-    const isPriceRow = row !== undefined || /price|pricing|cost|rate/i.test(entry.getText());
+    // An object that is built while the program runs records one call, and is no table.
+    const isConstant = !enclosingFunction(entry) && /price|pricing|cost|rate/i.test(entry.getText());
+    const isPriceRow = row !== undefined || isConstant;
     return following({ holds: isPriceRow ? [holdOf("figure-follows-id", alias, { from, to, figure: unknown })] : [] });
   }
   if (splices.length === 0) return following();

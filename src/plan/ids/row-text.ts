@@ -29,6 +29,7 @@ export interface Retold {
 /** A longer text is a prompt or an article, and no label. */
 const MAX_LABEL = 300;
 const DOLLARS = /(?<=\$)\d+(?:\.\d+)?/g;
+const RATE = /\$[\d.]+\s*(\/|per\b|in\b|input\b)/i;
 const AGEING = /\s*[([](?:legacy|deprecated|retired|old|older|previous)[)\]]/gi;
 
 function isText(node: ts.Node): node is ts.Node {
@@ -71,7 +72,8 @@ function tokens(count: number): string {
 }
 
 function retoldLabel(label: string, { from, to, newId }: Retelling, result: Retold): string {
-  const amounts = [...label.matchAll(DOLLARS)].map(([text]): Amount => ({ text, field: "", context: "$" }));
+  const dollars = RATE.test(label) ? [...label.matchAll(DOLLARS)] : [];
+  const amounts = dollars.map(([text]): Amount => ({ text, field: "", context: "$" }));
   const { figures, unknown } = readFigures(amounts, from, to);
   result.figures.push(...figures.filter((figure) => figure !== undefined));
   result.unknown ??= unknown?.text;

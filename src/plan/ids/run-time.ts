@@ -1,8 +1,10 @@
 /** Reports a model that is set while the program runs, which no edit can move. */
 import { respell } from "../../claude/models.js";
-import type { Value } from "../../flow/values.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { isOpaque, type Value } from "../../flow/values.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
+import { asMethodCall } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Intent } from "../intent.js";
 import type { Job } from "../job.js";
@@ -25,9 +27,18 @@ function wholeOf(value: Value): Value {
   return value.kind === "unknown" && value.part ? wholeOf(value.part.of) : value;
 }
 
+/** `(env.MODEL ?? "…").trim()` comes from where its receiver does. */
+function behindTidying(value: Value): Value[] {
+  const method = value.kind === "text" ? asMethodCall(value.node) : undefined;
+  const inner =
+    method && /^(trim|toLowerCase|toString)$/.test(method.name) ? evaluate(method.receiver, value.frame) : [];
+  const unknown = inner.filter(isOpaque);
+  return unknown.length > 0 ? unknown : [value];
+}
+
 function nameOf({ node }: Value): string | undefined {
   const text = ts.isParameter(node) || ts.isBindingElement(node) ? node.name.getText() : node.getText();
-  return /^[\w$.?()"'[\]]{1,60}$/.test(text) ? text : undefined;
+  return /^[\w$.?()"'[\]]{1,80}$/.test(text) ? text : undefined;
 }
 
 function variableOf(value: Value): string | undefined {
@@ -43,8 +54,9 @@ function isPassedIn(value: Value): boolean {
   return ts.isParameter(whole.node) || FROM_CLIENT.test(whole.node.getText().slice(0, 200));
 }
 
-export function reportSources(job: Job, intent: Intent, board: Board, sources: readonly Value[]): void {
+export function reportSources(job: Job, intent: Intent, board: Board, values: readonly Value[]): void {
   const { request } = job;
+  const sources = values.flatMap(behindTidying);
   if (isReadFromTrackedFile(board.project, request)) return;
   const id = idToDeploy(request, intent, board);
   const suits = `${intent.newId ? "The default moved, and the" : "The"} request suits the old and the new model alike.`;

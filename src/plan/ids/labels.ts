@@ -1,0 +1,49 @@
+/** The labels by which users tell a new entry from the old one. */
+import { shortName } from "../../claude/models.js";
+import { modelMeantBy, modelsNamedIn, retell } from "../../claude/retell.js";
+import { splice, type Edit } from "../../edits/edit.js";
+import type { Splice } from "../../model/result.js";
+import type { Move } from "../../requests/ids/move.js";
+import type { Row } from "../../requests/ids/rows.js";
+import { ts } from "../../syntax/compiler.js";
+import { descendants, keyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import { insertItem, type Side } from "./insert-row.js";
+import { spliceOf } from "./row-text.js";
+
+const LABEL_FIELD = /^(label|name|title|text|display_?name)$/i;
+
+/**
+ * A label that gives no version would be the same on both entries. One such as `Sonnet` gains the new version in the
+ * copy. One such as `Balanced` goes over to the new model, and the old entry's then says which it is.
+ */
+export function tellApart(entry: ts.Node, { model, goal }: Move): { inCopy: Splice[]; inOld: Edit[] } {
+  const fields = descendants(entry, ts.isPropertyAssignment).filter((it) => LABEL_FIELD.test(keyOf(it) ?? ""));
+  const labels = [
+    ...fields.map(({ initializer }) => initializer).filter(ts.isStringLiteralLike),
+    ...descendants(entry, ts.isJsxText),
+  ];
+  const label = labels.find(({ text }) => text.trim() !== "");
+  if (!label || labels.some(({ text }) => modelsNamedIn(text).length > 0)) return { inCopy: [], inOld: [] };
+  const code = ts.isJsxText(label) ? label.text : label.getText();
+  const family = new RegExp(goal.family, "i");
+  if (family.test(code)) return { inCopy: [spliceOf(label, code.replace(family, `$& ${goal.version}`))], inOld: [] };
+  const end = ts.isJsxText(label) ? label.pos + code.trimEnd().length : label.end - 1;
+  return { inCopy: [], inOld: [splice(label, end, end, ` (${shortName(model)})`)] };
+}
+
+/** Lists of labels that stand beside a list of ids, entry for entry, as `enumNames` does in a schema. */
+export function parallelEdits(row: Row, anchor: Row, side: Side, { model, goal }: Move): Edit[] {
+  const owner = row.node.parent.parent;
+  if (!ts.isArrayLiteralExpression(row.node.parent) || !ts.isPropertyAssignment(owner)) return [];
+  const lists = owner.parent.properties.flatMap((property) => (property !== owner && valueOfProperty(property)) || []);
+  return lists
+    .map(unwrap)
+    .filter(ts.isArrayLiteralExpression)
+    .flatMap(({ elements }) => {
+      const label = elements[row.siblings.indexOf(row.node)];
+      const beside = elements[row.siblings.indexOf(anchor.node)];
+      const isLabel = label && !modelMeantBy(stringOf(label) ?? "") && modelsNamedIn(label.getText()).includes(model);
+      if (!isLabel || !beside || elements.length !== row.siblings.length) return [];
+      return insertItem(beside, elements, retell(label.getText(), model, goal), side);
+    });
+}
