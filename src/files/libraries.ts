@@ -19,11 +19,19 @@ export function htmlLibrary(): typeof import("htmlparser2") {
   return load("#libraries/htmlparser2");
 }
 
-export function prettierLibrary(): typeof import("prettier/standalone") {
-  return load("#libraries/prettier/standalone");
+/** Prettier's core, with its parser and printer for JavaScript and TypeScript. */
+export interface Prettier {
+  core: typeof import("prettier/standalone");
+  plugins: import("prettier").Plugin[];
 }
 
-/** Prettier's parser and printer for JavaScript and TypeScript. */
-export function prettierPlugins(): import("prettier").Plugin[] {
-  return [load("#libraries/prettier/plugins/babel"), load("#libraries/prettier/plugins/estree")];
+export function prettierLibrary(): Prettier {
+  const plugins = [load("#libraries/prettier/plugins/babel"), load("#libraries/prettier/plugins/estree")];
+  return { core: load("#libraries/prettier/standalone"), plugins };
+}
+
+/** The last release that gives each member of a broken union its own line. */
+export function olderPrettierLibrary(): Prettier {
+  const plugins = [load("#libraries/prettier-3.8/plugins/babel"), load("#libraries/prettier-3.8/plugins/estree")];
+  return { core: load("#libraries/prettier-3.8/standalone"), plugins };
 }

@@ -24,6 +24,8 @@ export interface Dependency {
   installed: string | undefined;
   /** Left out where the range has since moved past it. */
   locked: string | undefined;
+  /** The version by what is checked in alone: the locked one, else the lowest in the range. */
+  checkedIn: string | undefined;
   /** The nearest `package.json` that names the package. None for a dependency of a dependency. */
   manifest: Manifest | undefined;
   range: DeclaredRange | undefined;
@@ -114,5 +116,14 @@ export function dependencyOf(workspace: Workspace, name: string, evidence: Evide
     ["range", lowestIn(allowed)],
   ] as const;
   const [from, version] = sources.find(([, known]) => known !== undefined) ?? [];
-  return { version, from, installed, locked, manifest, range, lockfile: lockfiles[0] };
+  return {
+    version,
+    from,
+    installed,
+    locked,
+    checkedIn: locked ?? lowestIn(allowed),
+    manifest,
+    range,
+    lockfile: lockfiles[0],
+  };
 }

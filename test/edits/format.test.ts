@@ -55,6 +55,25 @@ test("under any Prettier config, a clean file stays clean", async () => {
   await fc.assert(property, { seed: 1, numRuns: 25, endOnFailure: true });
 });
 
+test.each([
+  ["^3.8.0", '=\n  | "claude-'],
+  ["^3.9.0", '=\n  "claude-'],
+])("a union that outgrows its line is broken as Prettier %s does", async (prettier, expected) => {
+  const { after } = await migrateTexts({
+    "package.json": JSON.stringify({ devDependencies: { prettier } }),
+    "a.ts": `import Anthropic from "@anthropic-ai/sdk";
+
+type ApprovedModel = "claude-haiku-4-5" | "claude-sonnet-4-6";
+const model: ApprovedModel = "claude-sonnet-4-6";
+
+export function greet(client: Anthropic) {
+  return client.messages.create({ model, max_tokens: 9000, messages: [] });
+}
+`,
+  });
+  expect(after["a.ts"]).toContain(expected);
+});
+
 test("what the formatter would have changed anyway is left as it is", async () => {
   const before = (await format(PROGRAM, { parser: "typescript" }))
     .replace("max_tokens: 99,", "max_tokens:   99,")

@@ -1,7 +1,7 @@
 /** Lays edited statements out as the project's formatter would. One that it would have changed anyway is left alone. */
 import { diffArrays } from "diff";
 import type { Options } from "prettier";
-import { prettierLibrary, prettierPlugins } from "../../files/libraries.js";
+import { olderPrettierLibrary, prettierLibrary, type Prettier } from "../../files/libraries.js";
 import type { FileChange, Splice } from "../../model/result.js";
 import type { Project } from "../../syntax/project.js";
 import { parseSource, type Source } from "../../syntax/source.js";
@@ -20,7 +20,6 @@ function optionsFor({ options, isPartial }: FormatSettings, source: Source): Opt
     ...options,
     parser: source.typed ? "babel-ts" : "babel",
     filepath: source.path,
-    plugins: prettierPlugins(),
     endOfLine: style.eol === "\n" ? "lf" : "crlf",
     embeddedLanguageFormatting: "off",
   };
@@ -40,7 +39,7 @@ function optionsShownBy({ width, indent, quote, semi, bareArrows, pad, trailingC
 }
 
 /** Formats whole lines at their own depth, by putting blocks around them. Undefined if Prettier cannot. */
-async function formatLines(code: string, options: Options): Promise<string | undefined> {
+async function formatLines(code: string, { core, plugins }: Prettier, options: Options): Promise<string | undefined> {
   const indent = /^[ \t]*/.exec(code)?.[0] ?? "";
   const depth = indent.length / (options.useTabs ? 1 : (options.tabWidth ?? 2));
   if (!Number.isInteger(depth)) return undefined;
@@ -49,7 +48,7 @@ async function formatLines(code: string, options: Options): Promise<string | und
     level === 0 ? "async function* f() {\n" : "for (;;) {\n",
   );
   try {
-    const formatted = await prettierLibrary().format(`${opening.join("")}${code}${"\n}".repeat(depth)}`, options);
+    const formatted = await core.format(`${opening.join("")}${code}${"\n}".repeat(depth)}`, { ...options, plugins });
     const lines = formatted
       .split("\n")
       .slice(depth, -depth - 1)
@@ -81,13 +80,14 @@ async function layoutSplices(source: Source, undo: readonly Splice[], settings: 
   const options = optionsFor(settings, source);
   // A file that is indented otherwise is not under the formatter, whatever the config says.
   if (styleAt(source.file).indent !== (options.useTabs ? "\t" : " ".repeat(options.tabWidth ?? 2))) return [];
+  const prettier = settings.isRecent ? prettierLibrary() : olderPrettierLibrary();
   const splices: Splice[] = [];
   for (const region of regions) {
     const edited = source.text.slice(region.start, region.end);
-    const formatted = await formatLines(edited, options);
+    const formatted = await formatLines(edited, prettier, options);
     if (formatted === undefined || formatted === edited) continue;
     const original = originalOf(source.text, region, undo);
-    const wasClean = original === "" || (await formatLines(original, options)) === original;
+    const wasClean = original === "" || (await formatLines(original, prettier, options)) === original;
     if (wasClean) splices.push(...shifted(splicesBetween(edited, formatted), region.start));
   }
   return splices;

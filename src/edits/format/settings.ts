@@ -2,6 +2,7 @@
 import path from "node:path";
 import ignore from "ignore";
 import type { Options } from "prettier";
+import gte from "semver/functions/gte.js";
 import { ancestors, isWithin, relativePath } from "../../files/paths.js";
 import { remember } from "../../model/remember.js";
 import { rangeOf } from "../../syntax/dependencies.js";
@@ -12,7 +13,14 @@ export interface FormatSettings {
   options: Options;
   /** The config builds on one that cannot be read, so the defaults may not apply. */
   isPartial: boolean;
+  /** It lays code out as Prettier does from 3.9 on. */
+  isRecent: boolean;
 }
+
+/** Each formatter's package, and its first release that keeps a broken union on one line where that fits. */
+const RECENT_FROM = { prettier: "3.9.0", "@biomejs/biome": "2.6.0", oxfmt: undefined };
+
+type Formatter = keyof typeof RECENT_FROM;
 
 const CONFIG_FILE =
   /^(?:\.prettierrc(?:\.\w+)?|prettier\.config\.\w+|biome\.jsonc?|\.oxfmtrc\.jsonc?|oxfmt\.config\.\w+)$/;
@@ -118,35 +126,41 @@ function configFileIn(project: Project, directory: string): string | undefined {
   return files.get(directory);
 }
 
-/** What the config in one directory says about `file`, with its formatter's own defaults below it. */
-function optionsIn(project: Project, directory: string, file: string): { defaults?: Data; own: Data } | undefined {
+function formatterOf(configName: string): Formatter {
+  if (configName.startsWith("biome")) return "@biomejs/biome";
+  return configName.includes("oxfmt") ? "oxfmt" : "prettier";
+}
+
+/** What the config in one directory says about `file`. */
+function optionsIn(project: Project, directory: string, file: string): { formatter: Formatter; own: Data } | undefined {
   const relative = relativePath(directory, file);
   const inManifest = project.packages.manifestIn(directory)?.prettier;
-  if (inManifest) return { own: prettierOptions(configFrom(inManifest), relative) };
+  if (inManifest) return { formatter: "prettier", own: prettierOptions(configFrom(inManifest), relative) };
   const configFile = configFileIn(project, directory);
   if (!configFile) return undefined;
   const name = path.basename(configFile);
   const configs = remember(configsByProject, project, () => new Map<string, Data>());
   const config = remember(configs, configFile, () => readConfig(name, project.workspace.text(configFile) ?? ""));
-  const own = name.startsWith("biome") ? biomeOptions(config, relative) : prettierOptions(config, relative);
-  return own && { own, defaults: name.includes("oxfmt") ? { printWidth: 100 } : {} };
+  const formatter = formatterOf(name);
+  const own = formatter === "@biomejs/biome" ? biomeOptions(config, relative) : prettierOptions(config, relative);
+  return own && { formatter, own };
 }
 
 /** Undefined where the project shows no formatter. Only what is checked in counts, never what is installed. */
 export function formatSettingsOf(project: Project, file: string): FormatSettings | undefined {
   const directories = ancestors(path.dirname(file)).filter((it) => isWithin(project.workspace.root, it));
   const configured = directories.map((directory) => optionsIn(project, directory, file)).find(Boolean);
-  const prettierRange = project.packages
-    .manifestsAbove(file)
-    .map((it) => rangeOf(it, "prettier"))
-    .find(Boolean);
-  if (!configured && prettierRange === undefined) return undefined;
+  const formatter = configured?.formatter ?? "prettier";
+  if (!configured && !project.packages.manifestsAbove(file).some((it) => rangeOf(it, formatter))) return undefined;
+  const version = project.packages.dependency(formatter, file).checkedIn;
+  const isFrom = (first: string | undefined): boolean =>
+    first !== undefined && version !== undefined && gte(version, first);
   const all: Data = {
-    ...(/^\D*2\./.test(prettierRange ?? "") && { trailingComma: "es5" }),
-    ...configured?.defaults,
+    ...(formatter === "prettier" && version !== undefined && !isFrom("3.0.0") && { trailingComma: "es5" }),
+    ...(formatter === "oxfmt" && { printWidth: 100 }),
     ...editorConfigOptions(project, directories, file),
     ...withoutUnset(configured?.own ?? {}),
   };
   const options = withoutUnset(Object.fromEntries(OPTIONS.map((key) => [key, all[key]])));
-  return { options, isPartial: all[PARTIAL] === true };
+  return { options, isPartial: all[PARTIAL] === true, isRecent: isFrom(RECENT_FROM[formatter]) };
 }
