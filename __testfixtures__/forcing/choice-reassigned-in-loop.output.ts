@@ -11,7 +11,7 @@ export async function run() {
       max_tokens: 5000,
       output_config: { effort: "low" },
       tools: [searchTool],
-      tool_choice: choice.type === "tool" ? { type: "auto" } : choice,
+      tool_choice: choice.type === "tool" ? { type: "auto", disable_parallel_tool_use: true } : choice,
       messages: history,
     });
     if (

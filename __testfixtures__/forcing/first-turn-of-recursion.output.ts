@@ -10,7 +10,7 @@ async function answer(history: Anthropic.MessageParam[], depth = 0): Promise<str
     system: "Start on each request by calling the search_orders tool.",
     output_config: { effort: "low" },
     tools: [search],
-    tool_choice: { type: "auto" },
+    tool_choice: depth === 0 ? { type: "auto", disable_parallel_tool_use: true } : { type: "auto" },
     messages: history,
   });
   if (

@@ -8,7 +8,7 @@ export async function run() {
     system: "Start on each request by calling the search_orders tool.",
     output_config: { effort: "low" },
     tools: [searchTool],
-    tool_choice: { type: "auto" },
+    tool_choice: { type: "auto", disable_parallel_tool_use: true },
     messages,
   };
   const first = await client.messages.create(params);

@@ -9,7 +9,7 @@ export async function run() {
       max_tokens: 1400,
       thinking: { type: "between_tools" },
       tools: [searchTool, labelTool],
-      tool_choice: { type: "auto" },
+      tool_choice: turnsLeft === 0 ? { type: "auto", disable_parallel_tool_use: true } : { type: "auto" },
       messages: history,
     });
     if (

@@ -10,7 +10,10 @@ export async function run() {
       system: "Start on each request by calling the search_orders tool.",
       output_config: { effort: "low" },
       tools: [searchTool],
-      tool_choice: { type: "auto" },
+      tool_choice: turn === 0 ? {
+        type: "auto",
+        disable_parallel_tool_use: true,
+      } : { type: "auto" },
       messages: history,
     });
     if (

@@ -10,7 +10,7 @@ export async function run() {
       max_tokens: 5000,
       output_config: { effort: "low" },
       tools: [labelTool, searchTool],
-      tool_choice: { type: "auto" },
+      tool_choice: { type: "auto", disable_parallel_tool_use: true },
       messages: history,
     });
     if (

@@ -8,7 +8,7 @@ async function step(history: Anthropic.MessageParam[], name: string) {
     max_tokens: 5000,
     output_config: { effort: "low" },
     tools: [labelTool, searchTool],
-    tool_choice: { type: "auto" },
+    tool_choice: { type: "auto", disable_parallel_tool_use: true },
     messages: history,
   });
   if (

@@ -5,7 +5,7 @@ async function label(isHard: boolean) {
   const response = await client.messages.create({
     model,
     max_tokens: model === "claude-sonnet-5-5" ? 1400 : 1024,
-    ...(model === "claude-sonnet-5-5" ? { system: "Respond by calling the set_label tool." } : {}),
+    ...(model !== "claude-haiku-4-5" ? { system: "Respond by calling the set_label tool." } : {}),
     ...(model === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),
     tools: [labelTool],
     tool_choice: model === "claude-haiku-4-5" ? { type: "tool", name: "set_label" } : { type: "auto" },

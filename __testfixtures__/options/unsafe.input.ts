@@ -2,7 +2,7 @@
 import { client, messages } from "../kit.js";
 
 const MODEL = "claude-sonnet-4-6";
-const PRICES: Record<string, number> = { "claude-sonnet-4-6": 3 };
+const PRICES: Record<string, number> = { "claude-sonnet-4-6": 3.45 };
 
 export async function cost() {
   const response = await client.messages.create({

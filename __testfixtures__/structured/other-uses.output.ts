@@ -88,19 +88,12 @@ export async function listed() {
   const response = await client.messages.create({
     model: "claude-sonnet-5-5",
     max_tokens: 1400,
+    system: "Respond by calling the set_label tool.",
     thinking: { type: "between_tools" },
-    output_config: {
-      format: {
-        type: "json_schema",
-        schema: { ...labelTool.input_schema, description: labelTool.description },
-      },
-    },
+    tools: [labelTool],
+    tool_choice: { type: "auto" },
     messages,
   });
-  if (String(response.stop_reason) !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
-  }
-  return ["tool_use"].includes(String(response.stop_reason)) && JSON.parse(response.content.find((b) => b.type === "text")?.text ?? "null");
+  assertToolCall(response, "set_label");
+  return ["tool_use"].includes(String(response.stop_reason)) && response.content.find((b) => b.type === "tool_use")?.input;
 }

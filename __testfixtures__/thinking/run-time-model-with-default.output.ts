@@ -1,7 +1,6 @@
 import { client, labelTool, messages } from "../kit.js";
 
 export async function label(settings: { model?: string }) {
-  // TODO(tool-migrate): this model is set at run time; move that value to claude-sonnet-5-5.
   const model = settings.model ?? "claude-sonnet-5-5";
   const response = await client.messages.create({
     model,

@@ -12,8 +12,7 @@ function claude(options) {
   }).then((response) => {
     if (
       options.choice?.type === "tool" &&
-      (response.stop_reason === "max_tokens" ||
-        !response.content.some((block) => block.type === "tool_use"))
+      (response.stop_reason === "max_tokens" || !response.content.some((block) => block.type === "tool_use"))
     ) {
       throw new Error(
         `No complete ${options.choice.name} call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,

@@ -26,3 +26,8 @@ export function isOlder(version: string, than: string): boolean {
 export function sdkHas(version: string | undefined, feature: SdkFeature): boolean {
   return version === undefined || !isOlder(version, SDK_FEATURES[feature]);
 }
+
+/** Version 1 dropped the sampling fields from its types. */
+export function sdkTypesSampling(version: string | undefined): boolean {
+  return version?.startsWith("0.") ?? false;
+}

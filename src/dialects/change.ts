@@ -33,6 +33,13 @@ interface Optional {
   otherwise?: readonly Change[];
 }
 
+interface RemoveOptions {
+  /** Only Claude reads the key, so other providers that share its place do not mind losing it. */
+  claudeOnly?: boolean;
+  /** The package's types lack the key, so it cannot be written again as `undefined`. */
+  keyIsUntyped?: boolean;
+}
+
 interface SetOptions {
   /** The value suits the goal alone, so with a run-time model it goes behind a test of the id. */
   forGoalOnly?: boolean;
@@ -50,7 +57,7 @@ interface SetOptions {
 
 export type Change =
   /** Takes the key out, or only these of its values. Requests that share it and need it keep it. */
-  | ({ kind: "remove"; key: Key; only?: readonly Value[]; claudeOnly?: boolean } & Reported & Optional)
+  | ({ kind: "remove"; key: Key; only?: readonly Value[] } & RemoveOptions & Reported & Optional)
   /** Adds the key, with the objects above it, or replaces its values (`only` these, if given). */
   | ({ kind: "set"; key: Key; value: Literal; only?: readonly Value[] } & SetOptions & Reported & Optional)
   /** Code that the dialect wrote. Each request that passes through one of `shared` must ask for the same. */

@@ -1,5 +1,5 @@
 export type Body = Readonly<{
-  model: "claude-opus-4-6" | "claude-opus-5-5" | "claude-haiku-4-5";
+  model: "claude-opus-5-5" | "claude-opus-4-6" | "claude-haiku-4-5";
   max_tokens: number;
   temperature?: number;
   tools: readonly object[];

@@ -1,3 +1,4 @@
+import { sdkTypesSampling } from "../../claude/sdk.js";
 import type { Change } from "../change.js";
 import type { Intent } from "../intent.js";
 import type { Call } from "../dialect.js";
@@ -10,7 +11,13 @@ export function samplingChanges(call: Call, { goal, dropSampling }: Intent): Cha
     const key = call.keyOf(field);
     const message = `\`${key.path.at(-1)}\` is no longer sent: ${goal.id} rejects it. Steer the output with the prompt instead.`;
     return [
-      { kind: "remove", rule: "sampling", key, message },
+      {
+        kind: "remove",
+        rule: "sampling",
+        key,
+        message,
+        keyIsUntyped: call.sink.sdk !== undefined && !sdkTypesSampling(call.sink.sdk.version),
+      },
       { kind: "effect", message: MORE_VARIED },
     ];
   });

@@ -32,17 +32,18 @@ export function translationOf({ request }: Job, board: Board): Translation | und
   const byName = request.forcings.every(({ name }) => name !== undefined);
   const isPlain = (user: Job): boolean =>
     user.request.forcings.every(
-      ({ value, name }) =>
-        user.aim?.unforce &&
-        !needsSingleCall(user.request) &&
-        (name !== undefined) === byName &&
-        hasNoOptions(value.node),
+      ({ value, name }) => user.aim?.unforce && (name !== undefined) === byName && hasNoOptions(value.node),
     );
   if (!isName || board.dissenter(node, `translates ${byName}`, isPlain)) return undefined;
   const mayBeMissing = declaredType(choice)?.mayBeMissing || evaluate(choice, anywhereAt(choice)).some(isNullish);
   const code = choice.getText();
   const condition = `${code}${mayBeMissing ? "?." : "."}type === ${stringCode(byName ? "tool" : "any", choice)}`;
-  const auto = objectCode({ type: tagCode("auto", node.parent) }, choice);
+  const wantsOneCall =
+    board.dissenter(node, "translates several", (user) => !needsSingleCall(user.request)) !== undefined;
+  const auto = objectCode(
+    { type: tagCode("auto", node.parent), ...(wantsOneCall && { disable_parallel_tool_use: "true" }) },
+    choice,
+  );
   const demand = { name: byName ? { code: `${code}.name` } : undefined, condition };
   return { choice, demand, edits: wrapValue(choice, `${condition} ? ${auto} : `, "") };
 }

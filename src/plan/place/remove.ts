@@ -1,4 +1,5 @@
 /** Takes a value out of a request, and keeps it for those that share it and need it. */
+import { isTypedByPackage } from "./value-code.js";
 import { outsideUseOf } from "./outside-uses.js";
 import { overrideOf } from "./override.js";
 import type { ChangeOf } from "../../dialects/change.js";
@@ -6,7 +7,7 @@ import { holdOf } from "../../dialects/hold.js";
 import { append, prepend, replace, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
 import { removeSlot } from "../../edits/typed.js";
-import { isNullish, type Slot, type Value } from "../../flow/values.js";
+import { gapsOf, isNullish, type Slot, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
@@ -25,7 +26,7 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const { rule } = change;
   const facts = { key: nameOf(change.key), target: job.intent?.goal.id ?? "" };
   const [outermost] = value.slots;
-  if (!outermost) return { holds: [holdOf("unseen-keys", value.node, facts, rule)] };
+  if (!outermost) return { holds: [holdOf("unseen-keys", gapsOf([value])[0]?.at ?? value.node, facts, rule)] };
 
   const needs = (user: Job, node: ts.Node): boolean =>
     sendsThrough(user, change.key, node) &&
@@ -52,7 +53,8 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   if (losesOthers(outermost)) return { holds: [holdOf("entangled-value", value.node, facts, rule)] };
 
   const override = overrideOf(change.key, value, board, `remove ${facts.key}`, (user) => !needs(user, outermost.node));
-  if (override) return placedAt(override.object, override.write("undefined"));
+  if (override && !(change.keyIsUntyped && isTypedByPackage(job.request, override.object)))
+    return placedAt(override.object, override.write("undefined"));
   const outside = outsideUseOf(outermost.node, board);
   if (outside)
     return { holds: [holdOf("shared-with-unfollowed", outermost.node, { file: board.fileOf(outside) }, rule)] };

@@ -3,15 +3,14 @@ import { client, messages } from "../kit.js";
 
 const openai = new OpenAI();
 
+// TODO(tool-migrate): not migrated. Give the Claude request settings of its own, and run again.
 const sampling = () => ({ temperature: 0.2 });
 
 export function askClaude() {
   return client.messages.create({
-    model: "claude-sonnet-5-5",
+    model: "claude-sonnet-4-6",
     max_tokens: 1024,
-    thinking: { type: "between_tools" },
     ...sampling(),
-    temperature: undefined,
     messages,
   });
 }

@@ -3,9 +3,9 @@ import { client, labelTool, messages } from "../kit.js";
 const BASE = {
   max_tokens: 300,
   temperature: 0.2,
-  thinking: { type: "disabled" as const },
+  thinking: { type: "disabled" },
   tools: [labelTool],
-  tool_choice: { type: "tool" as const, name: "set_label" },
+  tool_choice: { type: "tool", name: "set_label" },
   messages,
 };
 
