@@ -17,6 +17,7 @@ import { targetOfGlobal } from "../syntax/globals.js";
 import { targetOf } from "../syntax/modules.js";
 import { declarationOf } from "../syntax/scope.js";
 import {
+  callOf,
   descendants,
   enclosingFunction,
   isAccess,
@@ -45,7 +46,9 @@ export function evaluate(node: ts.Node, frame: Frame): Value[] {
     const values = step(() => distinct(valuesOf(node, frame)));
     return frame.root.pin?.as === undefined ? values : underPin(values, node, frame);
   };
-  return isAsking() ? ask() : within(BUDGETS.value, ask, () => [lostAt(node, frame, "limit")]);
+  return isAsking()
+    ? ask()
+    : within(node.parent && callOf(node) ? BUDGETS.helper : BUDGETS.value, ask, () => [lostAt(node, frame, "limit")]);
 }
 
 /** Branches multiply the routes to one value; past a handful, one route to each is enough. */

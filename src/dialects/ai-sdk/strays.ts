@@ -1,5 +1,6 @@
 /** Claude models that go where no call is known, so that what is sent with them cannot be seen. */
 import { anywhereAt } from "../../flow/anywhere.js";
+import { calleesOf } from "../../flow/calls.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { callsOf, follow, type Start } from "../../flow/flow.js";
 import { valueAt } from "../../flow/values.js";
@@ -29,13 +30,15 @@ function usesOf(starts: readonly Start[], isSite: (call: CallNode) => boolean, d
   };
   if (handedOut.length > 0 && depth < MAX_WRAPPERS) add(usesOf(handedOut, isSite, depth + 1));
   for (const { node, frame } of escapes) {
+    // One unknown call is enough to hold the model.
+    if (uses.isSent && uses.unknown.length > 0) break;
     const call = callTaking(node);
     if (!call || HARMLESS.test(dottedName(call.expression))) continue;
     if (isSite(call)) add({ isSent: true, unknown: [] });
     else {
       const onward = depth < MAX_WRAPPERS ? usesOf([{ node: call, frame }], isSite, depth + 1) : undefined;
-      const isOfAi = evaluate(call.expression, frame).every((it) => it.kind === "external" && it.module === "ai");
-      const wraps = onward && (onward.isSent || (isOfAi && /wrap|Provider/.test(dottedName(call.expression))));
+      const isOfAi = (): boolean => calleesOf(call, frame).every((it) => it.kind === "external" && it.module === "ai");
+      const wraps = onward && (onward.isSent || (/wrap|Provider/.test(dottedName(call.expression)) && isOfAi()));
       add(wraps ? onward : { isSent: false, unknown: [call] });
     }
   }
@@ -46,7 +49,7 @@ function makesModel(call: CallNode): boolean {
   const method = asMethodCall(call);
   const maker = method && MODEL_METHODS.includes(method.name) ? method.receiver : call.expression;
   if (!ts.isCallExpression(call) || call.arguments.length === 0 || (method && maker === call.expression)) return false;
-  return evaluate(maker, anywhereAt(call)).some((it) => {
+  return calleesOf({ expression: maker as typeof call.expression }, anywhereAt(call)).some((it) => {
     const isFactory = it.kind === "external" && /^create/.test(it.path.at(-1) ?? "");
     return it.kind === "external" && !isFactory && !["unknown", "composite", "foreign"].includes(providerOf(it));
   });
