@@ -39,7 +39,9 @@ export function findRequests(
     const files = candidates.filter((path) =>
       finder.mayHaveSink(project.workspace.raw(path), project.isTest(path), project.workspace),
     );
-    return files.flatMap((path) => project.source(path) ?? []).flatMap((source) => finder.find(source));
+    // What a framework sends is what its users ask for, and their calls are the requests.
+    const own = files.filter((path) => !project.packages.isInFrameworkSource(path));
+    return own.flatMap((path) => project.source(path) ?? []).flatMap((source) => finder.find(source));
   });
   const distinct = new Map(sinks.map((sink) => [keyOfPath([...(sink.steps ?? []), sink]), sink]));
   return [...distinct.values()].flatMap((sink, index) => {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { parseTsconfig, type TsConfigJsonResolved } from "get-tsconfig";
+import { FRAMEWORK_PACKAGE } from "../claude/framework-packages.js";
 import { ts } from "./compiler.js";
 import { dependencyOf, rangeOf, type Dependency } from "./dependencies.js";
 import { lockfileFinder, type Lockfile } from "../files/lockfiles.js";
@@ -8,6 +9,8 @@ import { ancestors } from "../files/paths.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
 
+/** With none of these beside it, a package called `ai` is the project's own. */
+const FRAMEWORK_CORES = ["@ai-sdk/provider", "@langchain/core"];
 const COMPILER_CONFIG = /[\\/][jt]sconfig(?:\.[\w.-]+)?\.json$/;
 const IMPORT_MAPS = ["deno.json", "deno.jsonc", "import_map.json"];
 
@@ -76,6 +79,15 @@ export class Packages {
   named(name: string): Manifest | undefined {
     this.byName ??= new Map(this.allManifests().map((manifest) => [manifest.name, manifest]));
     return this.byName.get(name);
+  }
+
+  /** Whether it is a framework's package whose source lies in the workspace. It stays a library all the same. */
+  isFrameworkSource(name: string): boolean {
+    return FRAMEWORK_PACKAGE.test(name) && FRAMEWORK_CORES.some((core) => this.named(core));
+  }
+
+  isInFrameworkSource(file: string): boolean {
+    return this.isFrameworkSource(this.manifestsAbove(file)[0]?.name ?? "");
   }
 
   /** Whether any package of the project declares it. */

@@ -62,6 +62,7 @@ export class Resolver {
       return ASSET.test(specifier) ? existsSync(target) : existsSync(`${target}.json`);
     }
     const { name } = packageOf(specifier);
+    if (this.packages.isFrameworkSource(name)) return true;
     return ASSET.test(specifier) || (!this.packages.named(name) && this.packages.isDependency(name));
   }
 
@@ -87,6 +88,7 @@ export class Resolver {
   }
 
   private aliased(specifier: string, from: string): string[] {
+    if (this.packages.isFrameworkSource(packageOf(specifier).name)) return [];
     const mapped = this.packages.mappedImport(specifier, from);
     if (mapped !== undefined) return [mapped];
     const [manifest] = this.packages.manifestsAbove(from);

@@ -105,3 +105,17 @@ test.each([
   const [literal] = project.source(sandbox.path("main.js"))?.strings ?? [];
   expect(moduleAt(literal!)?.kind).toBe(kind);
 });
+
+test.each([
+  [{}, "module"],
+  [{ "provider/package.json": '{ "name": "@ai-sdk/provider" }' }, "external"],
+])("a workspace package called ai, beside %j, is %s", (others, kind) => {
+  const files = {
+    "package.json": "{}",
+    "ai/package.json": '{ "name": "ai" }',
+    "ai/index.js": "",
+    "a.js": 'import "ai";',
+  };
+  const { project, sandbox } = openProject({ ...files, ...others });
+  expect(moduleAt(project.source(sandbox.path("a.js"))!.strings[0]!)?.kind).toBe(kind);
+});
