@@ -22,7 +22,7 @@ export function proveReaders(job: Job, board: Board): void {
   const holds = additions.flatMap((addition) => {
     const objections = request.reply.once(addition, () => objectionsTo(request, addition));
     const open = objections.filter((objection) => !mend(job, board, objection, mended));
-    return [...open.map(holdFor), ...proveStrayReaders(job, board, addition), ...lostIn(job, addition)];
+    return [...open.map(holdFor), ...lostIn(job, addition), ...proveStrayReaders(job, board, addition)];
   });
   // One reader can fail in several ways, and one change mends them all.
   for (const hold of uniqueBy(holds.toReversed(), readerOf).toReversed()) job.hold(hold);

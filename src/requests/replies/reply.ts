@@ -1,7 +1,7 @@
 import { ts } from "../../syntax/compiler.js";
 import { declaredType } from "../../flow/expected.js";
 import { follow, followLocally, readsOf, type Flow, type Holder, type Start } from "../../flow/flow.js";
-import { comparedWith, enclosingFunction, isReturnValue, keyOf } from "../../syntax/nodes.js";
+import { callTaking, comparedWith, dottedName, enclosingFunction, isReturnValue, keyOf } from "../../syntax/nodes.js";
 import { isChecked } from "../../syntax/source.js";
 import { FOREIGN, typeAt, UNTYPED, type Type } from "../../syntax/types.js";
 import { remember } from "../../model/remember.js";
@@ -108,12 +108,18 @@ export class Reply {
 function annotatedType(holder: Holder, { holders, carriers }: Flow): Type | undefined {
   const own = new Set([...holders, ...carriers]);
   for (let step: Holder | undefined = holder; step && own.has(step); step = step.from) {
-    if (!isChecked(step.node)) return UNTYPED;
+    if (!isChecked(step.node) || losesType(step)) return UNTYPED;
     const annotation = annotationOf(step);
     const type = annotation && typeAt(annotation).at(step.path);
     if (type && !type.has("generic") && type.shapes.length > 0) return type;
   }
   return undefined;
+}
+
+/** A copy through JSON is `any`, and so may be a listener's parameter that has no annotation. */
+function losesType({ node, from }: Holder): boolean {
+  if (ts.isParameter(node)) return !node.type && from !== undefined && callTaking(from.node) !== undefined;
+  return ts.isCallExpression(node) && dottedName(node.expression) === "JSON.parse";
 }
 
 /** The annotation that a holder gives the value: a cast, a declaration's type, or its function's return type. */
