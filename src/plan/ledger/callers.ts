@@ -1,6 +1,6 @@
 /** Which requests a piece of code makes, by itself or through the functions that it calls. */
 import { anywhereAt } from "../../flow/anywhere.js";
-import { evaluate } from "../../flow/evaluate.js";
+import { calleesOf } from "../../flow/calls.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import { descendants, isCall, isFunction, keyOf, unwrap, type CallNode } from "../../syntax/nodes.js";
@@ -59,7 +59,7 @@ export function jobsBehind(board: Board, code: ts.Node, hops = MAX_HOPS): Job[] 
       if (direct.length > 0) return direct;
       const named = jobsNamedBy(board, call);
       if (named.length > 0 || hops === 0) return named;
-      const callees = evaluate(call.expression, anywhereAt(call)).filter(({ kind }) => kind === "function");
+      const callees = calleesOf(call, anywhereAt(call)).filter(({ kind }) => kind === "function");
       return callees.flatMap(({ node }) => jobsBehind(board, node, hops - 1));
     };
     return [...new Set(descendants(code, isCall).flatMap(jobsOf))];

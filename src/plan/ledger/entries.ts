@@ -15,11 +15,12 @@ export function settleEntry(book: Book, mention: Mention, goal: Model, planFor: 
 }
 
 function settle(book: Book, mention: Mention, goal: Model, planFor: Planner): void {
+  if (hasCurrentKin(book, mention, goal)) return;
   const { board } = book;
   const readers = openReaders(board, mention.path);
   const to = newIdFor(mention.id, goal, board.options, readers[0]?.request.sink);
   const plan = planFor(to);
-  if (plan?.isSettled || hasCurrentKin(book, mention, goal)) return;
+  if (plan?.isSettled) return;
   const isWaiting =
     !isReadyForOffers(board, mention.path) ||
     board.jobs.some((job) => job.status === "held" && job.request.model === mention.model);
