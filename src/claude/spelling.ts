@@ -11,7 +11,7 @@ export interface Destination {
 }
 
 export interface IdParts {
-  /** What a router reads, such as `openrouter/anthropic/` or `anthropic:`, or the start of an ARN. */
+  /** What a router reads, such as `openrouter/anthropic/`; a name in a registry and its colon; or the start of an ARN. */
   route: string;
   isBedrock: boolean;
   /** Bedrock's inference profile, such as `us`. */
@@ -28,7 +28,7 @@ export interface IdParts {
 
 const PROVIDER =
   "(?:anthropic|openrouter|vercel|netlify|gateway|litellm|(?:amazon-)?bedrock|converse|invoke|(?:google-)?vertex|azure)";
-const ROUTE = String.raw`(?:${PROVIDER}[a-z_-]*[/:])*|arn:aws[\w:-]*:inference-profile/`;
+const ROUTE = String.raw`(?:${PROVIDER}[a-z_-]*[/:])*|[a-zA-Z][\w-]*:|arn:aws[\w:-]*:inference-profile/`;
 const BEDROCK = String.raw`(?:(?<profile>[a-z-]+)\.)?anthropic\.`;
 const NAME = String.raw`claude-(?:[a-z]+-\d(?:[-.]\d)?|\d(?:[-.]\d)?-[a-z]+)`;
 const SNAPSHOT = String.raw`-latest|(?:-v2)?[-@](?<date>\d{8})`;

@@ -27,7 +27,8 @@ test.each([
   ["global.anthropic.claude-opus-4-6-v1", "claude-opus-4-6"],
   ["us-gov.anthropic.claude-sonnet-4-5-20250929-v1:0", "claude-sonnet-4-5"],
   ["anthropic/claude-3.5-sonnet:beta", "claude-3-5-sonnet"],
-  ["anthropic/claude-4.5-sonnet", "claude-sonnet-4-5"],
+  ["writers:claude-opus-4-6", "claude-opus-4-6"],
+["anthropic/claude-4.5-sonnet", "claude-sonnet-4-5"],
   ["vertex_ai/claude-sonnet-4-6@default", "claude-sonnet-4-6"],
 ])("%s spells %s", (spelling, id) => {
   expect(findModel(spelling)?.id).toBe(id);

@@ -2,6 +2,7 @@
 import { findModel } from "../../claude/models.js";
 import { modelMeantBy } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
+import type { Edit } from "../../edits/edit.js";
 import { isTyped, wordsOfFamily } from "../../requests/ids/mentions.js";
 import { entryOf } from "../../requests/ids/menu.js";
 import type { Move } from "../../requests/ids/move.js";
@@ -77,10 +78,13 @@ function moveStray(board: Board, literal: ts.Node, move: Move): Following {
 export function planLeftover(board: Board, literal: ts.Node, to: string): Leftover {
   const from = textOfKey(literal);
   const [model, goal] = [modelMeantBy(from), findModel(to)];
+  const drafted = (): Set<Edit> => new Set(board.jobs.flatMap(({ edits }) => edits.map(({ edit }) => edit)));
+  const isDrafted = (edit: Edit): boolean => board.once(board, "drafted edits", drafted).has(edit);
   const result = (kind: Leftover["kind"], plan: Following): Leftover => ({
     ...plan,
     kind,
-    isSettled: plan.edits.length + plan.holds.length === 0,
+    isSettled:
+      plan.holds.length === 0 && (plan.edits.length === 0 || (kind === "entry" && plan.edits.every(isDrafted))),
   });
   if (!model || !goal) return result("value", following({ holds: [holdOf("entry-missing", literal, { from, to })] }));
   const move = { from, to, model, goal };

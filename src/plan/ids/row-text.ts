@@ -26,6 +26,8 @@ export interface Retold {
   unknown: string | undefined;
 }
 
+type Skips = (node: ts.Node) => boolean;
+
 /** A longer text is a prompt or an article, and no label. */
 const MAX_LABEL = 300;
 const DOLLARS = /(?<=\$)\d+(?:\.\d+)?/g;
@@ -100,61 +102,64 @@ function constantBehind(name: ts.Identifier): ts.Expression | undefined {
     : undefined;
 }
 
-export function retellCode(
-  root: ts.Node,
-  retelling: Retelling,
-  skips: (node: ts.Node) => boolean = () => false,
-): Retold {
-  const { from, to } = retelling;
-  const result: Retold = { splices: [], figures: [], unknown: undefined };
-  const within = <T extends ts.Node>(node: ts.Node, matches: (it: ts.Node) => it is T): T[] =>
-    descendants(node, matches, (it) => !skips(it)).filter((it) => !skips(it));
-  const numbersIn = (node: ts.Node): ts.NumericLiteral[] =>
-    within(node, ts.isNumericLiteral).filter((it) => !isScale(it));
+/** A number, or a string that is one in a table of prices. */
+function isFigure(node: ts.Node): node is ts.LiteralExpression {
+  if (ts.isNumericLiteral(node)) return !isScale(node);
+  const isNumber = /^\d+(\.\d+)?$/.test(stringOf(node) ?? "");
+  return isNumber && /price|pricing|cost/i.test(amountAt("", node, node).context);
+}
 
-  const constants = new Map(
-    within(root, ts.isIdentifier).flatMap((name) => {
-      const value = constantBehind(name);
-      return value ? [[name, value] as const] : [];
-    }),
-  );
-  const numbers = [
-    ...numbersIn(root).map((node) => ({ node, amount: amountAt(node.getText(), node, root), user: undefined })),
-    ...[...constants].flatMap(([user, value]) =>
-      numbersIn(value).map((node) => ({
-        node,
-        amount: node === value ? amountAt(node.getText(), user, root) : amountAt(node.getText(), node, value),
-        user,
-      })),
-    ),
-  ];
+function digitsOf(figure: ts.LiteralExpression): string {
+  return stringOf(figure) ?? figure.getText();
+}
+
+function within<T extends ts.Node>(root: ts.Node, matches: (node: ts.Node) => node is T, skips: Skips): T[] {
+  return descendants(root, matches, (node) => !skips(node)).filter((node) => !skips(node));
+}
+
+/** The new figures. A constant that holds some is written out, since other entries may share it. */
+function retellFigures(root: ts.Node, { from, to }: Retelling, skips: Skips): Retold {
+  const own = within(root, isFigure, skips).map((node) => ({ node, amount: amountAt(digitsOf(node), node, root) }));
+  const constants = within(root, ts.isIdentifier, skips).flatMap((name) => {
+    const value = constantBehind(name);
+    if (!value) return [];
+    const amountOf = (node: ts.LiteralExpression): Amount =>
+      node === value ? amountAt(digitsOf(node), name, root) : amountAt(digitsOf(node), node, value);
+    return { name, value, numbers: within(value, isFigure, skips).map((node) => ({ node, amount: amountOf(node) })) };
+  });
+  const all = [...own, ...constants.flatMap(({ numbers }) => numbers)];
   const { figures, unknown } = readFigures(
-    numbers.map(({ amount }) => amount),
+    all.map(({ amount }) => amount),
     from,
     to,
   );
-  result.unknown = unknown?.text;
-  const changed = numbers.flatMap(({ node, user }, index) => {
-    const figure = figures[index];
-    return figure && figure.text !== node.getText() ? [{ user, figure, splice: spliceOf(node, figure.text) }] : [];
+  const changesOf = (numbers: typeof all): Splice[] =>
+    numbers.flatMap((number) => {
+      const { node, amount } = number;
+      const text = figures[all.indexOf(number)]?.text ?? amount.text;
+      return text === amount.text ? [] : spliceOf(node, node.getText().replace(amount.text, text));
+    });
+  const writtenOut = constants.flatMap(({ name, value, numbers }) => {
+    const inner = changesOf(numbers);
+    return inner.length > 0 ? spliceOf(name, oneLine(textWith(value, inner))) : [];
   });
-  if (changed.length > 0) result.figures.push(...figures.filter((figure) => figure !== undefined));
-  result.splices.push(...changed.flatMap(({ user, splice }) => (user ? [] : splice)));
-  for (const [name, value] of constants) {
-    const inner = changed.filter(({ user }) => user === name).map(({ splice }) => splice);
-    if (inner.length > 0) result.splices.push(spliceOf(name, oneLine(textWith(value, inner))));
-  }
+  const splices = [...changesOf(own), ...writtenOut];
+  return {
+    splices,
+    figures: splices.length > 0 ? figures.filter((it) => it !== undefined) : [],
+    unknown: unknown?.text,
+  };
+}
 
-  for (const node of within(root, isText)) {
+export function retellCode(root: ts.Node, retelling: Retelling, skips: Skips = () => false): Retold {
+  const result = retellFigures(root, retelling, skips);
+  for (const node of within(root, isText, skips)) {
     const label = ts.isJsxText(node) ? node.text : node.getText();
-    const isNumber =
-      /^\d*\.\d+$/.test(stringOf(node) ?? "") && /price|pricing|cost/i.test(amountAt("", node, root).context);
-    if (isNumber) result.unknown ??= label;
     const text = label.length > MAX_LABEL ? label : retoldLabel(label, retelling, result);
     if (text !== label) result.splices.push(spliceOf(node, text));
   }
-  for (const name of within(root, ts.isIdentifier).filter((it) => !constants.has(it) && retelling.renames?.(it))) {
-    const text = retell(name.text, from, to);
+  for (const name of within(root, ts.isIdentifier, skips).filter((it) => retelling.renames?.(it))) {
+    const text = retell(name.text, retelling.from, retelling.to);
     if (text !== name.text) result.splices.push(spliceOf(name, text));
   }
   return result;
