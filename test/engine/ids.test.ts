@@ -23,7 +23,7 @@ describe("a table gains an entry in the old one's units", () => {
     ["{ input: 0.3, output: 1.5 }", "{ input: 0.2, output: 1 }"],
     ["{ input: 3.3, output: 16.5 }", "{ input: 2.2, output: 11 }"],
     [`{ prompt: "0.000003", completion: "0.000015" }`, `{ prompt: "0.000002", completion: "0.00001" }`],
-["[3e-6, 15e-6]", "[2e-6, 10e-6]"],
+    ["[3e-6, 15e-6]", "[2e-6, 10e-6]"],
     ["perMillion(300, 1500)", "perMillion(200, 1000)"],
     [`{ label: "Sonnet 4.6 ($3/$15)", order: 3 }`, `{ label: "Sonnet 5.5 ($2/$10)", order: 3 }`],
   ])("%s", async (before, after) => {

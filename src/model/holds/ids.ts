@@ -76,7 +76,7 @@ export const ID_HOLDS = {
   }),
   "foundry-deployment": wording({
     rule: "model",
-    why: (_: { to: string }) => "On Foundry the id names a deployment, and the new one may not exist.",
+    why: ({ to }: { to: string }) => `On Foundry the id names a deployment, and there may be none called ${to}.`,
     step: ({ to }) => `Deploy ${to} under that name`,
     nextRun: "unsafe",
   }),
