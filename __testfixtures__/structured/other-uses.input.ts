@@ -2,7 +2,7 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { client, labelTool, messages } from "../kit";
 
-declare function audit(reply: Anthropic.Message): void;
+declare function audit(blocks: number): void;
 declare const cached: Anthropic.Message | undefined;
 
 export async function callId() {
@@ -28,7 +28,7 @@ export async function prose() {
   return [response.content.find((b) => b.type === "text")?.text, response.content.find((b) => b.type === "tool_use")?.input];
 }
 
-export async function handedOn() {
+export async function counted() {
   const response = await client.messages.create({
     model: "claude-sonnet-4-6",
     max_tokens: 1024,
@@ -36,7 +36,7 @@ export async function handedOn() {
     tool_choice: { type: "tool", name: "set_label" },
     messages,
   });
-  audit(response);
+  audit(response.content.length);
   return response.content.find((b) => b.type === "tool_use")?.input;
 }
 

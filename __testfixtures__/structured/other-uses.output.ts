@@ -1,7 +1,7 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { client, labelTool, messages } from "../kit";
 
-declare function audit(reply: Anthropic.Message): void;
+declare function audit(blocks: number): void;
 declare const cached: Anthropic.Message | undefined;
 
 /** A tool call is asked for, not forced, so a reply can lack it. */
@@ -43,16 +43,18 @@ export async function prose() {
   return [response.content.find((b) => b.type === "text")?.text, response.content.find((b) => b.type === "tool_use")?.input];
 }
 
-export async function handedOn() {
+export async function counted() {
   const response = await client.messages.create({
-    model: "claude-sonnet-4-6",
-    max_tokens: 1024,
+    model: "claude-sonnet-5-5",
+    max_tokens: 1400,
+    system: "Respond by calling the set_label tool.",
+    thinking: { type: "between_tools" },
     tools: [labelTool],
-    tool_choice: { type: "tool", name: "set_label" },
+    tool_choice: { type: "auto" },
     messages,
   });
-  // TODO(tool-migrate): not migrated. Check that they select blocks by `type`, then run with --unsafe.
-  audit(response);
+  assertToolCall(response, "set_label");
+  audit(response.content.length);
   return response.content.find((b) => b.type === "tool_use")?.input;
 }
 

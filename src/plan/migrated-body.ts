@@ -19,7 +19,8 @@ export function settingsOf(job: Job): Record<string, unknown> | undefined {
     if (closed.has(node)) Object.assign(json, { additionalProperties: false });
   }
   for (const [key, value] of job.settings) {
-    const keepsRest = (key === "output_config" || key === "tool_choice") && typeof body[key] === "object";
+    const keepsRest =
+      (key === "output_config" || key === "tool_choice") && typeof body[key] === "object" && value !== undefined;
     body[key] = keepsRest ? { ...(body[key] as object), name: undefined, ...(value as object) } : value;
   }
   return isFullyKnown(body)

@@ -58,7 +58,8 @@ export class Reads {
   }
 
   private reject(at: ts.Node, why = "its reply is used for more than the call's input"): void {
-    if (!isDiagnostic(at)) this.misfit ??= new Misfit(why, at);
+    const showsInput = /\.input\b/.test(methodOfHolder(at)?.call.getText() ?? "");
+    if (showsInput || !isDiagnostic(at)) this.misfit ??= new Misfit(why, at);
   }
 
   private reword(holder: Holder, literal: ts.Node, text: string): void {
@@ -132,7 +133,7 @@ export class Reads {
     const { node, list } = pick;
     const index = ts.isCallExpression(node) ? node.getText().slice(-6) : keyOf(node);
     if (index !== "0" && index !== ".at(0)") return this.reject(node);
-    if (isFiltered(list) || isDiagnostic(node)) return;
+    if (isFiltered(list)) return;
     this.picks.push(pick);
     this.changing.push(list);
   }
@@ -148,6 +149,7 @@ export class Reads {
       if (key === "type") this.readType(holder, read);
       else if (key === "name") this.readName(holder, read);
       else if (key !== "input") this.misfit ??= new Misfit("its code reads more of a block than its input", read);
+      else if (isForUnfinished(read)) this.misfit ??= new Misfit("its code reads the input of a cut-off call", read);
       else {
         this.inputs.push(holder);
         this.changing.push(holder);
@@ -194,7 +196,7 @@ function isList({ path }: Holder): boolean {
 /** Whether only calls are left in the list. */
 function isFiltered({ node, from }: Holder): boolean {
   const isFilter = ts.isCallExpression(node) && keyOf(node.expression) === "filter";
-  return isFilter || (from !== undefined && isFiltered(from));
+  return isFilter || (from !== undefined && isList(from) && isFiltered(from));
 }
 
 /** The accesses and the elements of a pattern that take a member out of the value at `node`. */
@@ -202,6 +204,14 @@ function memberReads(node: ts.Node): readonly ts.Node[] {
   if (ts.isObjectBindingPattern(node)) return node.elements;
   const access = wrapped(node) === node ? accessOn(node) : undefined;
   return access ? [access] : [];
+}
+
+function isForUnfinished(read: ts.Node): boolean {
+  const isBranch = (node: ts.Node): boolean =>
+    ts.isIfStatement(node.parent) &&
+    node.parent.thenStatement === node &&
+    /=== ["'](max_tokens|refusal)/.test(node.parent.expression.getText());
+  return ts.findAncestor(read, (node) => (ts.isSourceFile(node) ? "quit" : isBranch(node))) !== undefined;
 }
 
 /** It only shows in a log or in the text of an error. */

@@ -48,12 +48,13 @@ export function extractionOf(request: Request): Extraction | Misfit {
 
   const [tools, ...toolHandovers] = commonSlots(request.field("tools"));
   const [choice, ...choiceHandovers] = commonSlots(request.field("choice"));
+  if (toolHandovers.length > 0 && choiceHandovers.length > 0)
+    return new Misfit("its wrapper passes on `tools` and `tool_choice` by name, and no `output_config`");
   const object = tools?.node.parent;
   if (!tools || !choice || !object || !ts.isObjectLiteralExpression(object) || choice.node.parent !== object)
     return new Misfit("`tools` and `tool_choice` are not written side by side");
   if (tools.guard ?? choice.guard) return new Misfit("`tools` or `tool_choice` is set under a condition");
-  if (toolHandovers.length > 0 && choiceHandovers.length > 0)
-    return new Misfit("its wrapper passes on `tools` and `tool_choice`, but no `output_config`", tools.node);
+
   const config = ownConfig(request, object);
   if (config instanceof Misfit) return config;
   const isSingle = scalarOf(membersOf(request.field("choice"), "disable_parallel_tool_use")) === true;

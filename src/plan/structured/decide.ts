@@ -94,7 +94,9 @@ function readersByNode(board: Board): Map<ts.Node, Job[]> {
 }
 
 function editsOf({ body, readerEdits }: Conversion): Edit[] {
-  return [...body.edits, ...readerEdits].filter(({ kind, at }) => kind === "splice" && !ts.isTypeLiteralNode(at));
+  // A type gains what each request needs, and those additions do not clash.
+  const isType = (node: ts.Node): boolean => ts.isTypeLiteralNode(node) || ts.isInterfaceDeclaration(node);
+  return [...body.edits, ...readerEdits].filter(({ at }) => !isType(at));
 }
 
 /** The code that two requests would each write in their own way. */
@@ -103,8 +105,7 @@ function disputedNodes(conversions: readonly Conversion[]): Set<ts.Node> {
   for (const conversion of conversions) {
     const texts = new Map<ts.Node, Set<string>>();
     for (const edit of editsOf(conversion))
-      if (edit.kind === "splice" && ts.isExpression(edit.at) === !ts.isObjectLiteralElement(edit.at))
-        remember(texts, edit.at, () => new Set<string>()).add(edit.text);
+      if (edit.kind === "splice") remember(texts, edit.at, () => new Set<string>()).add(edit.text);
     for (const [at, parts] of texts) remember(spellings, at, () => new Set<string>()).add([...parts].join());
   }
   return new Set([...spellings].flatMap(([at, { size }]) => (size > 1 ? at : [])));

@@ -65,12 +65,16 @@ export interface ToolParts {
   title: ts.Expression | undefined;
 }
 
+function isGiven(value: ts.Expression): boolean {
+  return descendants(value, ts.isIdentifier).some((name) => ts.findAncestor(declarationOf(name), ts.isParameter));
+}
+
 export function partsOf(tool: ts.ObjectLiteralExpression): ToolParts | undefined {
   const schema = valueOfProperty(propertyOf(tool, "input_schema"));
   const name = valueOfProperty(propertyOf(tool, "name"));
   if (!schema || !name || !tool.properties.every(valueOfProperty)) return undefined;
-  const isGiven = descendants(name, ts.isIdentifier).some((it) => ts.findAncestor(declarationOf(it), ts.isParameter));
-  return { schema, description: propertyOf(tool, "description"), title: isGiven ? name : undefined };
+
+  return { schema, description: propertyOf(tool, "description"), title: isGiven(name) ? name : undefined };
 }
 
 /** For a tool whose literal goes. Those of `closings` that lie inside it are made in the code. */
@@ -103,9 +107,10 @@ function schemaFromLiteral(
 ): SchemaCode | undefined {
   const own = valueOfProperty(propertyOf(root, "description"));
   const said = valueOfProperty(description);
-  if (said && has.ofSchema && !own) return undefined;
+  // What is joined with `+` must be there for every caller.
+  if (said && has.ofSchema && (!own || isGiven(said))) return undefined;
   const add = (code: string): Edit => addItem(root, code, propertyOf(root, "type"));
-  const edits = [...(propertyOf(root, "title") ? [] : titles.map(add))];
+  const edits = propertyOf(root, "title") ? [] : titles.map(add);
   // As long as the description, so that a line which it overfills is broken.
   const filler = DESCRIPTION.repeat(description?.getText().length ?? 0);
   if (said && own) {

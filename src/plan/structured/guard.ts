@@ -6,7 +6,7 @@ import { readsOf } from "../../flow/flow.js";
 import { Misfit, type Extraction } from "../../requests/extraction.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
-import { comparedWith, contains, exitOf, operatorOf, siblingsOf, stringOf } from "../../syntax/nodes.js";
+import { comparedWith, contains, exitOf, isFunction, operatorOf, siblingsOf, stringOf } from "../../syntax/nodes.js";
 import { lookUp } from "../../syntax/scope.js";
 import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
@@ -32,8 +32,7 @@ export class StopGuard {
   ) {
     this.view = new ReplyView(request, board, site);
     this.reasonReads = readsOf(request.reply.message.holders, "stop_reason").map(({ node }) => node);
-    const siblings = site.variable ? (siblingsOf(site.place) ?? []) : [];
-    for (const next of siblings.filter(({ pos }) => pos >= site.place.pos)) {
+    for (const next of statementsAfter(site)) {
       if (!this.isOwnCheck(next)) break;
       this.ownChecks.push(next);
     }
@@ -89,13 +88,32 @@ export class StopGuard {
   private writtenOut(): string {
     const { site, view } = this;
     const reason = `${view.name}.stop_reason`;
-    const end = this.ownChecks.at(-1)?.end ?? site.place.pos;
+    const last = this.ownChecks.at(-1);
+    const [end, block] = [last?.end ?? site.place.pos, (last ?? site.place).parent];
     // `!==` would narrow the type, and turn a later comparison of the author's into an error.
-    const isComparedLater = this.reasonReads.some((read) => read.pos >= end && contains(site.place.parent, read));
+    const isComparedLater = this.reasonReads.some(
+      (read) => read.pos >= end && contains(ts.findAncestor(block, isFunction) ?? block.getSourceFile(), read),
+    );
     const isLoose = isChecked(site.place) && (isComparedLater || !view.allowsReason("end_turn"));
     const all = site.nullable ? [view.name] : [];
-    return guardCode(all, isLoose ? `String(${reason})` : reason, (key) => view.fact(key), site.place, 0);
+    return guardCode(all, isLoose ? `String(${reason})` : reason, (key) => view.fact(key), last ?? site.place, 0);
   }
+}
+
+/** What runs next with the reply in its variable, also after a `try` that ends with the call. */
+function statementsAfter({ variable, place, holder }: Site): ts.Statement[] {
+  const attempt: ts.Node | undefined = place.parent.parent;
+  const isCall = holder.from !== undefined && contains(place, holder.from.node);
+  const leavesTry =
+    variable !== undefined &&
+    isCall &&
+    attempt !== undefined &&
+    ts.isTryStatement(attempt) &&
+    attempt.tryBlock === place.parent &&
+    !contains(attempt, variable) &&
+    exitOf(attempt.catchClause?.block) !== undefined;
+  if (leavesTry) return siblingsOf(attempt)?.filter(({ pos }) => pos >= attempt.end) ?? [];
+  return (variable && siblingsOf(place)?.filter(({ pos }) => pos >= place.pos)) ?? [];
 }
 
 function comparesWithCall(read: ts.Node, sign: "=" | "!"): boolean {

@@ -15,6 +15,7 @@ import {
   isEquality,
   isFunction,
   operatorOf,
+  statementOf,
   unwrap,
   wrapped,
 } from "../../syntax/nodes.js";
@@ -49,6 +50,11 @@ export class Inputs {
       else if (!access || !ts.isPropertyAccessExpression(access) || writeAt(access)) this.reject(block.node);
       else remember(groups, ownerOf(access), () => []).push({ access, block });
     }
+    // Each would parse its own copy, and miss what the other changes in it.
+    const [, second] = [...groups.values()].flatMap(
+      (reads) => reads.find(({ access }) => !isPresenceTest(access)) ?? [],
+    );
+    if (second) this.reject(second.access);
     for (const reads of groups.values()) this.rewrite(reads.toSorted((a, b) => a.access.pos - b.access.pos));
   }
 
@@ -94,7 +100,9 @@ export class Inputs {
     const isMissingSeen = this.mayLackReply && !/^(\?\?|\|\|)$/.test(operatorOf(parent) ?? "");
     if (isOptional && ((narrows && isTested(access)) || (isMissingSeen && !ts.isOptionalChain(parent))))
       return this.reject(access);
-    const cast = castAt(access, block, type);
+    // Without semicolons, a parenthesis at the start of a statement would call the line above.
+    const startsStatement = !styleAt(access).semi && statementOf(access)?.getStart() === access.getStart();
+    const cast = startsStatement ? undefined : castAt(access, block, type);
     const isOperand = !isWholeValue(access);
     const [open, close] = cast && isOperand ? ["(", ")"] : ["", ""];
     const next = access.parent;
@@ -118,7 +126,8 @@ export class Inputs {
     const unit = unitBefore(accesses);
     const owner = this.spell(access.expression);
     const isOptional = ts.isOptionalChain(access);
-    if (owner === undefined || (isOptional && this.mayLackReply)) return this.reject(access);
+    const isReassigned = writesBehind(access.expression).some(({ end }) => end > unit.pos);
+    if (owner === undefined || isReassigned || (isOptional && this.mayLackReply)) return this.reject(access);
     const { cast, mayLackText } = narrowed(this.types.inputTypeAt(block), isNarrowed);
     const isLoose = cast === "unknown" && reads.some((read) => isReadUncast(read.access, read.block));
     const name = newVariable(["input", "output", "parsed"], unit, access);
@@ -151,8 +160,14 @@ function fallback(mayBeMissing: boolean, at: ts.Node): string {
 function ownerOf({ expression }: ts.PropertyAccessExpression): unknown {
   const owner = unwrap(expression);
   const declaration = ts.isIdentifier(owner) ? declarationOf(owner) : undefined;
-  if (declaration && writesTo(declaration).length === 0) return declaration;
+  if (declaration) return declaration;
   return `${owner.getSourceFile().fileName} ${enclosingFunction(owner)?.pos} ${owner.getText().replace(/[?!]/g, "")}`;
+}
+
+function writesBehind(block: ts.Expression): ts.Node[] {
+  const name = unwrap(block);
+  const declaration = ts.isIdentifier(name) ? declarationOf(name) : undefined;
+  return declaration ? writesTo(declaration) : [];
 }
 
 function isTested(node: ts.Node): boolean {
