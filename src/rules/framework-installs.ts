@@ -13,7 +13,7 @@ export function pendingInstalls({ outcomes }: Survey): Note[] {
   const notes = uniqueBy(calls, (call) => call.getSourceFile().fileName).flatMap((call) =>
     PACKAGES.flatMap((name): Note[] => {
       const { installed, range } = dependencyAt(name, call);
-      if (!installed || !range || installed === versionAt(name, call)) return [];
+      if (!installed || !range || installed.split("-")[0] === versionAt(name, call)) return [];
       const message = `${name} ${installed} is installed, but the code is written for ${range.text}. Install it before the code runs.`;
       return [{ rule: "framework", status: "hint", at: { path: range.path, offset: range.start }, message }];
     }),

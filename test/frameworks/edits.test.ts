@@ -31,11 +31,12 @@ test.each([
   ["~2.0.23", "~2.0.117"],
   ["2.0.23", "2.0.117"],
   ["^2.0.107", "^2.0.107"],
+  ["2.0.0-beta.8", "2.0.0-beta.8"],
   ["^2.0.23 || ^3.0.0", "^2.0.23 || ^3.0.0"],
 ])("the range %s becomes %s", async (before, after) => {
   const { manifest, code } = await migrated({ ...AI5, "@ai-sdk/anthropic": before }, TEXT);
   expect(manifest).toBe(JSON.stringify({ dependencies: { ...AI5, "@ai-sdk/anthropic": after } }, null, "\t"));
-  expect(code.includes("between_tools")).toBe(!before.includes("||"));
+  expect(code.includes("between_tools")).toBe(/2\.0\.1\d\d/.test(after));
 });
 
 test("peers are raised too, and the install is the project's own", async () => {

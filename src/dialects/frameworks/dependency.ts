@@ -1,6 +1,5 @@
 /** Which version of a package a file runs with, and whether the run may raise it. */
 import coerce from "semver/functions/coerce.js";
-import valid from "semver/functions/valid.js";
 import { has, inLineOf, isAtLeast, type Since, type Upgrade } from "../../claude/versions/lines.js";
 import type { ts } from "../../syntax/compiler.js";
 import type { Dependency } from "../../syntax/dependencies.js";
@@ -23,8 +22,9 @@ export function dependencyAt(name: string, at: ts.Node): Dependency {
   return project.packages.dependency(name, path);
 }
 
+/** A prerelease counts as the release that it leads to. */
 function wholeVersion(text: string | undefined): string | undefined {
-  return valid(text) ?? coerce(text)?.version;
+  return coerce(text)?.version;
 }
 
 /** Installed, else locked, else declared. A range that starts above those wins, as the next install goes by it. */
@@ -43,9 +43,10 @@ function isOverridden(name: string, at: ts.Node): boolean {
   });
 }
 
-/** A peer dependency is not raised: its version is chosen by whoever installs the project. */
+/** Whoever installs the project chooses a peer's version, and a prerelease fits only the packages of its own day. */
 function mayRaise(name: string, at: ts.Node): boolean {
-  const { manifest, range } = dependencyAt(name, at);
+  const { manifest, range, version } = dependencyAt(name, at);
+  if (version?.includes("-")) return false;
   if (!range || manifest?.peerDependencies?.[name] !== undefined || isOverridden(name, at)) return false;
   return SIMPLE_RANGE.test(range.text) && sourceOf(at).project.workspace.isWritable(range.path);
 }
