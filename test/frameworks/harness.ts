@@ -15,14 +15,15 @@ import { CHECKOUT, Sandbox } from "../support/sandbox.js";
 const SETS = path.join(import.meta.dirname, "packages");
 export const INSTALL_TIMEOUT = 600_000;
 
-/** Installs the sets that are missing or older than their lockfile. Only one test file may install a given set. */
+/** Installs the sets that are missing, or whose lockfile has changed. Only one test file may install a given set. */
 export async function install(...sets: string[]): Promise<void> {
   for (const set of sets) {
     const cwd = path.join(SETS, set);
-    const changedAt = (file: string): number =>
-      fs.statSync(path.join(cwd, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (changedAt("node_modules/.package-lock.json") >= changedAt("package-lock.json")) continue;
+    const lock = fs.readFileSync(path.join(cwd, "package-lock.json"), "utf8");
+    const stamp = path.join(cwd, "node_modules/.installed-lock");
+    if (fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8") === lock) continue;
     await promisify(execFile)("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd });
+    fs.writeFileSync(stamp, lock);
   }
 }
 

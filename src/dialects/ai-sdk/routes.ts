@@ -80,7 +80,7 @@ function routesOfString(model: Value, strings: StringRouter): Route[] {
 
 function madeBy(call: CallNode, model: Value, nesting: number): Route[] {
   const given = argumentValues(call, 0, model.frame);
-  if (model.kind === "external" && model.module === "ai" && /wrapLanguageModel$/.test(model.path[0] ?? "")) {
+  if (model.kind === "external" && model.module === "ai" && model.path[0]?.endsWith("wrapLanguageModel")) {
     const inner = routesOf(membersOf(given, "model"), undefined, nesting);
     return inner.map((route) => behind(membersOf(given, "middleware"), route));
   }

@@ -3,7 +3,7 @@ import type { Change, Key } from "../change.js";
 import { MORE_VARIED } from "../common/sampling.js";
 import { SAMPLING_FIELDS } from "../dialect.js";
 import { defaultsOf } from "./middleware.js";
-import { isInherited, reachingGoal, sentAt, settingKey, valuesAt, type Scene } from "./site.js";
+import { isInherited, reachingGoal, settingKey, valuesAt, writtenAt, type Scene } from "./site.js";
 
 export function samplingChanges(scene: Scene): Change[] {
   const { intent, can, spelling } = scene;
@@ -24,11 +24,6 @@ export function samplingChanges(scene: Scene): Change[] {
     ...elsewhere.flatMap((key) => removal(scene, key, writtenAt(key))),
   ];
   return changes.length > 0 ? [...changes, { kind: "effect", message: MORE_VARIED }] : [];
-}
-
-/** A callback that returns what it was given passes on settings that are dealt with at their source. */
-export function writtenAt(key: Key): Value[] {
-  return sentAt(key).filter(({ slots }) => slots.length > 0);
 }
 
 function removal({ call, intent, can }: Scene, key: Key, [first]: Value[]): Change[] {

@@ -13,7 +13,7 @@ import { gateOf } from "./gate.js";
 import { defaultsOf } from "./middleware.js";
 import { servesOnlyClaude } from "./providers.js";
 import { isClaude, type Route } from "./routes.js";
-import { optionKey, settingKey, type Site } from "./site.js";
+import { optionKey, settingKey, writtenAt, type Site } from "./site.js";
 import { thinkingPaths } from "./thinking.js";
 import { changesFor } from "./write.js";
 
@@ -103,10 +103,13 @@ function keyOf(field: Field, site: Site, call: Call, route: Route | undefined): 
     }
     case "maxTokens":
       return settingKey(scene, scene.spelling.limit);
-    case "thinking":
     case "effort":
-      return optionKey(scene, ...thinkingPaths(route)[field]);
-    default:
-      return settingKey(scene, field);
+      return optionKey(scene, ...thinkingPaths(route).effort);
+    default: {
+      const path = field === "thinking" ? thinkingPaths(route).thinking : [field];
+      const own = field === "thinking" ? optionKey(scene, ...path) : settingKey(scene, field);
+      const layers = [site.overrides(call.body), route ? defaultsOf(route) : []].map((of) => ({ of, path }));
+      return [own, ...layers].find((key) => writtenAt(key).length > 0) ?? own;
+    }
   }
 }

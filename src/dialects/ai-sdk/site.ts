@@ -95,6 +95,11 @@ export function sentAt(key: Key): Value[] {
   return valuesAt(key).filter((value) => !isNullish(value));
 }
 
+/** A callback that returns what it was given passes on settings that are dealt with at their source. */
+export function writtenAt(key: Key): Value[] {
+  return sentAt(key).filter(({ slots }) => slots.length > 0);
+}
+
 /** Less the values that the author, or an earlier run, keeps from the new models with a test of the id. */
 export function reachingGoal({ call }: Pick<Scene, "call">, key: Key): Value[] {
   const field = FIELDS.find((it) => it !== "model" && call.keyOf(it).path.join() === key.path.join());

@@ -50,7 +50,7 @@ function makesModel(call: CallNode): boolean {
   const maker = method && MODEL_METHODS.includes(method.name) ? method.receiver : call.expression;
   if (!ts.isCallExpression(call) || call.arguments.length === 0 || (method && maker === call.expression)) return false;
   return calleesOf({ expression: maker as typeof call.expression }, anywhereAt(call)).some((it) => {
-    const isFactory = it.kind === "external" && /^create/.test(it.path.at(-1) ?? "");
+    const isFactory = it.kind === "external" && it.path.at(-1)?.startsWith("create");
     return it.kind === "external" && !isFactory && !["unknown", "composite", "foreign"].includes(providerOf(it));
   });
 }

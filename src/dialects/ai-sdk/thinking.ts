@@ -7,8 +7,7 @@ import { isAboveHigh, takesMoreTokens, thinkingType } from "../common/thinking-v
 import { holdOf } from "../hold.js";
 import { defaultsOf } from "./middleware.js";
 import type { Route } from "./routes.js";
-import { writtenAt } from "./sampling.js";
-import { isInherited, optionKey, reachingGoal, sentAt, settingKey, valuesAt, type Scene } from "./site.js";
+import { isInherited, optionKey, reachingGoal, sentAt, settingKey, valuesAt, writtenAt, type Scene } from "./site.js";
 
 const ANTHROPIC = ["providerOptions", "anthropic"];
 const BEDROCK = ["providerOptions", "bedrock"];
@@ -57,7 +56,7 @@ export function thinkingChanges(scene: Scene): Change[] {
   const settings = settingsOf(scene);
   const rejected = settings.filter(({ type }) => intent.suits.some((it) => !it.thinking.some((own) => own === type)));
   const level = sentAt(optionKey(scene, "reasoning")).filter((it) => stringIn([it]) !== "provider-default");
-  const omits = settings.length === 0 || settings.every(({ key }) => valuesAt(key).some(isNullish));
+  const omits = settings.every(({ key }) => valuesAt(key).some(isNullish));
   const changes = [
     ...rejected.flatMap((setting) => repair(scene, setting)),
     ...level.flatMap((value) => repairLevel(scene, value)),
