@@ -1,5 +1,6 @@
 /** What the facts about models ask of one request, before any question of where to edit. */
-import { defaultTarget, findModel, thinkingOff, type Model, type ThinkingType } from "../claude/models.js";
+import { ANY_NEW_MODEL, goalOf } from "../claude/goal.js";
+import { thinkingOff, type Model, type ThinkingType } from "../claude/models.js";
 import type { Change } from "../dialects/change.js";
 import { samplingChanges } from "../dialects/common/sampling.js";
 import { isOff, takesMoreTokens, thinkingType } from "../dialects/common/thinking-values.js";
@@ -14,15 +15,7 @@ import type { Request } from "../requests/request.js";
 export type { Intent };
 export { isOff, thinkingType };
 
-const ANY_NEW_MODEL = ["claude-sonnet-5-5", "claude-opus-5-5"].flatMap((id) => findModel(id) ?? []);
-
 type Route = Pick<Intent, "goal" | "suits" | "runtime" | "newId" | "addedId">;
-
-/** Where the options send a model, or one that is not known. Undefined if `--from` leaves it out. */
-export function goalOf(model: Model | undefined, { to, from = [] }: Options): Model | undefined {
-  if (from.length > 0 && !from.some((id) => findModel(id) === model)) return undefined;
-  return findModel(to ?? "") ?? (model ? defaultTarget(model, from.length > 0) : ANY_NEW_MODEL[0]);
-}
 
 function routeOf(request: Request, options: Options): Route | undefined {
   const { id, model } = request;

@@ -1,4 +1,5 @@
 /** Forced choices that no dialect has read: in a framework that has none, or on a model that cannot be traced. */
+import { goalOf } from "../claude/goal.js";
 import type { Rule } from "./rule.js";
 import { anywhereIn } from "../flow/anywhere.js";
 import { ts } from "../syntax/compiler.js";
@@ -6,7 +7,6 @@ import { loadedBy } from "../syntax/modules.js";
 import { packageOf } from "../syntax/resolver.js";
 import type { Source } from "../syntax/source.js";
 import type { Model } from "../claude/models.js";
-import { goalOf } from "../plan/intent.js";
 import type { Note } from "../dialects/note.js";
 import type { Options } from "../model/result.js";
 import { programSources } from "../requests/program.js";
@@ -47,9 +47,10 @@ export function framework(survey: Survey): Note[] {
   const { workspace } = project;
   if (!survey.candidates.some((path) => NAMES_CLAUDE.test(workspace.raw(path)))) return [];
   const requested = new Set(
-    survey.outcomes.flatMap(({ request }) =>
-      [...request.field("choice"), ...request.forcings.map(({ value }) => value)].map(({ node }) => node),
-    ),
+    survey.outcomes.flatMap(({ request }) => [
+      ...[...request.field("choice"), ...request.forcings.map(({ value }) => value)].map(({ node }) => node),
+      ...(request.dialect.framework?.passesThrough?.(request) ?? []),
+    ]),
   );
   const sites = programSources(survey, CHOICE).flatMap((source) =>
     forcedChoices(source, usesFramework(source) ? anywhereIn(project) : nearby(), (node) => requested.has(node)),

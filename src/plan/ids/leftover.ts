@@ -1,4 +1,5 @@
 /** What can be done for an id that is written in code and is no request's own. */
+import { goalOf } from "../../claude/goal.js";
 import { findModel } from "../../claude/models.js";
 import { modelMeantBy } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
@@ -13,7 +14,6 @@ import { ts } from "../../syntax/compiler.js";
 import { contains } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
-import { goalOf } from "../intent.js";
 import { hasEntry, kinOf, newestOf, newRowFor } from "./add-row.js";
 import { followByText } from "./by-text.js";
 import { cover } from "./cover.js";

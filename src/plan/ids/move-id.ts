@@ -1,4 +1,5 @@
 /** Moves a request's id where it is written, if everything that depends on it can follow. */
+import { goalOf } from "../../claude/goal.js";
 import { apiIdsOf, findMisdated, findModel, respell, type Model } from "../../claude/models.js";
 import { modelMeantBy } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
@@ -11,7 +12,7 @@ import { originsOf, type Origin } from "../../requests/ids/origins.js";
 import type { ts } from "../../syntax/compiler.js";
 import { contains } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
-import { goalOf, type Intent } from "../intent.js";
+import type { Intent } from "../intent.js";
 import type { Job } from "../job.js";
 import { holdMarker } from "../markers.js";
 import { followId, moveValue, usesOf } from "./follow-id.js";

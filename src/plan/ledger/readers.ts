@@ -1,10 +1,10 @@
 /** Whether a default may move: every request that may read it must suit the new model. */
+import { goalOf } from "../../claude/goal.js";
 import type { Model } from "../../claude/models.js";
 import { SAMPLING_FIELDS } from "../../dialects/dialect.js";
 import { needsProfile, newIdFor } from "../../requests/ids/new-id.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
-import { goalOf } from "../intent.js";
 import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
 import { wantedBy } from "./defaults.js";
