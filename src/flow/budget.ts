@@ -11,9 +11,11 @@ interface Budget {
   forCallee?: boolean;
 }
 
-export const BUDGETS: Record<"value" | "callee" | "helper" | "condition" | "conditionAsIf", Budget> = {
+export const BUDGETS: Record<"value" | "key" | "callee" | "helper" | "condition" | "conditionAsIf", Budget> = {
   /** What a request sends. */
   value: { steps: 5000, callerSearches: 4 },
+  /** Which row of a table is read. With no answer, it may be any. */
+  key: { steps: 500, callerSearches: 1 },
   /** Which function a call runs. */
   callee: { steps: 300, callerSearches: 1, forCallee: true },
   /** The same, where the first try was not enough. */

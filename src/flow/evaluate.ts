@@ -8,7 +8,7 @@ import { resultsOf } from "./calls.js";
 import { isFalsy, isMissing, scalarsOf, type Truth } from "./compute.js";
 import { branch } from "./conditions.js";
 import { isBuiltIn } from "./globals.js";
-import { inRow, LONG_TABLE, pinnedOptions, selectorOf } from "./rows.js";
+import { inRow, pinnedOptions, selectorOf } from "./rows.js";
 import { underPin } from "./pin.js";
 import { valuesIn } from "./arrays.js";
 import { memberOf } from "./objects.js";
@@ -141,7 +141,13 @@ function valuesOfAccess(node: AccessNode, frame: Frame): Value[] {
 function valuesByIndex(objects: Value[], node: ts.ElementAccessExpression, frame: Frame): Value[] {
   const selector = selectorOf(node.argumentExpression, frame);
   const pinned = selector && pinnedOptions(selector, frame)?.filter((option) => typeof option === "string");
-  const keys = pinned?.length ? pinned : scalarsOf(node.argumentExpression, frame)?.map(String);
+  const keys = pinned?.length
+    ? pinned
+    : within(
+        BUDGETS.key,
+        () => scalarsOf(node.argumentExpression, frame)?.map(String),
+        () => undefined,
+      );
   return objects.flatMap((object) => {
     if (!keys && object.kind === "array") return valuesIn(object);
     const rows = keys
@@ -149,8 +155,8 @@ function valuesByIndex(objects: Value[], node: ts.ElementAccessExpression, frame
       : object.kind === "object" && allMembers(object);
     if (!rows || rows.size === 0)
       return object.kind === "unknown" ? unknownPart(object, undefined, node) : lostAt(node, frame, "computed-key");
-    const isLong = selector && (rows.size > LONG_TABLE || pinned?.length);
-    return [...rows].flatMap(([key, values]) => (isLong ? inRow(selector, key, values) : values));
+    const isChoice = selector && (rows.size > 1 || pinned?.length);
+    return [...rows].flatMap(([key, values]) => (isChoice ? inRow(selector, key, values) : values));
   });
 }
 

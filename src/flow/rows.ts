@@ -1,5 +1,5 @@
 /**
- * Keeps the cells of one row of a long table together. Without this, each of its models would be paired with each of
+ * Keeps the cells of one row of a table together. Without this, each of its models would be paired with each of
  * its other settings.
  */
 import { ts } from "../syntax/compiler.js";
@@ -8,7 +8,7 @@ import { declarationOf } from "../syntax/scope.js";
 import { frameOf, type Frame, type Pin, type Row, type Value } from "./values.js";
 import { writesTo } from "./variables.js";
 
-/** A shorter table is cheap to take whole. */
+/** A shorter list is cheap to take whole. */
 export const LONG_TABLE = 8;
 
 export type Selector = Omit<Row, "option">;

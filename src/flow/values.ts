@@ -38,7 +38,7 @@ export interface Pin {
   expressions: readonly ts.Node[];
   /** Everything, and not only conditions, is evaluated as if `chosen` were a literal with this text. */
   as?: string;
-  /** The rows of long tables that `chosen` stands in. Their other rows are left out. */
+  /** The rows of tables that `chosen` stands in. Their other rows are left out. */
   rows?: readonly Row[];
 }
 

@@ -73,7 +73,7 @@ test("a derived string is computed, but is no literal that could be edited", () 
   expect(setOf(values)).toEqual(new Set(["<text>"]));
 });
 
-test("a pin keeps to the row of a long table that its value stands in", () => {
+test("a pin keeps to the row of a table that its value stands in", () => {
   const rows = Array.from({ length: 20 }, (_, index) => `k${index}: { id: "id-${index}", heat: ${index} }`);
   const { node, frame, values } = probe(
     `const ROWS = { ${rows.join()} }; export const f = (key) => probe({ ...ROWS[key] });`,
