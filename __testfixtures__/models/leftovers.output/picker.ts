@@ -1,4 +1,4 @@
 export const CHOICES = [
-  { id: "claude-sonnet-5-5", label: "Standard (Sonnet 5.5)" },
-  { id: "claude-sonnet-4-6", label: "Standard" },
+  { id: "claude-sonnet-5-5", label: "Standard" },
+  { id: "claude-sonnet-4-6", label: "Standard (Sonnet 4.6)" },
 ];
