@@ -72,3 +72,16 @@ export async function both(openai, index) {
   const { after } = await run({ ...APP, "both.ts": text });
   expect(after["model.js"]).toContain(NEW);
 });
+
+test.each([
+  ["a condition", 'const body = { ...(MODEL.includes("-4-") && { temperature: 0 }) };'],
+  [
+    "an early return",
+    'function tuned() { if (!MODEL.includes("-4-")) return {}; return { temperature: 0 }; }\nconst body = tuned();',
+  ],
+  ["a later key", "const base = { temperature: 0 };\nconst body = { ...base, temperature: undefined };"],
+  ["delete", "const body = { temperature: 0 };\ndelete body.temperature;"],
+])("a setting that %s keeps from the new model needs no review", async (_name, setup) => {
+  const { reviews } = await run({ "ask.js": `const MODEL = "${NEW}";\n${setup}\n${asking("MODEL", "...body")}` });
+  expect(reviews).toEqual([]);
+});

@@ -19,6 +19,7 @@ import { declarationOf, isReference } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
+import { mayBeDropped } from "./dropped.js";
 import { calleeName, functionNamesAround, jobsAt } from "./callers.js";
 
 /** A property, or an assignment to one, that sets a key which newer models reject. */
@@ -52,16 +53,11 @@ export function mayReach(board: Board, hit: Hit, job: Job): boolean {
   const whole = wholeAround(hit.node);
   if (isContent(hit.node, whole)) return false;
   const call = callTaking(whole);
-  if (call && jobsAt(board, call).length > 0) return call === job.request.sink.call && !overrides(job, hit);
-  if (usesIdOf(job, call ?? whole)) return true;
-  if (intercepts(job, hit, whole)) return true;
-  if (overrides(job, hit)) return false;
+  const isOnTheWay = call !== undefined && jobsAt(board, call).length > 0;
+  if (!isOnTheWay && (usesIdOf(job, call ?? whole) || intercepts(job, hit, whole))) return true;
+  if (mayBeDropped(job, hit)) return false;
+  if (isOnTheWay) return call === job.request.sink.call;
   return (call !== undefined && callsUnseen(job, call)) || feeds(job, hit, whole);
-}
-
-/** Whether the plan writes this key of the request, whatever its sources hold. */
-function overrides({ settings }: Job, { sentKey }: Hit): boolean {
-  return settings.has(sentKey);
 }
 
 /** The outermost literal that the property is a part of. */

@@ -89,5 +89,6 @@ function stop(book: Book, job: Job, { key, sentKey, node }: Hit, goal: Model): v
   const rule = RULES[sentKey as keyof typeof RULES] ?? "sampling";
   const hold = holdOf("leftover-setting", node, { key, target: goal.id }, rule);
   if (job.aim && !book.board.options.unsafe) job.hold(hold);
-  else book.note("review", node, `${hold.reason} ${hold.step}`);
+  else if (job.aim || book.board.project.workspace.includes(sourceOf(node).path))
+    book.note("review", node, `${hold.reason} ${hold.step}`);
 }
