@@ -16,6 +16,7 @@ import { MessagesAnnotation, StateGraph } from "@langchain/langgraph";
 import { createReactAgent } from "@langchain/langgraph/prebuilt";
 import { ChatOpenAI } from "@langchain/openai";
 import { createAgent, initChatModel, llmToolSelectorMiddleware } from "langchain";
+import { createToolCallingAgent } from "langchain/agents";
 import { z } from "zod";
 `;
 const SONNET = 'const llm = new ChatAnthropic({ model: "claude-sonnet-4-6" });\n';
@@ -87,6 +88,17 @@ describe("withStructuredOutput", () => {
     expect(code.includes("Respond by calling")).toBe(!isFormat);
     expect(code.includes("withConfig")).toBe(!isFormat);
   });
+});
+
+it("asks for a check where a skipped call gives `parsed: null`", async () => {
+  const use = 'await llm.withStructuredOutput(z.object({ a: z.any() }), { includeRaw: true }).invoke("x");';
+  expect((await run(SONNET + use, "1.3")).reviews).toEqual([expect.stringContaining("`parsed: null`")]);
+});
+
+it("moves an agent executor's model only if thinking stays off", async () => {
+  const use = "createToolCallingAgent({ llm, tools: [] });";
+  expect((await run(SONNET + use, "0.3")).reviews).toEqual([]);
+  expect((await run(OPUS + use, "0.3")).reviews).toEqual([expect.stringContaining("`createToolCallingAgent`")]);
 });
 
 describe("models that share a call", () => {

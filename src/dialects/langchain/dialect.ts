@@ -129,13 +129,13 @@ function unseenUses(context: Context): Change[] {
   const system = thinksFirst(context) ? changingSystem(uses) : undefined;
   if (system) return [{ kind: "hold", hold: holdOf("prefix-varies", system, { field: "system", target }) }];
   const lost = uses.losses.find(
-    ({ stage, inLangChain }) => stage.output !== "other" && (inLangChain || thinksFirst(context) || mayForce(maker)),
+    ({ stage, mayForce }) => stage.output !== "other" && (thinksFirst(context) || (mayForce ?? forcesAnywhere(maker))),
   );
   return lost ? [{ kind: "hold", hold: holdOf("langchain-model-lost", lost.at, { target, taker: lost.taker }) }] : [];
 }
 
 /** Whether any code in the project could force a tool on a model that was lost on its way there. */
-function mayForce({ call }: Maker): boolean {
+function forcesAnywhere({ call }: Maker): boolean {
   const { workspace } = sourceOf(call).project;
   return workspace.sources.some((path) => FORCES.test(workspace.raw(path)));
 }

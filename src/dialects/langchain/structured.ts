@@ -77,9 +77,18 @@ function takesFormat(context: Context, binding: Binding): boolean {
   return intent.suits.every(({ strict }) => strict) && fitOf(schemas) !== "unfit" && !readsRawCall(context, binding);
 }
 
+function includesRaw({ options }: Binding): boolean {
+  return present(options, "includeRaw").some((it) => scalarOf([it]) !== false);
+}
+
+function silentMiss(at: ts.Node): Change {
+  const message = "The model can now skip the call, and with `includeRaw` that can give `parsed: null`. Check for it.";
+  return { kind: "note", note: { rule: "missing-tool-call", status: "review", at, message, marker: message } };
+}
+
 /** With `includeRaw` the program can see whether the answer came as a call. */
 function readsRawCall(context: Context, binding: Binding): boolean {
-  if (present(binding.options, "includeRaw").every((it) => scalarOf([it]) === false)) return false;
+  if (!includesRaw(binding)) return false;
   const { holders } = follow(runsOf(context, binding).map(({ call, frame }) => ({ node: call, frame, path: ["raw"] })));
   return ["tool_calls", "content"].some((key) => readsOf(holders, key).length > 0);
 }
@@ -129,12 +138,13 @@ function toUnforcedTool(context: Context, binding: Binding, gate: Gate | undefin
   if (!asked.every((edits) => edits !== undefined))
     return held("the prompt has no place for a sentence that asks for the call");
   const edits = [...unforced, ...asked.flat()];
-  const message = `The tool is no longer forced, and the prompt asks for it: ${target} rejects a forced tool. A reply without the call throws.`;
+  const message = `The tool is no longer forced, and the prompt asks for it: ${target} rejects a forced tool.`;
   const shared = sharedUnder(gate, [binding.call, ...runs.map(({ call }) => call)]);
   const problem = `always forces a tool in \`withStructuredOutput\`, which ${target} rejects`;
   const inCode = upgradeFor(context, "overridableChoice", at, problem);
   if (edits.length > 0)
     inCode.push({ kind: "edit", rule: RULE, at, message, edits: [...edits, ...(gate?.edits ?? [])], shared });
+  if (edits.length > 0 && includesRaw(binding)) inCode.push(silentMiss(at));
   if (maker.provider !== "bedrock") return inCode;
   const key = { of: [context.call.body], path: ["supportsToolChoiceValues"] };
   return [...inCode, { kind: "set", rule: RULE, key, value: ["auto"], message }];

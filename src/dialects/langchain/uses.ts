@@ -53,8 +53,8 @@ export interface Loss {
   /** What takes the value, in words. */
   taker: string;
   stage: Stage;
-  /** It is one of LangChain's own functions, any of which may force a tool. */
-  inLangChain?: boolean;
+  /** For one of LangChain's own functions: whether it may force a tool. Undefined for other code. */
+  mayForce?: boolean;
 }
 
 const RUNS = /^(?:invoke|batch|stream|streamEvents|streamLog|call|predictMessages)$/;
@@ -65,6 +65,8 @@ const AGENTS = /^create(?:React|Deep|)Agent$|^createSupervisor$/;
 /** Chains that force no tool, and read the reply through a text parser. */
 const TEXT_CHAINS =
   /^(?:create(?:StuffDocumentsChain|HistoryAwareRetriever|SqlQueryChain)|LLMChain|ConversationChain|load(?:QA\w*|Summarization)Chain|\w+(?:QAChain|Retriever)\.fromLLM|ConversationSummary\w*Memory|summarizationMiddleware|trimMessages)$/;
+/** These force no tool, but give out the reply's `content` as it is. */
+const UNFORCED_AGENTS = /^create(?:ToolCalling|OpenAITools|StructuredChat|Xml)Agent$/;
 const LOGS = /^console\.|^(?:this\.)?log(?:ger)?\.|^expect$|^Boolean$/;
 
 export class Uses {
@@ -155,7 +157,12 @@ export class Uses {
       return void this.graphNodes.push({ added: method, frame });
     // What has only the model's parsed result, or the model deep inside it, cannot change how it is called.
     if (isLog(call) || (stage.output === "other" && !stage.binding) || (path.length > 2 && !name)) return;
-    this.losses.push({ at: node, taker: takerName(call), stage, inLangChain: name !== undefined });
+    this.losses.push({
+      at: node,
+      taker: takerName(call),
+      stage,
+      mayForce: name === undefined ? undefined : !UNFORCED_AGENTS.test(name),
+    });
   }
 
   private intoPipe({ call, receiver }: MethodCall, frame: Frame, path: readonly string[], stage: Stage): void {
