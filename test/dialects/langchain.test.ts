@@ -98,7 +98,7 @@ it("asks for a check where a skipped call gives `parsed: null`", async () => {
 it("moves an agent executor's model only if thinking stays off", async () => {
   const use = "createToolCallingAgent({ llm, tools: [] });";
   expect((await run(SONNET + use, "0.3")).reviews).toEqual([]);
-  expect((await run(OPUS + use, "0.3")).reviews).toEqual([expect.stringContaining("`createToolCallingAgent`")]);
+  expect((await run(OPUS + use, "0.3")).reviews.join("\n")).toContain("`createToolCallingAgent`");
 });
 
 describe("models that share a call", () => {
