@@ -53,7 +53,7 @@ async function cast() {
     messages,
   });
   const block = response.content.find((b) => b.type === "tool_use") as { input: { label: string } } | undefined;
-  if (!block?.input) return "none";
+  if (!block?.input || typeof block.input !== "object") return "none";
   return block.input.label.toUpperCase();
 }
 

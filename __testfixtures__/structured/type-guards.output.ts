@@ -71,7 +71,7 @@ async function extracted() {
   assertComplete(response);
   const block = response.content.find((b): b is Extract<ContentBlock, { type: "text" }> => b.type === "text");
   const input = JSON.parse(block!.text);
-  if (typeof input !== "object" || !(block!.text && "label" in input)) throw new Error("No label");
+  if (typeof input !== "object" || !(input && "label" in input)) throw new Error("No label");
   return input.label;
 }
 
@@ -90,7 +90,7 @@ async function cast() {
   });
   assertComplete(response);
   const block = response.content.find((b) => b.type === "text") as { text: string } | undefined;
-  if (!block?.text) return "none";
+  if (!block?.text || typeof block.text !== "string") return "none";
   return (JSON.parse(block.text) as { label: string }).label.toUpperCase();
 }
 

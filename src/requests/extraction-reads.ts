@@ -217,5 +217,5 @@ function isForUnfinished(read: ts.Node): boolean {
 /** It only shows in a log or in the text of an error. */
 function isDiagnostic(node: ts.Node): boolean {
   const error = ts.findAncestor(node, (it) => (ts.isStatement(it) ? "quit" : ts.isNewExpression(it)));
-  return isLogged(node) || (error !== undefined && /^new Error\(/.test(error.getText()));
+  return isLogged(node) || (error !== undefined && error.getText().startsWith("new Error("));
 }

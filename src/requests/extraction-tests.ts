@@ -63,7 +63,7 @@ export function isPresenceTest(node: ts.Node): boolean {
   const whole = wrapped(node);
   const { parent } = whole;
   if (/^(undefined|null|0)$/.test(comparedWith(node)?.getText() ?? "")) return true;
-  if (ts.isTypeOfExpression(parent)) return stringOf(comparedWith(parent)) === "undefined";
+  if (ts.isTypeOfExpression(parent)) return /^(undefined|object)$/.test(stringOf(comparedWith(parent)) ?? "");
   if (isNegation(parent) || ts.isIfStatement(parent)) return true;
   if (ts.isConditionalExpression(parent)) return parent.condition === whole;
   if (!ts.isBinaryExpression(parent)) return false;

@@ -1,6 +1,15 @@
 /** `block.input` becomes `JSON.parse(block.text)`. */
 import { newVariable, stringCode } from "../../edits/code.js";
-import { append, insertBefore, prepend, replace, splice, unitBefore, type Edit } from "../../edits/edit.js";
+import {
+  append,
+  insertBefore,
+  prepend,
+  replace,
+  replaceString,
+  splice,
+  unitBefore,
+  type Edit,
+} from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
 import { follow, type Holder } from "../../flow/flow.js";
 import { writeAt, writesTo } from "../../flow/variables.js";
@@ -11,6 +20,8 @@ import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
   callTaking,
+  comparedWith,
+  stringOf,
   enclosingFunction,
   isEquality,
   isFunction,
@@ -67,8 +78,7 @@ export class Inputs {
     if (!shared) return this.reject((only as Read).access);
     if (only && values.length === 1) this.inPlace(only, tests.length > 0);
     else if (only) this.inVariable(shared, tests.length > 0);
-    for (const { access } of tests.filter((read) => !shared.includes(read)))
-      this.edits.push(replace(access.name, "text"));
+    this.edits.push(...tests.filter((read) => !shared.includes(read)).flatMap(testOfText));
   }
 
   private reject(at: ts.Node): void {
@@ -136,6 +146,15 @@ export class Inputs {
     this.edits.push(...insertBefore(unit, declaration, 1), ...accesses.map((it) => replace(it, name)));
     this.replaced.push(...accesses);
   }
+}
+
+function testOfText({ access }: Read): Edit[] {
+  const { parent } = wrapped(access);
+  const kind = ts.isTypeOfExpression(parent) ? comparedWith(parent) : undefined;
+  return [
+    replace(access.name, "text"),
+    ...(kind && stringOf(kind) === "object" ? [replaceString(kind, "string")] : []),
+  ];
 }
 
 function accessesOf(reads: readonly Read[]): [ts.Node, ...ts.Node[]] {

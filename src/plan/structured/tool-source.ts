@@ -52,7 +52,7 @@ export function formatOf(extraction: Extraction, facts: ToolFacts): Format | Mis
     (tool && ts.isObjectLiteralExpression(tool) ? inPlace(extraction, tool, facts) : undefined) ??
     inConstant(tool ?? written, extraction, facts) ??
     byReference(tool ?? written, extraction, facts, tool === undefined);
-  return format ?? new Misfit("its tool is neither written out nor named in `tools`", extraction.tools);
+  return format ?? new Misfit("its tool has no name of its own that the format could refer to", extraction.tools);
 }
 
 function soleElement(list: ts.Expression): ts.Expression | undefined {
