@@ -240,3 +240,16 @@ test("the record of one call is no price table", async () => {
   );
   expect(text).toContain(`MODEL = "claude-sonnet-5-5"`);
 });
+
+test("an entry that stays on its model does not keep a picker from growing", async () => {
+  const { text } =
+    await migrated(`const MODELS = [\n  { id: "claude-haiku-4-5" },\n  { id: "claude-sonnet-4-6" },\n] as const;
+export const run = (chosen: string) =>
+  new Anthropic().messages.create({
+    model: MODELS.find(({ id }) => id === chosen)!.id,
+    max_tokens: 8000,
+    temperature: 0.5,
+    messages: [],
+  });\n`);
+  expect(text).toContain(`{ id: "claude-sonnet-5-5" },\n  { id: "claude-sonnet-4-6" },`);
+});

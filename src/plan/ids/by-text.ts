@@ -9,6 +9,7 @@ import { ts } from "../../syntax/compiler.js";
 import { descendants } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
+import type { Job } from "../job.js";
 import { openReaders, suits } from "../ledger/readers.js";
 import { newRowFor } from "./add-row.js";
 import { cover } from "./cover.js";
@@ -30,8 +31,10 @@ export function isReadyForOffers(board: Board, path: string): boolean {
 /** An id that users can choose, or that a page sends, is safe only if every request that may be given it suits it. */
 export function unreadyReader(board: Board, at: ts.Node, { to, goal }: Move): Hold[] {
   const { path } = sourceOf(at);
+  // The request for one entry of a picker is sent with that id alone.
+  const takesAnyId = ({ request }: Job): boolean => request.runtimeIds.some((id) => id !== request.idValue);
   const reader = board.once(at.getSourceFile(), `unready for ${goal.id}`, () =>
-    openReaders(board, path).find((job) => !suits(job, goal)),
+    openReaders(board, path).find((job) => takesAnyId(job) && !suits(job, goal)),
   );
   return reader ? [holdOf("reader-not-ready", at, { to, file: board.fileOf(reader.request.outermostCall) })] : [];
 }
