@@ -141,3 +141,13 @@ export function elementAt(elements: readonly Element[], index: number): Value[] 
 export function isPushedTo(array: Value): boolean {
   return mutationsOf(array).some(({ kind }) => kind === "append" || kind === "prepend");
 }
+
+/** The list, and those that it is mapped, filtered or spread from. */
+export function withSources(list: Value): Value[] {
+  const { kind, node, frame } = list;
+  if (kind !== "array" || isBeingRead(list)) return [list];
+  const method = asMethodCall(node);
+  const spreads = ts.isArrayLiteralExpression(node) ? node.elements.filter(ts.isSpreadElement) : [];
+  const sources = method ? [method.receiver] : spreads.map(({ expression }) => expression);
+  return [list, ...whileReading(list, () => sources.flatMap((it) => evaluate(it, frame)).flatMap(withSources))];
+}

@@ -70,6 +70,12 @@ function ownMember(object: Value, key: string, read: ts.Node): Value[] {
     case "class":
     case "instance":
       return fieldValues(object, key, read);
+    case "function":
+      return [
+        key === "call" || key === "apply"
+          ? lostAt(read, frame, "syntax", `\`.${key}()\``)
+          : unknownPart(object, key, read),
+      ];
     case "module":
       return valuesOfTarget(memberOfTarget(object, key, "value"), read, frame);
     case "external":

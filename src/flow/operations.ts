@@ -113,7 +113,8 @@ function isCounter(node: ts.BinaryExpression, frame: Frame): boolean {
 
 /** `list.length > 0` holds for a list that has one element for certain, whatever else it has. */
 function compareLength(node: ts.BinaryExpression, frame: Frame): Outcome[] | undefined {
-  const isPositive = operatorOf(node) === ">" && node.right.getText() === "0" && /\.length$/.test(node.left.getText());
+  const isPositive =
+    operatorOf(node) === ">" && node.right.getText() === "0" && node.left.getText().endsWith(".length");
   return isPositive ? outcomesOfTruth(truthOfOperand(node.left, frame)) : undefined;
 }
 

@@ -1,6 +1,6 @@
 /** Requests are one conversation when one sends another's reply back to the model. */
 import type { ts } from "../syntax/compiler.js";
-import { isPushedTo } from "../flow/arrays.js";
+import { isPushedTo, withSources } from "../flow/arrays.js";
 import { contains, enclosingFunction } from "../syntax/nodes.js";
 import { remember } from "../model/remember.js";
 import type { Job } from "./job.js";
@@ -16,7 +16,10 @@ export interface Conversation {
 function callerOf({ request }: Job, turn: ts.Node): ts.Node | undefined {
   const { levels } = request;
   const replaying = levels.findIndex(({ call }) => contains(enclosingFunction(call) ?? call.getSourceFile(), turn));
-  const given = request.field("messages").find(({ kind, frame }) => kind === "array" && !frame.entry);
+  const given = request
+    .field("messages")
+    .flatMap(withSources)
+    .find(({ kind, frame }) => kind === "array" && !frame.entry);
   if (replaying <= 0) return undefined;
   return given && isPushedTo(given) ? given.node : request.outermostCall;
 }
@@ -33,7 +36,7 @@ export function findConversations(jobs: readonly Job[]): Map<Job, Conversation> 
   for (const job of sources.size > 0 ? jobs : []) {
     const earlier = job.request.turns.flatMap(({ node }) => sources.get(node)?.get(callerOf(job, node)) ?? []);
     // A helper that adds its reply to the caller's list leaves it there for the next call.
-    const isGrown = job.request.field("messages").some(isPushedTo);
+    const isGrown = job.request.field("messages").flatMap(withSources).some(isPushedTo);
     const left = (isGrown ? job.request.reply.replays.filter((turn) => callerOf(job, turn)) : []).flatMap(
       (turn) => sources.get(turn)?.get(callerOf(job, turn)) ?? [],
     );

@@ -81,3 +81,8 @@ describe("callers", () => {
     expect(callersIn("const tools = { ask() {} }; tools.ask(); throw tools;").gaps).toEqual([]);
   });
 });
+
+test.each(['f.call(null, "start");', 'f.apply(null, ["start"]);'])("a value is followed into %s", (call) => {
+  const { holders } = flowIn(`function f(it) { end(it); } ${call}`);
+  expect(holders.map(({ node }) => callTaking(node)?.expression.getText())).toContain("end");
+});

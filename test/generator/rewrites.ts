@@ -49,7 +49,7 @@ interface Respelling {
   site: Body;
   code: Record<string, string>;
   /** Puts the spelling's expression in place, and may add statements before the spelling's own. */
-  place(use: string): { splice: Splice; first?: string };
+  place: (use: string) => { splice: Splice; first?: string };
 }
 
 function respelled(program: Program, random: Random, { spellings, site, code, place }: Respelling): Program {

@@ -13,6 +13,7 @@ import {
 } from "../../syntax/nodes.js";
 import { isReference } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
+import { anywhereAt } from "../anywhere.js";
 import { parametersOf } from "../bindings.js";
 import { BUDGETS, within } from "../budget.js";
 import { calleesOf, functionsIn, IDENTITIES, MAX_CALL_DEPTH, RACES, surestCalleesOf, type Callee } from "../calls.js";
@@ -21,7 +22,7 @@ import { enter, frameOf, gapsOf, type Value } from "../values.js";
 import type { Path, Walk } from "../walk.js";
 import { stored } from "./declarations.js";
 import { emitted, handedOver, intoSetting, isStateHook } from "./handovers.js";
-import { ANY_KEY, isIndex, reordered } from "./paths.js";
+import { ANY_KEY, isIndex, matches, reordered } from "./paths.js";
 
 export function passed(walk: Walk, argument: ts.Expression, call: CallNode): void {
   const { path } = walk.current;
@@ -128,11 +129,23 @@ function throughMethod(walk: Walk, method: MethodCall, position: number, path: P
   } else {
     const isKeptThere = (name === "set" && position === 1) || (name === "splice" && position > 1);
     if (isKeptThere && dottedName(receiver).split(".")[0] !== "?") stored(walk, receiver, [ANY_KEY, ...path]);
+    if ((name === "call" || name === "apply") && position > 0) intoIndirectCall(walk, method, position, path);
     if (name === "emit" && position > 0) emitted(walk, method, position);
     if (/^reduce(Right)?$/.test(name) && position === 1 && first) intoFold(walk, call, unwrap(first), path);
     return false;
   }
   return true;
+}
+
+/** The frame of such a call would give its parameters the wrong arguments, so they are entered without one. */
+function intoIndirectCall(walk: Walk, { receiver, name }: MethodCall, position: number, path: Path): void {
+  const callees = functionsIn(calleesOf({ expression: receiver as ts.LeftHandSideExpression }, walk.current.frame));
+  for (const { fn } of callees) {
+    for (const [index, parameter] of parametersOf(fn).entries()) {
+      if (name === "call" && index === position - 1) walk.to(parameter, path, anywhereAt(fn));
+      if (name === "apply" && matches(path, String(index))) walk.to(parameter, path.slice(1), anywhereAt(fn));
+    }
+  }
 }
 
 function intoFold(walk: Walk, call: ts.CallExpression, callback: ts.Expression, path: Path): void {

@@ -61,6 +61,7 @@ function carryOut(job: Job, plan: Following, move: Move): void {
 function unreadyUser(board: Board, literal: ts.Node, move: Move): Job | undefined {
   const isReady = ({ status, request, aim }: Job): boolean => {
     if (request.runtimeIds.length === 0) return true;
+    if (request.lostCallers.length > 0) return false;
     if (status === "idle") return request.model?.forcing !== true;
     return aim?.suits.includes(move.goal) === true;
   };

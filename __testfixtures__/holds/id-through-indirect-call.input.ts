@@ -1,0 +1,11 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import { client, messages } from "../kit.js";
+
+const send = (params: Anthropic.MessageCreateParamsNonStreaming) => client.messages.create(params);
+
+export async function run() {
+  const params = { model: "claude-opus-4-8", max_tokens: 1024, messages };
+  const first = await client.messages.create(params);
+  const second = await send.call(null, params);
+  return [first.stop_reason, (second.content[0] as Anthropic.TextBlock).text];
+}

@@ -1,0 +1,13 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import { client, messages } from "../kit.js";
+
+const send = (params: Anthropic.MessageCreateParamsNonStreaming) => client.messages.create(params);
+
+export async function run() {
+  // TODO(tool-migrate): not migrated. Give each request its own model id.
+  const params = { model: "claude-opus-4-8", max_tokens: 1024, messages };
+  const first = await client.messages.create(params);
+  const second = await send.call(null, params);
+  // TODO(tool-migrate): not migrated. Select the blocks by their `type`, and run again.
+  return [first.stop_reason, (second.content[0] as Anthropic.TextBlock).text];
+}
