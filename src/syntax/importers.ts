@@ -100,7 +100,11 @@ export class Importers {
     if (this.built) return this.built;
     const index: Index = { byLastName: new Map(), byTarget: new Map(), unknown: [], computed: [] };
     for (const from of [...this.workspace.sources, ...this.workspace.templates]) {
-      for (const { 1: bytes = "", 2: goesOn, index: offset } of this.workspace.raw(from).matchAll(SPECIFIER)) {
+      for (const { 0: whole, 1: bytes = "", 2: goesOn, index: offset } of this.workspace
+        .raw(from)
+        .matchAll(SPECIFIER)) {
+        // A path after `from` cannot be computed, so this is text in a template.
+        if (whole.startsWith("from") && OPEN_PART.test(bytes)) continue;
         this.add(index, { from, specifier: decode(bytes) + (goesOn ? "*" : ""), offset });
       }
     }
