@@ -6,7 +6,7 @@ import type { Note } from "./note.js";
 
 /** Why a request cannot be migrated. `holdOf` makes one. */
 export interface Hold {
-  code?: HoldReason;
+  code: HoldReason;
   rule: RuleName;
   at: Place;
   /** What would go wrong. */
@@ -14,7 +14,7 @@ export interface Hold {
   /** The step that frees the request, and the run that follows it. */
   remedy: string;
   /** The step alone, for a request that was migrated all the same. */
-  step?: string;
+  step: string;
   firm?: boolean;
   chosen?: boolean;
   /** What `--unsafe` reports in its place. */

@@ -1,8 +1,5 @@
-import type { Spot } from "../model/spot.js";
 import type { Place } from "../syntax/place.js";
 import type { RuleName, Status } from "../model/result.js";
-
-export type { Spot };
 
 /** A finding as a rule states it. Equal notes at one place are reported once. */
 export interface Note {

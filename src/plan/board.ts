@@ -11,7 +11,8 @@ import type { Options, RuleName } from "../model/result.js";
 import { findConversations, type Conversation } from "./conversation.js";
 import { isSpot, spotOf, type Place } from "../syntax/place.js";
 import { isIgnored, isIgnoredAt } from "../requests/ignore.js";
-import type { Hold, Job } from "./job.js";
+import type { Hold } from "../dialects/hold.js";
+import type { Job } from "./job.js";
 
 /** Which requests share which code, and what may be edited. Rules consult it before they change a shared value. */
 export class Board {

@@ -15,7 +15,8 @@ import { strictTool } from "./strict/strict-tool.js";
 import { removeStaleCasts } from "./stale-casts.js";
 import { conversionFor, convert, keepToolsBesideGuards } from "./structured/index.js";
 import type { Board } from "./board.js";
-import { withoutRerun, type Hold, type Job } from "./job.js";
+import type { Hold } from "../dialects/hold.js";
+import type { Job } from "./job.js";
 
 function draft(job: Job, board: Board): void {
   const { aim, request } = job;
@@ -36,24 +37,22 @@ function draft(job: Job, board: Board): void {
 
   if (aim) unreadFiles(job, board);
 
-  const obstacles = [
-    ...job.edits.flatMap(({ rule, edit }) => board.obstacleTo(rule, edit) ?? []),
-    ...job.textEdits.flatMap(
-      ({ rule, edit }) => board.obstacleTo(rule, { at: { path: edit.path, offset: edit.start } }) ?? [],
-    ),
-  ];
+  const obstacles = obstaclesTo(job, board);
   if (aim) job.holds.push(...obstacles.slice(0, 1), ...sharedOutside(job, board));
   else if (obstacles.length > 0) job.clearDraft();
-  if (board.options.unsafe && job.holds.every(({ firm }) => !firm)) {
-    for (const { rule, at, reason, remedy, step, ifUnsafe } of job.holds.splice(0)) {
-      const message = ifUnsafe?.message ?? `Migrated under --unsafe. ${reason}`;
-      job.review(
-        ifUnsafe?.rule ?? rule,
-        at,
-        ifUnsafe ? message : `${message} ${step ?? withoutRerun(remedy)}`,
-        message,
-      );
-    }
+  if (board.options.unsafe && job.holds.every(({ firm }) => !firm)) overrideHolds(job);
+}
+
+function obstaclesTo({ edits, textEdits }: Job, board: Board): Hold[] {
+  const inText = textEdits.map(({ rule, edit }) => ({ rule, edit: { at: { path: edit.path, offset: edit.start } } }));
+  return [...edits, ...inText].flatMap(({ rule, edit }) => board.obstacleTo(rule, edit) ?? []);
+}
+
+/** Under `--unsafe`, each hold becomes a review item with a marker. */
+function overrideHolds(job: Job): void {
+  for (const { rule, at, reason, step, ifUnsafe } of job.holds.splice(0)) {
+    const marker = ifUnsafe?.message ?? `Migrated under --unsafe. ${reason}`;
+    job.review(ifUnsafe?.rule ?? rule, at, ifUnsafe ? marker : `${marker} ${step}`, marker);
   }
 }
 

@@ -12,9 +12,6 @@ import type { Options } from "../model/result.js";
 import { newIdFor } from "../requests/ids/new-id.js";
 import type { Request } from "../requests/request.js";
 
-export type { Intent };
-export { isOff, thinkingType };
-
 type Route = Pick<Intent, "goal" | "suits" | "runtime" | "newId" | "addedId">;
 
 function routeOf(request: Request, options: Options): Route | undefined {
@@ -115,6 +112,7 @@ function hasWork(request: Request, intent: Intent): boolean {
 /** What the request needs besides its id, in its dialect's spelling. */
 export function changesOf(request: Request, intent: Intent): Change[] {
   const { framework } = request.dialect;
-  if (framework) return framework.write(request, intent);
+  // The entry that a picker gains needs what a moved id does.
+  if (framework) return framework.write(request, { ...intent, newId: intent.newId ?? intent.addedId });
   return [...samplingChanges(request, intent), ...thinkingChanges(request, intent)];
 }

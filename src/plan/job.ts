@@ -7,15 +7,9 @@ import type { TextEdit } from "../model/text-edit.js";
 import type { Place } from "../syntax/place.js";
 import type { Figure, NextStep, RuleName } from "../model/result.js";
 import type { Change, Literal } from "../dialects/change.js";
-import { changesOf, type Intent } from "./intent.js";
+import type { Intent } from "../dialects/intent.js";
+import { changesOf } from "./intent.js";
 import type { Note } from "../dialects/note.js";
-
-export type { Hold };
-
-/** A remedy, for when the request was migrated all the same. */
-export function withoutRerun(remedy: string): string {
-  return remedy.replace(/, then run with --unsafe|,? and run again/, "");
-}
 
 /** One request, and what the rules have drafted for it. */
 export class Job {

@@ -1,4 +1,7 @@
 /** files → requests → rules → plan → edits: one run, once the compiler is loaded. */
+import { holdOf } from "../dialects/hold.js";
+import { messageOf } from "../model/errors.js";
+import type { Request } from "../requests/request.js";
 import { Project } from "../syntax/project.js";
 import { sourceOf } from "../syntax/source.js";
 import { RULES } from "../rules/index.js";
@@ -37,11 +40,7 @@ export async function plan(
   const project = new Project(workspace);
 
   const migrates = movesRequests(options);
-  const jobs = findRequests(project, candidates, options.onProgress).map((found) => {
-    const request = migrates ? judged(found, options) : found;
-    const ignored = request.levels.some(({ call }) => isIgnored(call)) || isIgnored(request.body.node);
-    return new Job(request, migrates ? intentOf(request, options) : undefined, ignored);
-  });
+  const jobs = findRequests(project, candidates, options.onProgress).map((found) => jobFor(found, options, migrates));
   const board = new Board(project, options, jobs, !migrates);
 
   const { planned, survey, leftovers } = settle(board, candidates);
@@ -69,6 +68,20 @@ export async function plan(
     figures: figuresOf(board, leftovers),
     prices: priceChanges(jobs),
   };
+}
+
+function jobFor(found: Request, options: Options, migrates: boolean): Job {
+  const ignored = found.levels.some(({ call }) => isIgnored(call)) || isIgnored(found.body.node);
+  if (!migrates) return new Job(found, undefined, ignored);
+  try {
+    const request = judged(found, options);
+    return new Job(request, intentOf(request, options), ignored);
+  } catch (error) {
+    // A shape that trips a dialect costs its own request, not the whole run.
+    const job = new Job(found, undefined, ignored);
+    if (!ignored) job.hold(holdOf("crash", found.sink.call, { error: messageOf(error) }));
+    return job;
+  }
 }
 
 /** Drafts the plan until neither its own check nor the ledger holds another request. */

@@ -13,7 +13,8 @@ import { commonSlots, enter, isNullish, rootFrame, stringIn, type Root, type Val
 import type { Options } from "../model/result.js";
 import { SAMPLING_FIELDS } from "../dialects/dialect.js";
 import { FINDERS } from "../dialects/index.js";
-import { Request, type Level } from "./request.js";
+import type { Level } from "../dialects/dialect.js";
+import { Request } from "./request.js";
 import type { Sink, Step } from "../dialects/sink.js";
 
 /** Wrappers deeper than this count as called from outside. */

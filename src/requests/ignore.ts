@@ -1,7 +1,7 @@
 import { ts } from "../syntax/compiler.js";
 import type { Project } from "../syntax/project.js";
 import { remember } from "../model/remember.js";
-import type { Spot } from "../dialects/note.js";
+import type { Spot } from "../model/spot.js";
 import { sourceOf, type Source } from "../syntax/source.js";
 import { RULE_NAMES, type RuleName } from "../model/result.js";
 

@@ -16,8 +16,6 @@ import { isMenuEntry } from "./ids/menu.js";
 import { Reply } from "./replies/reply.js";
 import type { Platform, Sink } from "../dialects/sink.js";
 
-export type { Forcing, Level };
-
 interface Context {
   lostCallers?: readonly Gap[];
   /** The request as it comes out under each id that it can have after the run. */

@@ -7,7 +7,8 @@ import { stringIn } from "../../flow/values.js";
 import { conditionCode, type Part } from "../../edits/code.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import type { Forcing, Request } from "../../requests/request.js";
+import type { Forcing } from "../../dialects/dialect.js";
+import type { Request } from "../../requests/request.js";
 
 export interface Demand {
   /** The tool, as text or as an expression; undefined for `any`. */

@@ -12,7 +12,7 @@ import { originsOf, type Origin } from "../../requests/ids/origins.js";
 import type { ts } from "../../syntax/compiler.js";
 import { contains } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
-import type { Intent } from "../intent.js";
+import type { Intent } from "../../dialects/intent.js";
 import type { Job } from "../job.js";
 import { holdMarker } from "../markers.js";
 import { followId, moveValue, usesOf } from "./follow-id.js";

@@ -6,7 +6,7 @@ import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
-import type { Intent } from "../intent.js";
+import type { Intent } from "../../dialects/intent.js";
 import type { Job } from "../job.js";
 import { isReadFromTrackedFile } from "../ledger/defaults.js";
 

@@ -7,7 +7,7 @@ import { stringIn, type Value } from "../../flow/values.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { stringOf } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
-import type { Intent } from "../intent.js";
+import type { Intent } from "../../dialects/intent.js";
 import type { Job } from "../job.js";
 import { applyTo } from "./following.js";
 import { planLeftover } from "./leftover.js";

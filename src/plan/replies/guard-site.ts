@@ -23,7 +23,8 @@ import { isNullish } from "../../flow/values.js";
 import { arrowCode, freeName, newVariable } from "../../edits/code.js";
 import { append, insertAfter, insertFirst, splice, type Edit } from "../../edits/edit.js";
 import { indentAt, layOut, styleAt } from "../../edits/style.js";
-import type { Level, Request } from "../../requests/request.js";
+import type { Level } from "../../dialects/dialect.js";
+import type { Request } from "../../requests/request.js";
 import { flattenedCode } from "./patterns.js";
 
 export interface Site {

@@ -5,7 +5,7 @@ import { contains, descendants, loopAround } from "../../syntax/nodes.js";
 import { isNullish, type Value } from "../../flow/values.js";
 import { holdOf } from "../../dialects/hold.js";
 import type { Board } from "../board.js";
-import type { Intent } from "../intent.js";
+import type { Intent } from "../../dialects/intent.js";
 import type { Job } from "../job.js";
 import type { Request } from "../../requests/request.js";
 
