@@ -253,3 +253,10 @@ export const run = (chosen: string) =>
   });\n`);
   expect(text).toContain(`{ id: "claude-sonnet-5-5" },\n  { id: "claude-sonnet-4-6" },`);
 });
+
+test("a router's tests for other providers hold nothing", async () => {
+  const { text } = await migrated(`function route(id: string) {
+  if (id.startsWith("claude")) return ask(id);
+  else if (id.startsWith("gpt") || id.startsWith("o3")) return undefined;\n}\nroute("claude-opus-4-6");\n`);
+  expect(text).toContain(`route("claude-opus-5-5")`);
+});

@@ -1,10 +1,10 @@
 /** Everything that goes with an id. What the id reaches must follow; what only names it follows where it can. */
 import { modelsNamedIn } from "../../claude/retell.js";
-import { regExpOf, runMethod } from "../../flow/built-ins.js";
 import { remember } from "../../model/remember.js";
 import { isTyped, rowsOf, wordsOfFamily } from "../../requests/ids/mentions.js";
 import type { Move, Texts } from "../../requests/ids/move.js";
 import { textOfKey, type Row } from "../../requests/ids/rows.js";
+import { matchesPattern } from "../../requests/ids/tests.js";
 import { usesOfId, type IdUses, type Lookup } from "../../requests/ids/uses.js";
 import { ts } from "../../syntax/compiler.js";
 import { contains } from "../../syntax/nodes.js";
@@ -29,13 +29,8 @@ export function usesOf(board: Board, start: ts.Node, ids: Texts): IdUses {
 function fits(key: ts.Node, { from, byPart }: Lookup): boolean {
   const text = textOfKey(key);
   if (!byPart) return text === from;
-  if (!ts.isRegularExpressionLiteral(key)) return from.toLowerCase().includes(text);
-  try {
-    return runMethod("test", regExpOf(text), [from]) === true;
-  } catch {
-    // A pattern that cannot be run may match.
-    return true;
-  }
+  // A pattern that cannot be run may match.
+  return ts.isRegularExpressionLiteral(key) ? matchesPattern(key, from) !== false : from.toLowerCase().includes(text);
 }
 
 function reachedRows(board: Board, lookup: Lookup, move: Move): [Row, Following][] {

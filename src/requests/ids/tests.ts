@@ -1,4 +1,5 @@
 /** Conditions that look at an id. */
+import { regExpOf, runMethod } from "../../flow/built-ins.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   asMethodCall,
@@ -90,4 +91,19 @@ export function choiceBy(
   return ts.isConditionalExpression(choice) && choice.condition === condition
     ? { choice, branch: choice.whenTrue }
     : undefined;
+}
+
+/** Whether the test's pattern is found in `id`; undefined if the pattern cannot be run. */
+export function matchesText({ core }: IdTest, pattern: ts.LiteralExpression, id: string): boolean | undefined {
+  if (ts.isRegularExpressionLiteral(pattern)) return matchesPattern(pattern, id);
+  const name = asMethodCall(core)?.name;
+  return name === "startsWith" || name === "endsWith" ? id[name](pattern.text) : id.includes(pattern.text);
+}
+
+export function matchesPattern({ text }: ts.RegularExpressionLiteral, id: string): boolean | undefined {
+  try {
+    return runMethod("test", regExpOf(text), [id]) === true;
+  } catch {
+    return undefined;
+  }
 }

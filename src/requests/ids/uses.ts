@@ -14,7 +14,7 @@ import { followWithDerived } from "./derived.js";
 import type { Texts } from "./move.js";
 import { isPostedToRoute, otherRequestAt } from "./other-requests.js";
 import { rowAround } from "./rows.js";
-import { isPositive, testOf, wholeCondition, type IdTest } from "./tests.js";
+import { isPositive, matchesText, testOf, wholeCondition, type IdTest } from "./tests.js";
 
 /** A place where the id, or a string made from it, is searched for among keys. */
 export interface Lookup extends Texts {
@@ -145,7 +145,8 @@ function addComparison(uses: IdUses, sighting: Sighting, start: ts.Node): void {
   const matchesIn = (world: Frame, id: string): boolean | undefined => {
     if (test.kind === "equality") return only.text === id;
     const truth = truthOf(test.node, world);
-    return truth === undefined ? undefined : truth === isPositive(test);
+    // In a branch that the id never takes, nothing has a value.
+    return truth === undefined ? matchesText(test, only, id) : truth === isPositive(test);
   };
   const [before, after] = worlds.map((world) => truthOf(wholeCondition(test.node), world));
   uses.comparisons.push({
