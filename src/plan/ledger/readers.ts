@@ -30,7 +30,12 @@ export function openReaders({ jobs, project }: Board, path: string): Job[] {
   const fileOf = ({ request }: Job): string => sourceOf(request.outermostCall).path;
   const program = jobs.filter((job) => !project.isTest(fileOf(job)));
   const own = program.filter((job) => packageOf(fileOf(job)) === packageOf(path));
-  return (own.length > 0 ? own : program).filter(({ request }) => wantedBy(request).isOpen);
+  const open = (own.length > 0 ? own : program).filter(({ request }) => wantedBy(request).isOpen);
+  // A picker's entry that stays keeps its settings; the entry beside it that gains a successor speaks for the call.
+  const gaining = new Set(open.flatMap(({ intent, request }) => (intent?.addedId ? request.sink.call : [])));
+  return open.filter(
+    ({ status, request }) => !(status === "idle" && request.isFromMenu && gaining.has(request.sink.call)),
+  );
 }
 
 /** Moves a default, or says why it stays. `repairFor` gives the edits, or the reason that there are none. */
