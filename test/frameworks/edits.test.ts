@@ -140,3 +140,25 @@ test.each([
   const agent = `import { Agent } from "@mastra/core/agent";\nexport const agent = new Agent({ model: "${before}" });\n`;
   expect((await migrated({ "@mastra/core": "^1.80.0" }, "", {}, { "a.ts": agent })).code).toContain(`"${after}"`);
 });
+
+test("a default moves where the provider drops the sampling that a run-time model is sent", async () => {
+  const call = 'generateText({ model: anthropic(process.env.CHAT_MODEL), temperature: 0.5, prompt: "Hi" });\n';
+  const files = { "a.ts": HEAD.replace(/const model.*/, "") + call, ".env.example": "CHAT_MODEL=claude-sonnet-4-6\n" };
+  const { after } = await migrated({ ...AI6, "@ai-sdk/anthropic": "^3.0.146" }, "", {}, files);
+  expect(after[".env.example"]).toBe("CHAT_MODEL=claude-sonnet-5-5\n");
+});
+
+test("a picker gains the new model, and Haiku keeps its temperature", async () => {
+  const picker = `const MODELS = [
+  { id: "claude-haiku-4-5", label: "Haiku 4.5" },
+  { id: "claude-sonnet-4-6", label: "Sonnet 4.6" },
+];
+export function ask(wanted: string) {
+  const choice = MODELS.find(({ id }) => id === wanted) ?? MODELS[0];
+  return generateText({ model: anthropic(choice.id), temperature: 0.5, prompt: "Hi" });
+}
+`;
+  const { code } = await migrated(AI6, "", SOURCE_ONLY, { "a.ts": HEAD.replace(/const model.*/, "") + picker });
+  expect(code).toContain('{ id: "claude-sonnet-5-5", label: "Sonnet 5.5" }');
+  expect(code).toMatch(/choice\.id .* && \{ temperature: 0\.5 \}/);
+});

@@ -34,7 +34,7 @@ export function unreadyReader(board: Board, at: ts.Node, { to, goal }: Move): Ho
   // The request for one entry of a picker is sent with that id alone.
   const takesAnyId = ({ request }: Job): boolean => request.runtimeIds.some((id) => id !== request.idValue);
   const reader = board.once(at.getSourceFile(), `unready for ${goal.id}`, () =>
-    openReaders(board, path).find((job) => takesAnyId(job) && !suits(job, goal)),
+    openReaders(board, path).find((job) => takesAnyId(job) && !suits(job, goal, board.options)),
   );
   return reader ? [holdOf("reader-not-ready", at, { to, file: board.fileOf(reader.request.outermostCall) })] : [];
 }

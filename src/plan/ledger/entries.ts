@@ -28,7 +28,8 @@ function settle(book: Book, mention: Mention, goal: Model, planFor: Planner): vo
   // With no request in sight, nothing shows that the list is not in use.
   if (isWaiting || (!isWanted && (board.jobs.length > 0 || plan?.kind === "condition"))) return;
 
-  const isSafe = isWanted && readers.every((job) => suits(job, goal)) && !needsProfile(to, readers[0]?.request.sink);
+  const isSafe =
+    isWanted && readers.every((job) => suits(job, goal, board.options)) && !needsProfile(to, readers[0]?.request.sink);
   const [hold] = plan?.holds ?? [];
   if (isSafe && plan && !hold && book.apply(plan)) return;
   const message = hold

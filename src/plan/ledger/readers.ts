@@ -16,10 +16,13 @@ export function goalFor({ options }: Board, { model }: Mention): Model | undefin
   return goal === model ? undefined : goal;
 }
 
-export function suits(job: Job, goal: Model): boolean {
+export function suits(job: Job, goal: Model, options: Board["options"]): boolean {
   const { aim, status, request } = job;
   if (request.platform === "foundry") return false;
   if (aim) return aim.runtime && aim.suits.some((model) => model === goal || !model.forcing);
+  // A framework's provider can drop or mend such settings, and its dialect found nothing to do for the new models.
+  const wasJudged = request.dialect.framework && request.id === undefined && goalOf(undefined, options);
+  if (wasJudged) return status === "idle";
   const sendsRejected = request.forcings.length > 0 || SAMPLING_FIELDS.some((field) => request.sent(field).length > 0);
   return status === "idle" && !sendsRejected;
 }
@@ -49,7 +52,7 @@ export function moveDefault(
   const { board } = book;
   const sink = readers[0]?.request.sink;
   const to = newIdFor(mention.id, goal, board.options, sink);
-  const unsuited = readers.filter((job) => !suits(job, goal));
+  const unsuited = readers.filter((job) => !suits(job, goal, board.options));
   const blocker = unsuited.find(({ status }) => status === "active" || status === "idle") ?? unsuited[0];
   if (blocker) {
     const request = `the request in ${board.fileOf(blocker.request.outermostCall)}`;
