@@ -27,7 +27,7 @@ const SCRIPT = /\.(?:[cm]?[jt]sx?|vue|svelte|astro|html?)$/;
 const ENV_LIKE = /(?:^|[\\/.])(?:env|secrets?|credentials?)(?:\.[^\\/]*)?$/i;
 const MODEL_ID = /^["']?[\w./:-]*claude-[\w.:@-]+["',]*$/;
 
-const LONG_WORD = /[\w+/-]{24,}/g;
+const LONG_WORD = /(?<![\w+/-])[\w+/-]{24,}/g;
 /** Names such as `base64ToUint8Array` have fewer. */
 const FEWEST_NUMBERS = 3;
 

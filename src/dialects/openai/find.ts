@@ -65,9 +65,16 @@ function viaSdk(call: ts.CallExpression, frame: Frame): Transport | undefined {
   };
 }
 
+/** A URL that is written out to a last segment of its own needs no evaluation. */
+function endsElsewhere(url: ts.Expression | undefined): boolean {
+  if (!url || !(ts.isStringLiteralLike(url) || ts.isTemplateExpression(url))) return false;
+  const tail = ts.isTemplateExpression(url) ? (url.templateSpans.at(-1)?.literal.text ?? "") : url.text;
+  return tail.includes("/") && !url.getText().includes("completions");
+}
+
 function viaHttp(call: ts.CallExpression, frame: Frame): Transport | undefined {
   const callee = dottedName(call.expression);
-  if (call.arguments.length < 2 || !POSTS.test(callee)) return undefined;
+  if (call.arguments.length < 2 || !POSTS.test(callee) || endsElsewhere(call.arguments[0])) return undefined;
   const urls = argumentValues(call, 0, frame);
   if (!urls.some((url) => textsOf(url).some((text) => text.includes("chat/completions")))) return undefined;
   const isAxios = evaluate(call.expression, frame).some((it) => it.kind === "external" && it.module === "axios");

@@ -1,9 +1,18 @@
 /** Which requests a piece of code makes, by itself or through the functions that it calls. */
+import { declarationOf } from "../../syntax/scope.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { calleesOf } from "../../flow/calls.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
-import { descendants, isCall, isFunction, keyOf, unwrap, type CallNode } from "../../syntax/nodes.js";
+import {
+  descendants,
+  enclosingFunction,
+  isCall,
+  isFunction,
+  keyOf,
+  unwrap,
+  type CallNode,
+} from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
@@ -52,13 +61,25 @@ export function jobsNamedBy(board: Board, call: CallNode): Job[] {
   );
 }
 
+/** A function, or a method of `this` or of a module's constant. Other receivers take a search of all callers to learn. */
+function callsByName({ expression }: CallNode): boolean {
+  const callee = unwrap(expression);
+  const receiver = ts.isPropertyAccessExpression(callee) ? unwrap(callee.expression) : callee;
+  if (!ts.isIdentifier(receiver)) return receiver.getText().startsWith("this");
+  const declaration = declarationOf(receiver);
+  if (!declaration || ts.isParameter(declaration)) return false;
+  return receiver === callee
+    ? !ts.isBindingElement(declaration) || !enclosingFunction(declaration)
+    : !enclosingFunction(declaration);
+}
+
 export function jobsBehind(board: Board, code: ts.Node, hops = MAX_HOPS): Job[] {
   return board.once(code, `jobs within ${hops}`, () => {
     const jobsOf = (call: CallNode): Job[] => {
       const direct = jobsAt(board, call);
       if (direct.length > 0) return direct;
       const named = jobsNamedBy(board, call);
-      if (named.length > 0 || hops === 0) return named;
+      if (named.length > 0 || hops === 0 || !callsByName(call)) return named;
       const callees = calleesOf(call, anywhereAt(call)).filter(({ kind }) => kind === "function");
       return callees.flatMap(({ node }) => jobsBehind(board, node, hops - 1));
     };
