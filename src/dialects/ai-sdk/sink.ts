@@ -73,9 +73,7 @@ function frameworkOf(site: Site, routesIn: (frame: Frame) => Route[]): Framework
     gate: (call) => (isForClaude5.has(call) && !site.isMastra ? gateOf(call) : undefined),
     write(call, intent) {
       if (intent.goal.version >= 5) isForClaude5.add(call);
-      // An id that a picker gains needs all that one which moves does.
-      const moving = { ...intent, newId: intent.newId ?? intent.addedId };
-      return routesOf(call).flatMap((route) => changesFor(site, call, moving, route));
+      return routesOf(call).flatMap((route) => changesFor(site, call, intent, route));
     },
   };
 }
