@@ -50,7 +50,9 @@ export function within<T>(budget: Budget, ask: () => T, unanswered: () => T): T 
   const [outer, outerDepth, outerShortcuts] = [left, depth, shortcuts];
   const steps = Math.max(0, Math.min(budget.steps, outer?.steps ?? Infinity));
   const callerSearches = Math.min(budget.callerSearches, outer?.callerSearches ?? Infinity);
-  const own = { steps, callerSearches, forCallee: budget.forCallee ?? outer?.forCallee, floor: -budget.steps };
+  // An overdraft of its own at each level would let nested questions multiply without bound.
+  const floor = Math.max(-budget.steps, outer ? steps - (outer.steps - outer.floor) : -Infinity);
+  const own = { steps, callerSearches, forCallee: budget.forCallee ?? outer?.forCallee, floor };
   left = own;
   try {
     return ask();
@@ -61,7 +63,8 @@ export function within<T>(budget: Budget, ask: () => T, unanswered: () => T): T 
   } finally {
     if (outer) outer.steps -= Math.max(0, steps - own.steps);
     // With its whole budget, this is the answer that the question always gets.
-    if (steps === budget.steps && callerSearches === budget.callerSearches) shortcuts = outerShortcuts;
+    const isWhole = steps === budget.steps && floor === -steps && callerSearches === budget.callerSearches;
+    if (isWhole) shortcuts = outerShortcuts;
     [left, depth] = [outer, outerDepth];
   }
 }

@@ -86,6 +86,19 @@ export function outcomesOfValue(value: Value): Outcome[] {
   const isDerived = (isOpaque(value) || value.kind === "text" || value.kind === "array") && isOperation(node);
   if (!(part || isDerived) || plainChangesOf(value).length > 0) return [value];
   const derive = (): Outcome[] =>
-    (part ? memberOfOutcome(outcomesOfValue(part.of), part.key) : operate(node, frame)) ?? [value];
+    (part ? memberOfOutcome(outcomesOfValue(part.of), part.key) : operateOnce(node, frame)) ?? [value];
   return asked(frame, () => step(derive)) ?? [value];
+}
+
+const underWay: { node: ts.Node; frame: Frame }[] = [];
+
+/** An operation on its own earlier result, as in `on = !on`, has no outcome to be found. */
+function operateOnce(node: ts.Node, frame: Frame): Outcome[] | undefined {
+  if (underWay.some((it) => it.node === node && it.frame === frame)) return undefined;
+  underWay.push({ node, frame });
+  try {
+    return operate(node, frame);
+  } finally {
+    underWay.pop();
+  }
 }
