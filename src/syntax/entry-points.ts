@@ -12,7 +12,7 @@ function leavesOf(target: unknown): string[] {
 }
 
 /** Where the source of a built file may lie, then the file itself. */
-function withSources(target: string): string[] {
+export function withSources(target: string): string[] {
   const built = /^(?:\.\/)?(?:dist|build|lib|out)\/(?:(?:esm?|cjs|src)\/)?/;
   return built.test(target) ? [target.replace(built, "src/"), target] : [target];
 }

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import path from "node:path";
 import { createPathsMatcher } from "get-tsconfig";
-import { isWithin } from "../files/paths.js";
+import { isWithin, relativePath } from "../files/paths.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
-import { entriesOf, targetsIn } from "./entry-points.js";
+import { entriesOf, targetsIn, withSources } from "./entry-points.js";
 import type { CompilerConfig, Packages } from "./packages.js";
 
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue"];
@@ -46,7 +46,7 @@ export class Resolver {
     const isRelative = specifier.startsWith(".");
     const directory = path.dirname(from);
     return remember(this.resolved, `${isRelative ? directory : this.scopeOf(from)}\0${specifier}`, () => {
-      if (isRelative) return this.moduleAt(path.join(directory, specifier));
+      if (isRelative) return this.moduleOrSourceAt(path.join(directory, specifier));
       return this.aliased(specifier, from)
         .map((candidate) => this.moduleAt(candidate))
         .find(Boolean);
@@ -112,6 +112,16 @@ export class Resolver {
       const compilerOptions = { paths, baseUrl: baseUrl ?? (paths && ".") };
       return createPathsMatcher({ path: config.path, config: { compilerOptions } });
     });
+  }
+
+  /** A script may import what the build makes of a source, which git ignores. */
+  private moduleOrSourceAt(target: string): string | undefined {
+    const own = this.moduleAt(target);
+    const manifest = own ? undefined : this.packages.manifestsAbove(target)[0];
+    if (!manifest) return own;
+    const home = path.dirname(manifest.path);
+    const [source = ""] = withSources(relativePath(home, target));
+    return this.moduleAt(path.join(home, source));
   }
 
   /** A path that ends in a slash names a directory only. */

@@ -14,6 +14,7 @@ import {
   asMethodCall,
   callTaking,
   dottedName,
+  isEquality,
   keyOf,
   operatorOf,
   propertyOf,
@@ -25,6 +26,9 @@ import type { ContentRead } from "./replies.js";
 import { isLog } from "./uses.js";
 
 const STRING_METHODS = /^(?:trim\w*|split|match\w*|replace\w*|to(?:Lower|Upper)Case|(?:starts|ends)With|substring)$/;
+/** A test of the message, written as `it`, that no reply passes. */
+const OTHER_ROLE =
+  /^(?:it instanceof (?:Human|Tool|System)Message|(?:is(?:Human|Tool|System)Message|(?:Human|Tool|System)Message\.isInstance)\(it\)|it\.(?:_?getType\(\)|type) ===? ["'](?:human|tool|system)["'])$/;
 const LIST_METHODS = /^(?:map|flatMap|filter|find|findLast|forEach|reduce|some|every)$/;
 
 /** How the code treats the value: as blocks of any kind, as a first block, as a turn to send back, or as text. */
@@ -44,6 +48,34 @@ function isSentBack({ parent }: ts.Node): boolean {
   const object = parent.parent;
   if (!object || !ts.isObjectLiteralExpression(object) || keyOf(parent) !== "content") return false;
   return propertyOf(object, "tool_calls") !== undefined;
+}
+
+/** The tests that are known to be true at `node`. */
+function factsAt(node: ts.Node): ts.Expression[] {
+  const partsOf = (test: ts.Expression): ts.Expression[] => {
+    const plain = unwrap(test);
+    return ts.isBinaryExpression(plain) && operatorOf(plain) === "&&"
+      ? [plain.left, plain.right].flatMap(partsOf)
+      : [plain];
+  };
+  const tests = testsAround(node).flatMap(({ test, equals, holds }) => (test && holds && !equals ? test : []));
+  for (let child = node; ts.isExpression(child); child = child.parent) {
+    const { parent } = child;
+    if (ts.isBinaryExpression(parent) && operatorOf(parent) === "&&" && parent.right === child) tests.push(parent.left);
+  }
+  return tests.flatMap(partsOf);
+}
+
+/** Whether a thinking block makes no difference: the message is tested to be no reply, or is only compared as JSON. */
+export function isUnaffected({ node }: ContentRead): boolean {
+  if (!ts.isPropertyAccessExpression(node)) return false;
+  const message = unwrap(node.expression).getText();
+  const isOfOtherRole = (fact: ts.Expression): boolean =>
+    OTHER_ROLE.test(fact.getText().replace(message, "it").replaceAll(/\s+/g, " "));
+  const isJson = (it: ts.Node): boolean => ts.isCallExpression(it) && dottedName(it.expression) === "JSON.stringify";
+  const comparison = callTaking(node)?.parent;
+  const isCompared = comparison && isEquality(comparison) && isJson(comparison.left) && isJson(comparison.right);
+  return isCompared || factsAt(node).some(isOfOtherRole);
 }
 
 export function toTextEdits(read: ContentRead): Edit[] | undefined {

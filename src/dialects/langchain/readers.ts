@@ -10,7 +10,7 @@ import { asMethodCall, enclosingFunction } from "../../syntax/nodes.js";
 import type { Change } from "../change.js";
 import { versionAt } from "../frameworks/dependency.js";
 import { holdOf } from "../hold.js";
-import { toTextEdits, useOf } from "./content.js";
+import { isUnaffected, toTextEdits, useOf } from "./content.js";
 import { has, upgradeTo, type Context } from "./context.js";
 import { present } from "./maker.js";
 import { Replies, type ContentRead } from "./replies.js";
@@ -24,7 +24,7 @@ export function readerChanges(context: Context): Change[] {
   if (thinksAlready(context) || intent.suits.every(({ thinksByDefault }) => !thinksByDefault)) return [];
   const thinks = thinksFirst(context);
   const replies = new Replies(uses);
-  const reads = replies.reads.filter((read) => changesShape(context, read));
+  const reads = replies.reads.filter((read) => changesShape(context, read) && !isUnaffected(read));
   const parsers = replies.textParsers.filter(({ stage }) => thinks || stage.hasTools);
   // With thinking off, only a turn after a tool's result can have a thinking block, which is no reason to hold.
   const alwaysThinks = thinks && intent.offOnGoal === undefined;

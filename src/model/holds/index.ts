@@ -6,6 +6,7 @@ import { LANGCHAIN_HOLDS } from "./langchain.js";
 import { LEDGER_HOLDS } from "./ledger.js";
 import { REPLY_HOLDS } from "./replies.js";
 import { SHARING_HOLDS } from "./sharing.js";
+import { STORE_HOLDS } from "./stores.js";
 import type { Wording } from "./wording.js";
 
 /** The closed list of reasons to hold a request. */
@@ -14,6 +15,7 @@ export const HOLDS = {
   ...SHARING_HOLDS,
   ...FILE_HOLDS,
   ...ID_HOLDS,
+  ...STORE_HOLDS,
   ...LEDGER_HOLDS,
   ...REPLY_HOLDS,
   ...AI_SDK_HOLDS,

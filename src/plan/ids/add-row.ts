@@ -18,7 +18,7 @@ import { descendants, exitOf, isAccess, keyOf, unwrap } from "../../syntax/nodes
 import type { Board } from "../board.js";
 import { finalIdOf, fixed, following, joined, type Following } from "./following.js";
 import { insertAbove, insertRow, type Side } from "./insert-row.js";
-import { parallelEdits, tellApart } from "./labels.js";
+import { parallelEdits, tellApart, withoutPreference } from "./labels.js";
 import { retellCode, spliceOf, textWith } from "./row-text.js";
 
 /** What the entry is to be found by, and how the other ids in it are spelled. */
@@ -183,6 +183,7 @@ function copyRow(row: Row, move: NewRow): Following {
   const edits = [
     ...insertRow(anchor, code, side),
     ...labels.inOld,
+    ...withoutPreference(node),
     ...parallelEdits(row, anchor, side, move),
     ...flagsIn(node, PREFERRED).map(({ initializer }) => replace(initializer, "false")),
   ];

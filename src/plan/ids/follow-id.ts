@@ -12,8 +12,10 @@ import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import { newRowFor } from "./add-row.js";
 import { followByText, movesInPlace, unreadyReader } from "./by-text.js";
+import { columnHolds } from "./columns.js";
 import { followComparisons } from "./comparisons.js";
 import { partOfNewId } from "./cover.js";
+import { keepInTypes } from "./derived-types.js";
 import { extend } from "./extend.js";
 import { following, joined, type Following } from "./following.js";
 import { retellInPlace } from "./in-place.js";
@@ -97,6 +99,9 @@ export function moveValue(
 ): Following {
   const row = newRowFor(board, move);
   const member = moveToNewMember(board, literal, row);
-  const own = member?.plan ?? moveInPlace(board, literal, row, message);
-  return joined([own, followId(board, [literal], move, member?.kept)]);
+  const own = member
+    ? [member.plan]
+    : [moveInPlace(board, literal, row, message), keepInTypes(literal, usesOf(board, literal, move).aliases, row)];
+  const stored = following({ holds: columnHolds(board, move) });
+  return joined([...own, stored, followId(board, [literal], move, member?.kept)]);
 }

@@ -11,6 +11,7 @@ import { insertItem, type Side } from "./insert-row.js";
 import { spliceOf } from "./row-text.js";
 
 const LABEL_FIELD = /^(label|name|title|text|display_?name)$/i;
+const PREFERENCE = / \((?:default|recommended|latest|newest)\)/i;
 
 /**
  * A label that gives no version would be the same on both entries. One such as `Sonnet` gains the new version in the
@@ -29,6 +30,16 @@ export function tellApart(entry: ts.Node, { model, goal }: Move): { inCopy: Spli
   if (family.test(code)) return { inCopy: [spliceOf(label, code.replace(family, `$& ${goal.version}`))], inOld: [] };
   const end = ts.isJsxText(label) ? label.pos + code.trimEnd().length : label.end - 1;
   return { inCopy: [], inOld: [splice(label, end, end, ` (${shortName(model)})`)] };
+}
+
+/** A remark such as `(default)` goes over to the new entry. */
+export function withoutPreference(entry: ts.Node): Edit[] {
+  const texts = [...descendants(entry, ts.isStringLiteralLike), ...descendants(entry, ts.isJsxText)];
+  return texts.flatMap((text) => {
+    const remark = PREFERENCE.exec(text.getText());
+    const start = text.getStart() + (remark?.index ?? 0);
+    return remark ? splice(text, start, start + remark[0].length, "") : [];
+  });
 }
 
 /** Lists of labels that stand beside a list of ids, entry for entry, as `enumNames` does in a schema. */

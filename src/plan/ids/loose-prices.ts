@@ -1,8 +1,8 @@
 /** Prices that are written with no id beside them: constants, a formula, or a row for the whole family. */
 import { MODELS, type Model } from "../../claude/models.js";
 import { pricesOf } from "../../claude/prices.js";
-import { modelMeantBy, modelsNamedIn } from "../../claude/retell.js";
-import { replace } from "../../edits/edit.js";
+import { modelMeantBy, modelsNamedIn, retell } from "../../claude/retell.js";
+import { replace, splice, type Edit } from "../../edits/edit.js";
 import { wordsOfFamily } from "../../requests/ids/mentions.js";
 import type { Move } from "../../requests/ids/move.js";
 import { textOfKey } from "../../requests/ids/rows.js";
@@ -16,6 +16,7 @@ import { amountAt, isScale } from "./row-text.js";
 
 type Group = { node: ts.NumericLiteral; amount: Amount }[];
 
+const DOLLARS = /\$(\d+(?:\.\d+)?)/g;
 const SIDE = /input|output|prompt|completion|cache|(?:\b|_)(?:in|out)(?:\b|_)/i;
 /** Figures under such a name are another model's, or those of any model that has no row. */
 const NOT_THIS_MODEL = /default|fallback|unknown|gpt|gemini|grok|openai|llama|mistral|deepseek|sonar/i;
@@ -92,6 +93,26 @@ function isStillInUse(board: Board, { model, goal }: Move): boolean {
   );
 }
 
+/** The comments above the figures that quote them in dollars would otherwise contradict them. */
+function commentEdits(figure: ts.Node, { model, goal }: Move): Edit[] {
+  const statement = statementOf(figure);
+  const [before, after] = [pricesOf(model), pricesOf(goal)];
+  if (!statement || !before || !after) return [];
+  const amounts = new Map([
+    [before.input, after.input],
+    [before.output, after.output],
+  ]);
+  const { text } = sourceOf(statement);
+  return (ts.getLeadingCommentRanges(text, statement.pos) ?? []).flatMap(({ pos, end }) => {
+    const comment = text.slice(pos, end);
+    const quoted = [...comment.matchAll(DOLLARS)].map(([, amount]) => Number(amount));
+    if (quoted.length === 0 || !quoted.every((amount) => amounts.has(amount))) return [];
+    const repriced = comment.replace(DOLLARS, (_, amount: string) => `$${amounts.get(Number(amount))}`);
+    const named = modelsNamedIn(comment).find(({ family }) => family === model.family) ?? model;
+    return splice(statement, pos, end, retell(repriced, named, goal));
+  });
+}
+
 function updated(board: Board, group: Group, move: Move): Following {
   const { model, goal } = move;
   const { figures, unknown } = readFigures(
@@ -107,7 +128,7 @@ function updated(board: Board, group: Group, move: Move): Following {
   });
   if (!at || !names.includes("input") || !names.includes("output") || edits.length === 0) return following();
   if (!unknown && !isStillInUse(board, move) && board.allows("model", edits)) {
-    return fixed(at, `These prices are now those of ${goal.id}.`, edits, {
+    return fixed(at, `These prices are now those of ${goal.id}.`, [...edits, ...commentEdits(at, move)], {
       model: goal,
       figures: figures.filter((it) => it !== undefined),
     });

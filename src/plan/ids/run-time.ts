@@ -41,7 +41,16 @@ function nameOf({ node }: Value): string | undefined {
   return /^[\w$.?()"'[\]]{1,80}$/.test(text) ? text : undefined;
 }
 
+/** The argument that names the variable in `optional("MODEL")`, for the helper's `process.env[name]`. */
+function nameGivenTo({ node, frame }: Value): ts.StringLiteralLike | undefined {
+  if (!ts.isElementAccessExpression(node) || !/\benv$/.test(node.expression.getText())) return undefined;
+  const [name, ...others] = evaluate(node.argumentExpression, frame);
+  return name && others.length === 0 && ts.isStringLiteralLike(name.node) ? name.node : undefined;
+}
+
 function variableOf(value: Value): string | undefined {
+  const given = nameGivenTo(value);
+  if (given) return given.text;
   const name = nameOf(value) ?? "";
   const isTakenFromEnvironment =
     ts.isBindingElement(value.node) && /\benv\b/.test(value.node.parent.parent.initializer?.getText() ?? "");
@@ -65,7 +74,8 @@ export function reportSources(job: Job, intent: Intent, board: Board, values: re
     const variable = variableOf(source);
     const message = `The model comes from \`${variable}\` at run time. ${suits} Set the deployed value to ${id}.`;
     const marker = `set ${variable} to ${id} where it is deployed.`;
-    job.notes.push({ rule: "model", status: "review", at: source.node, message, marker, marksOnce: true });
+    const at = nameGivenTo(source) ?? source.node;
+    job.notes.push({ rule: "model", status: "review", at, message, marker, marksOnce: true });
   }
   const source = sources.find((it) => !isPassedIn(it)) ?? sources[0];
   if (!source || variables.length > 0) return;
@@ -79,6 +89,8 @@ export function reportSources(job: Job, intent: Intent, board: Board, values: re
   } else if (isPassedIn(source)) {
     job.hint("model", at, `${origin} Have its callers send ${id}.`);
   } else {
-    job.review("model", at, `${origin} Set the stored value to ${id}.`);
+    // One setting is one thing to do, however many defaults it has.
+    const first = board.once(source.node, `stored ${id}`, () => ({ at, origin }));
+    job.review("model", first.at, `${first.origin} Set the stored value to ${id}.`);
   }
 }

@@ -2,11 +2,13 @@
 import type { Model } from "../../claude/models.js";
 import { isCommentedOut, lineBefore } from "../../files/mentions.js";
 import { isEnvLike } from "../../model/secrets.js";
+import { isFallbackRow } from "../../requests/ids/lists.js";
 import { entryOf } from "../../requests/ids/menu.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { testWith } from "../../requests/ids/tests.js";
 import { ts } from "../../syntax/compiler.js";
 import { wrapped } from "../../syntax/nodes.js";
+import { isColumnValue } from "../ids/columns.js";
 import { planLeftover } from "../ids/leftover.js";
 import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
@@ -39,6 +41,7 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   }
   const isRecord = isRecordFile(project.workspace.relative(file.path)) || isDated(wrapped(string));
   if (isRecord && !isBesideRequestKeys(wrapped(string))) return;
+  if (isColumnValue(string) || isFallbackRow(string)) return;
   if (ts.isLiteralTypeNode(string.parent) && !entryOf(string))
     return book.defer(() => followValues(book, mention, string));
   if (SHOWN.test(nameOf(wrapped(string)) ?? "")) return book.hintAtText(mention);

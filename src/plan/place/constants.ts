@@ -19,9 +19,11 @@ export function namedConstant(wanted: string, json: Literal, user: ts.Node): { n
     return { name: newVariable([wanted], first, user), unit: first };
   });
   const { semi } = styleAt(user);
+  const hasComment = unit.getFullText().slice(0, unit.getLeadingTriviaWidth()).trim() !== "";
+  const gap = ts.isVariableStatement(unit) && !hasComment ? "" : "\n";
   return {
     name,
-    edits: insertBefore(unit, `const ${name} = ${code}${semi}${ts.isVariableStatement(unit) ? "" : "\n"}`, -3),
+    edits: insertBefore(unit, `const ${name} = ${code}${semi}${gap}`, -3),
   };
 }
 

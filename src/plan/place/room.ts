@@ -115,8 +115,10 @@ function raise(job: Job, value: Value, roomOf: RoomOf, board: Board): boolean {
     return record(override.object, raised, override.write(String(raised)));
   }
   const written = slots.find((it) => isFixed(it) || contains(it.value, value.node));
+  const isAmple = limit >= 2 * THINKING_ROOM;
+  if (!needsRoomOnGoal(job)) return isAmple;
   const gate = written && modelGate(job, board, written.node, "room", (user) => roomOf(user) !== undefined);
-  if (!written || !gate) return limit >= 2 * THINKING_ROOM;
+  if (!written || !gate) return isAmple || floorInWrapper(job, slots[0], roomOf, board);
   const raised = roomy(limit, needAt(written.node, roomOf, board));
   const choice = `${gate.condition} ? ${raised} : `;
   const isOperand = ts.isBinaryExpression(value.node.parent) && value.node !== written.value;
@@ -124,6 +126,24 @@ function raise(job: Job, value: Value, roomOf: RoomOf, board: Board): boolean {
     ? wrapValue(written.value, choice, "")
     : wrapValue(value.node as ts.Expression, isOperand ? `(${choice}` : choice, isOperand ? ")" : "");
   return record(written.node, raised, [...gate.edits, ...edits]);
+}
+
+/** For a limit that a caller passes for several models: the wrapper, which knows the model, gives it a floor. */
+function floorInWrapper(job: Job, slot: Slot | undefined, roomOf: RoomOf, board: Board): boolean {
+  if (!slot || !job.thinksNow || job.aim?.runtime || !ts.isIdentifier(slot.value)) return false;
+  const gate = modelGate(job, board, slot.node, "room", (user) => roomOf(user) !== undefined);
+  if (!gate) return false;
+  const floor = 2 * THINKING_ROOM;
+  const edits = wrapValue(slot.value, `${gate.condition} ? Math.max(${slot.value.text}, ${floor}) : `, "");
+  const message = `\`${keyName(job)}\` is now at least ${floor} on the new model: thinking counts against it.`;
+  job.fix("thinking", slot.node, message, [...gate.edits, ...edits]);
+  return true;
+}
+
+/** Where the goal's thinking is turned off, the room is for other models, which a test of the id would not serve. */
+function needsRoomOnGoal({ aim, settings }: Job): boolean {
+  const isOff = aim?.offOnGoal !== undefined && settings.get("thinking") !== undefined && aim.startsThinking;
+  return !isOff || aim.needsTextRoom;
 }
 
 /** Somebody else's limit is never overridden. */

@@ -3,7 +3,16 @@ import { anywhereAt } from "../../flow/anywhere.js";
 import { follow, methodOfHolder } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, keyOf } from "../../syntax/nodes.js";
+import {
+  accessOn,
+  callTaking,
+  descendants,
+  dottedName,
+  keyOf,
+  operatorOf,
+  unwrap,
+  wrapped,
+} from "../../syntax/nodes.js";
 
 const holdersByList = new WeakMap<ts.Node, ts.Node[]>();
 
@@ -26,4 +35,36 @@ export function positionsRead(list: ts.Node): number[] {
     return access ? [access] : [];
   });
   return reads.map((read) => Number(keyOf(read))).filter(Number.isInteger);
+}
+
+/** Whether the loop or callback that takes each entry of the list at `node` waits for work on it. */
+function awaitsEach(node: ts.Node): boolean {
+  const waits = (code: ts.Node): boolean => descendants(code, ts.isAwaitExpression).length > 0;
+  const { parent } = wrapped(node);
+  if (ts.isForOfStatement(parent)) return waits(parent.statement);
+  const method = methodOfHolder(node);
+  if (!method || !/^(map|forEach)$/.test(method.name)) return false;
+  const gatherer = callTaking(method.call);
+  const isGathered = gatherer !== undefined && dottedName(gatherer.expression).startsWith("Promise.");
+  const isAsync = method.call.arguments[0]?.getText().startsWith("async") === true;
+  return isGathered || isAsync;
+}
+
+/** Whether each entry is called in turn, as in a vote or a chain of fallbacks, and none is picked out. */
+export function isRunThrough(list: ts.Node): boolean {
+  const holders = holdersOf(list);
+  const isSearched = (node: ts.Node): boolean => /^(find\w*|includes|some)$/.test(methodOfHolder(node)?.name ?? "");
+  const isShown = (node: ts.Node): boolean => ts.findAncestor(node, ts.isJsxExpression) !== undefined;
+  return holders.some(awaitsEach) && !holders.some((node) => isSearched(node) || isShown(node));
+}
+
+/** The key in `PRICES[model] ?? PRICES["…"]`: it picks the row for ids that have none, and is itself never sent. */
+export function isFallbackRow(key: ts.Node): boolean {
+  const read = key.parent;
+  if (!ts.isElementAccessExpression(read) || !/^(\?\?|\|\|)$/.test(operatorOf(wrapped(read).parent) ?? ""))
+    return false;
+  const first = unwrap((wrapped(read).parent as ts.BinaryExpression).left);
+  return (
+    first !== read && ts.isElementAccessExpression(first) && first.expression.getText() === read.expression.getText()
+  );
 }

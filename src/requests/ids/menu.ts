@@ -16,7 +16,7 @@ import {
   stringOf,
   unwrap,
 } from "../../syntax/nodes.js";
-import { membershipTests, positionsRead } from "./lists.js";
+import { isRunThrough, membershipTests, positionsRead } from "./lists.js";
 import { keysBeside, rowAround, textOfKey, type Row } from "./rows.js";
 
 /** What an id stands for: its model, or a role that the current model fills. */
@@ -51,13 +51,15 @@ function standingOf(node: ts.Node): Standing {
   // An entry that is taken by its position stands for a role. One at the top gives way to the new entry.
   const positions = positionsRead(table);
   if (positions.includes(row.siblings.indexOf(row.node)) && positions.some((it) => it > 0)) return "role";
+  const kin = keysBeside(row).flatMap((key) => findModel(textOfKey(key)) ?? []);
+  const hasTwin = kin.some((other) => other !== model && defaultTarget(other, false) === defaultTarget(model, false));
+  // One more entry would be one more call, and the old model would go on being called.
+  if (!hasTwin && isRunThrough(table)) return "role";
   const isLabel = ({ text }: ts.StringLiteralLike): boolean =>
     !modelMeantBy(text) && modelsNamedIn(text).includes(model);
   const isLabelled = descendants(row.node, ts.isStringLiteralLike).some(isLabel);
   const isList = ts.isArrayLiteralExpression(table);
   if (isList && (isLabelled || membershipTests(table).length > 0 || isFoundById(node))) return "model";
-  const kin = keysBeside(row).flatMap((key) => findModel(textOfKey(key)) ?? []);
-  const hasTwin = kin.some((other) => other !== model && defaultTarget(other, false) === defaultTarget(model, false));
   const isRecord = unwrap(row.node as ts.Expression) !== node && !ROLE_FIELD.test(row.node.getText());
   return hasTwin || isRecord ? { ifChosenFrom: table } : "role";
 }

@@ -2,10 +2,19 @@
 import type { Model } from "../../../claude/models.js";
 import { newIdFor } from "../../../requests/ids/new-id.js";
 import { ts } from "../../../syntax/compiler.js";
-import { callTaking, contains, descendants, dottedName, isEquality, keyOf, wrapped } from "../../../syntax/nodes.js";
+import {
+  callTaking,
+  contains,
+  descendants,
+  dottedName,
+  enclosingFunction,
+  isEquality,
+  keyOf,
+  wrapped,
+} from "../../../syntax/nodes.js";
 import { declarationOf, isNamed, referencesTo } from "../../../syntax/scope.js";
 import type { Source } from "../../../syntax/source.js";
-import type { Book } from "../book.js";
+import type { Book, Move } from "../book.js";
 import type { Mention } from "../mentions.js";
 import { distanceTo } from "../reach.js";
 import { goalFor } from "../readers.js";
@@ -28,6 +37,30 @@ export function repairIds(book: Book, source: Source, mentions: readonly Mention
     const own = uses.filter(({ mention }) => mention.model === model);
     if (model) repairModel(book, source, model, own);
   }
+  for (const mention of old) reportCopy(book, source, mention);
+}
+
+/** The name of the top-level constant that holds the id. */
+function constantOf(source: Source | undefined, mention: Mention): string | undefined {
+  const string = source && stringAt(source, mention);
+  const parent = string && wrapped(string).parent;
+  return parent && ts.isVariableDeclaration(parent) && !enclosingFunction(parent) ? keyOf(parent) : undefined;
+}
+
+/** A test that repeats a constant of the code, to work out what it expects, fails once only the code's has moved. */
+function reportCopy(book: Book, source: Source, mention: Mention): void {
+  const { project } = book.board;
+  const name = constantOf(source, mention);
+  if (!name || book.moves.has(mention)) return;
+  const isOriginal = ({ mention: other }: Move): boolean =>
+    other.id === mention.id &&
+    !project.isTest(other.path) &&
+    constantOf(project.source(other.path), other) === name &&
+    distanceTo(project, source.path, [other.path]) < Infinity;
+  const original = [...book.moves.values()].find(isOriginal);
+  if (!original) return;
+  const message = `This test has its own copy of \`${name}\`, which is now ${original.to} in ${book.board.fileOf(original.mention)}. Change it too if the test relies on the two being equal.`;
+  book.note("review", mention, message);
 }
 
 function repairModel(book: Book, source: Source, model: Model, uses: readonly Use[]): void {

@@ -1,0 +1,3 @@
+create table drafts (
+  author text check (author in ('person', 'claude-sonnet-4-6'))
+);

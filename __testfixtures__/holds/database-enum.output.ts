@@ -1,0 +1,8 @@
+import { client, messages } from "../kit.js";
+
+declare function pgEnum(name: string, values: string[]): unknown;
+
+// TODO(tool-migrate): not migrated. Add claude-sonnet-5-5 to it with a database migration, and run again.
+export const author = pgEnum("author", ["claude-sonnet-4-6", "person"]);
+
+export const chat = () => client.messages.create({ model: "claude-sonnet-4-6", max_tokens: 1024, messages });

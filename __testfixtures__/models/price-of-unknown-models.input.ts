@@ -1,0 +1,17 @@
+import { client, messages } from "../kit.js";
+
+const MODEL = "claude-sonnet-4-6";
+const PRICES: Record<string, { input: number; output: number }> = {
+  "claude-sonnet-4-6": { input: 3, output: 15 },
+};
+export const CHOICES = [
+  { id: "claude-sonnet-4-6", label: "Sonnet 4.6 (default)" },
+  { id: "claude-haiku-4-5", label: "Haiku 4.5" },
+];
+
+export const priceOf = (model: string) => PRICES[model] ?? PRICES["claude-sonnet-4-6"];
+
+export async function run() {
+  await client.messages.create({ model: MODEL, max_tokens: 1024, messages });
+  return priceOf(MODEL).input > 0;
+}
