@@ -20,13 +20,31 @@ export interface Callers {
 }
 
 const callersByFunction = new WeakMap<FunctionNode, Callers>();
+/** The searches under way, outermost first. */
+const searching: FunctionNode[] = [];
+/** Those that leant on an unfinished one, as the methods of a builder do that each `return this`. They may lack calls. */
+const provisional = new Set<FunctionNode>();
 
 /** The calls of a function anywhere in the project. Calls from other files' tests do not count. */
 export function callersOf(fn: FunctionNode): Callers {
+  const position = searching.indexOf(fn);
+  if (position >= 0) for (const inner of searching.slice(position + 1)) provisional.add(inner);
+  else if (provisional.has(fn)) for (const inner of searching.slice(1)) provisional.add(inner);
   return remember(callersByFunction, fn, () => {
     callersByFunction.set(fn, { calls: [], takers: [], open: true, gaps: [] });
-    return searchCallers(fn);
+    searching.push(fn);
+    try {
+      return searchCallers(fn);
+    } finally {
+      searching.pop();
+      if (searching.length === 0) forgetProvisional();
+    }
   });
+}
+
+function forgetProvisional(): void {
+  for (const fn of provisional) callersByFunction.delete(fn);
+  provisional.clear();
 }
 
 function searchCallers(fn: FunctionNode): Callers {

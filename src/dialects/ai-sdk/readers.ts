@@ -2,7 +2,7 @@
 import { arrowCode, freeName, stringCode } from "../../edits/code.js";
 import { append } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
-import { follow, methodOfHolder, readsOf, type Holder } from "../../flow/flow.js";
+import { ANY_KEY, follow, methodOfHolder, readsOf, type Holder } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
 import { accessOn, keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Change } from "../change.js";
@@ -16,26 +16,31 @@ function isReadByPosition({ node }: Holder): boolean {
   const method = methodOfHolder(node);
   return (
     (accessOn(node) !== undefined && /^\d+$/.test(index)) ||
+    method?.name === "shift" ||
     (method?.name === "at" && /^\d+$/.test(method.call.arguments[0]?.getText() ?? "")) ||
     (ts.isVariableDeclaration(parent) && ts.isArrayBindingPattern(parent.name))
   );
 }
 
-/** `result.steps[0].content[0]` and the like. */
-function deeperRead(start: ts.Node): ts.Node | undefined {
-  const next = accessOn(start);
-  if (!next) return undefined;
-  return keyOf(start) === "content" && /^\d+$/.test(keyOf(next) ?? "") ? next : deeperRead(next);
-}
+const MESSAGES = ["response", "messages", ANY_KEY, "content"];
+/** The other places in a result that list the reply's parts. */
+const DEEPER_LISTS = [
+  MESSAGES,
+  ["response", "body", "content"],
+  ["responseMessages", ANY_KEY, "content"],
+  ["finalStep", "content"],
+  ["steps", ANY_KEY, "content"],
+  ["steps", ANY_KEY, ...MESSAGES],
+];
 
 /** `skipped` are the kinds of part that can stand before the one that came first so far. */
 export function readerChanges({ site, intent }: Scene, skipped: readonly string[]): Change[] {
   const starts = (site.results() ?? []).map(({ call }) => ({ node: call, frame: anywhereAt(call) }));
   const { holders } = follow(starts);
   const lists = follow(readsOf(holders, "content")).holders.filter(isReadByPosition);
-  const deeper = ["steps", "response", "finalStep", "responseMessages"]
-    .flatMap((key) => readsOf(holders, key))
-    .flatMap(({ node }) => deeperRead(node) ?? []);
+  const deeper = follow(starts.flatMap((start) => DEEPER_LISTS.map((path) => ({ ...start, path }))))
+    .holders.filter(isReadByPosition)
+    .map(({ node }) => node);
   const target = intent.goal.id;
   return [
     ...lists.map(({ node }) => withoutParts(node, skipped, target)),

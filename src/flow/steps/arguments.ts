@@ -72,7 +72,7 @@ function calleesFor({ reach, current: { frame } }: Walk, call: CallNode, path: P
 }
 
 /** Whether the result of a call is given a name as it is, as what `memoize(fn)` returns would be. */
-function isKept(call: CallNode): boolean {
+export function isKept(call: CallNode): boolean {
   const { parent } = wrapped(call);
   if (ts.isAwaitExpression(call.parent) || (asMethodCall(call)?.name ?? "") in Array.prototype) return false;
   return "initializer" in parent || ts.isExportAssignment(parent) || ts.isBinaryExpression(parent);

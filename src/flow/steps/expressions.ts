@@ -20,9 +20,10 @@ import { thisUses } from "../../syntax/scope.js";
 import { anywhereAt } from "../anywhere.js";
 import { ITERATORS } from "../arrays.js";
 import { functionsCalledBy } from "../calls.js";
+import type { Holder } from "../flow.js";
 import { frameOf } from "../values.js";
 import type { Path, Walk } from "../walk.js";
-import { passed } from "./arguments.js";
+import { isKept, passed } from "./arguments.js";
 import { assigned, callersFor, exported, namedAsType } from "./declarations.js";
 import { intoState } from "./handovers.js";
 import { read } from "./members.js";
@@ -112,10 +113,20 @@ function intoName(walk: Walk, node: ts.Expression): boolean {
 }
 
 function called(walk: Walk, call: CallNode): void {
+  const isFunctionItself = walk.reach.wrappers && walk.current.path.length === 0;
+  if (!isFunctionItself && isWrapperOfCallback(walk.current)) return walk.to(call);
   if (walk.current.path.length === 0) return;
   if (ts.isNewExpression(call)) walk.to(call);
   // What a library made of it, such as a store's hook, hands out its members.
   else walk.lose([{ kind: "escapes", at: call, detail: call.expression.getText().slice(0, 40) }]);
+}
+
+/** In `const ask = memoize(() => value)`, it is a call of `ask` that gives the value. */
+function isWrapperOfCallback({ node, from }: Holder): boolean {
+  if (!from) return false;
+  if (!isCall(node)) return isWrapperOfCallback(from);
+  const callback = isReturnValue(from.node) ? enclosingFunction(from.node) : undefined;
+  return callback !== undefined && callTaking(callback) === node && isKept(node);
 }
 
 function asOperand(walk: Walk, node: ts.Expression, parent: ts.BinaryExpression): void {

@@ -16,6 +16,7 @@ import { GuardCode } from "./guard-code.js";
 import { canShare, GuardFunction, type Guard } from "./guard-function.js";
 import { siteAt } from "./guard-site.js";
 import { needOf, ownHandling, type Need } from "./own-handling.js";
+import { warnInSilentCatch } from "./silent-catch.js";
 import { needsSingleCall } from "./single-call.js";
 import { guardStream } from "./stream-guard.js";
 
@@ -36,8 +37,10 @@ export function missingToolCall(job: Job, board: Board): void {
   const tool = describe(forcing);
   const placed = handling ? placeWarning(job, board, handling) : placeThrow(job, board);
   if (!placed) return holdUnguarded(job, forcing.value.node, tool);
-  if (!handling)
-    return job.fix(RULE, placed.at, `Throws if the model does not call ${tool}, refuses, or is cut off.`, placed.edits);
+  if (!handling) {
+    job.fix(RULE, placed.at, `Throws if the model does not call ${tool}, refuses, or is cut off.`, placed.edits);
+    return warnInSilentCatch(job, board, placed.at);
+  }
   job.edit(RULE, placed.edits);
   job.review(
     RULE,

@@ -1,6 +1,6 @@
 /** What the code does with one added block or event. */
 import { ts } from "../../syntax/compiler.js";
-import { followLocally, type Holder } from "../../flow/flow.js";
+import { follow, followLocally, type Holder } from "../../flow/flow.js";
 import {
   accessOn,
   asMethodCall,
@@ -15,11 +15,14 @@ import {
   isReturnValue,
   loopAround,
   operatorOf,
+  unwrap,
   wrapped,
 } from "../../syntax/nodes.js";
+import { declarationOf } from "../../syntax/scope.js";
 import { sourceOf, spellingsOf } from "../../syntax/source.js";
 import { isLogged } from "./logging.js";
 import type { Objection } from "./objection.js";
+import { positionalReadsOn } from "./positional.js";
 import type { Probe } from "./probe.js";
 import { isNamedIn, keysMissingFrom, kindOf } from "./specimens.js";
 import type { Trail } from "./trail.js";
@@ -125,13 +128,25 @@ function strayStatements(trail: Trail, holder: Holder): Objection[] {
   };
   const isSure = (statement: ts.Statement): boolean => {
     const reach = probe.reachOf(statement);
-    return reach === "chosen" || (reach === "always" && probe.isIterated && leavesLoop(statement));
+    if (reach !== "always") return reach === "chosen";
+    return (probe.isIterated && leavesLoop(statement)) || (!isEvent && addsEntry(statement, probe, holder));
   };
   const statements = descendants(scope, ts.isStatement, (it) => !isFunction(it));
   const later = statements.filter(({ pos }) => pos >= holder.node.pos);
   const at = later.find((it) => (isStray(it) && isSure(it)) || failsAssertion(it, probe));
   const reason = isLastOfBlock(trail) ? "stream-position" : "block-unexpected";
   return at ? [{ reason, at, holder, trail }] : [];
+}
+
+/** `parts.push(…)` for every block: the added one gets an entry too, unless that is blank and leaves no trace. */
+function addsEntry(statement: ts.Statement, probe: Probe, { frame }: Holder): boolean {
+  const push = ts.isExpressionStatement(statement) ? asMethodCall(statement.expression) : undefined;
+  const [entry] = push?.name === "push" ? push.call.arguments : [];
+  const isForEach = probe.isIterated || asMethodCall(callTaking(probe.scope))?.name === "forEach";
+  if (!push || !entry || !isForEach || ts.isSpreadElement(entry)) return false;
+  const list = ts.isIdentifier(push.receiver) ? declarationOf(push.receiver) : undefined;
+  if (list && positionalReadsOn(follow([{ node: list, frame }]).holders).some(({ fromEnd }) => !fromEnd)) return true;
+  return ts.isObjectLiteralExpression(unwrap(entry));
 }
 
 function failsAssertion(statement: ts.Statement, probe: Probe): boolean {

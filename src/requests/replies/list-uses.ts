@@ -1,7 +1,7 @@
 /** What the code does with a list of blocks that has an added one in it. */
 import { ts } from "../../syntax/compiler.js";
 import { followLocally, methodOfHolder, readsOf, type Holder } from "../../flow/flow.js";
-import { isEquality, methodCalledOn, operatorOf, stringOf, wrapped } from "../../syntax/nodes.js";
+import { isEquality, isReturnValue, methodCalledOn, operatorOf, stringOf, wrapped } from "../../syntax/nodes.js";
 import type { MethodCall } from "../../syntax/nodes.js";
 import { isLogged } from "./logging.js";
 import type { Objection } from "./objection.js";
@@ -13,7 +13,9 @@ import type { Trail } from "./trail.js";
 export function listObjections(trail: Trail): Objection[] {
   const lists = trail.specimen.role === "block" ? trail.lists.filter((list) => !trail.isExpectedAt(list)) : [];
   return lists.flatMap((holder): Objection[] => {
-    const count = readsOf([holder], "length").find(({ node }) => isCount(node));
+    const count = readsOf([holder], "length").find(
+      ({ node }) => isCount(node) || (trail.specimen.addition === "prose" && isGivenBack(node)),
+    );
     if (count && !isLogged(count.node)) return [{ reason: "blocks-counted", at: count.node, holder, trail }];
     const method = methodOfHolder(holder.node);
     const isChanged = method && !isLogged(method.call) && changesResult(trail, holder, method);
@@ -31,6 +33,12 @@ function isCount(length: ts.Node): boolean {
   const operator = operatorOf(test) ?? "";
   if (isEquality(test) || operator === ">" || operator === "<=") return bound >= 1;
   return (operator === "<" || operator === ">=") && bound >= 2;
+}
+
+/** A forced reply held only calls, so its length was their number. */
+function isGivenBack(length: ts.Node): boolean {
+  const { parent } = length;
+  return isReturnValue(ts.isPropertyAssignment(parent) ? parent.parent : length) || operatorOf(parent) === "+=";
 }
 
 function changesResult(trail: Trail, { frame }: Holder, { name, call }: MethodCall): boolean {

@@ -6,7 +6,7 @@ import { isLogCall } from "./logging.js";
 
 const REPORTS = /^(reject|alert|process\.exit)$|error|exception|fail|warn/i;
 
-export function isLoud({ statements }: Handling): boolean {
+export function isLoud({ statements }: Pick<Handling, "statements">): boolean {
   const end = statements.findIndex((statement) => exitOf(statement));
   const run = end < 0 ? statements : statements.slice(0, end + 1);
   const isAlarmNode = (node: ts.Node): node is ts.Node => isAlarm(node);
