@@ -14,7 +14,7 @@ import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
 import { readersOfLiteral } from "./code-defaults.js";
 import { settleEntry } from "./entries.js";
-import { isRecordFile } from "./history.js";
+import { isRecordCode, isRecordFile } from "./history.js";
 import { describedBy, isBesideRequestKeys, isLogged, jobsAround } from "./labels.js";
 import { accountForMarkup } from "./markup.js";
 import { MARKUP, type Mention, type MentioningFile } from "./mentions.js";
@@ -39,7 +39,8 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
     // A file that does not parse is reported as skipped.
     return book.hintAtText(mention);
   }
-  const isRecord = isRecordFile(project.workspace.relative(file.path)) || isDated(wrapped(string));
+  const name = project.workspace.relative(file.path);
+  const isRecord = isRecordCode(name) || (isRecordFile(name) && isInRow(string)) || isDated(wrapped(string));
   if (isRecord && !isBesideRequestKeys(wrapped(string))) return;
   if (isColumnValue(string) || isFallbackRow(string)) return;
   if (ts.isLiteralTypeNode(string.parent) && !entryOf(string))
@@ -53,6 +54,15 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   if (!book.covers(mention)) return;
   if (goal) settleEntry(book, mention, goal, (to) => planLeftover(board, string, to));
   else if (isValue) reportUnknown(book, mention);
+}
+
+/** In a list or a table of data, as opposed to a constant, a default or an argument. */
+function isInRow(string: ts.Node): boolean {
+  const literals = (node: ts.Node): ts.Node[] =>
+    ts.isStatement(node) || ts.isSourceFile(node) ? [] : [node, ...literals(node.parent)];
+  const around = literals(string);
+  const isKey = ts.isPropertyAssignment(string.parent) && string.parent.name === string;
+  return isKey || around.some(ts.isArrayLiteralExpression) || around.filter(ts.isObjectLiteralExpression).length > 1;
 }
 
 /** The id is a piece of a longer string: a sentence, a statement of SQL, or an id that is put together. */

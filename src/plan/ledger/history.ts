@@ -3,11 +3,18 @@
 const RECORD_FOLDER =
   /(?:^|\/)(?:docs?|archived?|logs?|results?|reports?|baselines?|snapshots?|migrations?|seeds?|stubs?|_*fixtures?_*|_*mocks?_*|samples?|recordings?|cassettes?)\//i;
 const RECORD_NAME = /(?:^|[/._-])(?:changelog|history|seeds?|mocks?|stubs?|results?|baselines?)(?:[._-][^/]*)?$/i;
+/** Applications also give these names to their features. */
+const FEATURE = /(?<=^|[/._-])(?:docs?|logs?|results?|reports?|history|samples?)(?=[/._-])/gi;
 const TIME_KEY = /(?:[a-z]At|_at|^(?:date|time|timestamp|created|generated))$/;
 
 /** `file` is relative, with forward slashes. */
 export function isRecordFile(file: string): boolean {
   return RECORD_FOLDER.test(file) || RECORD_NAME.test(file);
+}
+
+/** Whether the name is one that no live code would have, so that even a setting in the file is of the past. */
+export function isRecordCode(file: string): boolean {
+  return isRecordFile(file.replace(FEATURE, "feature"));
 }
 
 export function isTimeKey(key: string): boolean {

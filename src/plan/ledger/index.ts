@@ -8,6 +8,7 @@ import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Edits } from "../changes.js";
 import type { Job } from "../job.js";
+import { accountForAssembled } from "./assembled.js";
 import { Book } from "./book.js";
 import { accountForCode } from "./code-ids.js";
 import { updateComments } from "./comments.js";
@@ -32,6 +33,7 @@ export function ledger(board: Board, survey: Survey): Leftovers {
   const isSettled = board.jobs.every(({ status, holds }) => status === "held" || holds.length === 0);
   if (isSettled) {
     accountForIds(book);
+    accountForAssembled(book);
     repairTests(book);
     book.close();
   }

@@ -1,4 +1,5 @@
 /** Every place where the project's text spells a Claude model id. */
+import { basename, dirname } from "node:path";
 import { MODEL_ID, modelIn } from "../../claude/model-names.js";
 import { findMisdated, findModel, type Model } from "../../claude/models.js";
 import { partsOf } from "../../claude/spelling.js";
@@ -31,6 +32,7 @@ export interface MentioningFile {
 export const MARKUP = /\.(?:vue|svelte|astro|html?)$/;
 
 const ANY_ID = new RegExp(String.raw`${MODEL_ID.source}|\bclaude-(?:instant-1|2)(?:\.\d)?(?![\w.-])`, "g");
+const FRONT_MATTER = /^\W{0,3}---\r?\n[^]*?\n---/;
 const SUFFIX = /^(?::(?:beta|thinking|online|nitro|floor)|@default|\[1m\])/;
 
 const filesByProject = new WeakMap<Project, MentioningFile[]>();
@@ -45,8 +47,31 @@ export function mentioningFiles(project: Project): MentioningFile[] {
   return remember(filesByProject, project, () => {
     const sources = new Set(workspace.sources);
     const others = configFiles(workspace).filter((path) => !sources.has(path));
-    return [...[...sources].flatMap((path) => read(path)), ...others.flatMap((path) => read(path, formatOf(path)))];
+    return [
+      ...[...sources].flatMap((path) => read(path)),
+      ...others.flatMap((path) => read(path, formatOf(path))),
+      ...promptFiles(project)
+        .flatMap((path) => read(path, "script"))
+        .map(withinFrontMatter),
+    ];
   });
+}
+
+/** Prompts that set their model in front matter, where the code names the file or its folder. */
+function promptFiles({ workspace }: Project): string[] {
+  const setsModel = (path: string): boolean =>
+    /^model:.*claude-/m.test(FRONT_MATTER.exec(workspace.raw(path))?.[0] ?? "");
+  const isLoaded = (path: string): boolean => {
+    const folder = basename(dirname(path));
+    const names = [basename(path), ...(/prompt|agent/i.test(folder) ? [`${folder}/`, `${folder}"`, `${folder}'`] : [])];
+    return workspace.sources.some((it) => names.some((name) => workspace.raw(it).includes(name)));
+  };
+  return workspace.others.filter((path) => /\.(?:md|prompty?)$/.test(path) && setsModel(path) && isLoaded(path));
+}
+
+function withinFrontMatter(file: MentioningFile): MentioningFile {
+  const end = FRONT_MATTER.exec(file.text)?.[0].length ?? 0;
+  return { ...file, mentions: file.mentions.filter(({ offset }) => offset < end) };
 }
 
 function mentionAt(path: string, text: string, { 0: name, index }: RegExpExecArray): Mention {
