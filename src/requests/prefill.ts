@@ -1,15 +1,31 @@
 import { elementsOf, valuesIn, type Element } from "../flow/arrays.js";
 import type { Model } from "../claude/models.js";
 import { endingsOf, type Ending } from "../flow/endings.js";
+import { evaluate } from "../flow/evaluate.js";
 import { membersOf } from "../flow/objects.js";
 import { isOpaque, stringIn, type Value } from "../flow/values.js";
-import { contains, enclosingFunction } from "../syntax/nodes.js";
+import { callTaking, contains, enclosingFunction } from "../syntax/nodes.js";
 
 /** An assistant turn that the messages can end with. Run-time data is taken to end with a user turn. */
 export function prefillIn(lists: readonly Value[], model: Model | undefined): Value | undefined {
-  const endings = lists.flatMap((list) => endingsOf(list)).filter(({ value }) => roleOf(value) === "assistant");
+  const all = lists.flatMap((list) => endingsOf(list));
+  const possible = model?.prefill ? all.find(({ value }) => mayBeWrittenForAssistant(value)) : undefined;
+  if (possible) return possible.value;
+  const endings = all.filter(({ value }) => roleOf(value) === "assistant");
   const turns = endings.length > 0 ? lists.flatMap(valuesIn) : [];
   return endings.find((ending) => !precedesData(ending.value, lists) && isSentLast(ending, turns, model))?.value;
+}
+
+/** One literal makes the turns of both roles, as in `add(role, text)`, and the author writes text for the assistant. */
+function mayBeWrittenForAssistant(turn: Value): boolean {
+  if (roleOf(turn) !== undefined) return false;
+  const isWritten = ({ kind }: Value): boolean => kind === "literal";
+  const roles = membersOf([turn], "role").filter((role) => stringIn([role]) === "assistant");
+  return roles.some(({ node, frame }) => {
+    const beside = callTaking(node)?.arguments?.filter((argument) => !contains(argument, node));
+    if (!beside) return membersOf([turn], "content").every(isWritten);
+    return beside.some((argument) => evaluate(argument, frame).some((it) => stringIn([it])));
+  });
 }
 
 /** An example turn, say, with run-time messages spread after it. */

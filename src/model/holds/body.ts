@@ -12,6 +12,13 @@ export const BODY_HOLDS = {
     why: ({ target }: { target: string }) => `The messages end with an assistant turn, which ${target} rejects.`,
     step: () => "Ask for the format in the prompt or with `output_config.format`, and remove the prefill",
   }),
+  "setting-read": wording({
+    rule: "sampling",
+    why: ({ key, target }: Setting) =>
+      `${target} rejects \`${key}\`, and this code reads it from the request's settings.`,
+    step: ({ key }) => `Stop reading \`${key}\` here`,
+    nextRun: "rerun",
+  }),
   "unseen-keys": wording({
     rule: "sampling",
     why: ({ key, target }: Setting) =>

@@ -35,6 +35,13 @@ export const ID_HOLDS = {
     step: ({ from, to }) => `Add an entry for ${to}, or take ${from} out if it does not belong here`,
     nextRun: "rerun",
   }),
+  "file-named-by-id": wording({
+    rule: "model",
+    why: ({ to, file }: Ids & { file: string }) =>
+      `A file such as ${file} is loaded by the id here, and ${to} has none.`,
+    step: ({ from, to, file }) => `Add ${file.replaceAll(from, to)}`,
+    nextRun: "rerun",
+  }),
   "condition-flips": wording({
     rule: "model",
     why: ({ from, to }: Ids) => `This condition on the id comes out differently for ${to} than for ${from}.`,

@@ -7,6 +7,7 @@ import { splice } from "../../edits/edit.js";
 import { readsOf } from "../../flow/flow.js";
 import { gatesOf } from "../../requests/ids/gates.js";
 import { entryOf } from "../../requests/ids/menu.js";
+import { readBacks } from "../../requests/ids/read-backs.js";
 import type { Move } from "../../requests/ids/move.js";
 import { originsOf, type Origin } from "../../requests/ids/origins.js";
 import type { ts } from "../../syntax/compiler.js";
@@ -22,6 +23,8 @@ import { loosePrices } from "./loose-prices.js";
 import { reportSources } from "./run-time.js";
 import { spellingHolds } from "./spelling.js";
 import { moveTools } from "./tools.js";
+import { unparsedKeys } from "./unparsed-keys.js";
+import { versionTests } from "./version-tests.js";
 
 export function model(job: Job, intent: Intent, board: Board): void {
   const { idValue, id: from, model: known, isRetired, runtimeIds } = job.request;
@@ -86,6 +89,11 @@ function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void
   if (other) return board.holdFor(job, other, "model", literal, "model id");
 
   const own = board.once(literal, `moved to ${to}`, () => moveValue(board, literal, move, messageOf(job, move)));
+  const unseen = board.once(literal, `unseen uses ${to}`, () => [
+    ...unparsedKeys(board, literal, move),
+    ...versionTests(literal, move),
+  ]);
+  for (const hold of unseen) job.hold(hold);
   const files = new Set([literal, ...request.levels.map(({ call }) => call)].map((node) => node.getSourceFile()));
   carryOut(job, joined([own, echoesOf(job, board, move), loosePrices(board, [...files], move)]), move);
   job.settings.set("model", to);
@@ -94,7 +102,7 @@ function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void
 
 /** The reply names the model too: in the Claude API's spelling and with its date, unless a router answers. */
 function echoesOf({ request }: Job, board: Board, move: Move): Following {
-  const echoes = readsOf(request.reply.message.holders, "model").map(({ node }) => node);
+  const echoes = [...readsOf(request.reply.message.holders, "model").map(({ node }) => node), ...readBacks(request)];
   if (echoes.length === 0) return joined([]);
   const { model: known, goal } = move;
   const spellings = new Map([...apiIdsOf(known).map((id) => [id, goal.id] as const), [move.from, move.to]]);

@@ -26,6 +26,10 @@ export function accountForAssembled(book: Book): void {
   const sources = idle.flatMap(({ request }) => (request.idValue ? [] : request.runtimeIds)).filter(isOld);
   for (const node of new Set(sources.map((source) => source.node))) {
     if (!project.workspace.includes(sourceOf(node).path)) continue;
-    book.note("review", node, "An older model's id is put together here, so it was not moved. Make it name a 5.5 model.");
+    book.note(
+      "review",
+      node,
+      "An older model's id is put together here, so it was not moved. Make it name a 5.5 model.",
+    );
   }
 }

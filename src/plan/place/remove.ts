@@ -1,5 +1,6 @@
 /** Takes a value out of a request, and keeps it for those that share it and need it. */
 import { isTypedByPackage } from "./value-code.js";
+import { otherReadOf } from "./other-reads.js";
 import { outsideUseOf } from "./outside-uses.js";
 import { overrideOf } from "./override.js";
 import type { ChangeOf } from "../../dialects/change.js";
@@ -44,8 +45,9 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const arm = wrapped(value.node);
   const losesOthers = ({ node }: Slot): boolean => change.only !== undefined && sendsMore(job, change, node);
   for (const slot of removableSlots(value, board)) {
-    const edits =
-      keeperOf(slot.node) || losesOthers(slot) || outsideUseOf(slot.node, board) ? undefined : removeSlot(slot);
+    const isNeeded =
+      keeperOf(slot.node) || losesOthers(slot) || outsideUseOf(slot.node, board) || otherReadOf(slot, board);
+    const edits = isNeeded ? undefined : removeSlot(slot);
     if (edits) return placedAt(slot.node, edits);
   }
   if (change.only && ts.isConditionalExpression(arm.parent) && !keeperOf(value.node))
@@ -59,6 +61,8 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   if (outside)
     return { holds: [holdOf("shared-with-unfollowed", outermost.node, { file: board.fileOf(outside) }, rule)] };
   const keeper = keeperOf(outermost.node);
+  const read = keeper ? undefined : otherReadOf(outermost, board);
+  if (read) return { holds: [holdOf("setting-read", read, facts, rule)] };
   if (!keeper) return { holds: [holdOf("required-by-type", outermost.node, facts, rule)] };
   const shared = sharedPart(outermost.node, board);
   const gate = modelGate(job, board, shared, `keep ${outermost.node.pos}`, (user) => needs(user, outermost.node));

@@ -3,6 +3,7 @@ import { holdOf, type Hold } from "../../dialects/hold.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, type Holder } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
+import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, dottedName, isCall } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
@@ -19,6 +20,12 @@ export function isPostedToRoute({ node }: Holder): boolean {
   return post !== undefined;
 }
 
+/** A body whose keys are assigned one by one. */
+function isFilledIn(owner: Value): boolean {
+  const isAssigned = ({ slots }: Value): boolean => slots.some(({ node }) => ts.isBinaryExpression(node));
+  return owner.kind === "object" && membersOf([owner], "messages").some(isAssigned);
+}
+
 export function otherRequestAt(escape: Holder, to: string, isRequest: (node: ts.Node) => boolean): Hold | undefined {
   const { node, frame, path } = escape;
   const call = callTaking(node);
@@ -33,7 +40,7 @@ export function otherRequestAt(escape: Holder, to: string, isRequest: (node: ts.
   const buildsRequest =
     owners.length > 0 && follow([{ node: call, frame }], { local: true }).escapes.some(isSentAsBody);
   if (!buildsRequest) {
-    const isRequestLike = framework !== undefined || owners.some((owner) => looksLikeRequest(owner.node));
+    const isRequestLike = framework !== undefined || owners.some((it) => looksLikeRequest(it.node) || isFilledIn(it));
     if (!isRequestLike || owners.some((owner) => isRequest(owner.node))) return undefined;
   }
   const through =

@@ -64,7 +64,7 @@ function entryAround(id: ts.Node): ts.Node | undefined {
   const { parent } = id;
   if (ts.isArrayLiteralExpression(parent)) {
     if (isListOfModels(parent) && !isTuple(parent)) return id;
-    return isTuple(parent) ? wrapped(parent) : undefined;
+    return isTuple(parent) && !isValueInMap(id, parent) ? wrapped(parent) : undefined;
   }
   if (isCall(parent)) return isDescribedBy(parent, id) ? elementOrNamed(wrapped(parent)) : undefined;
   if (!isMember(parent)) return undefined;
@@ -92,6 +92,13 @@ function isTuple(list: ts.ArrayLiteralExpression): boolean {
   const ids = list.elements.filter((element) => modelMeantBy(stringOf(element) ?? ""));
   const hasMore = !isListOfModels(list) || (ids.length === 1 && list.elements.length === 2);
   return hasMore && ts.isArrayLiteralExpression(wrapped(list).parent);
+}
+
+/** A second `["writer", id]` in a Map would be no entry of its own, as the two have one key. */
+function isValueInMap(id: ts.Node, pair: ts.ArrayLiteralExpression): boolean {
+  const maker = callTaking(wrapped(pair).parent)?.expression.getText();
+  const isPair = maker === "Map" || maker === "Object.fromEntries";
+  return isPair && pair.elements[1] === id && modelsNamedIn(pair.elements[0]?.getText() ?? "").length === 0;
 }
 
 /** Not a command line, nor the parameters of a query. */

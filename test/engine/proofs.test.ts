@@ -1,0 +1,193 @@
+/** Programs that work today, and that a move without proof would break. */
+import { describe, expect, test } from "vitest";
+import { migrateTexts, type Texts } from "./project.js";
+
+const HEAD = `import Anthropic from "@anthropic-ai/sdk";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+const client = new Anthropic();
+const messages = [{ role: "user" as const, content: "Hello." }];
+`;
+const SONNET = `const MODEL = "claude-sonnet-4-6";
+export const reply = client.messages.create({ model: MODEL, max_tokens: 8000, messages });
+`;
+const OPUS = 'client.messages.create({ model: "claude-opus-4-8", max_tokens: 8000, messages })';
+const FORCED = `client.messages.create({
+  model: "claude-sonnet-4-6", max_tokens: 8000, messages, tool_choice: { type: "any" },
+  tools: [{ name: "save", input_schema: { type: "object" } }],
+})`;
+
+async function outcomeOf(code: string, others: Texts = {}) {
+  const { findings, after } = await migrateTexts({ "main.ts": HEAD + code, ...others });
+  expect((await migrateTexts(after)).changes).toEqual([]);
+  return {
+    held: findings.flatMap(({ holds }) => holds?.reason ?? []).join(" "),
+    reviews: findings.filter(({ status }) => status === "review").map(({ file }) => file),
+    text: after["main.ts"] ?? "",
+    after,
+  };
+}
+
+describe("a key outside the code's tables", () => {
+  const YAML = 'import { parse } from "yaml";\nexport const rate = parse(readFileSync("rates.yaml", "utf8"))[MODEL];';
+  const PROMPT = 'export const prompt = readFileSync(join("prompts", MODEL + ".txt"));';
+
+  test.each<[string, string, Texts, string]>([
+    ["a list in a string", '"claude-haiku-4-5, claude-sonnet-4-6".split(", ").includes(MODEL);', {}, "has no entry"],
+    ["a pattern in a string", 'new RegExp("^claude-(opus|sonnet)-4").test(MODEL);', {}, "has no entry"],
+    ["a YAML table", YAML, { "rates.yaml": "claude-sonnet-4-6: 3\n" }, "has no entry"],
+    ["a file's name", PROMPT, { "prompts/claude-sonnet-4-6.txt": "" }, "is loaded by the id"],
+    ["a minor version", 'export const isRecent = Number(MODEL.split("-")[3]) >= 6;', {}, "comes out differently"],
+    ["a major version", 'export const isFour = parseInt(MODEL.split("-")[2]) === 4;', {}, "comes out differently"],
+  ])("holds: %s", async (_, code, others, reason) => {
+    expect((await outcomeOf(SONNET + code, others)).held).toContain(reason);
+  });
+
+  test.each<[string, string, Texts]>([
+    ["a list with both", '"claude-sonnet-5-5,claude-sonnet-4-6".split(",").includes(MODEL);', {}],
+    ["a pattern for both", 'new RegExp("^claude-(opus|sonnet)-").test(MODEL);', {}],
+    ["a table with both", YAML, { "rates.yaml": "claude-sonnet-5-5: 2\nclaude-sonnet-4-6: 3\n" }],
+    ["a file for each", PROMPT, { "prompts/claude-sonnet-4-6.txt": "", "prompts/claude-sonnet-5-5.txt": "" }],
+    ["a file that is written", 'writeFileSync(join("out", MODEL), "");', { "out/claude-sonnet-4-6": "" }],
+    ["a test for later versions", 'export const isNew = Number(MODEL.split("-")[2]) >= 5;', {}],
+  ])("moves: %s", async (_, code, others) => {
+    expect((await outcomeOf(SONNET + code, others)).text).toContain('MODEL = "claude-sonnet-5-5"');
+  });
+});
+
+test("an id that is a value of a Map moves in place", async () => {
+  const { text } =
+    await outcomeOf(`const models = new Map([["writer", "claude-sonnet-4-6"], ["judge", "claude-haiku-4-5"]]);
+client.messages.create({ model: models.get("writer")!, max_tokens: 8000, messages });`);
+  expect(text).toContain('["writer", "claude-sonnet-5-5"]');
+  expect(text).not.toContain("claude-sonnet-4-6");
+});
+
+test("a body that is filled in key by key keeps the id that it shares", async () => {
+  const post = `const body: Record<string, unknown> = {};
+body.model = MODEL;
+body.messages = messages;
+export const other = fetch(process.env.URL!, { body: JSON.stringify(body) });`;
+  expect((await outcomeOf(SONNET + post)).held).toContain("The same id is sent here");
+});
+
+describe("a turn that serves both roles", () => {
+  const chat = (calls: string): string => `class Chat {
+  turns = [];
+  add(role, content) { this.turns.push({ role, content }); return this; }
+  user(text) { return this.add("user", text); }
+  assistant(text) { return this.add("assistant", text); }
+  send() { return client.messages.create({ model: "claude-opus-4-5", max_tokens: 8000, messages: this.turns }); }
+}
+export const ask = (io) => new Chat()${calls}.send();`;
+
+  test("holds where the author writes the assistant's text", async () => {
+    expect((await outcomeOf(chat('.user("List them.").assistant("[")'))).held).toContain("assistant turn");
+  });
+
+  test("moves where that text is data", async () => {
+    expect((await outcomeOf(chat('.user("Hi.").assistant(io.earlier).user("More.")'))).held).toBe("");
+  });
+});
+
+describe("a setting that other code reads", () => {
+  const SETTINGS = 'const settings = { model: "claude-sonnet-4-6", max_tokens: 8000, temperature: 0.2, messages };\n';
+  const READ = "export const shown = { heat: settings.temperature };";
+
+  test("stays, and is kept from the request", async () => {
+    const { text } = await outcomeOf(`${SETTINGS}client.messages.create({ ...settings });\n${READ}`, {
+      "package.json": JSON.stringify({ dependencies: { "@anthropic-ai/sdk": "0.98.0" } }),
+    });
+    expect(text).toMatch(/temperature: 0\.2[^]*temperature: undefined/);
+  });
+
+  test("holds a request that is the object itself", async () => {
+    const { held } = await outcomeOf(`${SETTINGS}client.messages.create(settings);\n${READ}`);
+    expect(held).toContain("this code reads it");
+  });
+});
+
+describe("readers of the reply", () => {
+  test("are found behind a function that a package wraps", async () => {
+    const { text } = await outcomeOf(`import { cache } from "react";
+const ask = cache(async () => (await ${OPUS}).content);
+export async function run() {
+  const block = (await ask())[0];
+  return block.type === "text" ? block.text : "";
+}`);
+    expect(text).toContain('(await ask()).filter((b) => b.type === "text")[0]');
+  });
+
+  test("skip thinking where each block gets an entry", async () => {
+    const { text } = await outcomeOf(`export const parts = [];
+for (const block of (await ${OPUS}).content) parts.push({ kind: block.type });`);
+    expect(text).toContain('.content.filter((b) => b.type !== "thinking"))');
+  });
+
+  test("hold where the number of blocks stood for the number of calls", async () => {
+    const { held } = await outcomeOf(`export async function run() {
+  const reply = await ${FORCED};
+  return reply.content.length;
+}`);
+    expect(held).toContain("how many blocks");
+  });
+
+  test.each([
+    ["catch {\n    return null;\n  }", true],
+    ["catch (problem) {\n    return null;\n  }", true],
+    ["catch (problem) {\n    return String(problem);\n  }", false],
+  ])("log what `%s` would drop: %s", async (clause, logs) => {
+    const { text } = await outcomeOf(`export async function run() {
+  try {
+    const reply = await ${FORCED};
+    return reply.content.find((block) => block.type === "tool_use")!.input;
+  } ${clause}
+}`);
+    expect(/catch \((\w+)\) \{\s+console\.warn\(\1\);/.test(text)).toBe(logs);
+  });
+});
+
+describe("an old id that is left asks for review", () => {
+  const asking = (model: string): string => `client.messages.create({ model: ${model}, max_tokens: 8000, messages });`;
+
+  test.each([
+    ["4-6", ["main.ts"]],
+    ["5-5", []],
+  ])("when it is put together from %s", async (version, reviews) => {
+    const code = `const VERSION = "${version}";\n${asking('["claude", "sonnet", VERSION].join("-")')}`;
+    expect((await outcomeOf(code)).reviews).toEqual(reviews);
+  });
+
+  test("in a feature that is named like a record", async () => {
+    const job = 'import { queue } from "jobs";\nqueue("monthly", "claude-sonnet-4-6");';
+    const others = { "reports/monthly.ts": job, "migrations/first.ts": job };
+    expect((await outcomeOf(asking('"claude-sonnet-5-5"'), others)).reviews).toEqual(["reports/monthly.ts"]);
+  });
+
+  test("in the front matter of a prompt, unless it moves", async () => {
+    const code = `import matter from "gray-matter";\n${asking('matter(readFileSync("ask.md")).data.model')}`;
+    const { after } = await outcomeOf(code, { "ask.md": "---\nmodel: claude-sonnet-4-6\n---\nNot claude-opus-4-6.\n" });
+    expect(after["ask.md"]).toBe("---\nmodel: claude-sonnet-5-5\n---\nNot claude-opus-4-6.\n");
+  });
+});
+
+describe("an AI SDK result", () => {
+  const generating = (use: string): Texts => ({
+    "package.json": JSON.stringify({ dependencies: { ai: "6.0.116", "@ai-sdk/anthropic": "3.0.58" } }),
+    "ask.ts": `import { anthropic } from "@ai-sdk/anthropic";
+import { generateText } from "ai";
+const model = anthropic("claude-opus-4-6");
+const result = await generateText({ model, prompt: "Hello." });
+${use}`,
+  });
+
+  test("holds where a message's parts are read by position", async () => {
+    const use = "const [last] = result.response.messages;\nexport const [part] = last.content;";
+    expect((await outcomeOf("", generating(use))).held).toContain("position");
+  });
+
+  test("keeps the outcome of a test of `modelId`", async () => {
+    const { after } = await outcomeOf("", generating('export const isDear = model.modelId === "claude-opus-4-6";'));
+    expect(after["ask.ts"]).toContain('model.modelId === "claude-opus-5-5"');
+  });
+});
