@@ -6,7 +6,7 @@ import { membersOf } from "../flow/objects.js";
 import type { Gap } from "../syntax/answer.js";
 import type { CallNode } from "../syntax/nodes.js";
 import { asIf, pinOf } from "../flow/pin.js";
-import { isKeptFromRejecters, MODEL_BOUND, withLater, type World } from "./worlds.js";
+import { isKeptFromRejecters, isWrittenOut, MODEL_BOUND, withLater, type World } from "./worlds.js";
 import { isNullish, isOpaque, stringIn, type Frame, type Value } from "../flow/values.js";
 import { findMisdated, findModel, type Model } from "../claude/models.js";
 import { remember } from "../model/remember.js";
@@ -28,7 +28,6 @@ export class Request implements Call {
   /** The id as written; the default, where the model is also set at run time. */
   readonly id: string | undefined;
   readonly model: Model | undefined;
-  readonly isFromMenu: boolean;
   private readonly answers = new Map<string, unknown>();
 
   constructor(
@@ -41,8 +40,12 @@ export class Request implements Call {
   ) {
     this.dialect = sink.dialect;
     this.id = idValue && stringIn([idValue]);
-    this.isFromMenu = idValue !== undefined && isMenuEntry(idValue, this.field("model"));
     this.model = this.id === undefined ? undefined : (findModel(this.id) ?? findMisdated(this.id));
+  }
+
+  get isFromMenu(): boolean {
+    const { idValue } = this;
+    return idValue !== undefined && this.once("menu", () => isMenuEntry(idValue, this.field("model")));
   }
 
   get frame(): Frame {
@@ -108,7 +111,7 @@ export class Request implements Call {
   /** The same request, with its settings also judged as they come out under each of these ids. */
   judgedUnder(ids: readonly { model: Model; id: string }[]): Request {
     const chosen = this.idValue ?? this.runtimeIds[0];
-    if (!chosen || ids.length === 0) return this;
+    if (!chosen || [...MODEL_BOUND].every((field) => isWrittenOut(this.keyOf(field)))) return this;
     const later = ids.flatMap(({ model, id }) => {
       const pin = pinOf(chosen, this.field("model"), id);
       const levels = this.levels.map(({ call, frame }) => ({ call, frame: asIf(frame, pin) }));
@@ -119,7 +122,9 @@ export class Request implements Call {
         request: new Request(this.sink, levels, body, this.idValue),
       }));
     });
-    return new Request(this.sink, this.levels, this.body, this.idValue, { ...this.context, later });
+    const judged = new Request(this.sink, this.levels, this.body, this.idValue, { ...this.context, later });
+    judged.answers.set("model", this.field("model"));
+    return judged;
   }
 
   private worldsOf(field: Field): World[] {

@@ -1,4 +1,9 @@
 /** A request's settings as they come out under each id that it can have after the run. */
+import type { Key } from "../dialects/change.js";
+import { mutationsOf } from "../flow/mutations.js";
+import { ts } from "../syntax/compiler.js";
+import { descendants, keyOf, propertyOf } from "../syntax/nodes.js";
+import { isReference } from "../syntax/scope.js";
 import type { Model, ThinkingType } from "../claude/models.js";
 import { thinkingType } from "../dialects/common/thinking-values.js";
 import type { Field } from "../dialects/dialect.js";
@@ -48,4 +53,16 @@ export function isKeptFromRejecters(field: Field, value: Value, worlds: readonly
   const mayBeSent = ({ values }: World): boolean =>
     has(values, value) || values.some((it) => it.kind === "unknown" && it.slots[0]?.node === value.slots[0]?.node);
   return value.when.length > 0 && rejecting.length > 0 && !rejecting.some(mayBeSent);
+}
+
+/** Whether the key is missing from a plain object literal, or is a literal there, so that no id can bear on it. */
+export function isWrittenOut({ of, path: [key = ""] }: Key): boolean {
+  return of.every((holder) => {
+    const { node, when, kind } = holder;
+    if (kind !== "object" || when.length > 0 || !ts.isObjectLiteralExpression(node)) return false;
+    if (node.properties.some((property) => keyOf(property) === undefined)) return false;
+    const property = propertyOf(node, key);
+    const isLiteral = !property || !descendants(property, ts.isIdentifier).some(isReference);
+    return isLiteral && mutationsOf(holder).length === 0;
+  });
 }
