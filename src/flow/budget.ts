@@ -37,6 +37,32 @@ let left: (Budget & { floor: number; tables?: Set<object> }) | undefined;
 let depth = 0;
 let shortcuts = 0;
 
+/** The steps that the questions about one thing may take together, before each gets only a share of its budget. */
+export class Allowance {
+  steps = 40_000;
+
+  /** Runs `work` at this allowance's cost. With `givesUp`, a question that is asked far past it throws `TOO_TANGLED`. */
+  charge<T>(work: () => T, givesUp = false): T {
+    const outer = payer;
+    payer = { allowance: this, givesUp };
+    try {
+      return work();
+    } finally {
+      payer = outer;
+    }
+  }
+
+  get share(): number {
+    if (this.steps > 0) return 1;
+    return this.steps > -OVERDRAFT / 2 ? 0.2 : 0.05;
+  }
+}
+
+export const TOO_TANGLED = new Error("too tangled");
+/** How far past an allowance a question is still asked. */
+const OVERDRAFT = 60_000;
+let payer: { allowance: Allowance; givesUp: boolean } | undefined;
+
 export function isAsking(): boolean {
   return left !== undefined;
 }
@@ -48,10 +74,12 @@ export function isAskingForCallee(): boolean {
 /** A question within another gets no more than the outer one has left. */
 export function within<T>(budget: Budget, ask: () => T, unanswered: () => T): T {
   const [outer, outerDepth, outerShortcuts] = [left, depth, shortcuts];
-  const steps = Math.max(0, Math.min(budget.steps, outer?.steps ?? Infinity));
-  const callerSearches = Math.min(budget.callerSearches, outer?.callerSearches ?? Infinity);
+  if (payer?.givesUp && !outer && depth === 0 && payer.allowance.steps < -OVERDRAFT) throw TOO_TANGLED;
+  const share = payer?.allowance.share ?? 1;
+  const steps = Math.max(0, Math.min(budget.steps * share, outer?.steps ?? Infinity));
+  const callerSearches = Math.min(budget.callerSearches, outer?.callerSearches ?? Infinity, share < 1 ? 1 : Infinity);
   // An overdraft of its own at each level would let nested questions multiply without bound.
-  const floor = Math.max(-budget.steps, outer ? steps - (outer.steps - outer.floor) : -Infinity);
+  const floor = Math.max(-budget.steps * share, outer ? steps - (outer.steps - outer.floor) : -Infinity);
   const own = { steps, callerSearches, forCallee: budget.forCallee ?? outer?.forCallee, floor };
   left = own;
   try {
@@ -127,6 +155,7 @@ export function allowFor(table: object, rows: number): void {
 }
 
 export function spend(steps: number): void {
+  if (payer) payer.allowance.steps -= steps;
   if (left && (left.steps -= steps) < left.floor) throw ABANDONED;
 }
 

@@ -5,10 +5,27 @@ import { enclosingFunction } from "../syntax/nodes.js";
 import { rowsLeadingTo } from "./rows.js";
 import { commonSlots, enter, isOpaque, rootFrame, type Frame, type Pin, type Value } from "./values.js";
 
-/** `among` are all the values of the place that `chosen` arrives at. */
+/** More would make finding an equal one cost more than it saves. */
+const MAX_KEPT_PINS = 32;
+const pinsByNode = new WeakMap<ts.Node, Pin[]>();
+
+/** `among` are all the values of the place that `chosen` arrives at. Equal pins are one, and so share their answers. */
 export function pinOf(chosen: Value, among: readonly Value[] = [], as?: string): Pin {
   const expressions = commonSlots(among).map(({ value }) => value);
-  return { chosen, among: new Set(among.map(({ node }) => node)), expressions, as, rows: rowsLeadingTo(chosen, among) };
+  const nodes = new Set(among.map(({ node }) => node));
+  const isEqual = (pin: Pin): boolean =>
+    pin.as === as &&
+    (chosen.kind === "literal" || isSame(pin.chosen, chosen)) &&
+    pin.among.size === nodes.size &&
+    [...nodes].every((node) => pin.among.has(node)) &&
+    pin.expressions.length === expressions.length &&
+    expressions.every((node, index) => pin.expressions[index] === node);
+  const rows = rowsLeadingTo(chosen, among);
+  if (rows && rows.length > 0) return { chosen, among: nodes, expressions, as, rows };
+  const known = remember(pinsByNode, chosen.node, () => []);
+  const pin = known.find(isEqual) ?? { chosen, among: nodes, expressions, as, rows };
+  if (known.length < MAX_KEPT_PINS && !known.includes(pin)) known.push(pin);
+  return pin;
 }
 
 const framesByPin = new WeakMap<Pin, Map<Frame, Frame>>();

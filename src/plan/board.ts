@@ -1,3 +1,4 @@
+import { allowanceOf } from "../requests/allowance.js";
 import { demandsBehind } from "../requests/forcings.js";
 import { ts } from "../syntax/compiler.js";
 import { membersOf } from "../flow/objects.js";
@@ -27,7 +28,7 @@ export class Board {
     /** No request is moved; the chosen rules apply to the code as it stands. */
     readonly isStandalone: boolean,
   ) {
-    for (const job of jobs) this.register(job);
+    for (const job of jobs) allowanceOf(job.request.sink).charge(() => this.register(job));
     this.conversations = findConversations(jobs);
   }
 

@@ -1,4 +1,6 @@
 /** Runs the rules over all requests until no further one is held. */
+import { TOO_TANGLED } from "../flow/budget.js";
+import { allowanceOf } from "../requests/allowance.js";
 import { invalidToday } from "./proof/invalid-today.js";
 import { messageOf } from "../model/errors.js";
 import { contentIndex } from "./replies/content-index.js";
@@ -81,9 +83,12 @@ function sharedOutside({ edits }: Job, board: Board): Hold[] {
 /** A shape that trips a rule costs its own request, not the whole run. */
 function draftOrHold(job: Job, board: Board): void {
   try {
-    draft(job, board);
+    allowanceOf(job.request.sink).charge(() => draft(job, board), job.status === "active");
   } catch (error) {
-    job.hold(holdOf("crash", job.request.sink.call, { error: messageOf(error) }));
+    const { call } = job.request.sink;
+    job.hold(
+      error === TOO_TANGLED ? holdOf("too-tangled", call, {}) : holdOf("crash", call, { error: messageOf(error) }),
+    );
   }
 }
 

@@ -1,4 +1,5 @@
 /** files → requests → rules → plan → edits: one run, once the compiler is loaded. */
+import { allowanceOf } from "../requests/allowance.js";
 import { holdOf } from "../dialects/hold.js";
 import { messageOf } from "../model/errors.js";
 import type { Request } from "../requests/request.js";
@@ -40,7 +41,9 @@ export async function plan(
   const project = new Project(workspace);
 
   const migrates = movesRequests(options);
-  const jobs = findRequests(project, candidates, options.onProgress).map((found) => jobFor(found, options, migrates));
+  const jobs = findRequests(project, candidates, options.onProgress).map((found) =>
+    allowanceOf(found.sink).charge(() => jobFor(found, options, migrates)),
+  );
   const board = new Board(project, options, jobs, !migrates);
 
   const { planned, survey, leftovers } = settle(board, candidates);

@@ -1,4 +1,5 @@
 /** Turns sinks into requests: one for each caller that decides a setting, and for each model that it can use. */
+import { allowanceOf, STEPS_PER_PATH } from "./allowance.js";
 import type { Gap } from "../syntax/answer.js";
 import { uniqueBy } from "../model/unique.js";
 import { callersOf } from "../flow/callers.js";
@@ -47,14 +48,18 @@ export function findRequests(
   const distinct = new Map(sinks.map((sink) => [keyOfPath([...(sink.steps ?? []), sink]), sink]));
   return [...distinct.values()].flatMap((sink, index) => {
     onProgress?.("Following requests", index, distinct.size);
-    const steps = sink.steps ?? [];
-    const mayPrefill = requestsAt(sink, steps, {}).some(({ prefill }) => prefill);
-    const search = (prunes: boolean): Request[] =>
-      requestsThrough(sink, steps, [], { prunes, mayPrefill, deepSplits: MAX_DEEP_SPLITS });
-    const taken = search(true);
-    // A sink that no caller reaches today must still be valid on the models that it shares with the others.
-    return taken.length > 0 ? taken : search(false);
+    return allowanceOf(sink).charge(() => requestsOf(sink));
   });
+}
+
+function requestsOf(sink: Sink): Request[] {
+  const steps = sink.steps ?? [];
+  const mayPrefill = requestsAt(sink, steps, {}).some(({ prefill }) => prefill);
+  const search = (prunes: boolean): Request[] =>
+    requestsThrough(sink, steps, [], { prunes, mayPrefill, deepSplits: MAX_DEEP_SPLITS });
+  const taken = search(true);
+  // A sink that no caller reaches today must still be valid on the models that it shares with the others.
+  return taken.length > 0 ? taken : search(false);
 }
 
 function keyOfPath(path: readonly Pick<Step, "call">[]): string {
@@ -142,8 +147,10 @@ function settingsOf(request: Request, mayPrefill: boolean): Value[] {
 }
 
 function perModel(sink: Sink, steps: readonly Step[], root: Root, lostCallers: readonly Gap[]): Request[] {
-  const on = ({ levels, body }: Request, idValue: Value | undefined): Request =>
-    new Request(sink, levels, body, idValue, { lostCallers });
+  const on = ({ levels, body }: Request, idValue: Value | undefined): Request => {
+    allowanceOf(sink).steps += STEPS_PER_PATH;
+    return new Request(sink, levels, body, idValue, { lostCallers });
+  };
   return requestsAt(sink, steps, root).flatMap((request, index) => {
     const models = request.field("model");
     const ids = uniqueBy(

@@ -107,6 +107,12 @@ export const BODY_HOLDS = {
     nextRun: "rerun",
     firm: true,
   }),
+  "too-tangled": wording({
+    rule: "model",
+    why: () => "The model id or the settings of this call pass through more code than can be followed.",
+    step: () => "Migrate the requests through this call by hand, and put an ignore comment above it",
+    firm: true,
+  }),
   crash: wording({
     rule: "model",
     why: ({ error }: { error: string }) => `tool-migrate failed on this request (${error}).`,
