@@ -182,3 +182,20 @@ describe("holds", () => {
     expect((await run(body, version)).reviews.join("\n")).toContain(reason);
   });
 });
+
+describe("a history's other turns", () => {
+  it.each([
+    "turn instanceof HumanMessage && turn.content[0].type === 'image_url'",
+    "turn.getType() === 'tool' ? turn.content[0].id : undefined",
+    "JSON.stringify(turn.content) === JSON.stringify(history[0].content)",
+  ])("%s stays as it is", async (read) => {
+    const { code, reviews } = await run(
+      `${OPUS}const history = [new HumanMessage("Hi")];
+      history.push(await llm.invoke(history));
+      export const found = history.some((turn) => ${read});`,
+    );
+    expect(code).toContain("claude-opus-5-5");
+    expect(code).toContain(read);
+    expect(reviews).toEqual([]);
+  });
+});

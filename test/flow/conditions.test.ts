@@ -82,3 +82,13 @@ test("a pin keeps to the row of a table that its value stands in", () => {
   const pinned = evaluate(node, asIf(frame, pinOf(ids[7] as Value, ids)));
   expect(setOf(membersOf(pinned, "heat"))).toEqual(new Set([7]));
 });
+
+test("a flag that is toggled from its own value leaves both branches open", () => {
+  const { values } = probe(`export class Panel {
+    private state = { open: true };
+    toggle() { this.state.open = !(this.state.open ?? true); }
+    flip() { this.state.open = !(this.state.open ?? false); }
+    show() { probe((this.state.open ?? true) ? "wide" : "narrow"); }
+  }`);
+  expect(setOf(values)).toEqual(new Set(["wide", "narrow"]));
+});

@@ -135,3 +135,29 @@ test("a test that enters below the request's caller sees the edits there, with t
   });
   expect(after["a.test.js"]?.replace(NEW, OLD)).toBe(file('{ type: "auto" }'));
 });
+
+test("a test's own copy of a constant that moved is reported", async () => {
+  const { reviews } = await run({
+    "ask.js": `const MODEL = "${OLD}";\n${asking("MODEL")}`,
+    "a.test.js": `import { ask } from "./ask.js";\nconst MODEL = "${OLD}";\ntest("a", () => expect(ask()).toEqual(priced(MODEL)));`,
+  });
+  expect(reviews).toEqual(["a.test.js:2"]);
+});
+
+test.each([
+  ["a test pins", "a.test.js", 'test("a", () => expect(LIMIT).toBe(500));'],
+  [
+    "another provider is sent",
+    "other.js",
+    'await fetch("https://example.com/chat", { body: JSON.stringify({ model: "small", max_tokens: LIMIT }) });',
+  ],
+])("a limit that %s is raised at the request", async (_, file, use) => {
+  const head = 'import { LIMIT } from "./limit.js";\n';
+  const { after } = await run({
+    "limit.js": "export const LIMIT = 500;",
+    "ask.js": head + asking('"claude-opus-4-6"').replace("8000", "LIMIT"),
+    [file]: head + use,
+  });
+  expect(after["limit.js"]).toBe("export const LIMIT = 500;");
+  expect(after["ask.js"]).toContain("max_tokens: LIMIT + 4000");
+});

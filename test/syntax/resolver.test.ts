@@ -92,11 +92,14 @@ test.each([
   ["ours/a.js", "module"],
   ["@web/a", "module"],
   ["./lib/a.js?v=2", "module"],
+  ["./dist/job.js", "module"],
+  ["./dist/gone.js", "missing"],
 ])("%s is %s", (specifier, kind) => {
   const { project, sandbox } = openProject({
     "package.json": '{ "dependencies": { "declared": "1" } }',
     "deno.json": '{ "imports": { "mapped": "npm:other@1", "ours/": "./lib/" } }',
     "lib/a.js": "",
+    "src/job.ts": "",
     "tsconfig.json": '{ "references": [{ "path": "./tsconfig.web.json" }] }',
     "tsconfig.web.json": '{ "compilerOptions": { "paths": { "@web/*": ["./lib/*"] } } }',
     "data.json": "{}",

@@ -9,12 +9,23 @@ import { evaluate } from "../../flow/evaluate.js";
 import { follow, type Holder } from "../../flow/flow.js";
 import { isNullish, type Slot, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { callTaking, contains, dottedName, operatorOf, unwrap, wrapped } from "../../syntax/nodes.js";
+import {
+  callTaking,
+  contains,
+  dottedName,
+  enclosingFunction,
+  keyOf,
+  operatorOf,
+  unwrap,
+  wrapped,
+} from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { modelGate } from "./gate.js";
 import { nameOf, wishesOf } from "./wishes.js";
 
+const LIMIT_KEY = /^max_?(completion_?|output_?)?tokens$/i;
+const PROBE_LIMIT = 32;
 const TEXT_GROWTH = 1.3;
 /** Every current model can write this much. */
 const MAX_OUTPUT = 64_000;
@@ -27,10 +38,16 @@ interface Need {
 /** What each request turns out to need room for. */
 export type RoomOf = (user: Job) => "thinking" | "text" | undefined;
 
+/** A request that only tries the key or the connection: nothing reads the reply that thinking may cut short. */
+function isProbe({ request: { sink } }: Job): boolean {
+  return sink.sdk !== undefined && sink.answer === "message" && ts.isExpressionStatement(wrapped(sink.call).parent);
+}
+
 export function leaveRoom(job: Job, roomOf: RoomOf, board: Board): void {
   for (const value of job.request.field("maxTokens")) {
     // A limit of 0 only warms the cache.
     if (isNullish(value) || limitOf(value) === 0) continue;
+    if (isProbe(job) && (limitOf(value) ?? Infinity) <= PROBE_LIMIT) continue;
     if (!raise(job, value, roomOf, board)) reportTightLimit(job, value);
   }
 }
@@ -192,8 +209,26 @@ function isOnlyALimit({ node, frame, slots }: Value, board: Board): boolean {
         !/^(JSON\.stringify|console\.\w+)$/.test(dottedName(call.expression))
       );
     };
-    return !holders.some(isComputedWith) && !escapes.some((escape) => escape.path.length === 0 && isOtherCall(escape));
+    // Another provider's request takes the limit within a body of its own.
+    const isOtherBody = ({ node: body, path }: Holder): boolean =>
+      path.some((key) => LIMIT_KEY.test(key ?? "")) &&
+      !ts.findAncestor(body, (it) => board.isPartOfRequest(it)) &&
+      !(callTaking(body)?.expression.getText() ?? "console.").startsWith("console.");
+    const isUsedElsewhere = (escape: Holder): boolean =>
+      escape.path.length === 0 ? isOtherCall(escape) : isOtherBody(escape);
+    return !holders.some(isComputedWith) && !escapes.some(isUsedElsewhere) && !isPinnedByTest(holder, board);
   });
+}
+
+/** Whether a test asserts the value of the constant itself. */
+function isPinnedByTest(holder: ts.Node, { project }: Board): boolean {
+  const name = ts.isVariableDeclaration(holder) ? keyOf(holder) : undefined;
+  if (name === undefined || enclosingFunction(holder)) return false;
+  const assertions = [`expect(${name})`, `qual(${name},`];
+  const { workspace } = project;
+  return workspace.sources.some(
+    (path) => assertions.some((it) => workspace.raw(path).includes(it)) && project.isTest(path),
+  );
 }
 
 function isComputedWith({ node: { parent } }: Holder): boolean {

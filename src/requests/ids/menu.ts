@@ -42,6 +42,12 @@ function isFoundById(literal: ts.Node): boolean {
   return holders.some(({ node }) => isSearch(node));
 }
 
+/** Whether two of the ids would become one. */
+function hasTwins(table: ts.Node): boolean {
+  const models = new Set(descendants(table, ts.isStringLiteralLike).flatMap(({ text }) => findModel(text) ?? []));
+  return new Set([...models].map((model) => defaultTarget(model, false))).size < models.size;
+}
+
 function standingOf(node: ts.Node): Standing {
   const model = modelMeantBy(stringOf(node) ?? "");
   const row = model && entryOf(node);
@@ -54,7 +60,7 @@ function standingOf(node: ts.Node): Standing {
   const kin = keysBeside(row).flatMap((key) => findModel(textOfKey(key)) ?? []);
   const hasTwin = kin.some((other) => other !== model && defaultTarget(other, false) === defaultTarget(model, false));
   // One more entry would be one more call, and the old model would go on being called.
-  if (!hasTwin && isRunThrough(table)) return "role";
+  if (!hasTwins(table) && isRunThrough(table)) return "role";
   const isLabel = ({ text }: ts.StringLiteralLike): boolean =>
     !modelMeantBy(text) && modelsNamedIn(text).includes(model);
   const isLabelled = descendants(row.node, ts.isStringLiteralLike).some(isLabel);
