@@ -12,7 +12,7 @@ export async function answer() {
       messages,
     }),
   });
+  // TODO(tool-migrate): not migrated. Let the schema pass blocks of type `"thinking"`, and run again.
   const data = Reply.parse(await reply.json());
-  // TODO(tool-migrate): not migrated. Select the blocks by their `type`, and run again.
   return data.content[0].text;
 }
