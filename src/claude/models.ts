@@ -108,7 +108,8 @@ export function findModel(id: string): Model | undefined {
   const parts = partsOf(id);
   // Only gateways write a version with a dot.
   if (!parts || (parts.hasDot && !parts.route)) return undefined;
-  const model = modelNamed(parts.name) ?? (parts.route ? modelNamed(reordered(parts.name)) : undefined);
+  const takesEitherOrder = parts.route !== "" || parts.date === "20250514";
+  const model = modelNamed(parts.name) ?? (takesEitherOrder ? modelNamed(reordered(parts.name)) : undefined);
   if (!model || !parts.snapshot) return model;
   const dates = SNAPSHOTS[model.id];
   return dates && (!parts.date || dates.includes(parts.date)) ? model : undefined;
@@ -124,7 +125,7 @@ function modelNamed(name: string): Model | undefined {
   return BY_ID.get(name.replace(/-0$/, ""));
 }
 
-/** Vercel's gateway also takes `claude-4-sonnet`. */
+/** Vercel's gateway also takes `claude-4-sonnet`, and the API took `claude-4-sonnet-20250514`. */
 function reordered(name: string): string {
   return name.replace(/^claude-([\d-]+)-([a-z]+)$/, "claude-$2-$1");
 }

@@ -28,6 +28,7 @@ test.each([
   ["us-gov.anthropic.claude-sonnet-4-5-20250929-v1:0", "claude-sonnet-4-5"],
   ["anthropic/claude-3.5-sonnet:beta", "claude-3-5-sonnet"],
   ["writers:claude-opus-4-6", "claude-opus-4-6"],
+  ["claude-4-opus-20250514", "claude-opus-4"],
   ["anthropic/claude-4.5-sonnet", "claude-sonnet-4-5"],
   ["vertex_ai/claude-sonnet-4-6@default", "claude-sonnet-4-6"],
 ])("%s spells %s", (spelling, id) => {

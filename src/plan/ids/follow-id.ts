@@ -19,6 +19,7 @@ import { keepInTypes } from "./derived-types.js";
 import { extend } from "./extend.js";
 import { following, joined, type Following } from "./following.js";
 import { retellInPlace } from "./in-place.js";
+import { retellKeyedLabels } from "./keyed-labels.js";
 import { moveInPlace, moveToNewMember } from "./names.js";
 
 const usesByStart = new WeakMap<ts.Node, Map<string, IdUses>>();
@@ -101,7 +102,11 @@ export function moveValue(
   const member = moveToNewMember(board, literal, row);
   const own = member
     ? [member.plan]
-    : [moveInPlace(board, literal, row, message), keepInTypes(literal, usesOf(board, literal, move).aliases, row)];
+    : [
+        moveInPlace(board, literal, row, message),
+        keepInTypes(literal, usesOf(board, literal, move).aliases, row),
+        retellKeyedLabels(literal, row),
+      ];
   const stored = following({ holds: columnHolds(board, move) });
   return joined([...own, stored, followId(board, [literal], move, member?.kept)]);
 }
