@@ -124,6 +124,32 @@ for (const block of (await ${OPUS}).content) parts.push({ kind: block.type });`)
     expect(text).toContain('.content.filter((b) => b.type !== "thinking"))');
   });
 
+  test.each([
+    ["a wrapped member", `class Llm { ask = retrying(() => ${OPUS}); }\nconst reply = await new Llm().ask();`],
+    ["`Array.from`", `const [reply] = await Promise.all(Array.from({ length: 2 }, () => ${OPUS}));`],
+    ["a pool of the project's own", `const [reply] = await pool([1, 2], () => ${OPUS});`],
+  ])("are found behind %s", async (_, code) => {
+    const { text } = await outcomeOf(`const retrying = (fn) => () => fn().catch(fn);
+async function pool(items, work) {
+  const results = [];
+  for (const item of items) results.push(await work(item));
+  return results;
+}
+${code}
+const { content: blocks } = reply;
+export const answer = blocks[0].text;`);
+    expect(text).toContain('model: "claude-opus-5-5"');
+    expect(text).not.toContain("blocks[0]");
+  });
+
+  test.each([
+    'let out = "";\nfor (const b of reply.content) out += b.type === "text" ? b.text : `[${b.type}]`;',
+    'const [first] = reply.content.map((b) => (b.type === "text" ? b.text : ""));',
+  ])("do not meet thinking in %s", async (reader) => {
+    const { text } = await outcomeOf(`const reply = await ${OPUS};\n${reader}`);
+    expect(text).toContain('reply.content.filter((b) => b.type !== "thinking")');
+  });
+
   test("hold where the number of blocks stood for the number of calls", async () => {
     const { held } = await outcomeOf(`export async function run() {
   const reply = await ${FORCED};

@@ -24,6 +24,7 @@ import type { Holder } from "../flow.js";
 import { frameOf } from "../values.js";
 import type { Path, Walk } from "../walk.js";
 import { isKept, passed } from "./arguments.js";
+import { collectsResults } from "./collectors.js";
 import { assigned, callersFor, exported, namedAsType } from "./declarations.js";
 import { intoState } from "./handovers.js";
 import { read } from "./members.js";
@@ -114,7 +115,7 @@ function intoName(walk: Walk, node: ts.Expression): boolean {
 
 function called(walk: Walk, call: CallNode): void {
   const isFunctionItself = walk.reach.wrappers && walk.current.path.length === 0;
-  if (!isFunctionItself && isWrapperOfCallback(walk.current)) return walk.to(call);
+  if (!isFunctionItself && isWrapperOfCallback(walk.current, walk.current.path.length)) return walk.to(call);
   if (walk.current.path.length === 0) return;
   if (ts.isNewExpression(call)) walk.to(call);
   // What a library made of it, such as a store's hook, hands out its members.
@@ -122,9 +123,10 @@ function called(walk: Walk, call: CallNode): void {
 }
 
 /** In `const ask = memoize(() => value)`, it is a call of `ask` that gives the value. */
-function isWrapperOfCallback({ node, from }: Holder): boolean {
+function isWrapperOfCallback({ node, from, path }: Holder, depth: number): boolean {
   if (!from) return false;
-  if (!isCall(node)) return isWrapperOfCallback(from);
+  // A call that gives an object around the wrapper, such as `new Service()`, is not the wrapper's.
+  if (!isCall(node) || path.length > depth) return isWrapperOfCallback(from, depth);
   const callback = isReturnValue(from.node) ? enclosingFunction(from.node) : undefined;
   return callback !== undefined && callTaking(callback) === node && isKept(node);
 }
@@ -167,7 +169,7 @@ function returned(walk: Walk, node: ts.Node, path: Path): void {
 function outOfCallback(walk: Walk, taker: CallNode, path: Path): void {
   const method = asMethodCall(taker)?.name ?? "";
   if (intoState(walk, taker, path)) return;
-  if (method === "map") walk.to(taker, [ANY_KEY, ...path]);
+  if (method === "map" || (!ITERATORS.has(method) && collectsResults(taker))) walk.to(taker, [ANY_KEY, ...path]);
   else if (method === "flatMap") walk.to(taker, isIndex(path[0]) ? reordered(path) : [ANY_KEY, ...path]);
   else if (!ITERATORS.has(method)) walk.to(taker, path);
 }

@@ -1,6 +1,6 @@
 /** What the code does with one added block or event. */
 import { ts } from "../../syntax/compiler.js";
-import { follow, followLocally, type Holder } from "../../flow/flow.js";
+import { followLocally, type Holder } from "../../flow/flow.js";
 import {
   accessOn,
   asMethodCall,
@@ -15,14 +15,12 @@ import {
   isReturnValue,
   loopAround,
   operatorOf,
-  unwrap,
   wrapped,
 } from "../../syntax/nodes.js";
-import { declarationOf } from "../../syntax/scope.js";
 import { sourceOf, spellingsOf } from "../../syntax/source.js";
 import { isLogged } from "./logging.js";
 import type { Objection } from "./objection.js";
-import { positionalReadsOn } from "./positional.js";
+import { isBlank } from "./outcome.js";
 import type { Probe } from "./probe.js";
 import { isNamedIn, keysMissingFrom, kindOf } from "./specimens.js";
 import type { Trail } from "./trail.js";
@@ -129,7 +127,7 @@ function strayStatements(trail: Trail, holder: Holder): Objection[] {
   const isSure = (statement: ts.Statement): boolean => {
     const reach = probe.reachOf(statement);
     if (reach !== "always") return reach === "chosen";
-    return (probe.isIterated && leavesLoop(statement)) || (!isEvent && addsEntry(statement, probe, holder));
+    return (probe.isIterated && leavesLoop(statement)) || (!isEvent && addsEntry(statement, probe));
   };
   const statements = descendants(scope, ts.isStatement, (it) => !isFunction(it));
   const later = statements.filter(({ pos }) => pos >= holder.node.pos);
@@ -138,15 +136,15 @@ function strayStatements(trail: Trail, holder: Holder): Objection[] {
   return at ? [{ reason, at, holder, trail }] : [];
 }
 
-/** `parts.push(…)` for every block: the added one gets an entry too, unless that is blank and leaves no trace. */
-function addsEntry(statement: ts.Statement, probe: Probe, { frame }: Holder): boolean {
-  const push = ts.isExpressionStatement(statement) ? asMethodCall(statement.expression) : undefined;
-  const [entry] = push?.name === "push" ? push.call.arguments : [];
+/** `parts.push(…)` or `text += …` for every block, so that the added one leaves a trace too. */
+function addsEntry(statement: ts.Statement, probe: Probe): boolean {
   const isForEach = probe.isIterated || asMethodCall(callTaking(probe.scope))?.name === "forEach";
-  if (!push || !entry || !isForEach || ts.isSpreadElement(entry)) return false;
-  const list = ts.isIdentifier(push.receiver) ? declarationOf(push.receiver) : undefined;
-  if (list && positionalReadsOn(follow([{ node: list, frame }]).holders).some(({ fromEnd }) => !fromEnd)) return true;
-  return ts.isObjectLiteralExpression(unwrap(entry));
+  if (!isForEach || !ts.isExpressionStatement(statement)) return false;
+  const { expression } = statement;
+  if (ts.isBinaryExpression(expression))
+    return operatorOf(expression) === "+=" && !isBlank(probe.outcomeOf(expression.right));
+  const push = asMethodCall(expression);
+  return push?.name === "push" && !push.call.arguments.some(ts.isSpreadElement);
 }
 
 function failsAssertion(statement: ts.Statement, probe: Probe): boolean {

@@ -64,7 +64,9 @@ function keepsBlockOrKind({ flow, specimen }: Trail, { fn, probe }: Call): boole
 /** Whether a blank element leaves no trace in what is made of the mapped list. */
 function isDropped(blank: Outcome, mapping: ts.CallExpression, frame: Holder["frame"]): boolean {
   if (Array.isArray(blank?.value) && isFlatMap(mapping)) return true;
-  const uses = followLocally([{ node: mapping, frame }]).holders.filter(({ node }) => isUse(node));
+  const { holders } = followLocally([{ node: mapping, frame }]);
+  if (holders.some(({ node }) => ts.isArrayBindingPattern(node))) return false;
+  const uses = holders.filter(({ node }) => isUse(node));
   return uses.every(({ node }) => {
     const next = methodCalledOn(node);
     if (next?.name !== "join") return ts.isJsxExpression(node.parent) || /^(filter|find|flat)$/.test(next?.name ?? "");
