@@ -101,6 +101,14 @@ describe("a setting that other code reads", () => {
     expect(text).toMatch(/temperature: 0\.2[^]*temperature: undefined/);
   });
 
+  test("is kept from the request with a cast where optional keys are exact", async () => {
+    const { text } = await outcomeOf(`${SETTINGS}client.messages.create({ ...settings });\n${READ}`, {
+      "package.json": JSON.stringify({ dependencies: { "@anthropic-ai/sdk": "0.98.0" } }),
+      "tsconfig.json": JSON.stringify({ compilerOptions: { exactOptionalPropertyTypes: true } }),
+    });
+    expect(text).toContain("temperature: undefined as never");
+  });
+
   test("holds a request that is the object itself", async () => {
     const { held } = await outcomeOf(`${SETTINGS}client.messages.create(settings);\n${READ}`);
     expect(held).toContain("this code reads it");
@@ -127,9 +135,11 @@ for (const block of (await ${OPUS}).content) parts.push({ kind: block.type });`)
   test.each([
     ["a wrapped member", `class Llm { ask = retrying(() => ${OPUS}); }\nconst reply = await new Llm().ask();`],
     ["`Array.from`", `const [reply] = await Promise.all(Array.from({ length: 2 }, () => ${OPUS}));`],
+    ["an object that a helper puts around it", `const { reply } = await timed(() => ${OPUS});`],
     ["a pool of the project's own", `const [reply] = await pool([1, 2], () => ${OPUS});`],
   ])("are found behind %s", async (_, code) => {
     const { text } = await outcomeOf(`const retrying = (fn) => () => fn().catch(fn);
+const timed = async (work) => ({ reply: await work(), at: Date.now() });
 async function pool(items, work) {
   const results = [];
   for (const item of items) results.push(await work(item));

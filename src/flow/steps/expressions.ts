@@ -24,7 +24,7 @@ import type { Holder } from "../flow.js";
 import { frameOf } from "../values.js";
 import type { Path, Walk } from "../walk.js";
 import { isKept, passed } from "./arguments.js";
-import { collectsResults } from "./collectors.js";
+import { placesInResult } from "./callback-results.js";
 import { assigned, callersFor, exported, namedAsType } from "./declarations.js";
 import { intoState } from "./handovers.js";
 import { read } from "./members.js";
@@ -169,9 +169,9 @@ function returned(walk: Walk, node: ts.Node, path: Path): void {
 function outOfCallback(walk: Walk, taker: CallNode, path: Path): void {
   const method = asMethodCall(taker)?.name ?? "";
   if (intoState(walk, taker, path)) return;
-  if (method === "map" || (!ITERATORS.has(method) && collectsResults(taker))) walk.to(taker, [ANY_KEY, ...path]);
+  if (method === "map") walk.to(taker, [ANY_KEY, ...path]);
   else if (method === "flatMap") walk.to(taker, isIndex(path[0]) ? reordered(path) : [ANY_KEY, ...path]);
-  else if (!ITERATORS.has(method)) walk.to(taker, path);
+  else if (!ITERATORS.has(method)) for (const place of placesInResult(taker)) walk.to(taker, [...place, ...path]);
 }
 
 function toCallers(walk: Walk, fn: FunctionNode, path: Path): void {

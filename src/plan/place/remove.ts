@@ -1,5 +1,5 @@
 /** Takes a value out of a request, and keeps it for those that share it and need it. */
-import { isTypedByPackage } from "./value-code.js";
+import { isTypedByPackage, nothingCode } from "./value-code.js";
 import { otherReadOf } from "./other-reads.js";
 import { outsideUseOf } from "./outside-uses.js";
 import { overrideOf } from "./override.js";
@@ -51,12 +51,12 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
     if (edits) return placedAt(slot.node, edits);
   }
   if (change.only && ts.isConditionalExpression(arm.parent) && !keeperOf(value.node))
-    return placedAt(arm, [replace(arm, "undefined")]);
+    return placedAt(arm, [replace(arm, nothingCode(arm))]);
   if (losesOthers(outermost)) return { holds: [holdOf("entangled-value", value.node, facts, rule)] };
 
   const override = overrideOf(change.key, value, board, `remove ${facts.key}`, (user) => !needs(user, outermost.node));
   if (override && !(change.keyIsUntyped && isTypedByPackage(job.request, override.object)))
-    return placedAt(override.object, override.write("undefined"));
+    return placedAt(override.object, override.write(nothingCode(override.object)));
   const outside = outsideUseOf(outermost.node, board);
   if (outside)
     return { holds: [holdOf("shared-with-unfollowed", outermost.node, { file: board.fileOf(outside) }, rule)] };

@@ -6,7 +6,7 @@ import { tagCode } from "../../edits/typed.js";
 import { expectedType } from "../../flow/expected.js";
 import type { Request } from "../../requests/request.js";
 import type { ts } from "../../syntax/compiler.js";
-import { isChecked } from "../../syntax/source.js";
+import { isChecked, sourceOf } from "../../syntax/source.js";
 
 /** Whether the package's types judge the code at `node`. */
 export function isTypedByPackage({ sink }: Request, node: ts.Node): boolean {
@@ -15,6 +15,14 @@ export function isTypedByPackage({ sink }: Request, node: ts.Node): boolean {
   const isCast = /\bas (any|never|unknown)\b/.test(sink.call.getText().slice(-200));
   const expected = isCast ? expectedType(node) : undefined;
   return !expected?.has("record") && !expected?.has("any");
+}
+
+/** Under `exactOptionalPropertyTypes`, an optional key does not take `undefined`. */
+export function nothingCode(container: ts.Node): string {
+  const { project, path } = sourceOf(container);
+  const configs = project.packages.compilerConfigs(path);
+  const isExact = configs.some(({ config }) => config.compilerOptions?.exactOptionalPropertyTypes);
+  return isExact && isChecked(container) ? castCode("undefined", "never", container) : "undefined";
 }
 
 export function needsCast(request: Request, change: ChangeOf<"set">, node: ts.Node): boolean {

@@ -1,4 +1,4 @@
-/** Helpers that run a callback many times, and give back the list of what it returned. */
+/** Where a helper puts what its callback returns: `retry` gives it back, `pool` a list, `timed` an object around it. */
 import { remember } from "../../model/remember.js";
 import type { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callOf, dottedName, isFunction, unwrap, type CallNode } from "../../syntax/nodes.js";
@@ -7,24 +7,29 @@ import { parametersOf } from "../bindings.js";
 import { functionsCalledBy, type Callee } from "../calls.js";
 import { followLocally } from "../flow.js";
 import { enter } from "../values.js";
-import { isIndex } from "./paths.js";
+import type { Path } from "../walk.js";
+import { ANY_KEY } from "./paths.js";
 
-const OF_PACKAGES = /^(Array\.from(Async)?|(_\.)?(map|times)|pMap|pTimes|(\w+\.)?map(Limit|Series))$/;
-const OF_PROMISES = /^(then|catch|finally|reduce|replace)$/;
+const GIVES_LIST = /^(Array\.from(Async)?|(_\.)?(map|times)|pMap|pTimes|(\w+\.)?map(Limit|Series))$/;
+const BUILT_IN = /^(then|catch|finally|reduce|replace)$/;
+const AS_IT_IS: Path[] = [[]];
 
-const answers = new WeakMap<ts.Node, boolean>();
+const answers = new WeakMap<ts.Node, Path[]>();
 
-export function collectsResults(call: CallNode): boolean {
-  if (OF_PROMISES.test(asMethodCall(call)?.name ?? "")) return false;
+/** A helper that cannot be read is taken to give the value back as it is. */
+export function placesInResult(call: CallNode): Path[] {
+  if (BUILT_IN.test(asMethodCall(call)?.name ?? "")) return AS_IT_IS;
   return remember(answers, call, () => {
     // A helper that calls itself asks this again.
-    answers.set(call, false);
+    answers.set(call, AS_IT_IS);
     const own = functionsCalledBy(call, anywhereAt(call));
-    return own.length > 0 ? own.some((it) => returnsList(call, it)) : OF_PACKAGES.test(dottedName(call.expression));
+    if (own.length === 0 && GIVES_LIST.test(dottedName(call.expression))) return [[ANY_KEY]];
+    const places = own.flatMap((callee) => placesBy(call, callee));
+    return places.length > 0 ? places : AS_IT_IS;
   });
 }
 
-function returnsList(call: CallNode, { fn, closure }: Callee): boolean {
+function placesBy(call: CallNode, { fn, closure }: Callee): Path[] {
   const frame = enter(fn, call, anywhereAt(call), closure);
   const isCallback = (_: ts.Node, index: number): boolean => {
     const argument = call.arguments?.[index];
@@ -39,5 +44,6 @@ function returnsList(call: CallNode, { fn, closure }: Callee): boolean {
     const node = callOf(it.node);
     return node ? { node, frame: it.frame } : [];
   });
-  return followLocally(results).carriers.some(({ node, path }) => node === call && path.length === 1 && isIndex(path[0]));
+  const { holders, carriers } = followLocally(results);
+  return [...holders, ...carriers].filter(({ node }) => node === call).map(({ path }) => path);
 }
