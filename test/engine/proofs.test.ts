@@ -157,7 +157,18 @@ export const answer = blocks[0].text;`);
     'const [first] = reply.content.map((b) => (b.type === "text" ? b.text : ""));',
   ])("do not meet thinking in %s", async (reader) => {
     const { text } = await outcomeOf(`const reply = await ${OPUS};\n${reader}`);
-    expect(text).toContain('reply.content.filter((b) => b.type !== "thinking")');
+    expect(text).toContain('reply.content.filter((block) => block.type !== "thinking")');
+  });
+
+  test("are guarded inside a helper that may give an error in the reply's place", async () => {
+    const { text } = await outcomeOf(`const attempt = async (work) => {
+  try { return [null, await work()]; } catch (error) { return [error, null]; }
+};
+const [error, reply] = await attempt(() => ${FORCED});
+if (error) throw error;
+export const input = reply.content[0].input;`);
+    expect(text).toMatch(/No complete[^]*if \(error\) throw error;\n.*"tool_use"/);
+    expect(text).not.toContain("reply.stop_reason");
   });
 
   test("hold where the number of blocks stood for the number of calls", async () => {

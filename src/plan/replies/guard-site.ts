@@ -46,9 +46,9 @@ export interface Site {
 const NAMES = ["response", "reply", "claudeReply"] as const;
 
 export function siteAt(request: Request, level: Level): Site | undefined {
-  const holders = request.reply.message.holders.filter(
-    ({ frame, node }) => frame === level.frame && node.getSourceFile() === level.call.getSourceFile(),
-  );
+  const holders = request.reply.message.holders
+    .filter(({ frame, node }) => frame === level.frame && node.getSourceFile() === level.call.getSourceFile())
+    .filter((holder) => !stepsTo(holder).some(isRewrapped));
   const named = holders.find(({ node }) => !ts.isExpression(node));
   const common = { level, nullable: false, cutOffHandled: false };
   const [first] = holders;
@@ -64,6 +64,12 @@ type Found = Pick<Site, "holder" | "name" | "place" | "insert"> & Partial<Site>;
 
 function stepsTo(holder: Holder): Holder[] {
   return holder.from?.frame === holder.frame ? [...stepsTo(holder.from), holder] : [holder];
+}
+
+/** A helper has put its callback's reply into something of its own, such as `[error, reply]`, where it may be missing. */
+function isRewrapped({ node, path, from }: Holder): boolean {
+  const callback = from && path.length > from.path.length ? enclosingFunction(from.node) : undefined;
+  return callback !== undefined && callTaking(callback) === node && asMethodCall(node)?.name !== "map";
 }
 
 /** False if the variable may get something other than this reply, such as a cached or made-up one. */
