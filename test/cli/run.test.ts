@@ -23,7 +23,9 @@ test("--check fails on a review finding with nothing left to change, unless its 
     stdout: "",
     stderr: expect.stringContaining("stringified-input"),
   });
-  expect(box.cli(["--check", "--skip", "sampling,stringified-input", "--skip", "prefill"]).status).toBe(0);
+  // The marker that the first run wrote is work of its own.
+  expect(box.cli(["--check", "--skip", "stringified-input"]).status).toBe(1);
+  expect(box.cli(["--check", "--skip", "sampling,stringified-input", "--skip", "leftover-reference"]).status).toBe(0);
 });
 
 test("the patch is what a write makes, from a subdirectory, with odd names, CRLF, a BOM and no final newline", () => {

@@ -122,7 +122,8 @@ export class Addition {
     const isContent = (user: Job): boolean =>
       this.wishOf(user, rank) !== undefined || this.overrides(user, hole.object);
     if (board.dissenter(shared, question, (user) => !inside(user) || isContent(user))) return undefined;
-    const suitsAnyNewModel = !this.change.claudeOnly && !this.change.forGoalOnly && job.request.dialect.framework?.gate;
+    const suitsAnyNewModel =
+      !this.change.claudeOnly && !this.change.forGoalOnly && job.request.dialect.framework?.gate !== undefined;
     const wishes = (user: Job): boolean => this.wishOf(user, rank) !== undefined;
     const gate = suitsAnyNewModel
       ? modelGate(job, board, shared, `add ${this.identity} ${rank}`, wishes)
