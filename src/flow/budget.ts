@@ -39,7 +39,7 @@ let shortcuts = 0;
 
 /** The steps that the questions about one thing may take together, before each gets only a share of its budget. */
 export class Allowance {
-  steps = 40_000;
+  steps = 60_000;
 
   /** Runs `work` at this allowance's cost. With `givesUp`, a question that is asked far past it throws `TOO_TANGLED`. */
   charge<T>(work: () => T, givesUp = false): T {
@@ -60,7 +60,7 @@ export class Allowance {
 
 export const TOO_TANGLED = new Error("too tangled");
 /** How far past an allowance a question is still asked. */
-const OVERDRAFT = 60_000;
+const OVERDRAFT = 150_000;
 let payer: { allowance: Allowance; givesUp: boolean } | undefined;
 
 export function isAsking(): boolean {

@@ -78,7 +78,7 @@ export function collectEntries(board: Board, others: readonly Note[]): Entry[] {
   return [...entries.values()].filter((entry) => entry.status !== "hint" || entry.held || !settled.has(placeOf(entry)));
 }
 
-function consequences({ request, intent }: Job, { status, at: causeAt, rule: causeRule }: Entry): Note[] {
+function consequences({ request, intent }: Job, { status, at: causeAt, rule: causeRule, message: why }: Entry): Note[] {
   const model = request.id ?? "its model";
   const state = request.isRetired ? `${model}, which is retired, so it fails` : model;
   const forced = (intent?.unforce ? request.forcings : []).map(({ value }) => value.node);
@@ -89,7 +89,10 @@ function consequences({ request, intent }: Job, { status, at: causeAt, rule: cau
     message: `Held on ${state}. It still forces a tool, which is a 400 on ${intent?.goal.id}.`,
   }));
   const at = request.outermostCall;
-  const all: Note[] = notes.length > 0 ? notes : [{ rule: "model", status, at, message: `Held on ${state}.` }];
+  const all: Note[] =
+    notes.length > 0
+      ? notes
+      : [{ rule: "model", status, at, message: `Held on ${state}, by a cause elsewhere: ${why}` }];
   return all.filter((note) => note.at !== causeAt || note.rule !== causeRule);
 }
 
