@@ -1,4 +1,5 @@
 /** Old ids in the program's code that no request's own edits or findings account for. */
+import { isLogged } from "../../requests/replies/logging.js";
 import type { Model } from "../../claude/models.js";
 import { isCommentedOut, lineBefore } from "../../files/mentions.js";
 import { isEnvLike } from "../../model/secrets.js";
@@ -15,7 +16,7 @@ import type { Book, Repair } from "./book.js";
 import { readersOfLiteral } from "./code-defaults.js";
 import { settleEntry } from "./entries.js";
 import { isRecordCode, isRecordFile } from "./history.js";
-import { describedBy, isBesideRequestKeys, isLogged, jobsAround } from "./labels.js";
+import { describedBy, isBesideRequestKeys, jobsAround } from "./labels.js";
 import { accountForMarkup } from "./markup.js";
 import { MARKUP, type Mention, type MentioningFile } from "./mentions.js";
 import { goalFor, moveDefault, reportUnknown, reportUnreached } from "./readers.js";

@@ -69,10 +69,3 @@ export function jobsAround(board: Board, node: ts.Node): Job[] {
   }
   return [];
 }
-
-export function isLogged(text: ts.Node): boolean {
-  const call = ts.findAncestor(text, (node) => ts.isCallExpression(node) || ts.isStatement(node));
-  return (
-    call !== undefined && ts.isCallExpression(call) && /\b(?:console|log|logger)\b/.test(dottedName(call.expression))
-  );
-}

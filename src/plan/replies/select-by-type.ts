@@ -1,4 +1,5 @@
 /** Rewrites a read by position into one by type. */
+import { isAlwaysRun } from "../../syntax/always-run.js";
 import { ts } from "../../syntax/compiler.js";
 import { isPure } from "../../flow/portable.js";
 import { declarationOf } from "../../syntax/scope.js";
@@ -47,17 +48,6 @@ function mayBeText(list: ts.Expression): boolean {
   return choices.some(({ right }) => spell(right) === spell(list));
 }
 
-/** Whether the read runs whenever `unit` does, as opposed to behind a test that may rule out a missing reply. */
-function isAlwaysRead(read: ts.Node, unit: ts.Node): boolean {
-  const isBehindTest = (node: ts.Node): boolean => {
-    const { parent } = node;
-    if (ts.isBinaryExpression(parent))
-      return parent.right === node && /^(&&|\|\||\?\?)$/.test(operatorOf(parent) ?? "");
-    return ts.isConditionalExpression(parent) ? parent.condition !== node : ts.isStatement(node);
-  };
-  return !ts.findAncestor(read, (node) => (node === unit ? "quit" : isBehindTest(node)));
-}
-
 /** `listType` is the static type of the list that is read. */
 export function selectByType(job: Job, reads: Group, type: Wanted, listType: Type): Edit[] | undefined {
   const { request } = job;
@@ -87,7 +77,7 @@ export function selectByType(job: Job, reads: Group, type: Wanted, listType: Typ
   const [root] = descendants(receiver, ts.isIdentifier);
   const declaredAt = root && declarationOf(root);
   const isWhole = ts.isVariableDeclaration(node.parent) && reads.length === 1;
-  const canHoist = isAlwaysRead(node, unit) && !(declaredAt && contains(unit, declaredAt));
+  const canHoist = isAlwaysRun(node, unit) && !(declaredAt && contains(unit, declaredAt));
   if (!isWhole && canHoist && (reads.length > 1 || fallback)) {
     const name = newVariable([NAMES[type], `${root?.text}Block`], unit, node);
     const declaration = `const ${name} = ${receiver.getText()}${selectionFor(node, fallback !== "")}${fallback}${styleAt(node).semi}`;

@@ -1,4 +1,5 @@
 /** `block.input` becomes `JSON.parse(block.text)`. */
+import { isAlwaysRun } from "../../syntax/always-run.js";
 import { newVariable, stringCode } from "../../edits/code.js";
 import {
   append,
@@ -24,7 +25,6 @@ import {
   stringOf,
   enclosingFunction,
   isEquality,
-  isFunction,
   operatorOf,
   statementOf,
   unwrap,
@@ -220,15 +220,4 @@ function castAt(access: ts.Expression, block: Holder, { cast }: InputType): stri
 function isReadUncast(input: ts.Node, { frame }: Holder): boolean {
   const { holders } = follow([{ node: input, frame }], { stopsAt: ({ node }) => ts.isAssertionExpression(node) });
   return holders.some(({ node }) => ts.isObjectBindingPattern(node) || (wrapped(node) === node && accessOn(node)));
-}
-
-/** Whether the read runs whenever `unit` does, with no test in between that the compiler narrows by. */
-function isAlwaysRun(read: ts.Node, unit: ts.Node): boolean {
-  const isBehindTest = (node: ts.Node): boolean => {
-    const { parent } = node;
-    if (ts.isBinaryExpression(parent))
-      return parent.right === node && /^(&&|\|\||\?\?)$/.test(operatorOf(parent) ?? "");
-    return ts.isConditionalExpression(parent) ? parent.condition !== node : ts.isStatement(node) || isFunction(node);
-  };
-  return !ts.findAncestor(read, (node) => (node === unit ? "quit" : isBehindTest(node)));
 }
