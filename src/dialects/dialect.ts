@@ -1,9 +1,9 @@
 /** How each way to call Claude spells the same things. */
-import type { Edit } from "../edits/edit.js";
 import type { Model } from "../claude/models.js";
+import type { Edit } from "../edits/edit.js";
 import type { Frame, Value } from "../flow/values.js";
-import type { CallNode } from "../syntax/nodes.js";
 import type { ts } from "../syntax/compiler.js";
+import type { CallNode } from "../syntax/nodes.js";
 import type { Change, Key } from "./change.js";
 import type { Intent } from "./intent.js";
 import type { Sink } from "./sink.js";

@@ -1,12 +1,12 @@
 import type { Workspace } from "../files/workspace.js";
 import type { Source } from "../syntax/source.js";
+import { findAgentSinks, mayQueryAgent } from "./agent-sdk/query.js";
 import { findAiSdkSinks } from "./ai-sdk/find.js";
 import { findBedrockSinks } from "./bedrock/commands.js";
 import { AI_SDK_CALL, AI_SDK_MODEL, BEDROCK_CALL, ENDPOINT, SDK_ALIAS, SDK_CALL } from "./clues.js";
+import { findLangChainSinks, mayMakeModel } from "./langchain/find.js";
 import { findHttpSinks } from "./messages/http.js";
 import { findSdkSinks } from "./messages/sdk.js";
-import { findAgentSinks, mayQueryAgent } from "./agent-sdk/query.js";
-import { findLangChainSinks, mayMakeModel } from "./langchain/find.js";
 import { CHAT_CALL, findChatSinks } from "./openai/find.js";
 import { fromIds } from "./openai/reached.js";
 import type { Sink } from "./sink.js";

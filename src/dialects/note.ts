@@ -1,5 +1,5 @@
-import type { Place } from "../syntax/place.js";
 import type { RuleName, Status } from "../model/result.js";
+import type { Place } from "../syntax/place.js";
 
 /** A finding as a rule states it. Equal notes at one place are reported once. */
 export interface Note {

@@ -1,10 +1,10 @@
-import { ts } from "../syntax/compiler.js";
+import type { Router } from "../claude/spelling.js";
 import { evaluate } from "../flow/evaluate.js";
 import { callsOf, follow, type Flow, type Start } from "../flow/flow.js";
-import { callTaking, dottedName, type CallNode, type FunctionNode } from "../syntax/nodes.js";
 import { isNullish, unknownAt, type Frame, type Value } from "../flow/values.js";
-import type { Router } from "../claude/spelling.js";
 import type { RequestRecord } from "../model/result.js";
+import { ts } from "../syntax/compiler.js";
+import { callTaking, dottedName, type CallNode, type FunctionNode } from "../syntax/nodes.js";
 import type { Dialect } from "./dialect.js";
 
 export type Platform = RequestRecord["platform"];

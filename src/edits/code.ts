@@ -1,10 +1,10 @@
 /** Small pieces of code, in the style of the file that they go into. */
-import { ts } from "../syntax/compiler.js";
-import { isReference, lookUp } from "../syntax/scope.js";
-import { isChecked, sourceOf } from "../syntax/source.js";
-import { contains, isNegation, operatorOf, unwrap } from "../syntax/nodes.js";
 import type { Condition } from "../flow/values.js";
 import { remember } from "../model/remember.js";
+import { ts } from "../syntax/compiler.js";
+import { contains, isNegation, operatorOf, unwrap } from "../syntax/nodes.js";
+import { isReference, lookUp } from "../syntax/scope.js";
+import { isChecked, sourceOf } from "../syntax/source.js";
 import { styleAt } from "./style.js";
 
 /** Text, or an expression to be put into it. */

@@ -1,6 +1,6 @@
 import { ts } from "../syntax/compiler.js";
-import { sourceOf } from "../syntax/source.js";
 import { contains, isFunction, keyOf, siblingsOf } from "../syntax/nodes.js";
+import { sourceOf } from "../syntax/source.js";
 import { indentAt, layOut, lineEndAfter, lineStart, startsLine, styleAt } from "./style.js";
 
 type List = ts.ObjectLiteralExpression | ts.ArrayLiteralExpression;

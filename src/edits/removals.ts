@@ -1,12 +1,12 @@
 /** How each kind of unused declaration is taken out, without losing an effect that it had. */
 import { isPure } from "../flow/portable.js";
 import { ts } from "../syntax/compiler.js";
+import { isInMarkup } from "../syntax/markup.js";
 import { exportedName, loadedBy, moduleAt } from "../syntax/modules.js";
 import { callOf, descendants, isFunction, unwrap, type CallNode } from "../syntax/nodes.js";
 import { isNamed, referencesTo } from "../syntax/scope.js";
 import { isChecked, sourceOf } from "../syntax/source.js";
 import { cut, prepend, removeItem, removeStatement, splice, type Edit } from "./edit.js";
-import { isInMarkup } from "../syntax/markup.js";
 
 /** Whether loading the module does more than declare things, as one that reads `.env` does. */
 function actsOnLoad(specifier: ts.Node): boolean {

@@ -1,6 +1,6 @@
+import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { sourceOf, type Source } from "../syntax/source.js";
-import { remember } from "../model/remember.js";
 import { formatSettingsOf } from "./format/settings.js";
 
 /** How a file is written, so that inserted code looks like its author's. */

@@ -1,12 +1,12 @@
 /** Edits that also keep the compiler content, by widening the project's own types. */
-import { ts } from "../syntax/compiler.js";
 import { expectedType } from "../flow/expected.js";
-import { sourceOf } from "../syntax/source.js";
 import { isPure } from "../flow/portable.js";
-import { declarationOf } from "../syntax/scope.js";
-import { enclosingFunction, keyOf, operatorOf, unwrap } from "../syntax/nodes.js";
-import { type Members, type Shape, type Type } from "../syntax/types.js";
 import type { Slot } from "../flow/values.js";
+import { ts } from "../syntax/compiler.js";
+import { enclosingFunction, keyOf, operatorOf, unwrap } from "../syntax/nodes.js";
+import { declarationOf } from "../syntax/scope.js";
+import { sourceOf } from "../syntax/source.js";
+import { type Members, type Shape, type Type } from "../syntax/types.js";
 import { castCode, keyCode, stringCode } from "./code.js";
 import { addItem, append, removeItem, removeStatement, splice, type Edit } from "./edit.js";
 import { indentAt, lineEndAfter, startsLine, styleAt } from "./style.js";

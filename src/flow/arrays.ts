@@ -1,12 +1,12 @@
 import { ts } from "../syntax/compiler.js";
+import { asMethodCall, dottedName, type MethodCall } from "../syntax/nodes.js";
 import { allowFor } from "./budget.js";
-import { LONG_TABLE } from "./rows.js";
 import { callbackValues } from "./calls.js";
 import { givenTo, isCollection } from "./collections.js";
-import { asPartsOf, conditionsOf, mutationsOf } from "./mutations.js";
 import { evaluate } from "./evaluate.js";
 import { allMembers } from "./keys.js";
-import { asMethodCall, dottedName, type MethodCall } from "../syntax/nodes.js";
+import { asPartsOf, conditionsOf, mutationsOf } from "./mutations.js";
+import { LONG_TABLE } from "./rows.js";
 import {
   computedAt,
   isBeingRead,

@@ -1,22 +1,7 @@
 /** The values of variables, parameters and imports. */
-import { anywhereFrom } from "./anywhere.js";
-import { ts } from "../syntax/compiler.js";
 import { remember } from "../model/remember.js";
-import { elementAt, ITERATORS, listed, valuesIn } from "./arrays.js";
-import { cached, overCallers } from "./budget.js";
-import { callersOf } from "./callers.js";
-import { negate, settle, testsOfWrite } from "./conditions.js";
-import { isUndefined, scalarsOf } from "./compute.js";
-import { evaluate, typedAs, withDefault } from "./evaluate.js";
+import { ts } from "../syntax/compiler.js";
 import { wholeExport, type Target } from "../syntax/modules.js";
-import { changesThrough } from "./changes.js";
-import { isCollection } from "./collections.js";
-import { changesByImporters } from "./elsewhere.js";
-import { canChange, seenAt } from "./mutations.js";
-import { declarationsOf, writesTo } from "./variables.js";
-import { inRow, LONG_TABLE, pinnedOptions, selectorOf } from "./rows.js";
-import { memberOf } from "./objects.js";
-import { type Declaration } from "../syntax/scope.js";
 import {
   asMethodCall,
   callTaking,
@@ -28,6 +13,20 @@ import {
   type CallNode,
   type FunctionNode,
 } from "../syntax/nodes.js";
+import { type Declaration } from "../syntax/scope.js";
+import { anywhereFrom } from "./anywhere.js";
+import { elementAt, ITERATORS, listed, valuesIn } from "./arrays.js";
+import { cached, overCallers } from "./budget.js";
+import { callersOf } from "./callers.js";
+import { changesThrough } from "./changes.js";
+import { isCollection } from "./collections.js";
+import { isUndefined, scalarsOf } from "./compute.js";
+import { negate, settle, testsOfWrite } from "./conditions.js";
+import { changesByImporters } from "./elsewhere.js";
+import { evaluate, typedAs, withDefault } from "./evaluate.js";
+import { canChange, seenAt } from "./mutations.js";
+import { memberOf } from "./objects.js";
+import { inRow, LONG_TABLE, pinnedOptions, selectorOf } from "./rows.js";
 import {
   frameOf,
   lostAt,
@@ -40,6 +39,7 @@ import {
   type Sighting,
   type Value,
 } from "./values.js";
+import { declarationsOf, writesTo } from "./variables.js";
 
 export function valuesOfTarget(target: Target | undefined, use: ts.Node, frame: Frame): Value[] {
   const anywhere = anywhereFrom(frame, use);

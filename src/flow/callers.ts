@@ -5,9 +5,9 @@ import { targetOf } from "../syntax/modules.js";
 import { callOf, callTaking, keyOf, methodCalledOn, type CallNode, type FunctionNode } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scope.js";
 import { anywhereAt } from "./anywhere.js";
-import { basesOf, constructorFor, subclassesOf, usesOfSuper } from "./subclasses.js";
 import { follow, type Holder, type Start } from "./flow.js";
 import { strayCallsOf } from "./namesakes.js";
+import { basesOf, constructorFor, subclassesOf, usesOfSuper } from "./subclasses.js";
 
 export interface Callers {
   calls: CallNode[];

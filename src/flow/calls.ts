@@ -1,16 +1,7 @@
 /** What calls return. */
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { valuesIn } from "./arrays.js";
-import { once, valuesOfTarget } from "./bindings.js";
-import { afresh, BUDGETS, cached, canGoOn, isAskingForCallee, within } from "./budget.js";
-import { foldOf, foundIn, valuesInMaps } from "./collections.js";
-import { branch, testsToReach } from "./conditions.js";
-import { emptyExitsOf } from "./exits.js";
-import { evaluate, isString, typedAs } from "./evaluate.js";
 import { loadedBy, moduleAt } from "../syntax/modules.js";
-import { constructorFor } from "./subclasses.js";
-import { defaultOfRead } from "./settings.js";
 import {
   asMethodCall,
   dottedName,
@@ -20,6 +11,15 @@ import {
   type FunctionNode,
   type MethodCall,
 } from "../syntax/nodes.js";
+import { valuesIn } from "./arrays.js";
+import { once, valuesOfTarget } from "./bindings.js";
+import { afresh, BUDGETS, cached, canGoOn, isAskingForCallee, within } from "./budget.js";
+import { foldOf, foundIn, valuesInMaps } from "./collections.js";
+import { branch, testsToReach } from "./conditions.js";
+import { evaluate, isString, typedAs } from "./evaluate.js";
+import { emptyExitsOf } from "./exits.js";
+import { defaultOfRead } from "./settings.js";
+import { constructorFor } from "./subclasses.js";
 import {
   enter,
   frameOf,

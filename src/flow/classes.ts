@@ -17,12 +17,12 @@ import { sourceOf } from "../syntax/source.js";
 import { anywhereAt, anywhereFrom } from "./anywhere.js";
 import { initialValues, once } from "./bindings.js";
 import { afresh, BUDGETS, step } from "./budget.js";
-import { basesOf, baseValuesOf, subclassesOf, type Class } from "./subclasses.js";
 import { changesAt } from "./changes.js";
 import { changePattern, readersOf } from "./elsewhere.js";
 import { evaluate, typedAs } from "./evaluate.js";
 import { valuesOfProperty } from "./layers.js";
 import { seenAt } from "./mutations.js";
+import { basesOf, baseValuesOf, subclassesOf, type Class } from "./subclasses.js";
 import { frameOf, gapsOf, unknownAt, valueAt, type Change, type Frame, type Value } from "./values.js";
 
 export function isPrivate(member: ts.NamedDeclaration): boolean {

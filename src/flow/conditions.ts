@@ -1,8 +1,5 @@
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { cached, spend } from "./budget.js";
-import { areEqual, truthOf, type Truth } from "./compute.js";
-import { endsLoop } from "./exits.js";
 import {
   contains,
   enclosingFunction,
@@ -12,6 +9,9 @@ import {
   operatorOf,
   siblingsOf,
 } from "../syntax/nodes.js";
+import { cached, spend } from "./budget.js";
+import { areEqual, truthOf, type Truth } from "./compute.js";
+import { endsLoop } from "./exits.js";
 import { under, type Condition, type Frame, type Value } from "./values.js";
 
 export type Test = Pick<Condition, "test" | "equals" | "holds" | "clause">;

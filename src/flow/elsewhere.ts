@@ -1,8 +1,8 @@
 /** Changes that other files make to an exported object, or to a field of a class's instances. */
 import { remember } from "../model/remember.js";
 import { foundIn } from "../syntax/answer.js";
-import { ts } from "../syntax/compiler.js";
 import { arrivalsOf } from "../syntax/arrivals.js";
+import { ts } from "../syntax/compiler.js";
 import { commonJsKeys, exportedName } from "../syntax/modules.js";
 import { enclosingFunction, isAssignment, keyOf, wrapped } from "../syntax/nodes.js";
 import type { Project } from "../syntax/project.js";

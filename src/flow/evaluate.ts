@@ -1,21 +1,8 @@
 /** Backwards: the values that an expression can have, and where each is written. */
-import { valuesOfThis } from "./classes.js";
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { valuesOfBinding, valuesOfTarget } from "./bindings.js";
-import { BUDGETS, isAsking, step, within } from "./budget.js";
-import { resultsOf } from "./calls.js";
-import { isFalsy, isMissing, scalarsOf, type Truth } from "./compute.js";
-import { branch } from "./conditions.js";
-import { isBuiltIn } from "./globals.js";
-import { inRow, pinnedOptions, selectorOf } from "./rows.js";
-import { underPin } from "./pin.js";
-import { valuesIn } from "./arrays.js";
-import { memberOf } from "./objects.js";
-import { allMembers } from "./keys.js";
 import { targetOfGlobal } from "../syntax/globals.js";
 import { targetOf } from "../syntax/modules.js";
-import { declarationOf } from "../syntax/scope.js";
 import {
   callOf,
   descendants,
@@ -27,7 +14,20 @@ import {
   operatorOf,
   type AccessNode,
 } from "../syntax/nodes.js";
+import { declarationOf } from "../syntax/scope.js";
 import { typeAt } from "../syntax/types.js";
+import { valuesIn } from "./arrays.js";
+import { valuesOfBinding, valuesOfTarget } from "./bindings.js";
+import { BUDGETS, isAsking, step, within } from "./budget.js";
+import { resultsOf } from "./calls.js";
+import { valuesOfThis } from "./classes.js";
+import { isFalsy, isMissing, scalarsOf, type Truth } from "./compute.js";
+import { branch } from "./conditions.js";
+import { isBuiltIn } from "./globals.js";
+import { allMembers } from "./keys.js";
+import { memberOf } from "./objects.js";
+import { underPin } from "./pin.js";
+import { inRow, pinnedOptions, selectorOf } from "./rows.js";
 import {
   isNullish,
   lostAt,

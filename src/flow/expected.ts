@@ -1,11 +1,5 @@
 /** The types that the compiler holds a value to, which an edit must satisfy or widen. */
-import { anywhereAt } from "./anywhere.js";
 import { ts } from "../syntax/compiler.js";
-import { parametersOf } from "./bindings.js";
-import { functionsCalledBy, IDENTITIES } from "./calls.js";
-import type { Flow } from "./flow.js";
-import { classMember, declarationOf, ownerOfThis } from "../syntax/scope.js";
-import { sourceOf } from "../syntax/source.js";
 import {
   asMethodCall,
   callTaking,
@@ -18,7 +12,13 @@ import {
   unwrap,
   type CallNode,
 } from "../syntax/nodes.js";
+import { classMember, declarationOf, ownerOfThis } from "../syntax/scope.js";
+import { sourceOf } from "../syntax/source.js";
 import { FOREIGN, Type, typeAt, UNTYPED } from "../syntax/types.js";
+import { anywhereAt } from "./anywhere.js";
+import { parametersOf } from "./bindings.js";
+import { functionsCalledBy, IDENTITIES } from "./calls.js";
+import type { Flow } from "./flow.js";
 
 function typeOfAnnotated(node: ts.Node | undefined): Type | undefined {
   const type = (node as Partial<ts.VariableDeclaration> | undefined)?.type;

@@ -1,14 +1,14 @@
 /** All the members of an object at once. */
 import { ts } from "../syntax/compiler.js";
+import { keyOf } from "../syntax/nodes.js";
 import { valuesOfPattern } from "./bindings.js";
 import { allowFor } from "./budget.js";
-import { LONG_TABLE } from "./rows.js";
 import { scalarsOf } from "./compute.js";
-import { conditionsOf, mutationsOf } from "./mutations.js";
 import { evaluate } from "./evaluate.js";
-import { keyOf } from "../syntax/nodes.js";
-import { isNullish, type Frame, type Mutation, type Value } from "./values.js";
+import { conditionsOf, mutationsOf } from "./mutations.js";
 import { memberOf } from "./objects.js";
+import { LONG_TABLE } from "./rows.js";
+import { isNullish, type Frame, type Mutation, type Value } from "./values.js";
 
 /** Every key of an object with its values, in order; undefined if some keys cannot be seen. */
 export function allMembers(object: Value): Map<string, Value[]> | undefined {

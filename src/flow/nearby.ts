@@ -1,6 +1,6 @@
 import type { ts } from "../syntax/compiler.js";
-import { MAX_CALL_DEPTH } from "./calls.js";
 import { enclosingFunction, returnedExpressions, type FunctionNode } from "../syntax/nodes.js";
+import { MAX_CALL_DEPTH } from "./calls.js";
 import { rootFrame, type Frame } from "./values.js";
 
 const CALLS_FOLLOWED = 3;

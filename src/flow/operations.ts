@@ -12,10 +12,10 @@ import {
   type MethodCall,
 } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
-import { plainChangesOf } from "./mutations.js";
 import { FUNCTIONS, METHODS, OPERATORS, regExpOf, runMethod } from "./built-ins.js";
 import { outcomesOf } from "./compute.js";
 import { hasKey, MEMBERSHIP_TESTS, membershipOf } from "./membership.js";
+import { plainChangesOf } from "./mutations.js";
 import {
   agreed,
   isData,

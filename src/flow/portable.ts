@@ -1,7 +1,5 @@
 /** Whether an expression can be written again somewhere else and mean the same. */
 import { ts } from "../syntax/compiler.js";
-import { writesTo } from "./variables.js";
-import { declarationOf, isReference, lookUp, ownerOfThis } from "../syntax/scope.js";
 import {
   asMethodCall,
   contains,
@@ -12,6 +10,8 @@ import {
   isFunction,
   isIncrement,
 } from "../syntax/nodes.js";
+import { declarationOf, isReference, lookUp, ownerOfThis } from "../syntax/scope.js";
+import { writesTo } from "./variables.js";
 
 const SEARCHES = /^(includes|startsWith|endsWith|match|test)$/;
 

@@ -1,7 +1,7 @@
 /** Defaults that are written beside a setting which is read at run time. */
 import { ts } from "../syntax/compiler.js";
-import { sourceOf } from "../syntax/source.js";
 import { asMethodCall, callTaking, dottedName, keyOf, type CallNode } from "../syntax/nodes.js";
+import { sourceOf } from "../syntax/source.js";
 
 /** The `"fallback"` in `config.get("KEY", "fallback")`. */
 export function defaultOfRead(call: CallNode): ts.Expression | undefined {

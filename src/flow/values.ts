@@ -1,10 +1,10 @@
+import { remember } from "../model/remember.js";
 import type { Gap } from "../syntax/answer.js";
 import type { ts } from "../syntax/compiler.js";
-import { remember } from "../model/remember.js";
-import type { Source } from "../syntax/source.js";
 import type { CallNode, FunctionNode } from "../syntax/nodes.js";
-import type { Cached } from "./budget.js";
+import type { Source } from "../syntax/source.js";
 import type { Type } from "../syntax/types.js";
+import type { Cached } from "./budget.js";
 
 /** The calls that led to a piece of code, which tell what its parameters are. */
 export interface Frame {

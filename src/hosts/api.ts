@@ -1,7 +1,7 @@
-import { planForReaders } from "./plan.js";
 import { openWorkspace } from "../files/open.js";
-import { checkOptions } from "./options.js";
 import type { Options, Result } from "../model/result.js";
+import { checkOptions } from "./options.js";
+import { planForReaders } from "./plan.js";
 
 export { UsageError } from "../model/errors.js";
 export { RULE_NAMES } from "../model/result.js";

@@ -1,9 +1,9 @@
 import { constants } from "node:os";
 import { setImmediate } from "node:timers/promises";
-import { UsageError } from "../model/errors.js";
 import { OwnEdits } from "../files/own-edits.js";
 import type { Workspace } from "../files/workspace.js";
 import { removeAbandoned, writeChanges } from "../files/write.js";
+import { UsageError } from "../model/errors.js";
 import { firstFew } from "../model/first-few.js";
 import type { FileChange } from "../model/result.js";
 

@@ -1,18 +1,17 @@
+import { FIELDS } from "../dialects/dialect.js";
+import { holdOf, type Hold } from "../dialects/hold.js";
+import type { Edit } from "../edits/edit.js";
+import { membersOf } from "../flow/objects.js";
+import type { Value } from "../flow/values.js";
+import { remember } from "../model/remember.js";
+import type { Options, RuleName } from "../model/result.js";
 import { allowanceOf } from "../requests/allowance.js";
 import { demandsBehind } from "../requests/forcings.js";
-import { ts } from "../syntax/compiler.js";
-import { membersOf } from "../flow/objects.js";
-import type { Project } from "../syntax/project.js";
-import type { Value } from "../flow/values.js";
-import type { Edit } from "../edits/edit.js";
-import { remember } from "../model/remember.js";
-import { FIELDS } from "../dialects/dialect.js";
-import { holdOf } from "../dialects/hold.js";
-import type { Options, RuleName } from "../model/result.js";
-import { findConversations, type Conversation } from "./conversation.js";
-import { isSpot, spotOf, type Place } from "../syntax/place.js";
 import { isIgnored, isIgnoredAt } from "../requests/ignore.js";
-import type { Hold } from "../dialects/hold.js";
+import { ts } from "../syntax/compiler.js";
+import { isSpot, spotOf, type Place } from "../syntax/place.js";
+import type { Project } from "../syntax/project.js";
+import { findConversations, type Conversation } from "./conversation.js";
 import type { Job } from "./job.js";
 
 /** Which requests share which code, and what may be edited. Rules consult it before they change a shared value. */

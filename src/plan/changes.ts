@@ -1,7 +1,4 @@
 /** From the jobs' edits to the new text of each file. */
-import { mergedAdditions } from "./place/merge.js";
-import type { ts } from "../syntax/compiler.js";
-import { sourceOf } from "../syntax/source.js";
 import type { Edit } from "../edits/edit.js";
 import { renderEdits } from "../edits/render.js";
 import { applySplices } from "../edits/splices.js";
@@ -9,8 +6,11 @@ import { remember } from "../model/remember.js";
 import type { FileChange, RuleName, Splice } from "../model/result.js";
 import { countBefore } from "../model/search.js";
 import type { TextEdit } from "../model/text-edit.js";
+import type { ts } from "../syntax/compiler.js";
+import { sourceOf } from "../syntax/source.js";
 import type { Board } from "./board.js";
 import type { Job } from "./job.js";
+import { mergedAdditions } from "./place/merge.js";
 
 /** Edits to parsed code, and edits by offset. */
 export interface Edits {

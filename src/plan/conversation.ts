@@ -1,8 +1,8 @@
 /** Requests are one conversation when one sends another's reply back to the model. */
-import type { ts } from "../syntax/compiler.js";
 import { isPushedTo, withSources } from "../flow/arrays.js";
-import { contains, enclosingFunction } from "../syntax/nodes.js";
 import { remember } from "../model/remember.js";
+import type { ts } from "../syntax/compiler.js";
+import { contains, enclosingFunction } from "../syntax/nodes.js";
 import type { Job } from "./job.js";
 
 export interface Conversation {

@@ -1,24 +1,23 @@
 /** Runs the rules over all requests until no further one is held. */
+import { holdOf, type Hold } from "../dialects/hold.js";
 import { TOO_TANGLED } from "../flow/budget.js";
-import { allowanceOf } from "../requests/allowance.js";
-import { invalidToday } from "./proof/invalid-today.js";
 import { messageOf } from "../model/errors.js";
-import { contentIndex } from "./replies/content-index.js";
+import { allowanceOf } from "../requests/allowance.js";
+import type { Board } from "./board.js";
 import { explainKeptForcing, forcedToolChoice } from "./forcing/unforce.js";
 import { explainKeptModel, model } from "./ids/move-id.js";
+import type { Job } from "./job.js";
+import { placeChanges } from "./place/index.js";
 import { outsideUseOf } from "./place/outside-uses.js";
 import { proveBody } from "./proof/body.js";
 import { unreadFiles } from "./proof/files.js";
+import { invalidToday } from "./proof/invalid-today.js";
+import { contentIndex } from "./replies/content-index.js";
 import { replay } from "./replies/replay.js";
-import { placeChanges } from "./place/index.js";
-import { holdOf } from "../dialects/hold.js";
 import { sdkVersion } from "./sdk-version.js";
-import { strictTool } from "./strict/strict-tool.js";
 import { removeStaleCasts } from "./stale-casts.js";
+import { strictTool } from "./strict/strict-tool.js";
 import { conversionFor, convert, keepToolsBesideGuards } from "./structured/index.js";
-import type { Board } from "./board.js";
-import type { Hold } from "../dialects/hold.js";
-import type { Job } from "./job.js";
 
 function draft(job: Job, board: Board): void {
   const { aim, request } = job;

@@ -1,6 +1,6 @@
-import type { Workspace } from "../files/workspace.js";
-import { namesModelOutsideCode } from "../files/config/files.js";
 import { findCandidates } from "../dialects/clues.js";
+import { namesModelOutsideCode } from "../files/config/files.js";
+import type { Workspace } from "../files/workspace.js";
 import type { Options, Result } from "../model/result.js";
 
 /** Plans the migration and writes nothing. A tree with no Claude code never loads the compiler. */

@@ -1,17 +1,17 @@
 /** From notes and holds to the findings and request records of a result. */
-import { spotOf } from "../syntax/place.js";
-import { sourceOf } from "../syntax/source.js";
+import type { Hold } from "../dialects/hold.js";
+import type { Note } from "../dialects/note.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
 import type { Finding, RequestRecord, RequestState } from "../model/result.js";
+import { spotOf } from "../syntax/place.js";
+import { sourceOf } from "../syntax/source.js";
 import type { Board } from "./board.js";
-import type { Hold } from "../dialects/hold.js";
 import type { Job } from "./job.js";
+import { Locator } from "./locator.js";
 import { holdMarker } from "./markers.js";
-import type { Note } from "../dialects/note.js";
 import { settingsOf } from "./migrated-body.js";
 import { suitsStructuredOutput } from "./structured/index.js";
-import { Locator } from "./locator.js";
 
 export interface Entry extends Note {
   /** The requests that it holds, if it is a root cause. */

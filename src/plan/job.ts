@@ -1,15 +1,15 @@
-import type { Translation } from "./forcing/translate.js";
-import type { ts } from "../syntax/compiler.js";
-import type { Edit } from "../edits/edit.js";
-import type { Request } from "../requests/request.js";
-import type { Hold } from "../dialects/hold.js";
-import type { TextEdit } from "../model/text-edit.js";
-import type { Place } from "../syntax/place.js";
-import type { Figure, NextStep, RuleName } from "../model/result.js";
 import type { Change, Literal } from "../dialects/change.js";
+import type { Hold } from "../dialects/hold.js";
 import type { Intent } from "../dialects/intent.js";
-import { changesOf } from "./intent.js";
 import type { Note } from "../dialects/note.js";
+import type { Edit } from "../edits/edit.js";
+import type { Figure, NextStep, RuleName } from "../model/result.js";
+import type { TextEdit } from "../model/text-edit.js";
+import type { Request } from "../requests/request.js";
+import type { ts } from "../syntax/compiler.js";
+import type { Place } from "../syntax/place.js";
+import type { Translation } from "./forcing/translate.js";
+import { changesOf } from "./intent.js";
 
 /** One request, and what the rules have drafted for it. */
 export class Job {

@@ -1,8 +1,8 @@
 /** Lines and columns for offsets. */
 import type { Workspace } from "../files/workspace.js";
+import { columnOrigins, lastAtMost } from "../model/lines.js";
 import { remember } from "../model/remember.js";
 import type { Finding, Location } from "../model/result.js";
-import { columnOrigins, lastAtMost } from "../model/lines.js";
 import { isEnvLike, maskSecrets } from "../model/secrets.js";
 import type { Spot } from "../model/spot.js";
 

@@ -1,8 +1,8 @@
 /** The one-line `TODO(tool-migrate)` comments. */
-import { ts } from "../syntax/compiler.js";
-import { sourceOf, type Source } from "../syntax/source.js";
 import { splice, type Edit } from "../edits/edit.js";
 import { indentAt, lineStart, startsLine, styleAt } from "../edits/style.js";
+import { ts } from "../syntax/compiler.js";
+import { sourceOf, type Source } from "../syntax/source.js";
 
 const PREFIX = "// TODO(tool-migrate): ";
 const HELD = "not migrated. ";

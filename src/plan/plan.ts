@@ -1,37 +1,37 @@
 /** files → requests → rules → plan → edits: one run, once the compiler is loaded. */
-import { allowanceOf } from "../requests/allowance.js";
 import { holdOf } from "../dialects/hold.js";
-import { messageOf } from "../model/errors.js";
-import type { Request } from "../requests/request.js";
-import { Project } from "../syntax/project.js";
-import { sourceOf } from "../syntax/source.js";
-import { RULES } from "../rules/index.js";
-import type { Survey } from "../requests/survey.js";
 import type { Edit } from "../edits/edit.js";
 import { formatChanges } from "../edits/format/index.js";
 import type { Workspace } from "../files/workspace.js";
+import { messageOf } from "../model/errors.js";
 import { remember } from "../model/remember.js";
-import { findRequests } from "../requests/find.js";
 import type { Effect, Figure, FileChange, Options, Result } from "../model/result.js";
-import { typedStrayReads } from "./replies/stray-reads.js";
-import { unfollowedChoices } from "./forcing/unfollowed.js";
 import { countBefore } from "../model/search.js";
+import { uniqueBy } from "../model/unique.js";
+import { allowanceOf } from "../requests/allowance.js";
+import { findRequests } from "../requests/find.js";
+import { isIgnored } from "../requests/ignore.js";
+import type { Request } from "../requests/request.js";
+import type { Survey } from "../requests/survey.js";
+import { RULES } from "../rules/index.js";
+import { spotOf } from "../syntax/place.js";
+import { Project } from "../syntax/project.js";
+import { sourceOf } from "../syntax/source.js";
 import { Board } from "./board.js";
 import { finalChanges } from "./changes.js";
 import { draftAll } from "./draft.js";
 import { collectEntries, distinct, stateOf, toFindings, type Entry } from "./findings.js";
-import { isIgnored } from "../requests/ignore.js";
+import { unfollowedChoices } from "./forcing/unfollowed.js";
+import { priceChanges } from "./ids/price-changes.js";
 import { intentOf, judged } from "./intent.js";
 import { Job } from "./job.js";
-import { HOLD_MARKER, markerAt, staleMarkers } from "./markers.js";
-import { checkedChanges } from "./well-formed.js";
 import { ledger, type Leftovers } from "./ledger/index.js";
 import { leftMarkers } from "./ledger/markers.js";
-import { skippedFileNotes } from "./skipped-files.js";
 import { Locator } from "./locator.js";
-import { priceChanges } from "./ids/price-changes.js";
-import { spotOf } from "../syntax/place.js";
-import { uniqueBy } from "../model/unique.js";
+import { HOLD_MARKER, markerAt, staleMarkers } from "./markers.js";
+import { typedStrayReads } from "./replies/stray-reads.js";
+import { skippedFileNotes } from "./skipped-files.js";
+import { checkedChanges } from "./well-formed.js";
 
 export async function plan(
   workspace: Workspace,

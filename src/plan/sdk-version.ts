@@ -1,6 +1,6 @@
-import { sourceOf } from "../syntax/source.js";
-import { rangeOf } from "../syntax/dependencies.js";
 import { RECOMMENDED_SDK, SDK_PACKAGE, sdkHas, type SdkFeature } from "../claude/sdk.js";
+import { rangeOf } from "../syntax/dependencies.js";
+import { sourceOf } from "../syntax/source.js";
 import type { Board } from "./board.js";
 import type { Job } from "./job.js";
 

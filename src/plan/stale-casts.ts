@@ -1,13 +1,13 @@
 /** Takes away what an older SDK's types needed, once the SDK is upgraded. */
 import { sdkHas, type SdkFeature } from "../claude/sdk.js";
+import { thinkingType } from "../dialects/common/thinking-values.js";
 import type { Field } from "../dialects/dialect.js";
 import { replace, splice } from "../edits/edit.js";
 import { expectedType } from "../flow/expected.js";
 import { isNullish } from "../flow/values.js";
-import { thinkingType } from "../dialects/common/thinking-values.js";
 import { ts } from "../syntax/compiler.js";
-import { declarationOf } from "../syntax/scope.js";
 import { unwrap, wrapped } from "../syntax/nodes.js";
+import { declarationOf } from "../syntax/scope.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Job } from "./job.js";
 

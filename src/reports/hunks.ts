@@ -1,9 +1,9 @@
 /** The line diff of a change. Only the lines that splices touch are compared, so the cost is linear in the file. */
 
 import { diffArrays } from "diff";
+import { lastAtMost, lineStarts, splitLines } from "../model/lines.js";
 import { remember } from "../model/remember.js";
 import type { FileChange } from "../model/result.js";
-import { lastAtMost, lineStarts, splitLines } from "../model/lines.js";
 import { maskSecrets } from "../model/secrets.js";
 
 export interface DiffLine {

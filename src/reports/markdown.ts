@@ -1,10 +1,10 @@
 /** The report as a pull request description. */
 
+import { bare, splitLines } from "../model/lines.js";
 import type { FileChange, Finding, Location, Result } from "../model/result.js";
 import type { ReportContext } from "./context.js";
 import { byRule, digestOf, holdsRetired, type Digest, type Move } from "./digest.js";
 import { markdownCode as code, markdownFence, markdownTable, markdownText as text } from "./escape.js";
-import { bare, splitLines } from "../model/lines.js";
 import { filePatch, HEADER_LINES } from "./patch.js";
 import { alike, topicsOf, type Topic } from "./topics.js";
 import * as say from "./wording.js";

@@ -1,9 +1,9 @@
 import { formatPatch, type StructuredPatchHunk } from "diff";
+import { bare, splitLines } from "../model/lines.js";
 import type { FileChange, Result } from "../model/result.js";
 import { repositoryPath, type ReportContext } from "./context.js";
 import { printable, withoutWorkflowCommands } from "./escape.js";
 import { countLines, hunksOf, type Hunk } from "./hunks.js";
-import { bare, splitLines } from "../model/lines.js";
 import { painter, type Style } from "./style.js";
 
 /** `text` has keys masked; `exact` applies whatever the file holds. */

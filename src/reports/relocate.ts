@@ -1,7 +1,7 @@
 /** The engine locates things in the files as it read them; after a write, readers need the files as they now are. */
 
-import type { FileChange, Finding, Location, Result } from "../model/result.js";
 import { bare, columnOrigins, lastAtMost, splitLines } from "../model/lines.js";
+import type { FileChange, Finding, Location, Result } from "../model/result.js";
 import { maskSecrets } from "../model/secrets.js";
 
 const EXCERPT_CONTEXT = 2;

@@ -1,8 +1,8 @@
 /** SARIF 2.1.0, for code scanning. It lists what still stands in the files, each root cause once. */
 
 import { createHash } from "node:crypto";
-import { RULE_NAMES, type Finding, type Location, type Result, type RuleName, type Status } from "../model/result.js";
 import { remember } from "../model/remember.js";
+import { RULE_NAMES, type Finding, type Location, type Result, type RuleName, type Status } from "../model/result.js";
 import type { RuleDocs } from "../model/rule-docs.js";
 import { isEnvLike } from "../model/secrets.js";
 import { repositoryPath, type ReportContext } from "./context.js";

@@ -1,6 +1,6 @@
 /** What else can arrive at the code that reads a reply. Code that is rewritten for one reply must get no other. */
-import { callersOf } from "../flow/callers.js";
 import { parametersOf } from "../flow/bindings.js";
+import { callersOf } from "../flow/callers.js";
 import type { Holder } from "../flow/flow.js";
 import { writesTo } from "../flow/variables.js";
 import { ts } from "../syntax/compiler.js";

@@ -1,22 +1,21 @@
 /** Turns sinks into requests: one for each caller that decides a setting, and for each model that it can use. */
-import { allowanceOf, STEPS_PER_PATH } from "./allowance.js";
-import type { Gap } from "../syntax/answer.js";
-import { uniqueBy } from "../model/unique.js";
+import { SAMPLING_FIELDS, type Level } from "../dialects/dialect.js";
+import { FINDERS } from "../dialects/index.js";
+import type { Sink, Step } from "../dialects/sink.js";
 import { callersOf } from "../flow/callers.js";
 import { functionsCalledBy } from "../flow/calls.js";
 import { settle, testsToReach } from "../flow/conditions.js";
-import { rowsLeadingTo } from "../flow/rows.js";
 import { membersOf } from "../flow/objects.js";
-import type { Project } from "../syntax/project.js";
-import { sourceOf } from "../syntax/source.js";
-import { contains, type CallNode, type FunctionNode } from "../syntax/nodes.js";
+import { rowsLeadingTo } from "../flow/rows.js";
 import { commonSlots, enter, isNullish, rootFrame, stringIn, type Root, type Value } from "../flow/values.js";
 import type { Options } from "../model/result.js";
-import { SAMPLING_FIELDS } from "../dialects/dialect.js";
-import { FINDERS } from "../dialects/index.js";
-import type { Level } from "../dialects/dialect.js";
+import { uniqueBy } from "../model/unique.js";
+import type { Gap } from "../syntax/answer.js";
+import { contains, type CallNode, type FunctionNode } from "../syntax/nodes.js";
+import type { Project } from "../syntax/project.js";
+import { sourceOf } from "../syntax/source.js";
+import { allowanceOf, STEPS_PER_PATH } from "./allowance.js";
 import { Request } from "./request.js";
-import type { Sink, Step } from "../dialects/sink.js";
 
 /** Wrappers deeper than this count as called from outside. */
 const MAX_STEPS = 8;

@@ -1,9 +1,9 @@
+import { remember } from "../model/remember.js";
+import { RULE_NAMES, type RuleName } from "../model/result.js";
+import type { Spot } from "../model/spot.js";
 import { ts } from "../syntax/compiler.js";
 import type { Project } from "../syntax/project.js";
-import { remember } from "../model/remember.js";
-import type { Spot } from "../model/spot.js";
 import { sourceOf, type Source } from "../syntax/source.js";
-import { RULE_NAMES, type RuleName } from "../model/result.js";
 
 const DIRECTIVE = /^\/[/*]\s*tool-migrate-ignore\b[ [\]]*([\w-]+(?:[ ,]+[\w-]+)*)?/;
 const hasDirectives = new WeakMap<Source, boolean>();

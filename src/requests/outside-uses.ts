@@ -1,9 +1,9 @@
 /** Code that shares a value with a Claude request and is not one: another provider's call, or a framework's. */
-import { ts } from "../syntax/compiler.js";
+import { FRAMEWORK_PACKAGE } from "../claude/framework-packages.js";
 import { calleesOf } from "../flow/calls.js";
 import { type Holder } from "../flow/flow.js";
+import { ts } from "../syntax/compiler.js";
 import { callTaking, keyOf } from "../syntax/nodes.js";
-import { FRAMEWORK_PACKAGE } from "../claude/framework-packages.js";
 
 const LOG_KEY = /usage|input_?tokens|cost|latency|duration|response|error|timestamp/i;
 

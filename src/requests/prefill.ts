@@ -1,5 +1,5 @@
-import { elementsOf, valuesIn, type Element } from "../flow/arrays.js";
 import type { Model } from "../claude/models.js";
+import { elementsOf, valuesIn, type Element } from "../flow/arrays.js";
 import { endingsOf, type Ending } from "../flow/endings.js";
 import { evaluate } from "../flow/evaluate.js";
 import { membersOf } from "../flow/objects.js";

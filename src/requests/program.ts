@@ -1,6 +1,5 @@
 /** Which files and requests a check looks at. */
-import type { Source } from "../syntax/source.js";
-import { sourceOf } from "../syntax/source.js";
+import { type Source, sourceOf } from "../syntax/source.js";
 import type { Request } from "./request.js";
 import type { Survey } from "./survey.js";
 

@@ -1,7 +1,7 @@
 /** What a request's prompt says about calling its tool. */
+import { valuesIn } from "../flow/arrays.js";
 import { textsOf } from "../flow/evaluate.js";
 import { membersOf } from "../flow/objects.js";
-import { valuesIn } from "../flow/arrays.js";
 import { isNullish, stringIn, type Value } from "../flow/values.js";
 import type { Request } from "./request.js";
 

@@ -1,20 +1,20 @@
-import { prefillIn } from "./prefill.js";
-import { forcingsIn } from "./forcings.js";
-import { isRetiredAt, platformOfId } from "../claude/platforms.js";
-import { elementsOf, valuesIn, type Element } from "../flow/arrays.js";
-import { membersOf } from "../flow/objects.js";
-import type { Gap } from "../syntax/answer.js";
-import type { CallNode } from "../syntax/nodes.js";
-import { asIf, pinOf } from "../flow/pin.js";
-import { isKeptFromRejecters, isWrittenOut, MODEL_BOUND, withLater, type World } from "./worlds.js";
-import { isNullish, isOpaque, stringIn, type Frame, type Value } from "../flow/values.js";
 import { findMisdated, findModel, type Model } from "../claude/models.js";
-import { remember } from "../model/remember.js";
+import { isRetiredAt, platformOfId } from "../claude/platforms.js";
 import type { Key } from "../dialects/change.js";
 import type { Call, Dialect, Field, Forcing, Level } from "../dialects/dialect.js";
-import { isMenuEntry } from "./ids/menu.js";
-import { Reply } from "./replies/reply.js";
 import type { Platform, Sink } from "../dialects/sink.js";
+import { elementsOf, valuesIn, type Element } from "../flow/arrays.js";
+import { membersOf } from "../flow/objects.js";
+import { asIf, pinOf } from "../flow/pin.js";
+import { isNullish, isOpaque, stringIn, type Frame, type Value } from "../flow/values.js";
+import { remember } from "../model/remember.js";
+import type { Gap } from "../syntax/answer.js";
+import type { CallNode } from "../syntax/nodes.js";
+import { forcingsIn } from "./forcings.js";
+import { isMenuEntry } from "./ids/menu.js";
+import { prefillIn } from "./prefill.js";
+import { Reply } from "./replies/reply.js";
+import { isKeptFromRejecters, isWrittenOut, MODEL_BOUND, withLater, type World } from "./worlds.js";
 
 interface Context {
   lostCallers?: readonly Gap[];

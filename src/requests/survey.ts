@@ -1,6 +1,6 @@
+import type { Options, RequestState } from "../model/result.js";
 import type { Project } from "../syntax/project.js";
 import type { Request } from "./request.js";
-import type { Options, RequestState } from "../model/result.js";
 
 export interface Outcome {
   request: Request;

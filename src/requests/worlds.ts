@@ -1,13 +1,13 @@
 /** A request's settings as they come out under each id that it can have after the run. */
+import type { Model, ThinkingType } from "../claude/models.js";
 import type { Key } from "../dialects/change.js";
+import { thinkingType } from "../dialects/common/thinking-values.js";
+import type { Field } from "../dialects/dialect.js";
 import { mutationsOf } from "../flow/mutations.js";
+import { isNullish, type Value } from "../flow/values.js";
 import { ts } from "../syntax/compiler.js";
 import { descendants, keyOf, propertyOf } from "../syntax/nodes.js";
 import { isReference } from "../syntax/scope.js";
-import type { Model, ThinkingType } from "../claude/models.js";
-import { thinkingType } from "../dialects/common/thinking-values.js";
-import type { Field } from "../dialects/dialect.js";
-import { isNullish, type Value } from "../flow/values.js";
 
 /** The fields that a model can reject, and that authors therefore put behind tests of the id. */
 export const MODEL_BOUND: ReadonlySet<Field> = new Set(["choice", "thinking", "effort", "temperature", "topP", "topK"]);

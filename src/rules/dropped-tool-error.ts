@@ -1,11 +1,11 @@
-import type { Rule } from "./rule.js";
-import { ts } from "../syntax/compiler.js";
-import { membersOf } from "../flow/objects.js";
-import { contains, descendants, enclosingFunction, exitOf, isAssignment, loopAround } from "../syntax/nodes.js";
-import { isNullish, valueAt } from "../flow/values.js";
 import type { Note } from "../dialects/note.js";
-import { callLoops, endsLoop, routeWithin, type CallLoop } from "../requests/tools/call-loops.js";
+import { membersOf } from "../flow/objects.js";
+import { isNullish, valueAt } from "../flow/values.js";
 import type { Survey } from "../requests/survey.js";
+import { callLoops, endsLoop, routeWithin, type CallLoop } from "../requests/tools/call-loops.js";
+import { ts } from "../syntax/compiler.js";
+import { contains, descendants, enclosingFunction, exitOf, isAssignment, loopAround } from "../syntax/nodes.js";
+import type { Rule } from "./rule.js";
 
 const DROPPED =
   "When this `catch` runs, the call gets no `tool_result`, so the model never learns of the error and the API rejects the next request. Send a result with `is_error: true` and the error's text.";

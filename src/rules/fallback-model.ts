@@ -1,15 +1,15 @@
-import type { Rule } from "./rule.js";
+import { PLATFORM_NAMES } from "../claude/platforms.js";
+import type { Note } from "../dialects/note.js";
 import { elementsOf } from "../flow/arrays.js";
 import { callersOf } from "../flow/callers.js";
 import { follow, readsOf, type Holder } from "../flow/flow.js";
-import { sourceOf } from "../syntax/source.js";
-import { isNullish, type Value } from "../flow/values.js";
-import { PLATFORM_NAMES } from "../claude/platforms.js";
-import type { Note } from "../dialects/note.js";
-import type { Request } from "../requests/request.js";
-import { programRequests } from "../requests/program.js";
 import { returnerOf } from "../flow/nearby.js";
+import { isNullish, type Value } from "../flow/values.js";
+import { programRequests } from "../requests/program.js";
+import type { Request } from "../requests/request.js";
 import type { Survey } from "../requests/survey.js";
+import { sourceOf } from "../syntax/source.js";
+import type { Rule } from "./rule.js";
 
 export const fallbackModelRule: Rule = {
   name: "fallback-model",

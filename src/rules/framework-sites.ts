@@ -1,9 +1,10 @@
 /** The places where a framework, or an OpenAI-shaped client, is told to force a tool. */
-import { ts } from "../syntax/compiler.js";
+import { argumentValues } from "../dialects/sink.js";
 import { evaluate } from "../flow/evaluate.js";
 import { follow } from "../flow/flow.js";
 import { membersOf } from "../flow/objects.js";
-import { spellingsOf, type Source } from "../syntax/source.js";
+import { isNullish, stringIn, type Frame, type Value } from "../flow/values.js";
+import { ts } from "../syntax/compiler.js";
 import {
   asMethodCall,
   callTaking,
@@ -15,8 +16,7 @@ import {
   valueOfProperty,
   type CallNode,
 } from "../syntax/nodes.js";
-import { isNullish, stringIn, type Frame, type Value } from "../flow/values.js";
-import { argumentValues } from "../dialects/sink.js";
+import { spellingsOf, type Source } from "../syntax/source.js";
 import { modelUses, type ModelUse } from "./framework-models.js";
 
 export type Forcer = "ai-choice" | "langchain-choice" | "agent-kit" | "openai";

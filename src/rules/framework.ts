@@ -1,22 +1,22 @@
 /** Forced choices that no dialect has read: in a framework that has none, or on a model that cannot be traced. */
+import { FRAMEWORK_PACKAGE } from "../claude/framework-packages.js";
 import { goalOf } from "../claude/goal.js";
-import type { Rule } from "./rule.js";
+import { modelIn } from "../claude/model-names.js";
+import type { Model } from "../claude/models.js";
+import type { Note } from "../dialects/note.js";
 import { anywhereIn } from "../flow/anywhere.js";
+import { nearby } from "../flow/nearby.js";
+import type { Options } from "../model/result.js";
+import { programSources } from "../requests/program.js";
+import type { Survey } from "../requests/survey.js";
 import { ts } from "../syntax/compiler.js";
 import { loadedBy } from "../syntax/modules.js";
 import { packageOf } from "../syntax/resolver.js";
 import type { Source } from "../syntax/source.js";
-import type { Model } from "../claude/models.js";
-import type { Note } from "../dialects/note.js";
-import type { Options } from "../model/result.js";
-import { programSources } from "../requests/program.js";
 import { pendingInstalls } from "./framework-installs.js";
 import { NAMES_CLAUDE, type ModelUse } from "./framework-models.js";
-import { FRAMEWORK_PACKAGE } from "../claude/framework-packages.js";
 import { forcedChoices, type Forcer, type Site } from "./framework-sites.js";
-import { modelIn } from "../claude/model-names.js";
-import { nearby } from "../flow/nearby.js";
-import type { Survey } from "../requests/survey.js";
+import type { Rule } from "./rule.js";
 
 const PROMPT = "name the tool in the prompt";
 

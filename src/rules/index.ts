@@ -1,6 +1,5 @@
 import type { RuleName } from "../model/result.js";
 import type { RuleDocs } from "../model/rule-docs.js";
-import type { Rule } from "./rule.js";
 import { contentIndexRule } from "./content-index.js";
 import { droppedToolErrorRule } from "./dropped-tool-error.js";
 import { fallbackModelRule } from "./fallback-model.js";
@@ -10,6 +9,7 @@ import { leftoverReferenceRule } from "./leftover-reference.js";
 import { missingToolCallRule } from "./missing-tool-call.js";
 import { modelRule } from "./model.js";
 import { prefillRule } from "./prefill.js";
+import type { Rule } from "./rule.js";
 import { samplingRule } from "./sampling.js";
 import { sdkVersionRule } from "./sdk-version.js";
 import { splitToolResultsRule } from "./split-tool-results.js";

@@ -1,10 +1,10 @@
-import type { Rule } from "./rule.js";
-import { ts } from "../syntax/compiler.js";
-import { sourceOf } from "../syntax/source.js";
-import { contains, exitOf, mentionsString, propertyOf, siblingsOf, statementOf } from "../syntax/nodes.js";
 import type { Note } from "../dialects/note.js";
-import { callLoops, endsLoop, routeWithin } from "../requests/tools/call-loops.js";
 import type { Survey } from "../requests/survey.js";
+import { callLoops, endsLoop, routeWithin } from "../requests/tools/call-loops.js";
+import { ts } from "../syntax/compiler.js";
+import { contains, exitOf, mentionsString, propertyOf, siblingsOf, statementOf } from "../syntax/nodes.js";
+import { sourceOf } from "../syntax/source.js";
+import type { Rule } from "./rule.js";
 
 const MESSAGE =
   "Each tool result goes back in a user message of its own, which teaches the model to stop calling tools in parallel. Collect the results of a turn and send them in one message.";

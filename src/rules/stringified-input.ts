@@ -1,8 +1,14 @@
-import type { Rule } from "./rule.js";
-import { ts } from "../syntax/compiler.js";
+import type { Note } from "../dialects/note.js";
 import { callersOf } from "../flow/callers.js";
 import { evaluate } from "../flow/evaluate.js";
 import { follow, type Holder, type Start } from "../flow/flow.js";
+import { nearby, returnerOf } from "../flow/nearby.js";
+import type { Frame, Value } from "../flow/values.js";
+import { programFiles, programRequests } from "../requests/program.js";
+import type { Survey } from "../requests/survey.js";
+import { SEARCH_METHODS, searchedStringifies } from "../requests/tools/stringify-clues.js";
+import { toolInputs } from "../requests/tools/tool-inputs.js";
+import { ts } from "../syntax/compiler.js";
 import {
   asMethodCall,
   callTaking,
@@ -13,14 +19,8 @@ import {
   wrapped,
   type CallNode,
 } from "../syntax/nodes.js";
-import type { Frame, Value } from "../flow/values.js";
-import type { Note } from "../dialects/note.js";
 import { sourceOf } from "../syntax/source.js";
-import { programFiles, programRequests } from "../requests/program.js";
-import { nearby, returnerOf } from "../flow/nearby.js";
-import { SEARCH_METHODS, searchedStringifies } from "../requests/tools/stringify-clues.js";
-import type { Survey } from "../requests/survey.js";
-import { toolInputs } from "../requests/tools/tool-inputs.js";
+import type { Rule } from "./rule.js";
 
 const SEARCHES = new RegExp(`^(${SEARCH_METHODS})$`);
 const RESHAPES = /^(to(Locale)?(Lower|Upper)Case|trim\w*|normalize|replace(All)?|slice|substr(ing)?|concat|toString)$/;

@@ -1,11 +1,11 @@
-import type { Rule } from "./rule.js";
+import type { Note } from "../dialects/note.js";
 import { membersOf } from "../flow/objects.js";
 import { scalarOf, stringIn } from "../flow/values.js";
-import type { Note } from "../dialects/note.js";
+import { listOf, quoted } from "../model/names.js";
 import { remember } from "../model/remember.js";
 import type { Survey } from "../requests/survey.js";
 import { toolLists, type ToolList } from "../requests/tools/tools.js";
-import { listOf, quoted } from "../model/names.js";
+import type { Rule } from "./rule.js";
 
 const MANY = 20;
 

@@ -1,12 +1,12 @@
-import type { Rule } from "./rule.js";
+import { isSchema, type Schema } from "../claude/strict.js";
+import type { Note } from "../dialects/note.js";
 import { textsOf } from "../flow/evaluate.js";
 import { membersOf } from "../flow/objects.js";
 import { isNullish } from "../flow/values.js";
-import { isSchema, type Schema } from "../claude/strict.js";
-import type { Note } from "../dialects/note.js";
+import { listOf, quoted } from "../model/names.js";
 import type { Survey } from "../requests/survey.js";
 import { toolsOf, type Tool } from "../requests/tools/tools.js";
-import { listOf, quoted } from "../model/names.js";
+import type { Rule } from "./rule.js";
 
 /** In Latin letters: less cannot say both what a tool does and when to call it. */
 const MIN_LENGTH = 40;

@@ -1,17 +1,17 @@
-import type { Rule } from "./rule.js";
 import { Validator } from "@cfworker/json-schema";
-import type { ts } from "../syntax/compiler.js";
+import { childrenOf, isSchema, type Schema } from "../claude/strict.js";
+import type { Note } from "../dialects/note.js";
 import { valuesIn } from "../flow/arrays.js";
 import { isFullyKnown, toJson } from "../flow/json.js";
 import { membersOf } from "../flow/objects.js";
 import type { Value } from "../flow/values.js";
 import { HIDDEN } from "../model/json.js";
-import { childrenOf, isSchema, type Schema } from "../claude/strict.js";
-import type { Note } from "../dialects/note.js";
+import { listOf, quoted } from "../model/names.js";
 import { nearest } from "../model/suggest.js";
 import type { Survey } from "../requests/survey.js";
 import { toolsOf, type Tool } from "../requests/tools/tools.js";
-import { listOf, quoted } from "../model/names.js";
+import type { ts } from "../syntax/compiler.js";
+import type { Rule } from "./rule.js";
 
 type Fault = [at: ts.Node, message: string];
 

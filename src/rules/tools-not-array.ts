@@ -1,14 +1,14 @@
-import type { Rule } from "./rule.js";
-import { plainChangesOf } from "../flow/mutations.js";
+import type { Note } from "../dialects/note.js";
 import { elementsOf } from "../flow/arrays.js";
 import { callsOf, follow } from "../flow/flow.js";
+import { plainChangesOf } from "../flow/mutations.js";
 import { membersOf } from "../flow/objects.js";
 import { isNullish, isOpaque, stringIn, type Value } from "../flow/values.js";
-import type { Note } from "../dialects/note.js";
 import { remember } from "../model/remember.js";
-import type { Request } from "../requests/request.js";
 import { programRequests } from "../requests/program.js";
+import type { Request } from "../requests/request.js";
 import type { Survey } from "../requests/survey.js";
+import type { Rule } from "./rule.js";
 
 export const toolsNotArrayRule: Rule = {
   name: "tools-not-array",

@@ -1,7 +1,7 @@
 /** Which version of a package a file gets, and where that is decided. */
 import path from "node:path";
-import minVersion from "semver/ranges/min-version.js";
 import satisfies from "semver/functions/satisfies.js";
+import minVersion from "semver/ranges/min-version.js";
 import validRange from "semver/ranges/valid.js";
 import { jsoncLibrary, yamlLibrary } from "../files/libraries.js";
 import type { Lockfile } from "../files/lockfiles.js";

@@ -1,11 +1,11 @@
-import type { Gap } from "./answer.js";
-import { isAutoImport, targetOfGlobal } from "./globals.js";
-import { ts } from "./compiler.js";
 import { remember } from "../model/remember.js";
+import type { Gap } from "./answer.js";
+import { ts } from "./compiler.js";
+import { isAutoImport, targetOfGlobal } from "./globals.js";
+import { dottedName, hasModifier, isAssignment, keyOf, stringOf } from "./nodes.js";
 import { packageOf } from "./resolver.js";
 import { lookUp, type Declaration } from "./scope.js";
 import { sourceOf, type Source } from "./source.js";
-import { dottedName, hasModifier, isAssignment, keyOf, stringOf } from "./nodes.js";
 
 /** What an imported name stands for. */
 export type Target =

@@ -1,5 +1,5 @@
-import { ts } from "./compiler.js";
 import { remember } from "../model/remember.js";
+import { ts } from "./compiler.js";
 
 export type FunctionNode = ts.FunctionLikeDeclaration;
 export type CallNode = ts.CallExpression | ts.NewExpression;

@@ -2,12 +2,12 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { parseTsconfig, type TsConfigJsonResolved } from "get-tsconfig";
 import { FRAMEWORK_PACKAGE } from "../claude/framework-packages.js";
-import { ts } from "./compiler.js";
-import { dependencyOf, rangeOf, type Dependency } from "./dependencies.js";
 import { lockfileFinder, type Lockfile } from "../files/lockfiles.js";
 import { ancestors } from "../files/paths.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
+import { ts } from "./compiler.js";
+import { dependencyOf, rangeOf, type Dependency } from "./dependencies.js";
 
 /** With none of these beside it, a package called `ai` is the project's own. */
 const FRAMEWORK_CORES = ["@ai-sdk/provider", "@langchain/core"];

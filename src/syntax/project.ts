@@ -1,5 +1,5 @@
-import type { Workspace } from "../files/workspace.js";
 import { relativePath } from "../files/paths.js";
+import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
 import type { Gap } from "./answer.js";
 import { Importers } from "./importers.js";

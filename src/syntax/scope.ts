@@ -1,7 +1,7 @@
-import { ts } from "./compiler.js";
 import { remember } from "../model/remember.js";
-import { sourceOf, type Source } from "./source.js";
+import { ts } from "./compiler.js";
 import { descendants, isFunction, keyOf } from "./nodes.js";
+import { sourceOf, type Source } from "./source.js";
 
 /** A node that introduces a name. */
 export type Declaration = ts.NamedDeclaration & { name: ts.Identifier };

@@ -1,9 +1,9 @@
 /** What declared types say, read from the syntax alone: there is no type checker in a run. */
-import { ts } from "./compiler.js";
 import { remember } from "../model/remember.js";
+import { ts } from "./compiler.js";
 import { memberOfTarget, targetOf, type Target } from "./modules.js";
-import { lookUp } from "./scope.js";
 import { descendants, dottedName, keyOf } from "./nodes.js";
+import { lookUp } from "./scope.js";
 
 export type Members = ts.TypeLiteralNode | ts.InterfaceDeclaration;
 

@@ -1,4 +1,6 @@
 /** Makes a required call that does not come an error, where the package does not. */
+import { AI, AI_SINCE } from "../../claude/versions/ai-sdk.js";
+import { has } from "../../claude/versions/lines.js";
 import { arrowCode, conditionCode, stringCode, type Part } from "../../edits/code.js";
 import { addItem, wrapValue, type Edit } from "../../edits/edit.js";
 import { indentAt, layOut, styleAt } from "../../edits/style.js";
@@ -9,8 +11,6 @@ import { isPortable } from "../../flow/portable.js";
 import { stringIn } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { enclosingFunction, propertyOf, valueOfProperty } from "../../syntax/nodes.js";
-import { AI, AI_SINCE } from "../../claude/versions/ai-sdk.js";
-import { has } from "../../claude/versions/lines.js";
 import type { Change } from "../change.js";
 import { afterCall, guardCode } from "../frameworks/after-call.js";
 import { versionAt } from "../frameworks/dependency.js";

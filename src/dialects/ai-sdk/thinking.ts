@@ -2,8 +2,8 @@
 import { membersOf } from "../../flow/objects.js";
 import { isNullish, scalarOf, stringIn, type Value } from "../../flow/values.js";
 import type { Change, Key } from "../change.js";
-import { EFFECTS } from "../common/thinking.js";
 import { isAboveHigh, takesMoreTokens, thinkingType } from "../common/thinking-values.js";
+import { EFFECTS } from "../common/thinking.js";
 import { holdOf } from "../hold.js";
 import { defaultsOf } from "./middleware.js";
 import type { Route } from "./routes.js";

@@ -1,7 +1,16 @@
 /** The provider's version as it is today, and as the run leaves it. */
 import type { Model } from "../../claude/models.js";
-import { abilitiesOf, AI, AI_SINCE, ANTHROPIC, BEDROCK, READS_THINKING, VERTEX } from "../../claude/versions/ai-sdk.js";
-import type { Abilities, Provider } from "../../claude/versions/ai-sdk.js";
+import {
+  abilitiesOf,
+  AI,
+  AI_SINCE,
+  ANTHROPIC,
+  BEDROCK,
+  READS_THINKING,
+  VERTEX,
+  type Abilities,
+  type Provider,
+} from "../../claude/versions/ai-sdk.js";
 import { has, inLineOf, isAtLeast, type Upgrade } from "../../claude/versions/lines.js";
 import { MASTRA, mastraAbilities } from "../../claude/versions/mastra.js";
 import { remember } from "../../model/remember.js";

@@ -1,12 +1,12 @@
 /** Requests through the AWS SDK's `InvokeModel` and `Converse` commands. */
 import { anywhereIn } from "../../flow/anywhere.js";
-import { ts } from "../../syntax/compiler.js";
 import { calleesOf } from "../../flow/calls.js";
 import { follow, readsOf, type Flow, type Start } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
-import type { Source } from "../../syntax/source.js";
-import { asMethodCall, callTaking, dottedName } from "../../syntax/nodes.js";
 import type { Frame, Value } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { asMethodCall, callTaking, dottedName } from "../../syntax/nodes.js";
+import type { Source } from "../../syntax/source.js";
 import { CONVERSE, MESSAGES } from "../dialect.js";
 import { afterDecoding, argumentValues, beforeEncoding, type Sink } from "../sink.js";
 

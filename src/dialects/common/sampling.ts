@@ -1,7 +1,7 @@
 import { sdkTypesSampling } from "../../claude/sdk.js";
 import type { Change } from "../change.js";
-import type { Intent } from "../intent.js";
 import type { Call } from "../dialect.js";
+import type { Intent } from "../intent.js";
 
 export const MORE_VARIED =
   "Sampling parameters are gone, so answers can vary more than they did at a low `temperature`.";

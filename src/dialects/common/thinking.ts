@@ -1,10 +1,10 @@
 /** Gives `thinking` a form that the target takes, and keeps a request that did not think from paying for it unawares. */
 import { sdkHas, type SdkFeature } from "../../claude/sdk.js";
+import { isNullish, stringIn, type Value } from "../../flow/values.js";
 import type { Change, ChangeOf } from "../change.js";
+import type { Call } from "../dialect.js";
 import { holdOf } from "../hold.js";
 import type { Intent } from "../intent.js";
-import { isNullish, stringIn, type Value } from "../../flow/values.js";
-import type { Call } from "../dialect.js";
 import { isAboveHigh, isOff, takesMoreTokens, thinkingType } from "./thinking-values.js";
 
 const RULE = "thinking";

@@ -1,10 +1,10 @@
-import { isAtLeast, type Upgrade } from "../../claude/versions/lines.js";
 import { ANTHROPIC_FROM, ANTHROPIC_UPGRADE } from "../../claude/versions/langchain.js";
+import { isAtLeast, type Upgrade } from "../../claude/versions/lines.js";
 import type { ts } from "../../syntax/compiler.js";
 import type { Change } from "../change.js";
+import type { Call } from "../dialect.js";
 import { planVersion } from "../frameworks/dependency.js";
 import { holdOf } from "../hold.js";
-import type { Call } from "../dialect.js";
 import type { Intent } from "../intent.js";
 import type { Maker } from "./maker.js";
 import type { Uses } from "./uses.js";

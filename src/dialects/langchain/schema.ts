@@ -1,8 +1,8 @@
 /** Whether a Zod or JSON schema can be sent as an output format and still give the same data. */
 import { isSchema, judgeStrict, STRICT_LIMITS } from "../../claude/strict.js";
-import { isFullyKnown, toJson } from "../../flow/json.js";
 import { valuesIn } from "../../flow/arrays.js";
 import { evaluate } from "../../flow/evaluate.js";
+import { isFullyKnown, toJson } from "../../flow/json.js";
 import { allMembers } from "../../flow/keys.js";
 import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";

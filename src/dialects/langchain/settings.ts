@@ -1,9 +1,9 @@
 /** The model's own options: sampling, thinking, the output limit, and what old versions send unasked. */
-import { literalCode } from "../common/literal-code.js";
 import { DEFAULT_OUTPUT_LIMIT } from "../../claude/versions/langchain.js";
 import { append } from "../../edits/edit.js";
 import { isNullish } from "../../flow/values.js";
 import type { Change, ChangeOf, Literal } from "../change.js";
+import { literalCode } from "../common/literal-code.js";
 import { MORE_VARIED, samplingChanges } from "../common/sampling.js";
 import { isOff, thinkingType } from "../common/thinking-values.js";
 import { thinkingChanges } from "../common/thinking.js";

@@ -4,8 +4,15 @@ import { evaluate } from "../../flow/evaluate.js";
 import { ANY_KEY, follow, methodOfHolder, type Holder, type Start } from "../../flow/flow.js";
 import { enter, type Frame, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callTaking, dottedName, isFunction, unwrap, type CallNode } from "../../syntax/nodes.js";
-import type { MethodCall } from "../../syntax/nodes.js";
+import {
+  asMethodCall,
+  callTaking,
+  dottedName,
+  isFunction,
+  unwrap,
+  type CallNode,
+  type MethodCall,
+} from "../../syntax/nodes.js";
 import type { Place } from "../../syntax/place.js";
 import { argumentValues } from "../sink.js";
 import { exportCalledBy } from "./find.js";

@@ -1,10 +1,10 @@
 /** Which agents an expression can be. */
+import { MASTRA } from "../../claude/versions/mastra.js";
 import { anywhereIn } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { allMembers } from "../../flow/keys.js";
 import { membersOf } from "../../flow/objects.js";
 import { stringIn, type Frame, type Value } from "../../flow/values.js";
-import { MASTRA } from "../../claude/versions/mastra.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall } from "../../syntax/nodes.js";

@@ -1,13 +1,13 @@
 /** Requests that are posted without the SDK: `fetch`, axios and their like. Found by following the URL. */
 import { anywhereIn } from "../../flow/anywhere.js";
-import { ts } from "../../syntax/compiler.js";
 import { BUDGETS, within } from "../../flow/budget.js";
 import { evaluate, textsOf } from "../../flow/evaluate.js";
 import { follow, readsOf, type Holder, type Start } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
-import type { Source } from "../../syntax/source.js";
-import { callTaking, dottedName, operatorOf, wrapped, type CallNode } from "../../syntax/nodes.js";
 import type { Frame, Value } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { callTaking, dottedName, operatorOf, wrapped, type CallNode } from "../../syntax/nodes.js";
+import type { Source } from "../../syntax/source.js";
 import { MESSAGES } from "../dialect.js";
 import { afterDecoding, argumentValues, beforeEncoding, type Sink, type Step } from "../sink.js";
 

@@ -1,11 +1,12 @@
 /** Requests through @anthropic-ai/sdk and the platform clients built on it. */
+import { SDK_PACKAGE } from "../../claude/sdk.js";
 import { anywhereIn } from "../../flow/anywhere.js";
-import { ts } from "../../syntax/compiler.js";
 import { elementsOf } from "../../flow/arrays.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { callsOf, follow, readsOf, type Flow, type Start } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
-import type { Source } from "../../syntax/source.js";
+import type { Value } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   callOf,
   dottedName,
@@ -16,8 +17,7 @@ import {
   unwrap,
   type CallNode,
 } from "../../syntax/nodes.js";
-import type { Value } from "../../flow/values.js";
-import { SDK_PACKAGE } from "../../claude/sdk.js";
+import type { Source } from "../../syntax/source.js";
 import { SDK_ALIAS } from "../clues.js";
 import { MESSAGES } from "../dialect.js";
 import { argumentValues, type Platform, type Sink } from "../sink.js";

@@ -1,12 +1,12 @@
 import { extname, resolve } from "node:path";
-import { writeReport } from "./report-files.js";
-import { screenOf } from "./terminal.js";
 import { UsageError } from "../../model/errors.js";
 import { compareLogs, type Comparison, hasRise } from "../../rollout/compare/comparison.js";
 import { renderHtml } from "../../rollout/compare/html.js";
 import { renderMarkdown } from "../../rollout/compare/markdown.js";
 import { type LogTally, tallyLog } from "../../rollout/compare/tally.js";
 import { renderTerminal } from "../../rollout/compare/terminal.js";
+import { writeReport } from "./report-files.js";
+import { screenOf } from "./terminal.js";
 
 type Renderer = (comparison: Comparison) => string;
 

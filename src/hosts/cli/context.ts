@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Workspace } from "../../files/workspace.js";
-import type { ReportContext } from "../../reports/context.js";
 import type { Options } from "../../model/result.js";
 import { VERSION } from "../../model/version.js";
+import type { ReportContext } from "../../reports/context.js";
 
 export async function reportContext(
   { inGit, root, cwd }: Workspace,

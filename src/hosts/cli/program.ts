@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
-import { checkOptions, ruleNamed } from "../options.js";
 import type { Options, RuleName } from "../../model/result.js";
 import { VERSION } from "../../model/version.js";
+import { checkOptions, ruleNamed } from "../options.js";
 import type { RunFlags } from "./run.js";
 
 type PlanFlags = Pick<

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { dirname, resolve } from "node:path";
-import { UsageError, messageOf } from "../../model/errors.js";
 import { ancestors } from "../../files/paths.js";
-import type { ReportContext } from "../../reports/context.js";
+import { UsageError, messageOf } from "../../model/errors.js";
 import type { Result } from "../../model/result.js";
+import type { ReportContext } from "../../reports/context.js";
 
 function checkWritable(file: string): void {
   const path = resolve(file);

@@ -1,13 +1,13 @@
 import { fstatSync, writeFileSync } from "node:fs";
-import { hasWork, planForReaders } from "../plan.js";
-import { messageOf, UsageError } from "../../model/errors.js";
 import { openWorkspace } from "../../files/open.js";
+import { messageOf, UsageError } from "../../model/errors.js";
+import type { Options, Result } from "../../model/result.js";
 import type { ReportContext } from "../../reports/context.js";
 import { renderPatch, renderPatchToRead } from "../../reports/patch.js";
 import { asWritten } from "../../reports/relocate.js";
 import { renderFindings, renderSummary } from "../../reports/terminal.js";
-import type { Options, Result } from "../../model/result.js";
 import { applyChanges } from "../apply.js";
+import { hasWork, planForReaders } from "../plan.js";
 import { reportContext } from "./context.js";
 import { prepareReports } from "./report-files.js";
 import { progressLine, screenOf } from "./terminal.js";

@@ -1,8 +1,8 @@
 import { messageOf } from "../../model/errors.js";
+import type { Options } from "../../model/result.js";
 import { maskSecrets } from "../../model/secrets.js";
 import { printable, withoutWorkflowCommands } from "../../reports/escape.js";
 import type { Screen } from "../../reports/style.js";
-import type { Options } from "../../model/result.js";
 
 /** A pipe never gets colour, even under FORCE_COLOR: a coloured patch does not apply. */
 export function screenOf(stream: NodeJS.WriteStream): Screen {

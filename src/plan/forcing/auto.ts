@@ -1,5 +1,4 @@
 /** Turns a forced choice into `auto`: where it is written, else at the request, else behind a test of the model. */
-import { overrideOf } from "../place/override.js";
 import type { Forcing } from "../../dialects/dialect.js";
 import { holdOf } from "../../dialects/hold.js";
 import { objectCode } from "../../edits/code.js";
@@ -27,6 +26,7 @@ import { keyOf, propertyOf, stringOf, unwrap, valueOfProperty, wrapped } from ".
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { modelGate } from "../place/gate.js";
+import { overrideOf } from "../place/override.js";
 import { needsSingleCall } from "../replies/single-call.js";
 import { describe, keepsForcing } from "./forcing.js";
 

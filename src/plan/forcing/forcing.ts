@@ -1,14 +1,14 @@
 /** What the instruction and the guard need to say about a forced choice, at the place where each is written. */
-import { ts } from "../../syntax/compiler.js";
+import type { Forcing } from "../../dialects/dialect.js";
+import { conditionCode, type Part } from "../../edits/code.js";
 import { membersOf } from "../../flow/objects.js";
 import { isPortable } from "../../flow/portable.js";
-import { descendants, enclosingFunction, unwrap } from "../../syntax/nodes.js";
 import { stringIn } from "../../flow/values.js";
-import { conditionCode, type Part } from "../../edits/code.js";
+import type { Request } from "../../requests/request.js";
+import { ts } from "../../syntax/compiler.js";
+import { descendants, enclosingFunction, unwrap } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import type { Forcing } from "../../dialects/dialect.js";
-import type { Request } from "../../requests/request.js";
 
 export interface Demand {
   /** The tool, as text or as an expression; undefined for `any`. */

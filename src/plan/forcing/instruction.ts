@@ -1,15 +1,15 @@
 /** Puts the sentence that asks for the tool where it reaches the forced conversation and no other. */
-import { alreadyAsks, hasOurSentence } from "../../requests/prompts.js";
-import { claudeGate, mayReachOthers, modelGate, reversed, type Gate } from "../place/gate.js";
-import { wishesOf } from "../place/wishes.js";
-import { ts } from "../../syntax/compiler.js";
-import { declarationOf } from "../../syntax/scope.js";
-import { descendants } from "../../syntax/nodes.js";
-import { stringIn, type Condition } from "../../flow/values.js";
 import { type Edit } from "../../edits/edit.js";
+import { stringIn, type Condition } from "../../flow/values.js";
+import { alreadyAsks, hasOurSentence } from "../../requests/prompts.js";
+import type { Request } from "../../requests/request.js";
+import { ts } from "../../syntax/compiler.js";
+import { descendants } from "../../syntax/nodes.js";
+import { declarationOf } from "../../syntax/scope.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import type { Request } from "../../requests/request.js";
+import { claudeGate, mayReachOthers, modelGate, reversed, type Gate } from "../place/gate.js";
+import { wishesOf } from "../place/wishes.js";
 import { variesInLoop } from "../replies/replay.js";
 import { demandsAt, keepsForcing, nameAt, type Demand } from "./forcing.js";
 import { type Sentence, type Speaker, type Option, inSystem, inExtraTurn, inHistory } from "./prompt-edits.js";

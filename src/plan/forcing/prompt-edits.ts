@@ -1,20 +1,20 @@
 /** The ways to get a sentence into a request: in `system`, as a last turn, or in the stored history. */
-import { anywhereAt } from "../../flow/anywhere.js";
-import { ts } from "../../syntax/compiler.js";
-import { isPushedTo } from "../../flow/arrays.js";
-import { evaluate, isString } from "../../flow/evaluate.js";
-import { declaredType } from "../../flow/expected.js";
-import { isPortable, isPure } from "../../flow/portable.js";
-import { declarationOf } from "../../syntax/scope.js";
-import { keyOf, operatorOf, unwrap } from "../../syntax/nodes.js";
-import { commonHoles, commonSlots, isNullish, type Hole, type Slot } from "../../flow/values.js";
 import { escaped, keyCode, objectCode, operandCode, stringCode, templateInside, type Part } from "../../edits/code.js";
 import { addItem, insertBefore, replace, splice, unitOf, wrapValue, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
 import { addProperty, allowKey, anchorIn, tagCode } from "../../edits/typed.js";
+import { anywhereAt } from "../../flow/anywhere.js";
+import { isPushedTo } from "../../flow/arrays.js";
+import { evaluate, isString } from "../../flow/evaluate.js";
+import { declaredType } from "../../flow/expected.js";
+import { isPortable, isPure } from "../../flow/portable.js";
+import { commonHoles, commonSlots, isNullish, type Hole, type Slot } from "../../flow/values.js";
+import type { Request } from "../../requests/request.js";
+import { ts } from "../../syntax/compiler.js";
+import { keyOf, operatorOf, unwrap } from "../../syntax/nodes.js";
+import { declarationOf } from "../../syntax/scope.js";
 import type { Board } from "../board.js";
 import { bestFirst } from "../place/sites.js";
-import type { Request } from "../../requests/request.js";
 
 export interface Sentence {
   parts: Part[];

@@ -2,7 +2,6 @@
  * For a wrapper that is handed its choice and serves unforced callers too. Once the choice is `auto`, nothing there
  * would tell which calls need the instruction and the guard, so it stays as the caller's demand and is sent as `auto`.
  */
-import { needsSingleCall } from "../replies/single-call.js";
 import { objectCode, stringCode } from "../../edits/code.js";
 import { wrapValue, type Edit } from "../../edits/edit.js";
 import { tagCode } from "../../edits/typed.js";
@@ -15,6 +14,7 @@ import { ts } from "../../syntax/compiler.js";
 import { keyOf } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
+import { needsSingleCall } from "../replies/single-call.js";
 import type { Demand } from "./forcing.js";
 
 export interface Translation {

@@ -1,10 +1,10 @@
 /** Forced choices in Claude's own spelling that lead to no request that was found. */
-import { ts } from "../../syntax/compiler.js";
-import { testsAround } from "../../flow/conditions.js";
-import { keyOf, propertyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
 import { holdOf } from "../../dialects/hold.js";
-import type { Board } from "../board.js";
 import type { Note } from "../../dialects/note.js";
+import { testsAround } from "../../flow/conditions.js";
+import { ts } from "../../syntax/compiler.js";
+import { keyOf, propertyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import type { Board } from "../board.js";
 import { readsChoice } from "./unforce.js";
 
 const FORCED =

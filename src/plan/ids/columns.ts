@@ -1,12 +1,12 @@
 /** Database types that list the ids a column takes. Only a migration, which is the owner's to run, can widen them. */
 import { holdOf, type Hold } from "../../dialects/hold.js";
+import { wordsOfFamily } from "../../requests/ids/mentions.js";
 import type { Move } from "../../requests/ids/move.js";
+import { textOfKey } from "../../requests/ids/rows.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, dottedName, wrapped } from "../../syntax/nodes.js";
 import type { Place } from "../../syntax/place.js";
 import { sourceOf } from "../../syntax/source.js";
-import { wordsOfFamily } from "../../requests/ids/mentions.js";
-import { textOfKey } from "../../requests/ids/rows.js";
 import type { Board } from "../board.js";
 
 /** Drizzle's and Sequelize's builders. */

@@ -1,12 +1,12 @@
 /** Reports a model that is set while the program runs, which no edit can move. */
 import { respell } from "../../claude/models.js";
+import type { Intent } from "../../dialects/intent.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { isOpaque, type Value } from "../../flow/values.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
-import type { Intent } from "../../dialects/intent.js";
 import type { Job } from "../job.js";
 import { isReadFromTrackedFile } from "../ledger/defaults.js";
 

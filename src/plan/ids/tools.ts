@@ -2,12 +2,12 @@
 import { defaultTarget, findModel, shortName } from "../../claude/models.js";
 import { rejectsAdvisor, rejectsTool } from "../../claude/platforms.js";
 import { holdOf } from "../../dialects/hold.js";
+import type { Intent } from "../../dialects/intent.js";
 import { membersOf } from "../../flow/objects.js";
 import { stringIn, type Value } from "../../flow/values.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { stringOf } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
-import type { Intent } from "../../dialects/intent.js";
 import type { Job } from "../job.js";
 import { applyTo } from "./following.js";
 import { planLeftover } from "./leftover.js";

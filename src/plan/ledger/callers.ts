@@ -1,5 +1,4 @@
 /** Which requests a piece of code makes, by itself or through the functions that it calls. */
-import { declarationOf } from "../../syntax/scope.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { calleesOf } from "../../flow/calls.js";
 import { remember } from "../../model/remember.js";
@@ -13,6 +12,7 @@ import {
   unwrap,
   type CallNode,
 } from "../../syntax/nodes.js";
+import { declarationOf } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";

@@ -1,5 +1,4 @@
 /** Old ids in the program's code that no request's own edits or findings account for. */
-import { isLogged } from "../../requests/replies/logging.js";
 import type { Model } from "../../claude/models.js";
 import { isCommentedOut, lineBefore } from "../../files/mentions.js";
 import { isEnvLike } from "../../model/secrets.js";
@@ -7,6 +6,7 @@ import { isFallbackRow } from "../../requests/ids/lists.js";
 import { entryOf } from "../../requests/ids/menu.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { testWith } from "../../requests/ids/tests.js";
+import { isLogged } from "../../requests/replies/logging.js";
 import { ts } from "../../syntax/compiler.js";
 import { wrapped } from "../../syntax/nodes.js";
 import { isColumnValue } from "../ids/columns.js";

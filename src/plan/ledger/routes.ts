@@ -19,8 +19,8 @@ import { declarationOf, isReference } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { mayBeDropped } from "./dropped.js";
 import { calleeName, functionNamesAround, jobsAt } from "./callers.js";
+import { mayBeDropped } from "./dropped.js";
 
 /** A property, or an assignment to one, that sets a key which newer models reject. */
 export interface Hit {

@@ -1,6 +1,6 @@
 /** A type that admits one old id and nothing else follows the values that it describes. */
-import { append, replaceString } from "../../edits/edit.js";
 import { stringCode } from "../../edits/code.js";
+import { append, replaceString } from "../../edits/edit.js";
 import { ts } from "../../syntax/compiler.js";
 import { contains } from "../../syntax/nodes.js";
 import type { Book } from "./book.js";

@@ -1,7 +1,7 @@
 /** A name for a model that nothing uses yet, such as a tier kept beside those in use. */
 import { ts } from "../../syntax/compiler.js";
-import { wrapped } from "../../syntax/nodes.js";
 import { exportedName } from "../../syntax/modules.js";
+import { wrapped } from "../../syntax/nodes.js";
 import { isNamed, referencesTo } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
 

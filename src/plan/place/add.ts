@@ -1,5 +1,4 @@
 /** Gives a request a key that it lacks, and gives it to no request that does not want it. */
-import { markLeaf, type Leaf } from "./merge.js";
 import type { ChangeOf, Literal } from "../../dialects/change.js";
 import { holdOf } from "../../dialects/hold.js";
 import { objectCode, operandCode } from "../../edits/code.js";
@@ -14,8 +13,9 @@ import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { namedConstant } from "./constants.js";
 import { modelGate, swapsModel, type Gate } from "./gate.js";
-import { placeRemoval } from "./remove.js";
+import { markLeaf, type Leaf } from "./merge.js";
 import { allOf, placedAt, type Outcome } from "./outcome.js";
+import { placeRemoval } from "./remove.js";
 import { bestFirst, sharedPart } from "./sites.js";
 import { isTypedByPackage, tagOf, typeCode, valueCode } from "./value-code.js";
 import { covers, identityOf, isOtherProviders, nameOf, valuesFor, wishesOf, type Rank } from "./wishes.js";

@@ -1,11 +1,11 @@
 /** Named constants for settings whose key the package's types lack: a spread is not checked for extra keys. */
+import type { Literal } from "../../dialects/change.js";
+import { literalCode } from "../../dialects/common/literal-code.js";
 import { castCode, newVariable } from "../../edits/code.js";
 import { insertBefore, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
-import type { Literal } from "../../dialects/change.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
-import { literalCode } from "../../dialects/common/literal-code.js";
 
 const namesByFile = new WeakMap<ts.SourceFile, Map<string, { name: string; unit: ts.Node }>>();
 

@@ -1,12 +1,12 @@
 /** Limits an edit to some of the models that share its place. */
 import { findModel } from "../../claude/models.js";
-import { evaluate } from "../../flow/evaluate.js";
-import { ts } from "../../syntax/compiler.js";
-import { isPortable } from "../../flow/portable.js";
-import { contains, descendants, enclosingFunction, isAssignment, unwrap } from "../../syntax/nodes.js";
-import { commonSlots, stringIn, type Slot } from "../../flow/values.js";
-import { hoist, unitOf, type Edit } from "../../edits/edit.js";
 import { newVariable, operandCode, stringCode } from "../../edits/code.js";
+import { hoist, unitOf, type Edit } from "../../edits/edit.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { isPortable } from "../../flow/portable.js";
+import { commonSlots, stringIn, type Slot } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { contains, descendants, enclosingFunction, isAssignment, unwrap } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { isOtherProviders } from "./wishes.js";

@@ -1,11 +1,11 @@
 /** Decides where each change goes: at the shared value if every user wants it, else at the request, else behind a test of the model. */
-import { raisePackages } from "../packages/raise.js";
 import type { Change, ChangeOf } from "../../dialects/change.js";
 import { holdOf } from "../../dialects/hold.js";
 import { isNullish } from "../../flow/values.js";
 import type { Board } from "../board.js";
 import { instruct, instructWith } from "../forcing/instruction.js";
 import type { Job } from "../job.js";
+import { raisePackages } from "../packages/raise.js";
 import { Addition } from "./add.js";
 import { allOf, placedAt, type Outcome } from "./outcome.js";
 import { placeRemoval } from "./remove.js";

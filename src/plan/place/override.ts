@@ -6,9 +6,9 @@ import { membersOf } from "../../flow/objects.js";
 import { isNullish, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { contains } from "../../syntax/nodes.js";
-import { outsideUseOf } from "./outside-uses.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
+import { outsideUseOf } from "./outside-uses.js";
 import { nameOf, passesThrough } from "./wishes.js";
 
 export interface Override {

@@ -1,8 +1,4 @@
 /** Takes a value out of a request, and keeps it for those that share it and need it. */
-import { isTypedByPackage, nothingCode } from "./value-code.js";
-import { otherReadOf } from "./other-reads.js";
-import { outsideUseOf } from "./outside-uses.js";
-import { overrideOf } from "./override.js";
 import type { ChangeOf } from "../../dialects/change.js";
 import { holdOf } from "../../dialects/hold.js";
 import { append, prepend, replace, type Edit } from "../../edits/edit.js";
@@ -14,8 +10,12 @@ import { wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { mayReachOthers, modelGate, claudeGate, reversed, type Gate } from "./gate.js";
+import { otherReadOf } from "./other-reads.js";
 import { allOf, placedAt, type Outcome } from "./outcome.js";
+import { outsideUseOf } from "./outside-uses.js";
+import { overrideOf } from "./override.js";
 import { removableSlots, sharedPart } from "./sites.js";
+import { isTypedByPackage, nothingCode } from "./value-code.js";
 import { covers, isOtherProviders, nameOf, sendsThrough, valuesOf, wishesOf } from "./wishes.js";
 
 export function placeRemoval(job: Job, change: ChangeOf<"remove">, board: Board): Outcome {

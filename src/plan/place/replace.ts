@@ -1,7 +1,6 @@
 /** Gives a key another value: where it is written if that suits all who share it, else nearer to the request. */
-import { isRecord } from "../../dialects/common/literal-code.js";
-import { overrideOf } from "./override.js";
 import type { ChangeOf } from "../../dialects/change.js";
+import { isRecord } from "../../dialects/common/literal-code.js";
 import { holdOf } from "../../dialects/hold.js";
 import { castCode } from "../../edits/code.js";
 import {
@@ -24,6 +23,7 @@ import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { claudeGate, mayReachOthers, modelGate, type Gate } from "./gate.js";
 import { placedAt, type Outcome } from "./outcome.js";
+import { overrideOf } from "./override.js";
 import { sharedPart } from "./sites.js";
 import { needsCast, tagOf, valueCode } from "./value-code.js";
 import {

@@ -1,7 +1,6 @@
 /** Raises the output limit: for thinking that cannot be turned off, and for text that takes more tokens. */
-import { overrideOf } from "./override.js";
-import { holdOf } from "../../dialects/hold.js";
 import { NON_STREAMING_MAX_TOKENS } from "../../claude/sdk.js";
+import { holdOf } from "../../dialects/hold.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
 import { replace, wrapValue, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
@@ -22,6 +21,7 @@ import {
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { modelGate } from "./gate.js";
+import { overrideOf } from "./override.js";
 import { nameOf, wishesOf } from "./wishes.js";
 
 const LIMIT_KEY = /^max_?(completion_?|output_?)?tokens$/i;

@@ -1,7 +1,7 @@
 /** Where an edit to a key would take effect. */
-import { keyOf } from "../../syntax/nodes.js";
 import type { Hole, Slot, Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
+import { keyOf } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import { outsideUseOf } from "./outside-uses.js";
 

@@ -1,6 +1,6 @@
 /** A change's value as code that the compiler takes at its place. */
-import { isRecord, literalCode } from "../../dialects/common/literal-code.js";
 import type { ChangeOf, Literal } from "../../dialects/change.js";
+import { isRecord, literalCode } from "../../dialects/common/literal-code.js";
 import { castCode } from "../../edits/code.js";
 import { tagCode } from "../../edits/typed.js";
 import { expectedType } from "../../flow/expected.js";

@@ -1,8 +1,7 @@
 /** Which kinds of block a reply can have after the run that it could not have before. */
+import { isOff, thinkingType } from "../../dialects/common/thinking-values.js";
 import { isNullish } from "../../flow/values.js";
 import type { Addition } from "../../requests/replies/specimens.js";
-import { isOff } from "../../dialects/common/thinking-values.js";
-import { thinkingType } from "../../dialects/common/thinking-values.js";
 import type { Job } from "../job.js";
 
 /** Whether every reply could hold thinking before the run, so that its readers have met it. */

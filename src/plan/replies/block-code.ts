@@ -1,13 +1,13 @@
-import { ts } from "../../syntax/compiler.js";
-import { accessOn } from "../../syntax/nodes.js";
 import { sdkHas } from "../../claude/sdk.js";
-import type { Request } from "../../requests/request.js";
-import { isChecked, sourceOf } from "../../syntax/source.js";
-import type { Type } from "../../syntax/types.js";
+import type { BlockType, Dialect } from "../../dialects/dialect.js";
 import { arrowCode, freeName, stringCode } from "../../edits/code.js";
 import { append, prepend, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
-import type { BlockType, Dialect } from "../../dialects/dialect.js";
+import type { Request } from "../../requests/request.js";
+import { ts } from "../../syntax/compiler.js";
+import { accessOn } from "../../syntax/nodes.js";
+import { isChecked, sourceOf } from "../../syntax/source.js";
+import type { Type } from "../../syntax/types.js";
 
 export type Wanted = BlockType | "any call" | "not thinking";
 

@@ -1,10 +1,9 @@
+import { isOff, thinkingType } from "../../dialects/common/thinking-values.js";
 import { holdOf } from "../../dialects/hold.js";
 import { isNullish } from "../../flow/values.js";
 import { isLogged } from "../../requests/replies/logging.js";
 import { positionalReads, usesOfBlock } from "../../requests/replies/positional.js";
 import type { Board } from "../board.js";
-import { isOff } from "../../dialects/common/thinking-values.js";
-import { thinkingType } from "../../dialects/common/thinking-values.js";
 import type { Job } from "../job.js";
 import { additionsOf } from "./additions.js";
 import type { Wanted } from "./block-code.js";

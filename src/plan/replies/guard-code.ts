@@ -1,13 +1,13 @@
 /** The text of a guard: the test for a missing call, and the facts that it reports. */
-import type { ts } from "../../syntax/compiler.js";
-import { sourceOf } from "../../syntax/source.js";
+import type { Dialect } from "../../dialects/dialect.js";
 import { stringCode, type Part } from "../../edits/code.js";
 import type { Edit } from "../../edits/edit.js";
-import type { Dialect } from "../../dialects/dialect.js";
+import type { ts } from "../../syntax/compiler.js";
+import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
+import type { Demand } from "../forcing/forcing.js";
 import type { Job } from "../job.js";
 import { blockTest } from "./block-code.js";
-import type { Demand } from "../forcing/forcing.js";
 import type { Site } from "./guard-site.js";
 import { ReplyView } from "./reply-view.js";
 import { callStatement, ifStatement } from "./statements.js";

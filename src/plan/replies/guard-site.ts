@@ -1,10 +1,14 @@
 /** The places at which code can run right after a reply has arrived. */
-import { ts } from "../../syntax/compiler.js";
+import type { Level } from "../../dialects/dialect.js";
+import { arrowCode, freeName, newVariable } from "../../edits/code.js";
+import { append, insertAfter, insertFirst, splice, type Edit } from "../../edits/edit.js";
+import { indentAt, layOut, styleAt } from "../../edits/style.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { declaredType } from "../../flow/expected.js";
 import { callsOf, type Holder } from "../../flow/flow.js";
-import { isNamed } from "../../syntax/scope.js";
-import { sourceOf } from "../../syntax/source.js";
+import { isNullish } from "../../flow/values.js";
+import type { Request } from "../../requests/request.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   asMethodCall,
   callTaking,
@@ -19,12 +23,8 @@ import {
   statementOf,
   wrapped,
 } from "../../syntax/nodes.js";
-import { isNullish } from "../../flow/values.js";
-import { arrowCode, freeName, newVariable } from "../../edits/code.js";
-import { append, insertAfter, insertFirst, splice, type Edit } from "../../edits/edit.js";
-import { indentAt, layOut, styleAt } from "../../edits/style.js";
-import type { Level } from "../../dialects/dialect.js";
-import type { Request } from "../../requests/request.js";
+import { isNamed } from "../../syntax/scope.js";
+import { sourceOf } from "../../syntax/source.js";
 import { flattenedCode } from "./patterns.js";
 
 export interface Site {

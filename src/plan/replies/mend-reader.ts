@@ -1,16 +1,16 @@
 /** Small edits that let a reader see only what it was written for. */
 import type { Holder } from "../../flow/flow.js";
+import { remember } from "../../model/remember.js";
 import type { Objection } from "../../requests/replies/objection.js";
 import { isNamedIn } from "../../requests/replies/specimens.js";
+import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
 import { methodCalledOn } from "../../syntax/nodes.js";
-import { remember } from "../../model/remember.js";
-import type { Request } from "../../requests/request.js";
 import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { mendDelta } from "./mend-delta.js";
 import { blockTest, filtered, mayNameThinking, withoutNarrowing, type Wanted } from "./block-code.js";
+import { mendDelta } from "./mend-delta.js";
 
 const RULE = "content-index";
 

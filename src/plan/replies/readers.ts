@@ -1,12 +1,12 @@
 /** The Reply proof: each reader copes with the blocks that can now come, is rewritten to, or holds the request. */
 import { holdOf, type Hold } from "../../dialects/hold.js";
 import type { Lost } from "../../flow/flow.js";
+import { uniqueBy } from "../../model/unique.js";
 import { gapsOf, unseenPicks } from "../../requests/replies/departures.js";
 import type { Objection } from "../../requests/replies/objection.js";
 import { objectionsTo, textOnlySchema } from "../../requests/replies/objections.js";
 import { ADDITION_NAMES, type Addition } from "../../requests/replies/specimens.js";
 import type { ts } from "../../syntax/compiler.js";
-import { uniqueBy } from "../../model/unique.js";
 import { enclosingFunction } from "../../syntax/nodes.js";
 import { isSpot } from "../../syntax/place.js";
 import type { Board } from "../board.js";

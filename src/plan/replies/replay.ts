@@ -1,13 +1,13 @@
-import { ts } from "../../syntax/compiler.js";
-import { writesTo } from "../../flow/variables.js";
-import { declarationOf, isReference } from "../../syntax/scope.js";
-import { contains, descendants, loopAround } from "../../syntax/nodes.js";
-import { isNullish, type Value } from "../../flow/values.js";
 import { holdOf } from "../../dialects/hold.js";
-import type { Board } from "../board.js";
 import type { Intent } from "../../dialects/intent.js";
-import type { Job } from "../job.js";
+import { isNullish, type Value } from "../../flow/values.js";
+import { writesTo } from "../../flow/variables.js";
 import type { Request } from "../../requests/request.js";
+import { ts } from "../../syntax/compiler.js";
+import { contains, descendants, loopAround } from "../../syntax/nodes.js";
+import { declarationOf, isReference } from "../../syntax/scope.js";
+import type { Board } from "../board.js";
+import type { Job } from "../job.js";
 
 function spell(values: readonly Value[]): string {
   return values.map((value) => (isNullish(value) ? "" : value.node.getText())).join();

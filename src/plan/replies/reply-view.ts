@@ -1,15 +1,15 @@
 /** How inserted code can read a reply at some place without a type error. */
-import { ts } from "../../syntax/compiler.js";
-import { sourceOf } from "../../syntax/source.js";
-import { accessOn, keyOf, wrapped } from "../../syntax/nodes.js";
-import { FOREIGN, type Members, type Type } from "../../syntax/types.js";
 import { SDK_PACKAGE, sdkHas } from "../../claude/sdk.js";
 import { newVariable } from "../../edits/code.js";
 import { unitOf, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
 import { addMember } from "../../edits/typed.js";
-import type { Board } from "../board.js";
 import type { Request } from "../../requests/request.js";
+import { ts } from "../../syntax/compiler.js";
+import { accessOn, keyOf, wrapped } from "../../syntax/nodes.js";
+import { sourceOf } from "../../syntax/source.js";
+import { FOREIGN, type Members, type Type } from "../../syntax/types.js";
+import type { Board } from "../board.js";
 import type { Site } from "./guard-site.js";
 
 const FACTS: Record<string, string> = { model: "string", stop_reason: "string | null", stop_details: "unknown" };

@@ -1,8 +1,14 @@
 /** Rewrites a read by position into one by type. */
+import { newVariable } from "../../edits/code.js";
+import { insertBefore, replace, splice, unitBefore, unitOf, type Edit } from "../../edits/edit.js";
+import { styleAt } from "../../edits/style.js";
+import { addMember } from "../../edits/typed.js";
+import { isPure } from "../../flow/portable.js";
+import { writesTo } from "../../flow/variables.js";
+import { remember } from "../../model/remember.js";
+import { usesOfBlock, type PositionalRead } from "../../requests/replies/positional.js";
 import { isAlwaysRun } from "../../syntax/always-run.js";
 import { ts } from "../../syntax/compiler.js";
-import { isPure } from "../../flow/portable.js";
-import { declarationOf } from "../../syntax/scope.js";
 import {
   accessOn,
   contains,
@@ -13,15 +19,9 @@ import {
   wrapped,
   type AccessNode,
 } from "../../syntax/nodes.js";
+import { declarationOf } from "../../syntax/scope.js";
 import { isChecked } from "../../syntax/source.js";
-import { newVariable } from "../../edits/code.js";
-import { insertBefore, replace, splice, unitBefore, unitOf, type Edit } from "../../edits/edit.js";
-import { styleAt } from "../../edits/style.js";
-import { addMember } from "../../edits/typed.js";
-import { writesTo } from "../../flow/variables.js";
-import { remember } from "../../model/remember.js";
 import type { Type } from "../../syntax/types.js";
-import { usesOfBlock, type PositionalRead } from "../../requests/replies/positional.js";
 import type { Job } from "../job.js";
 import { blockTest, mayNameThinking, type Wanted } from "./block-code.js";
 import { selectInPattern } from "./patterns.js";

@@ -1,6 +1,8 @@
 /** Code that uses thinking blocks, or sends them back. */
 import { isOlder } from "../../claude/sdk.js";
+import { isOff, thinkingType } from "../../dialects/common/thinking-values.js";
 import { holdOf } from "../../dialects/hold.js";
+import type { Intent } from "../../dialects/intent.js";
 import { keyCode, objectCode, stringCode } from "../../edits/code.js";
 import { addItem, type Edit } from "../../edits/edit.js";
 import { allowKey } from "../../edits/typed.js";
@@ -12,9 +14,6 @@ import { ts } from "../../syntax/compiler.js";
 import { propertyOf } from "../../syntax/nodes.js";
 import { isChecked } from "../../syntax/source.js";
 import type { Board } from "../board.js";
-import { isOff } from "../../dialects/common/thinking-values.js";
-import { thinkingType } from "../../dialects/common/thinking-values.js";
-import type { Intent } from "../../dialects/intent.js";
 import type { Job } from "../job.js";
 import { mayThink, thoughtBefore } from "./additions.js";
 import { holdFor } from "./readers.js";

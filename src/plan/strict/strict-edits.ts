@@ -1,8 +1,11 @@
 /** The edits that make one tool strict, and the other uses of its schema that forbid them. */
-import { isLogCall } from "../../requests/replies/logging.js";
+import { type Edit } from "../../edits/edit.js";
+import { addProperty } from "../../edits/typed.js";
 import { anywhereAt } from "../../flow/anywhere.js";
-import { ts } from "../../syntax/compiler.js";
 import { follow, type Flow, type Holder } from "../../flow/flow.js";
+import { remember } from "../../model/remember.js";
+import { isLogCall } from "../../requests/replies/logging.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   callTaking,
   dottedName,
@@ -12,10 +15,7 @@ import {
   valueOfProperty,
   wrapped,
 } from "../../syntax/nodes.js";
-import { type Edit } from "../../edits/edit.js";
-import { addProperty } from "../../edits/typed.js";
 import type { Board } from "../board.js";
-import { remember } from "../../model/remember.js";
 import { RULE, type Tool } from "./strict-tool.js";
 
 /** The edits that make a tool strict, or why there are none. */

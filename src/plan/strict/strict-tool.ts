@@ -1,16 +1,16 @@
-import { hasOurSentence } from "../../requests/prompts.js";
-import { ts } from "../../syntax/compiler.js";
-import { toJson } from "../../flow/json.js";
-import { membersOf } from "../../flow/objects.js";
-import { propertyOf, valueOfProperty } from "../../syntax/nodes.js";
-import { commonHoles, isNullish, scalarOf, stringIn, type Frame, type Value } from "../../flow/values.js";
 import type { Model } from "../../claude/models.js";
+import { sdkHas } from "../../claude/sdk.js";
 import { judgeStrict, MAX_TOOLS_ALL_STRICT, STRICT_LIMITS, type StrictVerdict } from "../../claude/strict.js";
 import { removeItem } from "../../edits/edit.js";
+import { toJson } from "../../flow/json.js";
+import { membersOf } from "../../flow/objects.js";
+import { commonHoles, isNullish, scalarOf, stringIn, type Frame, type Value } from "../../flow/values.js";
+import { remember } from "../../model/remember.js";
+import { hasOurSentence } from "../../requests/prompts.js";
+import { ts } from "../../syntax/compiler.js";
+import { propertyOf, valueOfProperty } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { remember } from "../../model/remember.js";
-import { sdkHas } from "../../claude/sdk.js";
 import { isTypedByPackage } from "../place/value-code.js";
 import { closeSchema } from "./strict-edits.js";
 

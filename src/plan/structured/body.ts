@@ -1,4 +1,5 @@
 /** Puts `output_config` in the place of `tools` and `tool_choice`, together with any effort. */
+import { sdkHas } from "../../claude/sdk.js";
 import { keyCode } from "../../edits/code.js";
 import { append, removeItem, type Edit } from "../../edits/edit.js";
 import { indentAt, styleAt } from "../../edits/style.js";
@@ -7,7 +8,6 @@ import { expectedType } from "../../flow/expected.js";
 import { follow, readsOf } from "../../flow/flow.js";
 import { isPure } from "../../flow/portable.js";
 import { commonHoles } from "../../flow/values.js";
-import { sdkHas } from "../../claude/sdk.js";
 import { Misfit, type Extraction } from "../../requests/extraction.js";
 import { ts } from "../../syntax/compiler.js";
 import { descendants, keyOf, valueOfProperty } from "../../syntax/nodes.js";

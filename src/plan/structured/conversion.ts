@@ -1,9 +1,9 @@
 /** What one request needs in order to get an output format, before any question of who shares its code. */
+import { STRICT_LIMITS } from "../../claude/strict.js";
 import type { Edit } from "../../edits/edit.js";
 import type { Holder } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
 import { isNullish } from "../../flow/values.js";
-import { STRICT_LIMITS } from "../../claude/strict.js";
 import type { RuleName } from "../../model/result.js";
 import { Reads } from "../../requests/extraction-reads.js";
 import { sourcesOf, storeOnWayTo } from "../../requests/extraction-sources.js";

@@ -1,9 +1,9 @@
 /** `--structured-output`: a forced extraction gets an output format, where no call can be skipped. */
 import { judgeStrict, isSchema } from "../../claude/strict.js";
+import { textsOf } from "../../flow/evaluate.js";
 import { toJson } from "../../flow/json.js";
 import { membersOf } from "../../flow/objects.js";
 import { stringIn, type Value } from "../../flow/values.js";
-import { textsOf } from "../../flow/evaluate.js";
 import { Misfit } from "../../requests/extraction.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";

@@ -1,5 +1,4 @@
 /** `block.input` becomes `JSON.parse(block.text)`. */
-import { isAlwaysRun } from "../../syntax/always-run.js";
 import { newVariable, stringCode } from "../../edits/code.js";
 import {
   append,
@@ -17,6 +16,7 @@ import { writeAt, writesTo } from "../../flow/variables.js";
 import { remember } from "../../model/remember.js";
 import { isPresenceTest } from "../../requests/extraction-tests.js";
 import { Misfit } from "../../requests/extraction.js";
+import { isAlwaysRun } from "../../syntax/always-run.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,

@@ -1,6 +1,6 @@
 /** A test that plays the model with a tool call, or looks at the tool that is sent, needs the request as it is. */
-import { filesOf } from "../../requests/program.js";
 import { Misfit } from "../../requests/extraction.js";
+import { filesOf } from "../../requests/program.js";
 import type { Project } from "../../syntax/project.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";

@@ -1,9 +1,9 @@
 /** Diffs and excerpts as highlighted rows. */
 
+import { bare } from "../../model/lines.js";
 import type { Finding } from "../../model/result.js";
 import { escapeHtml } from "../escape.js";
 import type { DiffLine } from "../hunks.js";
-import { bare } from "../../model/lines.js";
 
 type Range = readonly [start: number, end: number];
 

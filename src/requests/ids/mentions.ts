@@ -1,9 +1,9 @@
 /** The entries and tests that name a model, found by the text of the project, so that none depends on being reached. */
 import { basename } from "node:path";
-import { remember } from "../../model/remember.js";
 import type { Model } from "../../claude/models.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { follow } from "../../flow/flow.js";
+import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import { descendants, keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Project } from "../../syntax/project.js";

@@ -3,10 +3,10 @@ import { anywhereIn } from "../../flow/anywhere.js";
 import { functionsCalledBy } from "../../flow/calls.js";
 import { ANY_KEY, callsOf, follow, readsOf, type Flow, type Holder, type Start } from "../../flow/flow.js";
 import { isOpaque } from "../../flow/values.js";
+import type { ts } from "../../syntax/compiler.js";
 import { dottedName, stringOf } from "../../syntax/nodes.js";
 import type { Project } from "../../syntax/project.js";
 import { sourceOf } from "../../syntax/source.js";
-import type { ts } from "../../syntax/compiler.js";
 import type { Request } from "../request.js";
 import { parsedFrom } from "./parsed-events.js";
 

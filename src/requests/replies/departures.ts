@@ -1,6 +1,6 @@
 /** The places where a reply goes out of sight. */
-import { ts } from "../../syntax/compiler.js";
 import { ANY_KEY, follow, followLocally, readsOf, type Flow, type Holder, type Lost } from "../../flow/flow.js";
+import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callTaking, dottedName, isReturnValue } from "../../syntax/nodes.js";
 import type { Request } from "../request.js";
 import { givesEvents } from "./channels.js";

@@ -1,9 +1,9 @@
 /** Whether the author already deals with a reply that holds no tool call. */
-import { ts } from "../../syntax/compiler.js";
 import { functionsCalledBy } from "../../flow/calls.js";
 import { testsAround } from "../../flow/conditions.js";
 import { followLocally, methodOfHolder, readsOf, type Holder, type Start } from "../../flow/flow.js";
-import { declarationOf } from "../../syntax/scope.js";
+import type { Frame } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
   asMethodCall,
@@ -24,10 +24,10 @@ import {
   stringOf,
   wrapped,
 } from "../../syntax/nodes.js";
-import type { Frame } from "../../flow/values.js";
+import { declarationOf } from "../../syntax/scope.js";
+import type { Request } from "../request.js";
 import { ifTesting, isNothing, PROSE_STOP, whenMissing, type Known } from "./missing.js";
 import { positionalReads } from "./positional.js";
-import type { Request } from "../request.js";
 
 export interface Handling {
   /** The `if` or `switch`, or the first statement after the loop. */

@@ -1,6 +1,6 @@
 /** Thinking that is sent back must keep its signature, and the turns before it must stay as they were. */
-import { ts } from "../../syntax/compiler.js";
 import { follow, methodOfHolder, readsOf, type Flow, type Holder, type Start } from "../../flow/flow.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
   descendants,

@@ -1,6 +1,6 @@
 /** What the code does with one added block or event. */
-import { ts } from "../../syntax/compiler.js";
 import { followLocally, type Holder } from "../../flow/flow.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
   asMethodCall,

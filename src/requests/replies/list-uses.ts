@@ -1,8 +1,15 @@
 /** What the code does with a list of blocks that has an added one in it. */
-import { ts } from "../../syntax/compiler.js";
 import { followLocally, methodOfHolder, readsOf, type Holder } from "../../flow/flow.js";
-import { isEquality, isReturnValue, methodCalledOn, operatorOf, stringOf, wrapped } from "../../syntax/nodes.js";
-import type { MethodCall } from "../../syntax/nodes.js";
+import { ts } from "../../syntax/compiler.js";
+import {
+  isEquality,
+  isReturnValue,
+  methodCalledOn,
+  operatorOf,
+  stringOf,
+  wrapped,
+  type MethodCall,
+} from "../../syntax/nodes.js";
 import { isLogged } from "./logging.js";
 import type { Objection } from "./objection.js";
 import { isBlank, type Outcome } from "./outcome.js";

@@ -1,6 +1,6 @@
 /** Every use of a reply is harmless, or is found here, or is where the reply leaves sight. */
-import { ts } from "../../syntax/compiler.js";
 import { follow, readsOf, type Start } from "../../flow/flow.js";
+import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callTaking, mentionsString } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
 import type { Request } from "../request.js";

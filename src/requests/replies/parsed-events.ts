@@ -1,8 +1,8 @@
 /** Finds the events in a stream that the author decodes by hand. */
-import { ts } from "../../syntax/compiler.js";
 import { parametersOf } from "../../flow/bindings.js";
 import { functionsCalledBy } from "../../flow/calls.js";
 import { follow, type Holder, type Start } from "../../flow/flow.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
   asMethodCall,

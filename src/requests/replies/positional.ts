@@ -1,12 +1,12 @@
 /** Reads of a reply's blocks by position, and the type of block that each one is after. */
-import { ts } from "../../syntax/compiler.js";
+import type { BlockType } from "../../dialects/dialect.js";
 import { settle, testsAround } from "../../flow/conditions.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, methodOfHolder, readsOf, type Holder } from "../../flow/flow.js";
+import { scalarOf, type Frame } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
 import { accessOn, comparedWith, stringOf, wrapped } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
-import { scalarOf, type Frame } from "../../flow/values.js";
-import type { BlockType } from "../../dialects/dialect.js";
 import type { Request } from "../request.js";
 
 export interface PositionalRead {

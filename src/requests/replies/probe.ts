@@ -1,11 +1,11 @@
 /** Runs the author's tests on a specimen: what they give, and which code it gets to. */
-import { ts } from "../../syntax/compiler.js";
 import { parametersOf } from "../../flow/bindings.js";
-import { writesTo } from "../../flow/variables.js";
 import { functionsCalledBy } from "../../flow/calls.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { ANY_KEY, type Start } from "../../flow/flow.js";
 import { scalarOf, type Frame } from "../../flow/values.js";
+import { writesTo } from "../../flow/variables.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   comparedWith,
   dottedName,

@@ -1,10 +1,10 @@
-import { ts } from "../../syntax/compiler.js";
 import { declaredType } from "../../flow/expected.js";
 import { follow, followLocally, readsOf, type Flow, type Holder, type Start } from "../../flow/flow.js";
+import { remember } from "../../model/remember.js";
+import { ts } from "../../syntax/compiler.js";
 import { callTaking, comparedWith, dottedName, enclosingFunction, isReturnValue, keyOf } from "../../syntax/nodes.js";
 import { isChecked } from "../../syntax/source.js";
 import { FOREIGN, typeAt, UNTYPED, type Type } from "../../syntax/types.js";
-import { remember } from "../../model/remember.js";
 import type { Request } from "../request.js";
 import { asList, eventsOf, messagesOf, streamedBlocksOf } from "./channels.js";
 import { blockSpecimen, eventSpecimens, type Addition } from "./specimens.js";

@@ -1,12 +1,12 @@
 /** Code that reads blocks or events which no request's reply was followed to. It is found by its text. */
-import { ts } from "../../syntax/compiler.js";
+import type { Dialect } from "../../dialects/dialect.js";
 import { anywhereIn } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { declaredType } from "../../flow/expected.js";
 import { followLocally, type Start } from "../../flow/flow.js";
 import type { Value } from "../../flow/values.js";
-import type { Dialect } from "../../dialects/dialect.js";
 import { remember } from "../../model/remember.js";
+import { ts } from "../../syntax/compiler.js";
 import { accessOn, asMethodCall, isAccess, keyOf, unwrap } from "../../syntax/nodes.js";
 import type { Place } from "../../syntax/place.js";
 import type { Project } from "../../syntax/project.js";

@@ -1,6 +1,6 @@
 /** Code that was written for the thinking blocks that the request already got. */
-import { ts } from "../../syntax/compiler.js";
 import { followLocally, methodOfHolder, type Start } from "../../flow/flow.js";
+import { ts } from "../../syntax/compiler.js";
 import { accessOn, wrapped } from "../../syntax/nodes.js";
 import type { Request } from "../request.js";
 import { listensToThinking } from "./channels.js";

@@ -1,9 +1,9 @@
 /** Follows a specimen through the author's code, as far as the tests and filters on the way let it go. */
-import { ts } from "../../syntax/compiler.js";
 import { ANY_KEY, follow, readsOf, type Flow, type Holder, type Reach, type Start } from "../../flow/flow.js";
+import type { Frame } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, unwrap } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
-import type { Frame } from "../../flow/values.js";
 import type { Outcome } from "./outcome.js";
 import { picksFrom } from "./positional.js";
 import { agreedResult, Probe } from "./probe.js";

@@ -1,7 +1,9 @@
 /** Loops that answer the tool calls of one turn, found by following each item's `id` into a tool result. */
-import { ts } from "../../syntax/compiler.js";
 import { follow, readsOf, type Holder } from "../../flow/flow.js";
-import { spellingsOf, type Source } from "../../syntax/source.js";
+import { nearby } from "../../flow/nearby.js";
+import type { Frame } from "../../flow/values.js";
+import { remember } from "../../model/remember.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   asMethodCall,
   callTaking,
@@ -12,10 +14,8 @@ import {
   keyOf,
   unwrap,
 } from "../../syntax/nodes.js";
-import type { Frame } from "../../flow/values.js";
-import { remember } from "../../model/remember.js";
+import { spellingsOf, type Source } from "../../syntax/source.js";
 import { programSources } from "../program.js";
-import { nearby } from "../../flow/nearby.js";
 import type { Survey } from "../survey.js";
 
 /** The key that ties a result to its call, in the Messages API and in Converse. */

@@ -1,15 +1,15 @@
 /** Where a tool call's `input` is read. A block is known by a reply's flow, its declared type or a test of its `type`. */
-import { ts } from "../../syntax/compiler.js";
 import { valuesOfPattern } from "../../flow/bindings.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { ANY_KEY, follow, readsOf, type Start } from "../../flow/flow.js";
+import { nearby } from "../../flow/nearby.js";
+import { isNullish, type Frame, type Value } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { asMethodCall, callTaking, comparedWith, isAccess, keyOf, unwrap } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
 import type { Source } from "../../syntax/source.js";
-import { asMethodCall, callTaking, comparedWith, isAccess, keyOf, unwrap } from "../../syntax/nodes.js";
-import { isNullish, type Frame, type Value } from "../../flow/values.js";
-import type { Request } from "../request.js";
 import { programRequests, programSources } from "../program.js";
-import { nearby } from "../../flow/nearby.js";
+import type { Request } from "../request.js";
 import type { Survey } from "../survey.js";
 
 export function toolInputs(survey: Survey): Start[] {

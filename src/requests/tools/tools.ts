@@ -1,15 +1,15 @@
 /** The tools that requests send, each read once however many requests share it. */
-import type { ts } from "../../syntax/compiler.js";
+import { isSchema, type Schema } from "../../claude/strict.js";
+import type { Dialect } from "../../dialects/dialect.js";
 import { elementsOf, type Element } from "../../flow/arrays.js";
 import { toJson } from "../../flow/json.js";
 import { membersOf } from "../../flow/objects.js";
 import { stringIn, type Frame, type Value } from "../../flow/values.js";
-import { isSchema, type Schema } from "../../claude/strict.js";
+import { quoted } from "../../model/names.js";
 import { remember } from "../../model/remember.js";
-import type { Dialect } from "../../dialects/dialect.js";
+import type { ts } from "../../syntax/compiler.js";
 import { programRequests } from "../program.js";
 import type { Survey } from "../survey.js";
-import { quoted } from "../../model/names.js";
 
 export interface ToolList {
   list: Value;

@@ -1,8 +1,8 @@
 /** Decides what is sent for each request, and why some cannot be checked. */
 import { PLATFORM_NAMES } from "../../claude/platforms.js";
-import { type Fields, fields, items, text } from "../observe/json.js";
 import { remember } from "../../model/remember.js";
 import type { RequestRecord } from "../../model/result.js";
+import { type Fields, fields, items, text } from "../observe/json.js";
 
 export const PLACEHOLDER = "Hello.";
 

@@ -1,9 +1,9 @@
 /** Sends the checks, and says what was sent, what was rejected and what is still unknown. */
+import type { RequestRecord, Result } from "../../model/result.js";
+import { maskSecrets } from "../../model/secrets.js";
 import { printable, withoutWorkflowCommands } from "../../reports/escape.js";
 import { painter, type Screen, wrap } from "../../reports/style.js";
 import { place, plural } from "../../reports/wording.js";
-import type { RequestRecord, Result } from "../../model/result.js";
-import { maskSecrets } from "../../model/secrets.js";
 import { type Check, checklist, PLACEHOLDER } from "./checks.js";
 import { Endpoint } from "./endpoint.js";
 
