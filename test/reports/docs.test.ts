@@ -12,7 +12,7 @@ it("has current pages for the rules and the models", () => {
 });
 
 it.each(RULE_NAMES)("explains %s, with an example and the comment that silences it", (rule) => {
-  const page = renderRulePage(rule, context().rules[rule]);
+  const page = renderRulePage(rule, context().rules.get(rule));
   expect(page).toMatch(new RegExp(`^${rule}\n.*\nWhy\n.*\nWhat it does\n.*\nWhat to do\n.*\n  [-+] `, "s"));
   expect(page).toContain(`// tool-migrate-ignore ${rule}: reason`);
 });
