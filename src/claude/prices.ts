@@ -1,4 +1,7 @@
-/** Published prices and limits. Read from Anthropic's price list and model pages; not checked live. */
+/**
+ * Published prices and limits. Read from Anthropic's price list and model pages; not checked live. Those of the 3.x
+ * models and Opus 4 are unconfirmed: they serve only to recognise an old row, and are never written.
+ */
 import type { Model } from "./models.js";
 
 export const PRICES_AS_OF = "2027-01-04";

@@ -63,8 +63,15 @@ export function endingsOf(list: Value, open: readonly Value[] = []): Ending[] {
     return fates.includes("surely") ? [] : doubted(reader.pushed(push), fates.includes("maybe"));
   });
   const lost = changes.flatMap(({ gap, node, frame }) => (gap ? valueAt(node, frame, { kind: "unknown", gap }) : []));
-  const endings = doubted([...initial, ...pushed, ...sure(lost)], isShortened);
+  const endings = doubted([...initial, ...pushed, ...assignedByIndex(list), ...sure(lost)], isShortened);
   return endings.map((ending) => ({ ...ending, value: under(list.when, [ending.value])[0] as Value }));
+}
+
+/** An element that is written at some index may be the last. */
+function assignedByIndex(list: Value): Ending[] {
+  const writes = mutationsOf(list).filter((it) => it.kind === "set" && it.path.length === 1 && conditionsOf(it));
+  const elements = writes.flatMap(({ values, frame }) => values.flatMap((value) => evaluate(value, frame)));
+  return doubted(sure(elements.filter(({ kind }) => kind === "object")));
 }
 
 type Push = Mutation & { when: Condition[] };
