@@ -48,6 +48,12 @@ export const ID_HOLDS = {
     step: ({ to }) => `Make this condition name ${to}`,
     nextRun: "rerun",
   }),
+  "pattern-misses": wording({
+    rule: "model",
+    why: ({ from, to }: Ids) => `This pattern matches ${from}, and not ${to}.`,
+    step: ({ to }) => `Make it match ${to} too`,
+    nextRun: "rerun",
+  }),
   "gate-opens": wording({
     rule: "model",
     why: ({ from, to }: Ids) => `This also decides which settings are sent, and those for ${from} are a 400 on ${to}.`,

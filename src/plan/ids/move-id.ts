@@ -24,6 +24,7 @@ import { reportSources } from "./run-time.js";
 import { spellingHolds } from "./spelling.js";
 import { moveTools } from "./tools.js";
 import { unparsedKeys } from "./unparsed-keys.js";
+import { unmatchedPatterns } from "./patterns.js";
 import { versionTests } from "./version-tests.js";
 
 export function model(job: Job, intent: Intent, board: Board): void {
@@ -92,6 +93,7 @@ function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void
   const unseen = board.once(literal, `unseen uses ${to}`, () => [
     ...unparsedKeys(board, literal, move),
     ...versionTests(literal, move),
+    ...unmatchedPatterns(literal, move),
   ]);
   for (const hold of unseen) job.hold(hold);
   const files = new Set([literal, ...request.levels.map(({ call }) => call)].map((node) => node.getSourceFile()));

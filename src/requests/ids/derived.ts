@@ -1,6 +1,7 @@
 /** Follows an id, and the strings that are made from it. */
 import { anywhereAt } from "../../flow/anywhere.js";
 import { ANY_KEY, follow, methodOfHolder, type Flow, type Holder, type Start } from "../../flow/flow.js";
+import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callTaking, dottedName, operatorOf, wrapped } from "../../syntax/nodes.js";
 
@@ -41,6 +42,12 @@ function madeFrom(from: Holder): Start[] {
 }
 
 export function followWithDerived(start: ts.Node): IdFlow {
+  return remember(flowsByStart, start, () => searchFrom(start));
+}
+
+const flowsByStart = new WeakMap<ts.Node, IdFlow>();
+
+function searchFrom(start: ts.Node): IdFlow {
   const flow = follow([{ node: start, frame: anywhereAt(start) }]);
   const derived: Holder[] = [];
   const seen = new Set<ts.Node>();

@@ -1,0 +1,6 @@
+import { z } from "zod";
+import { client, messages } from "../kit.js";
+
+export const modelName = z.string().regex(/^claude-\w+-4-/);
+
+export const ask = () => client.messages.create({ model: "claude-sonnet-4-6", max_tokens: 300, messages });

@@ -1,0 +1,6 @@
+import { client, messages } from "../kit.js";
+
+const MODEL = "claude-opus-4-5-20251101";
+export const snapshot = /\d{8}$/.exec(MODEL)[0];
+
+export const ask = () => client.messages.create({ model: MODEL, max_tokens: 300, messages });

@@ -1,0 +1,44 @@
+/** Regular expressions that take the old id apart, or validate it, and do not match the new one. */
+import { holdOf, type Hold } from "../../dialects/hold.js";
+import { anywhereAt } from "../../flow/anywhere.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { remember } from "../../model/remember.js";
+import { decisionOf } from "../../requests/ids/deciders.js";
+import { followWithDerived } from "../../requests/ids/derived.js";
+import type { Move } from "../../requests/ids/move.js";
+import { matchesPattern } from "../../requests/ids/tests.js";
+import { ts } from "../../syntax/compiler.js";
+import { asMethodCall, callTaking } from "../../syntax/nodes.js";
+import type { Project } from "../../syntax/project.js";
+import { sourceOf } from "../../syntax/source.js";
+
+/** A schema library runs the pattern out of sight, so it is found by its text. */
+const VALIDATOR = /\.(?:regex|matches|pattern)\(\s*\/[^\n]*claude/;
+
+const validatorsByProject = new WeakMap<Project, ts.Node[]>();
+
+function validatorsIn(project: Project): ts.Node[] {
+  return remember(validatorsByProject, project, () =>
+    project
+      .sourcesMatching(project.workspace.sources, VALIDATOR)
+      .filter(({ path }) => !project.isTest(path))
+      .flatMap(({ calls }) => calls.filter((call) => /^(regex|matches|pattern)$/.test(asMethodCall(call)?.name ?? "")))
+      .flatMap((call) => call.arguments?.[0] ?? [])
+      .filter((pattern) => pattern.getText().includes("claude")),
+  );
+}
+
+function executedOn(literal: ts.Node): ts.Node[] {
+  return followWithDerived(literal).flow.holders.flatMap(({ node }) => {
+    const method = asMethodCall(callTaking(node));
+    if (method?.name !== "exec" || decisionOf(method.call) === "settings") return [];
+    return evaluate(method.receiver, anywhereAt(node)).map((pattern) => pattern.node);
+  });
+}
+
+export function unmatchedPatterns(literal: ts.Node, move: Move): Hold[] {
+  return [...executedOn(literal), ...validatorsIn(sourceOf(literal).project)]
+    .filter(ts.isRegularExpressionLiteral)
+    .filter((pattern) => matchesPattern(pattern, move.from) === true && !matchesPattern(pattern, move.to))
+    .map((pattern) => holdOf("pattern-misses", pattern, move));
+}
