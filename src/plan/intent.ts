@@ -40,7 +40,8 @@ function modelsToSuit({ model, runtimeIds, isRetired }: Request, goal: Model, op
 /** The request, with the author's tests of the model evaluated under each id that it can have after the run. */
 export function judged(request: Request, options: Options): Request {
   const route = routeOf(request, options);
-  if (!route || (!route.runtime && route.newId === undefined)) return request;
+  // An id that stays is judged too where it is one of several, since a test may tell them apart.
+  if (!route || (route.newId === undefined && !route.runtime && request.field("model").length < 2)) return request;
   const spell = (model: Model): string => {
     if (model === request.model && request.id !== undefined) return request.id;
     return newIdFor(request.id ?? model.id, model, options, request.sink);

@@ -14,7 +14,7 @@ import { forcingsIn } from "./forcings.js";
 import { isMenuEntry } from "./ids/menu.js";
 import { prefillIn } from "./prefill.js";
 import { Reply } from "./replies/reply.js";
-import { isKeptFromRejecters, isWrittenOut, MODEL_BOUND, withLater, type World } from "./worlds.js";
+import { isKeptFromRejecters, isWrittenOut, MODEL_BOUND, stillSent, withLater, type World } from "./worlds.js";
 
 interface Context {
   lostCallers?: readonly Gap[];
@@ -75,7 +75,10 @@ export class Request implements Call {
       if (field === "model" && this.sink.models) return this.sink.models(this.frame);
       const { of, path } = this.keyOf(field);
       const today = membersOf(of, ...path);
-      return MODEL_BOUND.has(field) ? withLater(today, this.worldsOf(field)) : today;
+      if (!MODEL_BOUND.has(field)) return today;
+      const worlds = this.worldsOf(field);
+      const keepsItsId = this.runtimeIds.length === 0 && worlds.every(({ model }) => model === this.model);
+      return withLater(keepsItsId ? stillSent(today, worlds) : today, worlds);
     });
   }
 

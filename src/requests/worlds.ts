@@ -39,6 +39,13 @@ export function withLater(today: readonly Value[], worlds: readonly World[]): Va
   return all;
 }
 
+/** Today's values, less those behind a condition that comes out false once the id is known. */
+export function stillSent(today: readonly Value[], worlds: readonly World[]): Value[] {
+  const mayBeSent = (value: Value): boolean =>
+    worlds.some(({ values }) => has(values, value) || values.some(({ kind }) => kind === "unknown"));
+  return today.filter((value) => worlds.length === 0 || value.when.length === 0 || mayBeSent(value));
+}
+
 function rejects(model: Model, field: Field, value: Value): boolean {
   if (field === "choice") return !model.forcing;
   if (field === "effort") return !model.effort;
