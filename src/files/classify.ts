@@ -16,6 +16,23 @@ export function isMinified(path: string, text: string): boolean {
   return packed > text.length / 2;
 }
 
+/** What esbuild, Bun, webpack and ncc write above each package that they inline. */
+const INLINED_PACKAGE =
+  /^[ \t]*(?:\/\/ |\/\*{3}\/ ")\S*node_modules\/\S+\.[cm]?js\b|function __(?:webpack|nccwpck)_require__\(/m;
+/** A smaller file costs little to read, whatever made it. */
+const SMALLEST_BUNDLE = 100_000;
+
+/** A bundler's output: a copy of the project's code with its packages, which no run could edit to any effect. */
+function isBundle(text: string): boolean {
+  return text.length > SMALLEST_BUNDLE && INLINED_PACKAGE.test(text);
+}
+
+/** Why a file is taken for a build's output, and not read. */
+export function whyBuilt(path: string, text: string): string | undefined {
+  if (isMinified(path, text)) return "minified";
+  return isBundle(text) ? "a bundle" : undefined;
+}
+
 const OWN_JSON = /^\{\s*"version": \d+,\s*"tool": \{\s*"name": "tool-migrate"/;
 const OWN_PAGE = /^<!doctype html>[^]{0,600}?<title>tool-migrate\b/;
 

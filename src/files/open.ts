@@ -3,7 +3,7 @@ import { basename, dirname } from "node:path";
 import { UsageError } from "../model/errors.js";
 import { remember } from "../model/remember.js";
 import type { Options, SkippedFile } from "../model/result.js";
-import { hasScriptShebang, isGenerated, isMinified, isOwnReport } from "./classify.js";
+import { hasScriptShebang, isGenerated, whyBuilt, isOwnReport } from "./classify.js";
 import { isGitIgnored } from "./git.js";
 import {
   IN_NODE_MODULES,
@@ -92,9 +92,7 @@ export function openWorkspace(
     // Data files are not what the user came for.
     return isCode(path) ? skip(path, reason) : undefined;
   });
-  const whyUnread = memoize(
-    (path) => content(path).flaw ?? (isCode(path) && isMinified(path, raw(path)) ? "minified" : undefined),
-  );
+  const whyUnread = memoize((path) => content(path).flaw ?? (isCode(path) ? whyBuilt(path, raw(path)) : undefined));
 
   const isOwnPage = (path: string): boolean => PAGE.test(path) && isOwnReport(raw(path));
 

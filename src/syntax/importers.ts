@@ -13,6 +13,9 @@ const OPEN_PART = /\$\{[^}]*\}|\{[^}]*\}|\*+\/?/;
 /** Most imports are of these kinds, and end in the name of their file, so they are resolved only when asked for. */
 const BY_PATH = /^(?:\.|[@~]\/)/;
 
+/** An import of one of these gives a text or a URL, and nothing that a module exports. */
+const ASSET = /\.(?:html?|css|s[ac]ss|less|svg|png|jpe?g|gif|webp|ico|woff2?|txt)(?:\?\w+)?$/;
+
 export interface Import {
   from: string;
   specifier: string;
@@ -113,6 +116,7 @@ export class Importers {
 
   private add(index: Index, found: Import): void {
     const { from, specifier } = found;
+    if (ASSET.test(specifier)) return;
     if (specifier.startsWith(".") && OPEN_PART.test(specifier)) {
       index.computed.push(found);
       return;

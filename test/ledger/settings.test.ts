@@ -39,7 +39,7 @@ test.each([
   });
   expect(after["ask.js"]).toContain(OLD);
   expect(after["other.js"]).toContain("claude-opus-5-5");
-  const causes = result.findings.filter(({ message }) => message.includes("may be sent with a request"));
+  const causes = result.findings.filter(({ holds }) => holds?.reason.includes("may be sent with a request"));
   expect(causes).toMatchObject([{ file: "client.js", status: "review" }]);
 });
 
