@@ -95,7 +95,7 @@ function accountForValue(book: Book, mention: Mention, literal: ts.Node, goal: M
   const repairFor = (to: string): Repair | string => {
     const plan = planLeftover(board, literal, to);
     const [hold] = plan.holds;
-    return hold ? `${hold.reason} ${hold.step ?? hold.remedy}` : plan;
+    return hold ? `${hold.reason} ${hold.step}` : plan;
   };
   const described = describedBy(board, literal);
   if (described.length > 0 && moveLabel(book, mention, goal, described, repairFor)) return;

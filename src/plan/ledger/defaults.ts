@@ -1,10 +1,8 @@
 /** Which value in a configuration file a request reads its model from, going by the names of the keys. */
 import { basename, dirname } from "node:path";
-import type { Model } from "../../claude/models.js";
 import { configFiles, formatOf, isPrivate } from "../../files/config/files.js";
 import { ConfigFile, type Setting } from "../../files/config/setting.js";
 import { remember } from "../../model/remember.js";
-import type { Spot } from "../../model/spot.js";
 import type { Request } from "../../requests/request.js";
 import type { ts } from "../../syntax/compiler.js";
 import type { Project } from "../../syntax/project.js";
@@ -108,13 +106,6 @@ function trackedValuesFor(project: Project, request: Request): Stored[] {
   if (request.runtimeIds.length === 0) return [];
   return storedIds(project).filter(
     (it) => it.role === "value" && !isPrivate(project.workspace, it.file.path) && reads(project, request, it),
-  );
-}
-
-/** The ids that tracked files give a request whose model is known only at run time. */
-export function storedDefaultsOf(project: Project, request: Request): { id: string; model: Model; at: Spot }[] {
-  return trackedValuesFor(project, request).flatMap(({ mention }) =>
-    mention.model ? { id: mention.id, model: mention.model, at: mention } : [],
   );
 }
 

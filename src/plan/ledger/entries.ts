@@ -33,7 +33,7 @@ function settle(book: Book, mention: Mention, goal: Model, planFor: Planner): vo
   const [hold] = plan?.holds ?? [];
   if (isSafe && plan && !hold && book.apply(plan)) return;
   const message = hold
-    ? `${hold.reason} ${hold.step ?? hold.remedy}`
+    ? `${hold.reason} ${hold.step}`
     : `Older models are listed here, and ${goal.id} is not. Add it, once the requests that use this list suit it.`;
   book.note("review", mention, message);
 }
