@@ -16,6 +16,7 @@ import { keysBeside, rowAround, textOfKey, type Row } from "../../requests/ids/r
 import { ts } from "../../syntax/compiler.js";
 import { descendants, exitOf, isAccess, keyOf, unwrap } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
+import { factorOfTable } from "./factor.js";
 import { finalIdOf, fixed, following, joined, type Following } from "./following.js";
 import { insertAbove, insertRow, type Side } from "./insert-row.js";
 import { parallelEdits, tellApart, withoutPreference } from "./labels.js";
@@ -25,6 +26,7 @@ import { retellCode, spliceOf, textWith } from "./row-text.js";
 export interface NewRow extends Move {
   newId: (id: string) => string;
   board: Board;
+  factor?: number;
 }
 
 const SETTING_FIELD = /temp|sampl|think|reason|top_?[pk]|choice|forc|effort|budget|prefill/i;
@@ -191,13 +193,20 @@ function copyRow(row: Row, move: NewRow): Following {
   return joined([added, following({ notes: copiedDates(node, move), carried: lost.length > 0 ? [] : [node] })]);
 }
 
+function newEntry(row: Row, move: NewRow): Following {
+  const add = row.kind === "case" ? addCase : copyRow;
+  const plain = add(row, move);
+  const factor = plain.holds.length > 0 ? factorOfTable(row, move.model) : undefined;
+  return factor === undefined ? plain : add(row, { ...move, factor });
+}
+
 /** A table gains each new id once, whichever of several old ones asks first. */
 export function addRow(row: Row, move: NewRow): Following {
   if (hasEntry(row, move)) return following();
   const table = row.siblings.length === 1 && row.kind === "union" ? row.node : row.node.parent;
   const receiver = row.kind === "statement" ? row.node.getText().split(/[([]/)[0] : "";
   const first = move.board.once(table, `entry ${receiver} ${move.to}`, (): { addition?: Following } => ({}));
-  const addition = first.addition ?? (row.kind === "case" ? addCase(row, move) : copyRow(row, move));
+  const addition = first.addition ?? newEntry(row, move);
   if (addition.holds.length === 0) first.addition = addition;
   return addition;
 }

@@ -14,6 +14,8 @@ export interface Amount {
 export interface NewFigure {
   name: string;
   text: string;
+  /** The table's own multiple of the published price, where it is in no known unit. */
+  factor?: number;
 }
 
 /** For each amount its new figure, or nothing where it stays. `unknown` is the first that cannot be answered for. */
@@ -35,7 +37,7 @@ function valueOf({ text }: Amount): number {
   return Number(text.replaceAll("_", ""));
 }
 
-function isSame(a: number, b: number): boolean {
+export function isSame(a: number, b: number): boolean {
   return Math.abs(a - b) <= Math.abs(b) * 1e-9;
 }
 
@@ -54,9 +56,18 @@ function priceListsOf(model: Model): Prices[] {
   return [model, ...family].flatMap((it) => pricesOf(it) ?? []);
 }
 
-function bestMatch(amounts: readonly Amount[], model: Model): { unit: number; names: (PriceName | undefined)[] } {
+interface Match {
+  unit: number;
+  names: (PriceName | undefined)[];
+}
+
+function isPair({ names }: Match): boolean {
+  return names.includes("input") && names.includes("output");
+}
+
+function bestMatch(amounts: readonly Amount[], model: Model, units: readonly number[]): Match {
   const matches = priceListsOf(model).flatMap((prices, age) =>
-    UNITS.map((unit) => {
+    units.map((unit) => {
       const nameOf = (amount: Amount): PriceName | undefined =>
         pricesSuggestedBy(amount.field || amount.context).find((name) =>
           isSame(valueOf(amount), (prices[name] ?? NaN) * unit),
@@ -64,7 +75,7 @@ function bestMatch(amounts: readonly Amount[], model: Model): { unit: number; na
       const names = amounts.map(nameOf);
       // Input and output are what a table has first, so they outweigh a chance match of a rarer price.
       const weights = [...new Set(names)].map((name) => (name ? 2 + Number(/^(in|out)put$/.test(name)) : 0));
-      const isTrusted = age === 0 || (names.includes("input") && names.includes("output"));
+      const isTrusted = age === 0 || isPair({ unit, names });
       return { unit, names: isTrusted ? names : [], score: isTrusted ? weights.reduce((a, b) => a + b, 0) : 0 };
     }),
   );
@@ -97,21 +108,34 @@ function soundsLikePrice({ field, context }: Amount): boolean {
   return field ? MONEY.test(field) || (DIRECTION.test(field) && !LIMIT.test(field)) : MONEY.test(context);
 }
 
-export function readFigures(amounts: readonly Amount[], from: Model, to: Model): Reading {
-  const candidates = amounts.filter((amount) => !isLimit(amount) && valueOf(amount) !== 0);
-  const { unit, names } = bestMatch(candidates, from);
-  const isPair = names.includes("input") && names.includes("output");
+function mayBePrice(amount: Amount): boolean {
+  return !isLimit(amount) && valueOf(amount) !== 0;
+}
+
+/** The number by which the model's published input and output prices both give one of the amounts. */
+export function factorIn(amounts: readonly Amount[], model: Model): number | undefined {
+  const candidates = amounts.filter(mayBePrice);
+  const factors = candidates.map((amount) => valueOf(amount) / (pricesOf(model)?.input ?? NaN));
+  const match = bestMatch(candidates, model, factors);
+  return isPair(match) ? Number(match.unit.toPrecision(12)) : undefined;
+}
+
+/** With a `factor`, the amounts are read as that multiple of the published prices, and in no other unit. */
+export function readFigures(amounts: readonly Amount[], from: Model, to: Model, factor?: number): Reading {
+  const candidates = amounts.filter(mayBePrice);
+  const match = bestMatch(candidates, from, factor === undefined ? UNITS : [factor]);
+  const { unit, names } = match;
   const reading: Reading = { figures: [] };
   for (const amount of amounts) {
     const isCandidate = candidates.includes(amount);
     const name = names[candidates.indexOf(amount)];
     // One number that equals a price may as well be a count of retries.
-    const isPrice = isCandidate && (soundsLikePrice(amount) || (isPair && (name !== undefined || !amount.field)));
+    const isPrice = isCandidate && (soundsLikePrice(amount) || (isPair(match) && (name !== undefined || !amount.field)));
     const price = isPrice && name ? pricesOf(to)?.[name] : undefined;
     const isInDoubt = isCandidate && !amount.field && !Number.isInteger(valueOf(amount));
     if (price === undefined && (isPrice || isInDoubt)) reading.unknown ??= amount;
     reading.figures.push(
-      name && price !== undefined ? { name, text: writtenLike(amount.text, price * unit) } : newLimit(amount, from, to),
+      name && price !== undefined ? { name, text: writtenLike(amount.text, price * unit), factor } : newLimit(amount, from, to),
     );
   }
   return reading;

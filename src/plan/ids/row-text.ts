@@ -14,6 +14,8 @@ export interface Retelling {
   from: Model;
   to: Model;
   newId: (id: string) => string;
+  /** The multiple of the published prices that the table holds, where they are in no known unit. */
+  factor?: number;
   /** Whether identifiers that name the model are rewritten too. */
   renames?(name: ts.Identifier): boolean;
 }
@@ -117,8 +119,12 @@ function within<T extends ts.Node>(root: ts.Node, matches: (node: ts.Node) => no
   return descendants(root, matches, (node) => !skips(node)).filter((node) => !skips(node));
 }
 
+export function amountsIn(root: ts.Node): Amount[] {
+  return descendants(root, isFigure).map((node) => amountAt(digitsOf(node), node, root));
+}
+
 /** The new figures. A constant that holds some is written out, since other entries may share it. */
-function retellFigures(root: ts.Node, { from, to }: Retelling, skips: Skips): Retold {
+function retellFigures(root: ts.Node, { from, to, factor }: Retelling, skips: Skips): Retold {
   const own = within(root, isFigure, skips).map((node) => ({ node, amount: amountAt(digitsOf(node), node, root) }));
   const constants = within(root, ts.isIdentifier, skips).flatMap((name) => {
     const value = constantBehind(name);
@@ -132,6 +138,7 @@ function retellFigures(root: ts.Node, { from, to }: Retelling, skips: Skips): Re
     all.map(({ amount }) => amount),
     from,
     to,
+    factor,
   );
   const changesOf = (numbers: typeof all): Splice[] =>
     numbers.flatMap((number) => {
