@@ -130,12 +130,15 @@ export function readFigures(amounts: readonly Amount[], from: Model, to: Model, 
     const isCandidate = candidates.includes(amount);
     const name = names[candidates.indexOf(amount)];
     // One number that equals a price may as well be a count of retries.
-    const isPrice = isCandidate && (soundsLikePrice(amount) || (isPair(match) && (name !== undefined || !amount.field)));
+    const isPrice =
+      isCandidate && (soundsLikePrice(amount) || (isPair(match) && (name !== undefined || !amount.field)));
     const price = isPrice && name ? pricesOf(to)?.[name] : undefined;
     const isInDoubt = isCandidate && !amount.field && !Number.isInteger(valueOf(amount));
     if (price === undefined && (isPrice || isInDoubt)) reading.unknown ??= amount;
     reading.figures.push(
-      name && price !== undefined ? { name, text: writtenLike(amount.text, price * unit), factor } : newLimit(amount, from, to),
+      name && price !== undefined
+        ? { name, text: writtenLike(amount.text, price * unit), factor }
+        : newLimit(amount, from, to),
     );
   }
   return reading;

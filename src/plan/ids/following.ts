@@ -44,7 +44,8 @@ export function fixed(
   const caveat = model && figures.some(({ name }) => name === "input") ? priceCaveat(model) : undefined;
   const factor = figures.find((figure) => figure.factor !== undefined)?.factor;
   const scaled = factor === undefined ? "" : `, times ${factor} as in the old entry. Check that this rate still holds`;
-  const dated = figures.length > 0 ? `${message} Its figures are those published on ${PRICES_AS_OF}${scaled}.` : message;
+  const dated =
+    figures.length > 0 ? `${message} Its figures are those published on ${PRICES_AS_OF}${scaled}.` : message;
   return following({
     edits,
     figures: figures.map(({ name, text }) => ({

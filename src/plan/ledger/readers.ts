@@ -36,9 +36,17 @@ export function openReaders({ jobs, project }: Board, path: string): Job[] {
   const open = (own.length > 0 ? own : program).filter(({ request }) => wantedBy(request).isOpen);
   // A picker's entry that stays keeps its settings; the entry beside it that gains a successor speaks for the call.
   const gaining = new Set(open.flatMap(({ intent, request }) => (intent?.addedId ? request.sink.call : [])));
-  return open.filter(
-    ({ status, request }) => !(status === "idle" && request.isFromMenu && gaining.has(request.sink.call)),
-  );
+  // So does the request for Claude, where the same call also serves other providers.
+  const forClaude = new Set(open.filter((job) => !isForeign(job)).map(({ request }) => request.sink.call));
+  const isSpokenFor = (job: Job): boolean =>
+    isForeign(job)
+      ? forClaude.has(job.request.sink.call)
+      : job.request.isFromMenu && gaining.has(job.request.sink.call);
+  return open.filter((job) => job.status !== "idle" || !isSpokenFor(job));
+}
+
+function isForeign({ request: { id } }: Job): boolean {
+  return id !== undefined && !/claude/i.test(id);
 }
 
 /** Moves a default, or says why it stays. `repairFor` gives the edits, or the reason that there are none. */
