@@ -57,9 +57,8 @@ function mayBeLost(callee: Value, cause: Lost | undefined): boolean {
 /** The calls of `.key(…)`, and of names that a pattern takes by that key, outside tests. */
 function callsByKey(fn: FunctionNode, key: string): CallNode[] {
   const { project } = sourceOf(fn);
-  const { workspace } = project;
-  const files = workspace.sources.filter((path) => workspace.raw(path).includes(`${key}(`) && !project.isTest(path));
-  return files
-    .flatMap((path) => project.source(path)?.identifiers.get(key) ?? [])
+  return project
+    .programAt(project.search.filesWith(`${key}(`))
+    .flatMap(({ identifiers }) => identifiers.get(key) ?? [])
     .flatMap((name) => callOf(isAccess(name.parent) && name.parent.expression !== name ? name.parent : name) ?? []);
 }

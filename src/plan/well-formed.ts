@@ -1,7 +1,7 @@
 /** Edits must not clash, and must leave each file parsable. */
 import { holdOf } from "../dialects/hold.js";
+import { stillParses } from "../edits/parses.js";
 import type { FileChange } from "../model/result.js";
-import { Project } from "../syntax/project.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Board } from "./board.js";
 import { editsOfJobs, renderChanges } from "./changes.js";
@@ -11,14 +11,13 @@ import type { Job } from "./job.js";
 export function checkedChanges(board: Board): FileChange[] | undefined {
   const edits = editsOfJobs(board);
   const { changes, conflicts } = renderChanges(board, edits);
-  const texts = new Map(changes.map(({ path, after }) => [path, after]));
-  const edited = new Project(board.project.workspace, { texts, of: board.project });
-  const sources = new Set(edits.code.map(({ at }) => sourceOf(at).path));
-  const broken = new Set([...sources].filter((path) => texts.has(path) && !edited.source(path)));
+  const splicesByPath = new Map(changes.map(({ path, splices }) => [path, splices]));
+  const sources = new Set(edits.code.map(({ at }) => sourceOf(at)));
+  const broken = new Set([...sources].filter((source) => !stillParses(source, splicesByPath.get(source.path) ?? [])));
   const clashing = new Set(conflicts);
 
   const fails = (job: Job): boolean =>
-    job.edits.some(({ edit: { at } }) => broken.has(sourceOf(at).path) || clashing.has(at));
+    job.edits.some(({ edit: { at } }) => broken.has(sourceOf(at)) || clashing.has(at));
   const failed = board.jobs.filter(fails);
   for (const job of failed) {
     job.status = "held";

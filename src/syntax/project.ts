@@ -5,14 +5,16 @@ import type { Gap } from "./answer.js";
 import { Importers } from "./importers.js";
 import { Packages } from "./packages.js";
 import { Resolver } from "./resolver.js";
+import { Search } from "./search.js";
 import { parseSource, type Source } from "./source.js";
 import { isNamedLikeTest, isTestFile } from "./tests.js";
 
-/** Parses files on demand. With `overlay`, it sees those texts in place of the ones on disk. */
+/** Parses files on demand. */
 export class Project {
   readonly packages: Packages;
   readonly resolver: Resolver;
   readonly importers: Importers;
+  readonly search: Search;
   /** The sources that may import anything, for all that is known of them. */
   readonly unsearchable: readonly string[];
   /** Why each file that has a text was not parsed. */
@@ -20,20 +22,18 @@ export class Project {
   private readonly tests = new Map<string, boolean>();
   private readonly sources = new Map<string, Source | undefined>();
 
-  constructor(
-    readonly workspace: Workspace,
-    private readonly overlay?: { texts: ReadonlyMap<string, string>; of: Project },
-  ) {
-    this.packages = overlay?.of.packages ?? new Packages(workspace);
-    this.resolver = overlay?.of.resolver ?? new Resolver(workspace, this.packages);
-    this.importers = overlay?.of.importers ?? new Importers(workspace, this.packages, this.resolver);
-    this.unsearchable = overlay?.of.unsearchable ?? workspace.sources.filter((path) => !workspace.isSearchable(path));
+  constructor(readonly workspace: Workspace) {
+    this.packages = new Packages(workspace);
+    this.resolver = new Resolver(workspace, this.packages);
+    this.importers = new Importers(workspace, this.packages, this.resolver);
+    this.search = new Search(workspace);
+    this.unsearchable = workspace.sources.filter((path) => !workspace.isSearchable(path));
   }
 
   source(path: string): Source | undefined {
     return remember(this.sources, path, () => {
       if (!this.workspace.isSource(path) && !path.endsWith(".json")) return undefined;
-      const text = this.overlay?.texts.get(path) ?? this.workspace.text(path);
+      const text = this.workspace.text(path);
       const parsed = text === undefined ? undefined : parseSource(this, path, text);
       if (typeof parsed !== "string") return parsed;
       this.failures.set(path, parsed);
@@ -69,6 +69,16 @@ export class Project {
 
   /** Parses those of `paths` whose text matches. */
   sourcesMatching(paths: readonly string[], pattern: RegExp): Source[] {
-    return paths.filter((path) => pattern.test(this.workspace.raw(path))).flatMap((path) => this.source(path) ?? []);
+    return this.sourcesAt(paths.filter((path) => pattern.test(this.workspace.raw(path))));
+  }
+
+  /** Those of `paths` that can be parsed. */
+  sourcesAt(paths: readonly string[]): Source[] {
+    return paths.flatMap((path) => this.source(path) ?? []);
+  }
+
+  /** Those of `paths` that can be parsed and are no tests. */
+  programAt(paths: readonly string[]): Source[] {
+    return this.sourcesAt(paths.filter((path) => !this.isTest(path)));
   }
 }

@@ -49,6 +49,11 @@ function languageOf(path: string, text: string, markup: Markup | undefined): Lan
   return isTypedScript || /\.[cm]?ts$/.test(path) ? "ts" : "js";
 }
 
+/** Whether the code parses in the language of `source`. */
+export function parsesLike({ path, text, markup }: Source, code: string): boolean {
+  return !firstError(parse(path, code, languageOf(path, text, markup)));
+}
+
 /** The parsed file, or why it cannot be used. */
 export function parseSource(project: Project, path: string, text: string): Source | string {
   try {

@@ -25,9 +25,11 @@ function gapsFor(declaration: Declaration): Gap[] {
   const { workspace } = project;
   const name = declaration.name.text;
   if (name in globalThis) return [];
-  const files = workspace.sources.filter((path) => path !== home && startsWithUse(workspace.raw(path), name));
-  return files
-    .flatMap((path) => (project.isTest(path) ? [] : (project.source(path) ?? [])))
+  const files = project.search
+    .filesWith(name)
+    .filter((path) => path !== home && startsWithUse(workspace.raw(path), name));
+  return project
+    .programAt(files)
     .flatMap((source) => freeUsesIn(source, name).filter(ts.isIdentifier).slice(0, 1))
     .filter((use) => !ts.findAncestor(use, ts.isTypeNode) && !targetOfGlobal(use))
     .map((at) => ({ kind: "unresolved", at, detail: name }));

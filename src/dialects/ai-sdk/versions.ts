@@ -95,7 +95,7 @@ const toolOwners = new WeakMap<Project, Set<"claude" | "other">>();
 function ownersOfTools(project: Project): Set<"claude" | "other"> {
   const { workspace } = project;
   return remember(toolOwners, project, () => {
-    const texts = workspace.sources.map((path) => workspace.raw(path)).filter((raw) => raw.includes(".tools."));
+    const texts = project.search.filesWith(".tools.").map((path) => workspace.raw(path));
     const uses = (tool: RegExp): boolean => texts.some((raw) => tool.test(raw));
     return new Set([
       ...(uses(CLAUDE_TOOL) ? ["claude" as const] : []),

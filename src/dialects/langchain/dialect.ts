@@ -136,6 +136,5 @@ function unseenUses(context: Context): Change[] {
 
 /** Whether any code in the project could force a tool on a model that was lost on its way there. */
 function forcesAnywhere({ call }: Maker): boolean {
-  const { workspace } = sourceOf(call).project;
-  return workspace.sources.some((path) => FORCES.test(workspace.raw(path)));
+  return sourceOf(call).project.search.filesMatching(FORCES).length > 0;
 }

@@ -23,7 +23,7 @@ const registries = new WeakMap<Project, [key: string, config: Value][]>();
 /** The agents of every `new Mastra`. Steps and tools are handed the instance, so it cannot be followed to them. */
 function registeredAgents(project: Project): [key: string, config: Value][] {
   return remember(registries, project, () => {
-    const sources = project.sourcesMatching(project.workspace.sources, /new Mastra\b/);
+    const sources = project.sourcesAt(project.search.filesMatching(/new Mastra\b/));
     const instances = sources.flatMap(({ calls }) => calls.filter(ts.isNewExpression));
     const configs = instances
       .flatMap((it) => evaluate(it, anywhereIn(project)))

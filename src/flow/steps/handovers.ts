@@ -62,10 +62,7 @@ export function emitted(walk: Walk, { call }: MethodCall, position: number): voi
   if (event === undefined) return;
   const { project } = sourceOf(call);
   const quoted = new RegExp(String.raw`\.(on|once|\w+Listener)\(\s*["'\`]${event.replace(/\W/g, ".")}["'\`]`);
-  const files = project.workspace.sources.filter(
-    (path) => project.workspace.raw(path).includes(event) && !project.isTest(path),
-  );
-  for (const { calls } of project.sourcesMatching(files, quoted)) {
+  for (const { calls } of project.programAt(project.search.filesMatching(quoted, event))) {
     for (const listen of calls.map(asMethodCall)) {
       if (!listen || !LISTENS.test(listen.name) || stringOf(listen.call.arguments[0]) !== event) continue;
       intoCallback(walk, listen.call, walk.current.path, position - 1, listen.call.arguments[1]);
@@ -77,11 +74,8 @@ export function emitted(walk: Walk, { call }: MethodCall, position: number): voi
 export function intoSetting(walk: Walk, key: string): void {
   const { node } = walk.current;
   const { project } = sourceOf(node);
-  const { workspace } = project;
   const anywhere = anywhereIn(project);
-  const sources = workspace.sources
-    .filter((path) => workspace.raw(path).includes(`.${key}`))
-    .flatMap((path) => project.source(path) ?? []);
+  const sources = project.sourcesAt(project.search.filesWith(`.${key}`));
   for (const { parent } of sources.flatMap(({ identifiers }) => identifiers.get(key) ?? [])) {
     if (isAccess(parent) && evaluate(parent, anywhere).some((value) => value.node === node))
       walk.to(parent, [], anywhere);

@@ -7,7 +7,7 @@ import { evaluate } from "../../flow/evaluate.js";
 import { wordsOfFamily } from "../../requests/ids/mentions.js";
 import { rowAround, textOfKey } from "../../requests/ids/rows.js";
 import { ts } from "../../syntax/compiler.js";
-import { contains, descendants, keyOf, stringOf, wrapped } from "../../syntax/nodes.js";
+import { contains, keyOf, stringOf, wrapped } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { NewRow } from "./add-row.js";
 import { fixed, following, joined, type Following } from "./following.js";
@@ -63,8 +63,10 @@ function typesMadeFrom(literal: ts.Node): ts.Node[] {
     );
   };
   return project
-    .sourcesMatching(project.workspace.sources, clue)
-    .flatMap(({ file }) => descendants(file, ts.isTypeQueryNode))
+    .sourcesAt(project.search.filesMatching(clue, name))
+    .flatMap(({ identifiers }) => identifiers.get(name) ?? [])
+    .flatMap((use) => ts.findAncestor(use.parent, (it) => !ts.isQualifiedName(it)) ?? [])
+    .filter(ts.isTypeQueryNode)
     .filter(isOurs)
     .flatMap((query) => indexedBy(query, home.keys) ?? []);
 }
@@ -87,13 +89,11 @@ export function keepInTypes(literal: ts.Node, aliases: readonly ts.Node[], move:
   const { board, from, model } = move;
   const isMoving = (word: ts.Node): boolean =>
     [...board.usersOf(word)].some(({ request, aim }) => request.idValue?.node === word && aim?.newId !== undefined);
-  const staying = wordsOfFamily(board.project, model).filter(
-    (word) => word !== literal && textOfKey(word) === from && !isMoving(word),
-  );
+  const stays = (word: ts.Node): boolean => word !== literal && textOfKey(word) === from && !isMoving(word);
   const isKey = (alias: ts.Node): boolean =>
     ts.isComputedPropertyName(alias.parent) || rowAround(alias)?.kind === "case";
   const keep = (type: ts.Node): Following => {
-    if (!staying.some((word) => isNear(type, word))) return following();
+    if (!wordsOfFamily(board.project, model).some((word) => stays(word) && isNear(type, word))) return following();
     // A table that takes its keys from the constant would lack one for the old id.
     if (aliases.some((alias) => isKey(alias) && isNear(type, alias)))
       return following({ holds: [holdOf("type-loses-id", type, move)] });
@@ -101,5 +101,5 @@ export function keepInTypes(literal: ts.Node, aliases: readonly ts.Node[], move:
       fixed(type, `This type keeps ${from}, which other code still names.`, widened(type, from)),
     );
   };
-  return staying.length > 0 ? joined(typesMadeFrom(literal).map(keep)) : following();
+  return joined(typesMadeFrom(literal).map(keep));
 }

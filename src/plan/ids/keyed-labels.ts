@@ -1,9 +1,11 @@
 /** Labels that describe a model under the application's own key for it, apart from where the key gets its id. */
+import type { Model } from "../../claude/models.js";
 import { modelMeantBy, modelsNamedIn } from "../../claude/retell.js";
 import { splice } from "../../edits/edit.js";
 import { ts } from "../../syntax/compiler.js";
-import { descendants, isFunction, keyOf, stringOf } from "../../syntax/nodes.js";
-import { sourceOf } from "../../syntax/source.js";
+import { descendants, isFunction, keyOf, stringOf, valueOfProperty } from "../../syntax/nodes.js";
+import type { Project } from "../../syntax/project.js";
+import { sourceOf, type Source } from "../../syntax/source.js";
 import type { NewRow } from "./add-row.js";
 import { fixed, joined, type Following } from "./following.js";
 import { retellCode } from "./row-text.js";
@@ -21,17 +23,34 @@ function keyAbove(literal: ts.Node): string | undefined {
   return property && keyOf(property);
 }
 
-/** The fields that are shown for `key`, if this property is a record's key field or a table's row for it. */
-function shownFor(property: ts.PropertyAssignment, key: string): ts.PropertyAssignment[] {
-  const { initializer, parent } = property;
-  const isRow = keyOf(property) === key;
-  if (isRow && ts.isStringLiteralLike(initializer)) return [property];
-  const isKeyField = KEY_FIELD.test(keyOf(property) ?? "") && stringOf(initializer) === key;
-  const record = isRow ? initializer : parent;
-  if (!(isRow || isKeyField) || !ts.isObjectLiteralExpression(record)) return [];
+/** The properties whose text names the model as people write it. */
+function labelsIn({ strings }: Source, model: Model): ts.PropertyAssignment[] {
+  const family = new RegExp(model.family, "i");
+  return strings
+    .filter(({ text }) => text.includes(" ") && family.test(text) && modelsNamedIn(text).includes(model))
+    .flatMap((text: ts.Node) => (valueOfProperty(text.parent) === text ? text.parent : []))
+    .filter(ts.isPropertyAssignment);
+}
+
+/** Whether the label is a table's row for `key`, or a shown field of the record that has that key. */
+function isShownFor(label: ts.PropertyAssignment, key: string): boolean {
+  if (keyOf(label) === key) return true;
+  const record = label.parent;
+  const isKeyField = (it: ts.Node): boolean => KEY_FIELD.test(keyOf(it) ?? "") && stringOf(valueOfProperty(it)) === key;
+  const isRow = ts.isPropertyAssignment(record.parent) && keyOf(record.parent) === key;
+  if (!SHOWN_FIELD.test(keyOf(label) ?? "") || !(isRow || record.properties.some(isKeyField))) return false;
   // A record with an id of its own follows that id.
-  if (descendants(record, ts.isStringLiteralLike).some(({ text }) => modelMeantBy(text))) return [];
-  return record.properties.filter(ts.isPropertyAssignment).filter((it) => SHOWN_FIELD.test(keyOf(it) ?? ""));
+  return !descendants(record, ts.isStringLiteralLike).some(({ text }) => modelMeantBy(text));
+}
+
+function labelsFor(project: Project, key: string, model: Model): ts.PropertyAssignment[] {
+  const paths = project.search
+    .filesMatching(new RegExp(model.family, "i"))
+    .filter((path) => project.workspace.raw(path).includes(key) && !project.looksLikeTest(path));
+  return project
+    .sourcesAt(paths)
+    .flatMap((source) => labelsIn(source, model))
+    .filter((label) => isShownFor(label, key));
 }
 
 export function retellKeyedLabels(literal: ts.Node, move: NewRow): Following {
@@ -39,23 +58,12 @@ export function retellKeyedLabels(literal: ts.Node, move: NewRow): Following {
   const { project } = sourceOf(literal);
   const key = keyAbove(literal);
   if (key === undefined) return joined([]);
-  const family = new RegExp(model.family, "i");
-  const paths = project.workspace.sources.filter(
-    (path) => project.workspace.raw(path).includes(key) && !project.looksLikeTest(path),
-  );
-  const isLabel = ({ initializer }: ts.PropertyAssignment): boolean => {
-    const text = stringOf(initializer) ?? "";
-    return text.includes(" ") && modelsNamedIn(text).includes(model);
-  };
   const retold = (field: ts.PropertyAssignment): Following[] => {
     const { splices, unknown } = retellCode(field, { ...move, from: model, to: goal }, (it) => it === field.name);
     const edits = splices.map(({ start, end, text }) => splice(field, start, end, text));
     if (unknown || edits.length === 0 || !board.allows("model", edits)) return [];
     return [fixed(field, `This label now names ${to}, which \`${key}\` stands for.`, edits)];
   };
-  const fields = project
-    .sourcesMatching(paths, family)
-    .flatMap(({ file }) => descendants(file, ts.isPropertyAssignment))
-    .flatMap((property) => shownFor(property, key));
-  return joined(fields.filter(isLabel).flatMap(retold));
+  const labels = board.once(board, `labels for ${key} on ${model.id}`, () => labelsFor(project, key, model));
+  return joined(labels.flatMap(retold));
 }

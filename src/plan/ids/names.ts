@@ -22,7 +22,10 @@ const claims = new WeakMap<Project, Map<string, ts.Node>>();
 function spellingsOf({ project }: Board, word: string): ts.Identifier[] | undefined {
   const { workspace } = project;
   const pattern = new RegExp(String.raw`(?<![\w$])${word.replaceAll("$", "\\$")}(?![\w$])`, "g");
-  const paths = [...workspace.sources, ...workspace.configs].filter((path) => workspace.raw(path).includes(word));
+  const paths = [
+    ...project.search.filesWith(word),
+    ...workspace.configs.filter((path) => workspace.raw(path).includes(word)),
+  ];
   const names = paths.flatMap((path) => project.source(path)?.identifiers.get(word) ?? []);
   const withoutComments = (path: string): string => workspace.raw(path).replace(/^\s*(\/\/|\/?\*).*/gm, "");
   const count = paths.flatMap((path) => withoutComments(path).match(pattern) ?? []).length;

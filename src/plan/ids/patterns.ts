@@ -20,8 +20,7 @@ const validatorsByProject = new WeakMap<Project, ts.Node[]>();
 function validatorsIn(project: Project): ts.Node[] {
   return remember(validatorsByProject, project, () =>
     project
-      .sourcesMatching(project.workspace.sources, VALIDATOR)
-      .filter(({ path }) => !project.isTest(path))
+      .programAt(project.search.filesMatching(VALIDATOR, "claude"))
       .flatMap(({ calls }) => calls.filter((call) => /^(regex|matches|pattern)$/.test(asMethodCall(call)?.name ?? "")))
       .flatMap((call) => call.arguments?.[0] ?? [])
       .filter((pattern) => pattern.getText().includes("claude")),

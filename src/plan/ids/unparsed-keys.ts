@@ -44,17 +44,13 @@ function isAmongUnseen({ from, to, among }: Lookup): boolean {
   return from !== to && !among.every(isWritten);
 }
 
-function programFiles(project: Project): string[] {
-  return project.workspace.sources.filter((path) => !project.isTest(path));
-}
-
 /** A file that has a list or a pattern for the new id too is ready for it. */
 function keysInStrings(board: Board, { from, to, byPart }: Lookup): ts.Node[] {
   const { project } = board;
   const covers = (text: string, id: string): boolean => isListedIn(text, id) || (byPart && fitsPattern(text, id));
   const clue = /claude[\w.-]*[,;|*([]|[,;|]\s?claude-|\*[-.]?(?:sonnet|opus|haiku)/;
   return board.once(board, `strings ${from} ${to} ${byPart}`, () =>
-    project.sourcesMatching(programFiles(project), clue).flatMap(({ strings }) => {
+    project.programAt(project.search.filesMatching(clue)).flatMap(({ strings }) => {
       const named = strings.filter(({ text }) => /claude|sonnet|opus|haiku/.test(text));
       return named.some(({ text }) => covers(text, to)) ? [] : named.filter(({ text }) => covers(text, from));
     }),
@@ -82,7 +78,7 @@ function fitsPattern(text: string, id: string): boolean {
 function keysInData(project: Project, { from, to }: Texts): Place[] {
   const { workspace } = project;
   const isLoaded = (path: string): boolean =>
-    programFiles(project).some((it) => workspace.raw(it).includes(basename(path)));
+    project.search.filesWith(basename(path)).some((it) => !project.isTest(it));
   const lacksNewId = (path: string): boolean => workspace.raw(path).includes(from) && !workspace.raw(path).includes(to);
   const paths = [...workspace.configs, ...workspace.others].filter((path) => DATA_FILE.test(path) && lacksNewId(path));
   return paths.filter(isLoaded).flatMap((path) => {
@@ -94,8 +90,11 @@ function keysInData(project: Project, { from, to }: Texts): Place[] {
 
 /** A file that has the old id in its path, and no twin for the new one. */
 function fileNamedFor({ workspace }: Project, { from, to }: Texts): string | undefined {
-  const files = [...workspace.sources, ...workspace.configs, ...workspace.others].map((it) => workspace.relative(it));
-  return files.find((file) => file.includes(from) && !files.includes(file.replaceAll(from, to)));
+  const named = (id: string): string[] =>
+    [workspace.sources, workspace.configs, workspace.others]
+      .flatMap((paths) => paths.filter((path) => path.includes(id)))
+      .map((path) => workspace.relative(path));
+  return named(from).find((file) => file.includes(from) && !named(to).includes(file.replaceAll(from, to)));
 }
 
 function loadBy(literal: ts.Node): ts.Node | undefined {

@@ -83,18 +83,16 @@ function feeds({ workspace }: Project, { keys, file }: Stored, variable: string)
   return configFiles(workspace).some((path) => isBeside(path) && handsOn.test(workspace.raw(path)));
 }
 
-const loadersByFile = new WeakMap<MentioningFile, string[]>();
+const LOADS_CONFIG_FOLDER = /(?:from|require\()\s*["']config["']|\}\.(?:json|ya?ml|toml)`/;
 
 /** The code that names the file, or that loads the `config` package, which reads `config/*` by itself. */
-function loadersOf({ workspace }: Project, { file }: Stored): string[] {
-  return remember(loadersByFile, file, () => {
-    const name = basename(file.path);
-    const isByConvention = basename(dirname(file.path)) === "config";
-    const loads = (raw: string): boolean =>
-      raw.includes(name) ||
-      (isByConvention && /(?:from|require\()\s*["']config["']|\}\.(?:json|ya?ml|toml)`/.test(raw));
-    return file.format === "env" ? [] : workspace.sources.filter((path) => loads(workspace.raw(path)));
-  });
+function loadersOf({ search }: Project, { file }: Stored): string[] {
+  if (file.format === "env") return [];
+  const isByConvention = basename(dirname(file.path)) === "config";
+  return [
+    ...search.filesWith(basename(file.path)),
+    ...(isByConvention ? search.filesMatching(LOADS_CONFIG_FOLDER) : []),
+  ];
 }
 
 function areNear(project: Project, loader: string, files: ReadonlySet<string>): boolean {

@@ -58,13 +58,13 @@ export function mentioningFiles(project: Project): MentioningFile[] {
 }
 
 /** Prompts that set their model in front matter, where the code names the file or its folder. */
-function promptFiles({ workspace }: Project): string[] {
+function promptFiles({ workspace, search }: Project): string[] {
   const setsModel = (path: string): boolean =>
     /^model:.*claude-/m.test(FRONT_MATTER.exec(workspace.raw(path))?.[0] ?? "");
   const isLoaded = (path: string): boolean => {
     const folder = basename(dirname(path));
     const names = [basename(path), ...(/prompt|agent/i.test(folder) ? [`${folder}/`, `${folder}"`, `${folder}'`] : [])];
-    return workspace.sources.some((it) => names.some((name) => workspace.raw(it).includes(name)));
+    return names.some((name) => search.filesWith(name).length > 0);
   };
   return workspace.others.filter((path) => /\.(?:md|prompty?)$/.test(path) && setsModel(path) && isLoaded(path));
 }

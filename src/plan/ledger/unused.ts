@@ -16,7 +16,7 @@ export function isUnused(literal: ts.Node): boolean {
   // A namespace can be indexed with a key that is computed.
   const takesWhole = (file: string): boolean => /import\s+\*|export\s+\*|require\(|import\(/.test(workspace.raw(file));
   return (
-    ![...workspace.sources, ...workspace.templates].some(names) &&
+    ![...project.search.filesWith(parent.name.text), ...workspace.templates].some(names) &&
     !project.importers.filesImporting(path).some(takesWhole)
   );
 }

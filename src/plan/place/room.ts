@@ -225,10 +225,7 @@ function isPinnedByTest(holder: ts.Node, { project }: Board): boolean {
   const name = ts.isVariableDeclaration(holder) ? keyOf(holder) : undefined;
   if (name === undefined || enclosingFunction(holder)) return false;
   const assertions = [`expect(${name})`, `qual(${name},`];
-  const { workspace } = project;
-  return workspace.sources.some(
-    (path) => assertions.some((it) => workspace.raw(path).includes(it)) && project.isTest(path),
-  );
+  return assertions.flatMap((it) => project.search.filesWith(it)).some((path) => project.isTest(path));
 }
 
 function isComputedWith({ node: { parent } }: Holder): boolean {

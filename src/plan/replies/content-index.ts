@@ -66,10 +66,9 @@ function hintAt(job: Job, [{ node }]: Group): void {
 }
 
 /** Mocks and adapters for other providers often make up a reply whose text has no `type`. */
-function makesUntypedBlocks({ project: { workspace } }: Board): boolean {
-  return workspace.sources.some(
-    (path) => /\bcontent:\s*\[\s*\{\s*text:[^}]*\}/.exec(workspace.raw(path))?.[0].includes("type:") === false,
-  );
+function makesUntypedBlocks({ project: { workspace, search } }: Board): boolean {
+  const firstBlock = /\bcontent:\s*\[\s*\{\s*text:[^}]*\}/;
+  return search.filesMatching(firstBlock).some((path) => !firstBlock.exec(workspace.raw(path))?.[0].includes("type:"));
 }
 
 /** The ways to select the block, best first. */

@@ -20,13 +20,12 @@ function isWord(node: ts.Node): node is ts.Node {
 export function wordsOfFamily(project: Project, { family }: Model): ts.Node[] {
   const byFamily = remember(wordsByProject, project, () => new Map<string, ts.Node[]>());
   return remember(byFamily, family, () => {
-    const { workspace } = project;
+    const { workspace, search } = project;
     const clue = new RegExp(String.raw`${family}[-_.]?\d|\d[-_]${family}|["'/]${family}["'/]`);
-    const isLoaded = (path: string): boolean =>
-      workspace.sources.some((it) => workspace.raw(it).includes(basename(path)));
+    const isLoaded = (path: string): boolean => search.filesWith(basename(path)).length > 0;
     const data = workspace.configs.filter((path) => path.endsWith(".json") && clue.test(workspace.raw(path)));
-    const sources = project.sourcesMatching([...workspace.sources, ...data.filter(isLoaded)], clue);
-    const namesFamily = (word: ts.Node): boolean => word.getWidth() < 120 && textOfKey(word).includes(family);
+    const sources = project.sourcesAt([...search.filesMatching(clue, family), ...data.filter(isLoaded)]);
+    const namesFamily = (word: ts.Node): boolean => textOfKey(word).includes(family) && word.getWidth() < 120;
     return sources.flatMap(({ file }) => descendants(file, isWord).filter(namesFamily));
   });
 }

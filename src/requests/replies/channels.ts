@@ -102,7 +102,7 @@ export function listensToThinking(request: Request, result: Flow): Start[] {
 
 /** Nothing in the code ties a batch to the place where its results are fetched, so every such place counts. */
 function batchResults(project: Project): Start[] {
-  const sources = project.sourcesMatching(project.workspace.sources, /batches\s*\.results\b/);
+  const sources = project.sourcesAt(project.search.filesMatching(/batches\s*\.results\b/, "batches"));
   return sources
     .flatMap(({ calls }) => calls)
     .filter((call) => dottedName(call.expression).endsWith("batches.results"))

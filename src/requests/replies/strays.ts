@@ -80,15 +80,14 @@ export class Strays {
     return this.known.has(node);
   }
 
-  private sources(...clues: RegExp[]): Source[] {
+  private sources(common: RegExp, own?: RegExp): Source[] {
     const { project } = this;
-    const { workspace } = project;
-    const paths = workspace.sources.filter((path) => clues.every((clue) => clue.test(workspace.raw(path))));
-    return paths.filter((path) => !project.isTest(path)).flatMap((path) => project.source(path) ?? []);
+    const paths = project.search.filesMatching(common);
+    return project.programAt(own ? paths.filter((path) => own.test(project.workspace.raw(path))) : paths);
   }
 
   private ofList(key: string, addition: Addition, dialect: Dialect): StrayReader[] {
-    const named = /^\w+$/.test(key) ? this.sources(new RegExp(`\\.${key}\\b|[{,]\\s*${key}\\s*[,}]`), READS_BLOCK) : [];
+    const named = /^\w+$/.test(key) ? this.sources(READS_BLOCK, new RegExp(`\\.${key}\\b|[{,]\\s*${key}\\s*[,}]`)) : [];
     return named
       .flatMap((source) => this.listsIn(source, key))
       .flatMap((list) => {

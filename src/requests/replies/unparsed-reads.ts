@@ -15,7 +15,7 @@ const MAX_LINE = 1000;
 export function unparsedReads(project: Project, addition: Addition): { at: Spot }[] {
   const { workspace } = project;
   const pattern = FIRST_BLOCK[addition];
-  const paths = workspace.sources.filter((path) => workspace.raw(path).search(pattern) >= 0 && !project.isTest(path));
+  const paths = project.search.filesMatching(pattern).filter((path) => !project.isTest(path));
   return paths.flatMap((path) => {
     const source = project.source(path);
     const text = source?.text ?? workspace.raw(path);

@@ -1,0 +1,31 @@
+/** Searches of the text of all source files. Each is made once, however many requests ask. */
+import type { Workspace } from "../files/workspace.js";
+import { remember } from "../model/remember.js";
+
+export class Search {
+  private readonly byText = new Map<string, readonly string[]>();
+  private readonly byPattern = new Map<string, readonly string[]>();
+  private readonly texts: readonly string[];
+
+  constructor(private readonly workspace: Workspace) {
+    this.texts = workspace.sources.map((path) => workspace.raw(path));
+  }
+
+  filesWith(text: string): readonly string[] {
+    return remember(this.byText, text, () => this.filesWhere((raw) => raw.includes(text)));
+  }
+
+  /** `part` is a text that every match contains. Looking for it first is much faster. */
+  filesMatching(pattern: RegExp, part?: string): readonly string[] {
+    const matches = (raw: string): boolean => raw.search(pattern) >= 0;
+    return remember(this.byPattern, String(pattern), () =>
+      part === undefined
+        ? this.filesWhere(matches)
+        : this.filesWith(part).filter((path) => matches(this.workspace.raw(path))),
+    );
+  }
+
+  private filesWhere(matches: (raw: string) => boolean): string[] {
+    return this.workspace.sources.filter((_, index) => matches(this.texts[index] as string));
+  }
+}
