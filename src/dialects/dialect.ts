@@ -4,6 +4,7 @@ import type { Edit } from "../edits/edit.js";
 import type { Frame, Value } from "../flow/values.js";
 import type { ts } from "../syntax/compiler.js";
 import type { CallNode } from "../syntax/nodes.js";
+import type { Blocks } from "./blocks.js";
 import type { Change, Key } from "./change.js";
 import type { Intent } from "./intent.js";
 import type { Sink } from "./sink.js";
@@ -24,7 +25,6 @@ export const FIELDS = [
 export type Field = (typeof FIELDS)[number];
 
 export const SAMPLING_FIELDS = ["temperature", "topP", "topK"] as const;
-export type BlockType = "text" | "tool_use";
 
 /** A call on a request's path, and the frame in which it is made. */
 export interface Level {
@@ -76,6 +76,18 @@ export interface Framework {
   write(call: Call, intent: Intent): Change[];
 }
 
+/** How a tool choice is spelled. */
+export interface Choices {
+  /** One value for each kind of choice that this one can be. */
+  kindsOf(choice: Value): Value[];
+  isKnown(choice: Value): boolean;
+  forcingsIn(choice: Value): Forcing[];
+  /** The member that names the kind. Without one, a choice is told by its only key. */
+  typeKey?: "type";
+  /** It can limit a turn to one call. */
+  limitsCalls: boolean;
+}
+
 export interface Dialect {
   framework?: Framework;
   paths: Record<Field, readonly string[]>;
@@ -87,53 +99,14 @@ export interface Dialect {
   /** From a reply to its blocks. */
   content: readonly string[];
   stopReason: string;
-  /** Blocks and choices carry a `type`, as opposed to being told apart by their one key. */
-  tagged: boolean;
+  /** What a reply says of itself besides its reason to stop. */
+  facts: readonly ("model" | "stop_details")[];
+  /** Set where the package parses and types the reply, not the author: the member that holds a stream's events. */
+  parsedEvents?: string;
+  /** The body is that of the Messages API, so its tools can be strict and it can be sent as a probe. */
+  isMessagesBody: boolean;
+  /** `system` and a turn's `content` can be plain strings, and user turns in a row are joined. */
+  takesPlainText: boolean;
+  choices: Choices;
+  blocks: Blocks;
 }
-
-export const MESSAGES: Dialect = {
-  paths: {
-    model: ["model"],
-    choice: ["tool_choice"],
-    tools: ["tools"],
-    system: ["system"],
-    messages: ["messages"],
-    maxTokens: ["max_tokens"],
-    thinking: ["thinking"],
-    effort: ["output_config", "effort"],
-    temperature: ["temperature"],
-    topP: ["top_p"],
-    topK: ["top_k"],
-  },
-  toolName: ["name"],
-  toolSchema: ["input_schema"],
-  content: ["content"],
-  stopReason: "stop_reason",
-  tagged: true,
-};
-
-export const CONVERSE: Dialect = {
-  paths: {
-    model: ["modelId"],
-    choice: ["toolConfig", "toolChoice"],
-    tools: ["toolConfig", "tools"],
-    system: ["system"],
-    messages: ["messages"],
-    maxTokens: ["inferenceConfig", "maxTokens"],
-    thinking: ["additionalModelRequestFields", "thinking"],
-    effort: ["additionalModelRequestFields", "output_config", "effort"],
-    temperature: ["inferenceConfig", "temperature"],
-    topP: ["inferenceConfig", "topP"],
-    topK: ["additionalModelRequestFields", "top_k"],
-  },
-  otherPaths: {
-    thinking: ["additionalModelRequestFields", "reasoning_config"],
-    temperature: ["additionalModelRequestFields", "temperature"],
-    topP: ["additionalModelRequestFields", "top_p"],
-  },
-  toolName: ["toolSpec", "name"],
-  toolSchema: ["toolSpec", "inputSchema", "json"],
-  content: ["output", "message", "content"],
-  stopReason: "stopReason",
-  tagged: false,
-};

@@ -1,12 +1,12 @@
 import { FIELDS } from "../dialects/dialect.js";
 import { holdOf, type Hold } from "../dialects/hold.js";
+import { demandsBehind } from "../dialects/messages/choices.js";
 import type { Edit } from "../edits/edit.js";
 import { membersOf } from "../flow/objects.js";
 import type { Value } from "../flow/values.js";
 import { remember } from "../model/remember.js";
 import type { Options, RuleName } from "../model/result.js";
 import { allowanceOf } from "../requests/allowance.js";
-import { demandsBehind } from "../requests/forcings.js";
 import { isIgnored, isIgnoredAt } from "../requests/ignore.js";
 import { ts } from "../syntax/compiler.js";
 import { isSpot, spotOf, type Place } from "../syntax/place.js";

@@ -6,7 +6,8 @@ import type { Job } from "./job.js";
 /** The body as the edits leave it, less the prompt; undefined unless all of it is known. */
 export function settingsOf(job: Job): Record<string, unknown> | undefined {
   const { request } = job;
-  const members = request.dialect.tagged && request.runtimeIds.length === 0 ? allMembers(request.body) : undefined;
+  const members =
+    request.dialect.isMessagesBody && request.runtimeIds.length === 0 ? allMembers(request.body) : undefined;
   if (!members || job.finalId === undefined) return undefined;
   const origins = new Map<object, Value>();
   const entries = [...members].filter(([key]) => !/^(messages|system|model|metadata)$/.test(key));

@@ -1,6 +1,6 @@
 /** A request that forces its only tool in order to get data, and where its tool and its choice are written. */
 import { sdkHas } from "../claude/sdk.js";
-import { MESSAGES } from "../dialects/dialect.js";
+import { MESSAGES } from "../dialects/messages/dialect.js";
 import { readsOf } from "../flow/flow.js";
 import { allMembers } from "../flow/keys.js";
 import { membersOf } from "../flow/objects.js";

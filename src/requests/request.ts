@@ -10,7 +10,6 @@ import { isNullish, isOpaque, stringIn, type Frame, type Value } from "../flow/v
 import { remember } from "../model/remember.js";
 import type { Gap } from "../syntax/answer.js";
 import type { CallNode } from "../syntax/nodes.js";
-import { forcingsIn } from "./forcings.js";
 import { isMenuEntry } from "./ids/menu.js";
 import { prefillIn } from "./prefill.js";
 import { Reply } from "./replies/reply.js";
@@ -148,27 +147,25 @@ export class Request implements Call {
   }
 
   get forcings(): Forcing[] {
-    return this.once("forcings", () => this.sent("choice").flatMap((value) => forcingsIn(value, this.dialect)));
+    const reader = this.dialect.framework ?? this.dialect.choices;
+    return this.once("forcings", () => this.sent("choice").flatMap((value) => reader.forcingsIn(value) ?? []));
   }
 
   get alwaysForced(): boolean {
-    const choices = this.field("choice");
-    return (
-      this.forcings.length > 0 &&
-      this.forcings.length ===
-        (this.dialect.tagged && !this.dialect.framework ? membersOf(choices, "type") : choices).length
-    );
+    if (this.forcings.length === 0) return false;
+    const { framework, choices } = this.dialect;
+    const kinds = this.field("choice").flatMap((value) => (framework ? value : choices.kindsOf(value)));
+    return this.forcings.length === kinds.length;
   }
 
   /** The first value of `tool_choice` or `thinking` whose `type` cannot be seen. */
   hidden(field: "choice" | "thinking"): Value | undefined {
-    const { framework } = this.dialect;
-    if (framework && field === "choice") return this.sent(field).find((value) => !framework.forcingsIn(value));
-    const isKnown = (tags: Value[]): boolean =>
-      field === "choice" ? tags.every(({ kind }) => kind === "literal") : stringIn(tags) !== undefined;
-    const isHidden = (value: Value): boolean =>
-      isOpaque(value) || ((this.dialect.tagged || field === "thinking") && !isKnown(membersOf([value], "type")));
-    return this.sent(field).find(isHidden);
+    const { framework, choices } = this.dialect;
+    const isKnown = (value: Value): boolean => {
+      if (field === "thinking") return !isOpaque(value) && stringIn(membersOf([value], "type")) !== undefined;
+      return framework ? framework.forcingsIn(value) !== undefined : choices.isKnown(value);
+    };
+    return this.sent(field).find((value) => !isKnown(value));
   }
 
   get tools(): Element[] {

@@ -10,9 +10,10 @@ import { ts } from "../../syntax/compiler.js";
 import type { Source } from "../../syntax/source.js";
 import type { Change } from "../change.js";
 import { EFFECTS } from "../common/thinking.js";
-import { MESSAGES, type Call, type Dialect } from "../dialect.js";
+import type { Call, Dialect } from "../dialect.js";
 import { versionAt } from "../frameworks/dependency.js";
 import type { Intent } from "../intent.js";
+import { MESSAGES } from "../messages/dialect.js";
 import { namesClaude } from "../openai/route.js";
 import { argumentValues, type Sink } from "../sink.js";
 

@@ -7,8 +7,9 @@ import type { Frame, Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callTaking, dottedName } from "../../syntax/nodes.js";
 import type { Source } from "../../syntax/source.js";
-import { CONVERSE, MESSAGES } from "../dialect.js";
+import { MESSAGES } from "../messages/dialect.js";
 import { afterDecoding, argumentValues, beforeEncoding, type Sink } from "../sink.js";
+import { CONVERSE } from "./converse.js";
 
 const OPERATION = /\b([Ii]nvokeModel(?:WithResponseStream)?|[Cc]onverse(?:Stream)?)Command$/;
 

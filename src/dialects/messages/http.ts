@@ -8,8 +8,8 @@ import type { Frame, Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, dottedName, operatorOf, wrapped, type CallNode } from "../../syntax/nodes.js";
 import type { Source } from "../../syntax/source.js";
-import { MESSAGES } from "../dialect.js";
 import { afterDecoding, argumentValues, beforeEncoding, type Sink, type Step } from "../sink.js";
+import { MESSAGES } from "./dialect.js";
 
 const MESSAGES_URL =
   /(?:\/v1|anthropic\.com\0|^\0?)\/messages(\/count_tokens|\/batches)?(?:\?|$)|anthropic\/models\/.*:\w*[rR]awPredict/;

@@ -19,8 +19,8 @@ import {
 } from "../../syntax/nodes.js";
 import type { Source } from "../../syntax/source.js";
 import { SDK_ALIAS } from "../clues.js";
-import { MESSAGES } from "../dialect.js";
 import { argumentValues, type Platform, type Sink } from "../sink.js";
+import { MESSAGES } from "./dialect.js";
 
 const METHOD = /(?:^|\.)((?:beta\.)?messages\.(create|parse|stream|countTokens|toolRunner|batches\.create))$/;
 const METHOD_NAME = /^(create|parse|stream|countTokens|toolRunner)$/;

@@ -4,9 +4,10 @@ import { membersOf } from "../../flow/objects.js";
 import { stringIn, type Value } from "../../flow/values.js";
 import type { Change, Key } from "../change.js";
 import { samplingChanges } from "../common/sampling.js";
-import { MESSAGES, type Call, type Dialect, type Field, type Forcing } from "../dialect.js";
+import type { Call, Dialect, Field, Forcing } from "../dialect.js";
 import { holdOf } from "../hold.js";
 import type { Intent } from "../intent.js";
+import { MESSAGES } from "../messages/dialect.js";
 import { checkChanges, type Replies } from "./check.js";
 import { gatewayThinking } from "./thinking.js";
 

@@ -43,7 +43,7 @@ export function makeAuto(job: Job, forcing: Forcing, board: Board): void {
   const keeper = keeperOf(node, board);
   const edits = keeper ? besideKeeper(job, forcing.value, node, board) : inPlace(job, node, board);
   if (!edits) return board.holdFor(job, stoppedUserOf(node, board) ?? (keeper as Job), RULE, node, "`tool_choice`");
-  const widened = job.request.dialect.tagged ? allowTag(typesAlong(flow), "auto") : [];
+  const widened = job.request.dialect.choices.typeKey ? allowTag(typesAlong(flow), "auto") : [];
   const message = `The choice is \`auto\`, which ${job.intent?.goal.id} accepts, and the prompt asks for a call of ${describe(forcing)}.`;
   job.fix(RULE, node, message, [...edits, ...widened]);
 }
@@ -65,11 +65,13 @@ function stoppedUserOf(node: ts.Node, board: Board): Job | undefined {
 /** Forcing by name gave one call, and some user answers only one. */
 function wantsOneCall(job: Job, choice: ts.Node, board: Board): boolean {
   const bearsSeveral = (user: Job): boolean => !user.aim?.unforce || !needsSingleCall(user.request);
-  return job.request.dialect.tagged && board.dissenter(choice, "several calls", bearsSeveral) !== undefined;
+  return (
+    job.request.dialect.choices.limitsCalls && board.dissenter(choice, "several calls", bearsSeveral) !== undefined
+  );
 }
 
 function autoCode(job: Job, choice: ts.ObjectLiteralExpression, board: Board): string {
-  if (!job.request.dialect.tagged) return objectCode({ auto: "{}" }, choice);
+  if (!job.request.dialect.choices.typeKey) return objectCode({ auto: "{}" }, choice);
   const given = valueOfProperty(propertyOf(choice, ONE_CALL))?.getText();
   const oneCall = given ?? (wantsOneCall(job, choice, board) ? "true" : undefined);
   return objectCode({ type: tagCode("auto", choice), ...(oneCall && { [ONE_CALL]: oneCall }) }, choice);
@@ -96,7 +98,7 @@ function inPlace(job: Job, choice: ts.ObjectLiteralExpression, board: Board): Ed
   const hasOptions = choice.properties.some((it) => !["type", "name", "tool", "any"].includes(keyOf(it) ?? ""));
   const collapsed = hasOptions || addsOneCall ? undefined : withoutFork(choice, board);
   if (collapsed) return [collapsed];
-  if (!job.request.dialect.tagged || !type) return [replace(choice, autoCode(job, choice, board))];
+  if (!job.request.dialect.choices.typeKey || !type) return [replace(choice, autoCode(job, choice, board))];
 
   const literal = unwrap(type);
   const allowed = addsOneCall ? (allowKey(choice, ONE_CALL, "boolean") ?? []) : [];

@@ -51,15 +51,15 @@ export function inSystem(request: Request, speak: Speaker, board: Board): Option
 
 function blockCode({ dialect }: Request, parts: readonly Part[], at: ts.Node, inSpread = false): string {
   const type = inSpread ? tagCode("text", at.getSourceFile().endOfFileToken) : tagCode("text", at);
-  return objectCode({ ...(dialect.tagged && { type }), text: stringCode(parts, at) }, at);
+  return objectCode({ ...(dialect.blocks.typeKey && { type }), text: stringCode(parts, at) }, at);
 }
 
 function addSystem(request: Request, { object, key }: Hole, sentences: readonly Sentence[]): Edit[] | undefined {
-  const { tagged } = request.dialect;
+  const { takesPlainText } = request.dialect;
   const after = anchorIn(object, ["model", "modelId", "max_tokens", "maxTokens", "temperature", "thinking"]);
   const edits = sentences.map(({ parts, condition }) => {
-    const code = tagged ? stringCode(parts, object) : `[${blockCode(request, parts, object)}]`;
-    const type = tagged ? "string" : "{ text: string }[]";
+    const code = takesPlainText ? stringCode(parts, object) : `[${blockCode(request, parts, object)}]`;
+    const type = takesPlainText ? "string" : "{ text: string }[]";
     if (!condition) return addProperty(object, key, code, type, after);
     const widened = allowKey(object, key, type);
     return (
@@ -157,7 +157,7 @@ function turnCode(parts: readonly Part[], container: ts.Node): string {
 
 /** The API joins consecutive user turns. Converse does not. */
 export function inExtraTurn(request: Request, speak: Speaker): Option[] {
-  const slots = request.dialect.tagged ? commonSlots(request.field("messages")) : [];
+  const slots = request.dialect.takesPlainText ? commonSlots(request.field("messages")) : [];
   return slots.map(({ node, value, frame, guard }) => ({
     level: request.levelOf(frame),
     edits: () => {
@@ -174,7 +174,7 @@ export function inExtraTurn(request: Request, speak: Speaker): Option[] {
 /** Pushes the sentence onto the history itself, so that later turns send it again. */
 export function inHistory(request: Request, speak: Speaker): Option[] {
   const lists = request.field("messages");
-  const isGrown = request.dialect.tagged && lists.every(isPushedTo);
+  const isGrown = request.dialect.takesPlainText && lists.every(isPushedTo);
   return (isGrown ? commonSlots(lists) : []).map(({ node, value, frame }) => ({
     level: request.levelOf(frame),
     edits: () => {

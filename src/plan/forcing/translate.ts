@@ -26,7 +26,7 @@ export interface Translation {
 
 export function translationOf({ request }: Job, board: Board): Translation | undefined {
   const [slot] = commonSlots(request.forcings.map(({ value }) => value));
-  if (!slot || !request.dialect.tagged) return undefined;
+  if (!slot || !request.dialect.choices.typeKey) return undefined;
   const { value: choice, node } = slot;
   const isName = (ts.isIdentifier(choice) || ts.isPropertyAccessExpression(choice)) && isPure(choice);
   const byName = request.forcings.every(({ name }) => name !== undefined);

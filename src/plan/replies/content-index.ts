@@ -1,3 +1,4 @@
+import type { Wanted } from "../../dialects/blocks.js";
 import { isOff, thinkingType } from "../../dialects/common/thinking-values.js";
 import { holdOf } from "../../dialects/hold.js";
 import { isNullish } from "../../flow/values.js";
@@ -6,7 +7,6 @@ import { positionalReads, usesOfBlock } from "../../requests/replies/positional.
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { additionsOf } from "./additions.js";
-import type { Wanted } from "./block-code.js";
 import { proveReaders } from "./readers.js";
 import { groupsOf, selectByType, type Group } from "./select-by-type.js";
 import { proveThinkingReaders } from "./thinking-readers.js";
@@ -80,7 +80,8 @@ function selectionsFor(job: Job, board: Board, reads: Group): Wanted[] {
   if (wanted.has("other")) return [];
   if (wanted.size !== 1) return request.alwaysForced ? ["tool_use"] : same;
   if (wanted.has("tool_use")) return ["tool_use"];
-  const lacksTypes = request.dialect.tagged && board.once(board, "untyped blocks", () => makesUntypedBlocks(board));
+  const lacksTypes =
+    request.dialect.blocks.typeKey && board.once(board, "untyped blocks", () => makesUntypedBlocks(board));
   return lacksTypes ? [...same, "text"] : ["text"];
 }
 

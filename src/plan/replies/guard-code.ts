@@ -56,13 +56,13 @@ export function stoppedFor(reason: string, reasons: readonly string[], place: ts
 /** `fact` gives the code for a member of the reply, if it can be read. */
 export function alarmMessage(
   opening: readonly Part[],
-  { tagged, stopReason }: Dialect,
+  { facts, stopReason }: Dialect,
   fact: (key: string) => string | undefined,
   place: ts.Node,
 ): string {
-  const model = tagged && fact("model");
+  const model = facts.includes("model") && fact("model");
   const reason = fact(stopReason);
-  const details = tagged && fact("stop_details");
+  const details = facts.includes("stop_details") && fact("stop_details");
   const detail: Part[] = details ? [", stop_details: ", { code: `JSON.stringify(${details})` }] : [];
   const source: Part[] = model ? [" from ", { code: model }] : [];
   const cause: Part[] = reason ? [` (${stopReason}: `, { code: reason }, ...detail, ")"] : [];

@@ -14,7 +14,6 @@ import { alarmMessage, nameCode, stoppedFor, type GuardCode } from "./guard-code
 import type { Site } from "./guard-site.js";
 import { callStatement, fitsAt, ifStatement, indented } from "./statements.js";
 
-const NAME = "assertToolCall";
 const COMMENT = "/** A tool call is asked for, not forced, so a reply can lack it. */";
 
 export interface Guard {
@@ -49,7 +48,7 @@ export class GuardFunction {
     const [{ site, job }] = guards;
     this.dialect = job.request.dialect;
     this.place = ts.findAncestor(site.place, ({ parent }) => ts.isSourceFile(parent)) as ts.Node;
-    const wanted = this.dialect.tagged ? NAME : "assertToolUse";
+    const wanted = this.dialect.blocks.guardName;
     const plain = (code: string | undefined): string | undefined => code?.replace(/[\s,;]/g, "");
     const isThere = plain(lookUp(wanted, this.place)?.getText()) === plain(this.declaration(wanted));
     const isHidden = (name: string): boolean => guards.some((it) => lookUp(name, it.site.place) !== undefined);
@@ -67,7 +66,9 @@ export class GuardFunction {
       demands.map(({ condition }) => `${site.place.pos} ${condition}`),
     );
     const isWanted =
-      new Set(spelled).size > 1 || guards.some(losesNarrowing) || lookUp(NAME, first.site.place) !== undefined;
+      new Set(spelled).size > 1 ||
+      guards.some(losesNarrowing) ||
+      lookUp(first.job.request.dialect.blocks.guardName, first.site.place) !== undefined;
     return isWanted ? new GuardFunction([first, ...rest]) : undefined;
   }
 
@@ -125,9 +126,9 @@ export class GuardFunction {
   }
 
   private blockTest(): string {
-    const { tagged } = this.dialect;
-    const isCall = tagged ? `block.type === ${stringCode("tool_use", this.place)}` : "block.toolUse";
-    const name = tagged ? "block.name" : "block.toolUse.name";
+    const { blocks } = this.dialect;
+    const isCall = blocks.test("block", "tool_use", this.place);
+    const name = blocks.callKey ? `block.${blocks.callKey}.name` : "block.name";
     const named = this.guards.filter(({ demands }) => demands.some((it) => it.name !== undefined));
     if (!named.some(({ code }) => code.needs.nameCheck)) return isCall;
     if (this.mayLackName) return `${isCall} && (!tool || ${name} === tool)`;
@@ -149,14 +150,7 @@ export class GuardFunction {
   }
 
   private ownType(): string {
-    const members = this.dialect.tagged
-      ? [
-          "model?: string",
-          "stop_reason?: string | null",
-          "stop_details?: unknown",
-          "content?: { type?: string; name?: string }[]",
-        ]
-      : ["stopReason?: string", "output?: { message?: { content?: { toolUse?: { name?: string } }[] } }"];
+    const members = this.dialect.blocks.replyMembers;
     return `{\n${indented(members.map((member) => member + styleAt(this.place).semi).join("\n"))}\n}`;
   }
 }

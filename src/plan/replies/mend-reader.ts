@@ -1,4 +1,5 @@
 /** Small edits that let a reader see only what it was written for. */
+import type { Wanted } from "../../dialects/blocks.js";
 import type { Holder } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import type { Objection } from "../../requests/replies/objection.js";
@@ -9,7 +10,7 @@ import { methodCalledOn } from "../../syntax/nodes.js";
 import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { blockTest, filtered, mayNameThinking, withoutNarrowing, type Wanted } from "./block-code.js";
+import { blockTest, filtered, mayNameThinking, withoutNarrowing } from "./block-code.js";
 import { mendDelta } from "./mend-delta.js";
 
 const RULE = "content-index";
@@ -47,7 +48,8 @@ function filterFor(job: Job, board: Board, list: Holder, { trail }: Objection): 
   const { node } = list;
   const type = request.reply.contentTypeAt(list);
   const isTyped = isChecked(node) && !type.has("any");
-  if (type.has("opaque") || (isTyped && request.dialect.tagged && type.element().lacks("type"))) return undefined;
+  if (type.has("opaque") || (isTyped && request.dialect.blocks.typeKey && type.element().lacks("type")))
+    return undefined;
   const reader = ts.isForOfStatement(node.parent) ? node.parent.statement : (methodCalledOn(node)?.call ?? node);
   const keeping = (wanted: Wanted, message: string): Filter => {
     const test = blockTest(request.dialect, wanted, type, node);

@@ -27,7 +27,7 @@ export function missingToolCall(job: Job, board: Board): void {
   const { request } = job;
   const [forcing] = request.forcings;
   if (!forcing || request.dialect.framework) return;
-  if (!request.dialect.tagged && needsSingleCall(request))
+  if (!request.dialect.choices.limitsCalls && needsSingleCall(request))
     job.hold(holdOf("one-call-answered", forcing.value.node, {}));
   const need = needOf(job, board);
   const handling = ownHandling(job, board);
@@ -72,7 +72,7 @@ function findGuard(job: Job, board: Board, need: Need): Guard | undefined {
 }
 
 function groupOf({ job, site }: Guard): string {
-  return `${job.request.dialect.tagged} ${sourceOf(site.place).path}`;
+  return `${job.request.dialect.blocks.guardName} ${sourceOf(site.place).path}`;
 }
 
 /** The function for the guards of each file that has several. */
@@ -116,7 +116,7 @@ function placeWarning(job: Job, board: Board, handling: Handling): Placed | unde
 function rejectOtherTools(job: Job, board: Board, need: Need): void {
   const { tools, forcings, reply, dialect } = job.request;
   const isAmbiguous =
-    dialect.tagged &&
+    !dialect.blocks.callKey &&
     tools.length > 1 &&
     forcings.every(({ name }) => name) &&
     readsOf(reply.blocks.holders, "name").length === 0;

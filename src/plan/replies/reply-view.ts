@@ -30,7 +30,7 @@ export class ReplyView {
     private readonly site: Site,
   ) {
     const declared = request.reply.typeAt(site.holder);
-    const isCast = sourceOf(site.place).typed && request.dialect.tagged && !this.shows(declared);
+    const isCast = sourceOf(site.place).typed && request.dialect.blocks.typeKey && !this.shows(declared);
     const { semi } = styleAt(site.place);
     const members = Object.entries(FACTS)
       .map(([key, type]) => `\n\t${key}?: ${type}${semi}`)
@@ -107,7 +107,7 @@ export class ReplyView {
   }
 
   blocksHave(key: "type" | "name"): boolean {
-    return !this.request.dialect.tagged || this.has(this.blocks.element(), key, "string");
+    return !this.request.dialect.blocks.typeKey || this.has(this.blocks.element(), key, "string");
   }
 
   /** Whether the reason to stop may be compared with this one as it is. */

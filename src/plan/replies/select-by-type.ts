@@ -1,4 +1,5 @@
 /** Rewrites a read by position into one by type. */
+import type { Wanted } from "../../dialects/blocks.js";
 import { newVariable } from "../../edits/code.js";
 import { insertBefore, replace, splice, unitBefore, unitOf, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
@@ -23,7 +24,7 @@ import { declarationOf } from "../../syntax/scope.js";
 import { isChecked } from "../../syntax/source.js";
 import type { Type } from "../../syntax/types.js";
 import type { Job } from "../job.js";
-import { blockTest, mayNameThinking, type Wanted } from "./block-code.js";
+import { blockTest, mayNameThinking } from "./block-code.js";
 import { selectInPattern } from "./patterns.js";
 
 export type Group = [PositionalRead, ...PositionalRead[]];
@@ -57,7 +58,8 @@ export function selectByType(job: Job, reads: Group, type: Wanted, listType: Typ
   // A tuple, or another type that is not understood, may not allow a search.
   if (listType.has("opaque")) return undefined;
   const test = blockTest(request.dialect, type, listType, node);
-  const [ownBlock] = request.dialect.tagged && listType.element().lacks("type") ? listType.element().declarations : [];
+  const [ownBlock] =
+    request.dialect.blocks.typeKey && listType.element().lacks("type") ? listType.element().declarations : [];
   const widened = ownBlock ? addMember(ownBlock, "type", "string") : [];
   if (ts.isBindingElement(node)) return selectInPattern(job, node, test)?.concat(widened);
   const accessOf = (read: ts.Node): AccessNode => (ts.isCallExpression(read) ? read.expression : read) as AccessNode;

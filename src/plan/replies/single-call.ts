@@ -9,7 +9,7 @@ export function needsSingleCall({ forcings, reply, dialect }: Request): boolean 
   const named = forcings.filter(({ name }) => name).map(({ value }) => value);
   const isSaid = !membersOf(named, "disable_parallel_tool_use").some(isNullish);
   if (isSaid || reply.replays.length === 0) return false;
-  const answered = readsOf(reply.blocks.holders, dialect.tagged ? "id" : "toolUse");
+  const answered = readsOf(reply.blocks.holders, dialect.blocks.callKey ?? "id");
   return answered.length > 0 && answered.every(({ from }) => from && isPicked(from));
 }
 

@@ -1,4 +1,5 @@
 /** Readers that no request's reply was followed to. */
+import type { Wanted } from "../../dialects/blocks.js";
 import { holdOf, type Hold } from "../../dialects/hold.js";
 import type { Note } from "../../dialects/note.js";
 import { declaredType } from "../../flow/expected.js";
@@ -14,7 +15,6 @@ import { isChecked } from "../../syntax/source.js";
 import { UNTYPED, type Type } from "../../syntax/types.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import type { Wanted } from "./block-code.js";
 import { groupsOf, selectByType, type Group } from "./select-by-type.js";
 
 const RULE = "content-index";
@@ -68,7 +68,7 @@ function isSentToModel({ at }: Departure, board: Board): boolean {
 /** The edit must leave the read as it was for anything else that it may be given. */
 function mendStray(job: Job, board: Board, reads: Group): boolean {
   const [{ node, list }] = reads;
-  const type = job.request.dialect.tagged && ts.isExpression(list.node) ? typeOfList(list.node) : undefined;
+  const type = job.request.dialect.blocks.typeKey && ts.isExpression(list.node) ? typeOfList(list.node) : undefined;
   const wanted = type && wantedOf(reads, type);
   const edits = wanted && selectByType(job, reads, wanted, type);
   if (!board.allows(RULE, edits)) return false;

@@ -55,7 +55,7 @@ function widenEvent({ reply, dialect }: Request, { event }: EventLoop): Edit[] |
   const type = reply.eventTypeAt(event);
   if (type.has("any") || type.has("external")) return [];
   const [own, ...more] = type.declarations;
-  if (!own || more.length > 0 || !dialect.tagged || !type.member("type").has("string")) return undefined;
+  if (!own || more.length > 0 || !dialect.blocks.typeKey || !type.member("type").has("string")) return undefined;
   const message = type.member("message");
   const [messageType] = message.declarations;
   if (type.lacks("delta") || (!type.lacks("message") && !messageType && !message.has("any"))) return undefined;
@@ -76,8 +76,8 @@ class StreamCode {
 
   declaration(): string {
     const { loop } = this.found;
-    const { tagged, stopReason } = this.request.dialect;
-    const keys = [...(tagged ? ["model"] : []), ...(this.checksName ? ["tool"] : []), stopReason];
+    const { facts, stopReason } = this.request.dialect;
+    const keys = [...facts.filter((it) => it === "model"), ...(this.checksName ? ["tool"] : []), stopReason];
     const type = sourceOf(loop).typed ? `: { ${keys.map((key) => `${key}?: unknown`).join("; ")} }` : "";
     return `const ${this.outcome}${type} = {}${styleAt(loop).semi}`;
   }
@@ -91,7 +91,7 @@ class StreamCode {
       const line = `if (${all.join(" && ")}) ${statement}${semi}`;
       return fitsAt(line, inside, 0) ? line : ifStatement({ all }, statement + semi, inside);
     };
-    if (!this.request.dialect.tagged) {
+    if (!this.request.dialect.blocks.typeKey) {
       const tool = `${outcome}.tool ??= ${event}.contentBlockStart?.start?.toolUse?.name${semi}`;
       return [...(checksName ? [tool] : []), `Object.assign(${outcome}, ${event}.messageStop)${semi}`];
     }

@@ -120,7 +120,7 @@ function findObjections(job: Job): Map<ts.Node, string | undefined> {
 
 export function toolsOf(job: Job): Tool[] {
   const skips = modelsOf(job).some(({ version }) => version <= 5.5);
-  const values = job.request.dialect.tagged ? job.request.tools.flatMap((element) => element.values) : [];
+  const values = job.request.dialect.isMessagesBody ? job.request.tools.flatMap((element) => element.values) : [];
   return [...new Set(values.flatMap((value) => toolOf(value, skips) ?? []))];
 }
 

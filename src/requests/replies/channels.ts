@@ -62,7 +62,8 @@ export function eventsOf(request: Request, result: Flow): Start[] {
   // An AWS command's answer is what `client.send` returns for it.
   const sent = result.escapes.flatMap(({ node, frame }) => (isSend(node.parent) ? { node: node.parent, frame } : []));
   const responses = sent.length > 0 ? sent : own;
-  return dialect.tagged ? parsedFrom(responses) : readsOf(follow(responses).holders, "stream").map(asList);
+  const key = dialect.parsedEvents;
+  return key ? readsOf(follow(responses).holders, key).map(asList) : parsedFrom(responses);
 }
 
 function isSend(node: ts.Node): boolean {

@@ -46,9 +46,8 @@ function picksFromCopies({ reply }: Request, trail: Trail): Objection[] {
 
 /** Where the code takes the input of a call. */
 function inputReads({ reply, dialect }: Request): Start[] {
-  const keys = dialect.tagged ? ["input"] : ["toolUse"];
   const deltas = follow(readsOf(reply.eventFlow.holders, "delta")).holders;
-  return [...keys.flatMap((key) => readsOf(reply.blocks.holders, key)), ...readsOf(deltas, "partial_json")];
+  return [...readsOf(reply.blocks.holders, dialect.blocks.callKey ?? "input"), ...readsOf(deltas, "partial_json")];
 }
 
 /** A schema that the reply is parsed with, and that knows text but not thinking. */

@@ -1,5 +1,5 @@
 /** Reads of a reply's blocks by position, and the type of block that each one is after. */
-import type { BlockType } from "../../dialects/dialect.js";
+import type { BlockType } from "../../dialects/blocks.js";
 import { settle, testsAround } from "../../flow/conditions.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, methodOfHolder, readsOf, type Holder } from "../../flow/flow.js";

@@ -43,7 +43,7 @@ export class Reply {
 
   /** The static type of the message at a holder: the last annotation on the way there, else the transport's. */
   typeAt(holder: Holder): Type {
-    const isTyped = this.request.sink.sdk !== undefined || !this.request.dialect.tagged;
+    const isTyped = this.request.sink.sdk !== undefined || this.request.dialect.parsedEvents !== undefined;
     return annotatedType(holder, this.message) ?? (isTyped ? FOREIGN : UNTYPED);
   }
 
@@ -54,7 +54,7 @@ export class Reply {
   }
 
   eventTypeAt(holder: Holder): Type {
-    const isTyped = this.request.sink.sdk !== undefined || !this.request.dialect.tagged;
+    const isTyped = this.request.sink.sdk !== undefined || this.request.dialect.parsedEvents !== undefined;
     return annotatedType(holder, this.eventFlow) ?? (isTyped ? FOREIGN : UNTYPED);
   }
 

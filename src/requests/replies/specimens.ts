@@ -1,10 +1,10 @@
 /** What a migration can add to a reply, as data to try the author's code on. */
+import type { Addition } from "../../dialects/blocks.js";
 import type { Dialect } from "../../dialects/dialect.js";
 import type { ts } from "../../syntax/compiler.js";
 import { mentionsString } from "../../syntax/nodes.js";
 
-/** A thinking block, or text ahead of a call that was forced. */
-export type Addition = "thinking" | "prose";
+export type { Addition };
 
 export interface Specimen {
   addition: Addition;
@@ -20,46 +20,13 @@ export const ADDITION_NAMES: Record<Addition, string> = {
   prose: "text before the call",
 };
 
-/** Stands for any text that the model wrote. */
-const SOME_TEXT = "…";
-
-const BLOCKS = {
-  thinking: { type: "thinking", thinking: SOME_TEXT, signature: SOME_TEXT },
-  prose: { type: "text", text: SOME_TEXT },
-};
-const CONVERSE_BLOCKS = {
-  thinking: { reasoningContent: { reasoningText: { text: SOME_TEXT, signature: SOME_TEXT } } },
-  prose: { text: SOME_TEXT },
-};
-const DELTAS = {
-  thinking: [
-    { type: "thinking_delta", thinking: SOME_TEXT },
-    { type: "signature_delta", signature: SOME_TEXT },
-  ],
-  prose: [{ type: "text_delta", text: SOME_TEXT }],
-};
-const CONVERSE_DELTAS = {
-  thinking: { reasoningContent: { text: SOME_TEXT } },
-  prose: { text: SOME_TEXT },
-};
-
-export function blockSpecimen(addition: Addition, { tagged }: Dialect): Specimen {
-  return { addition, role: "block", value: (tagged ? BLOCKS : CONVERSE_BLOCKS)[addition] };
+export function blockSpecimen(addition: Addition, { blocks }: Dialect): Specimen {
+  return { addition, role: "block", value: blocks.sample(addition) };
 }
 
 /** The events that carry the added block, which comes first. */
-export function eventSpecimens(addition: Addition, { tagged }: Dialect): Specimen[] {
-  const events = tagged
-    ? [
-        { type: "content_block_start", index: 0, content_block: BLOCKS[addition] },
-        ...DELTAS[addition].map((delta) => ({ type: "content_block_delta", index: 0, delta })),
-        { type: "content_block_stop", index: 0 },
-      ]
-    : [
-        { contentBlockDelta: { contentBlockIndex: 0, delta: CONVERSE_DELTAS[addition] } },
-        { contentBlockStop: { contentBlockIndex: 0 } },
-      ];
-  return events.map((value) => ({ addition, role: "event", value }));
+export function eventSpecimens(addition: Addition, { blocks }: Dialect): Specimen[] {
+  return blocks.sampleEvents(addition).map((value) => ({ addition, role: "event", value }));
 }
 
 /** The objects directly inside an event. */

@@ -46,7 +46,7 @@ export class Strays {
 
   /** The readers that would go wrong, if they are reading what departed. */
   readersOf({ as, mayBeBody }: Departure, addition: Addition, dialect: Dialect): StrayReader[] {
-    const readers = remember(this.answers, JSON.stringify([as, addition, dialect.tagged]), (): StrayReader[] => {
+    const readers = remember(this.answers, JSON.stringify([as, addition, dialect.content]), (): StrayReader[] => {
       if (as === "events") return this.ofEvents(addition, dialect);
       if (as.key === undefined) return this.ofBareList(addition);
       return [
@@ -123,7 +123,7 @@ export class Strays {
   private ofEvents(addition: Addition, dialect: Dialect): StrayReader[] {
     const frame = anywhereIn(this.project);
     const owners = this.sources(READS_EVENTS)
-      .flatMap(({ identifiers }) => identifiers.get(dialect.tagged ? "delta" : "contentBlockDelta") ?? [])
+      .flatMap(({ identifiers }) => identifiers.get(dialect.blocks.deltaKey) ?? [])
       .flatMap(({ parent }) => (isAccess(parent) ? unwrap(parent.expression) : []))
       .flatMap((owner) => (ts.isIdentifier(owner) && declarationOf(owner)) || []);
     const events = [...new Set(owners)].filter((node) => !this.isKnown(node)).map((node) => ({ node, frame }));

@@ -10,9 +10,7 @@ import { kindOf } from "./specimens.js";
 export function thinkingTextUse(request: Request): ts.Node | undefined {
   const { reply, dialect } = request;
   const trails = reply.trailsOf("thinking");
-  const reads: Start[] = dialect.tagged
-    ? trails.flatMap((trail) => trail.readsOf("thinking"))
-    : trails.flatMap((trail) => trail.readsOf("reasoningContent"));
+  const reads: Start[] = trails.flatMap((trail) => trail.readsOf(dialect.blocks.thinkingKey));
   return [...reads, ...listensToThinking(request, reply.result)][0]?.node;
 }
 

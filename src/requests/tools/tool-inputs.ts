@@ -28,7 +28,8 @@ export function toolInputs(survey: Survey): Start[] {
 function inReply(request: Request): ts.Node[] {
   if (request.field("tools").every(isNullish)) return [];
   const { holders } = request.reply.blocks;
-  const calls = request.dialect.tagged ? holders : follow(readsOf(holders, "toolUse")).holders;
+  const { callKey } = request.dialect.blocks;
+  const calls = callKey ? follow(readsOf(holders, callKey)).holders : holders;
   return readsOf(calls, "input").map(({ node }) => node);
 }
 

@@ -1,27 +1,29 @@
 /** Reads which values of a tool choice force a call. */
-import type { Dialect, Forcing } from "../dialects/dialect.js";
-import { evaluate } from "../flow/evaluate.js";
-import { membersOf } from "../flow/objects.js";
-import { isNullish, stringIn, type Condition, type Value } from "../flow/values.js";
-import { ts } from "../syntax/compiler.js";
-import { isAccess, keyOf, operatorOf, stringOf } from "../syntax/nodes.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { membersOf } from "../../flow/objects.js";
+import { isNullish, isOpaque, stringIn, type Condition, type Value } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { isAccess, keyOf, operatorOf, stringOf } from "../../syntax/nodes.js";
+import type { Choices, Forcing } from "../dialect.js";
 
-export function forcingsIn(choice: Value, { framework, tagged }: Dialect): Forcing[] {
-  if (framework) return framework.forcingsIn(choice) ?? [];
+export const MESSAGES_CHOICES: Choices = {
+  kindsOf: (choice) => membersOf([choice], "type"),
+  isKnown: (choice) => !isOpaque(choice) && membersOf([choice], "type").every(({ kind }) => kind === "literal"),
+  forcingsIn,
+  typeKey: "type",
+  limitsCalls: true,
+};
+
+function forcingsIn(choice: Value): Forcing[] {
   if (choice.kind !== "object") return [];
-  const nameAt = (...path: string[]): Value[] => membersOf([choice], ...path).filter((it) => !isNullish(it));
-  if (!tagged) {
-    const has = (key: string): boolean => membersOf([choice], key).some(({ kind }) => kind === "object");
-    if (has("tool")) return [{ value: choice, name: nameAt("tool", "name") }];
-    return has("any") ? [{ value: choice, name: undefined }] : [];
-  }
+  const names = (): Value[] => membersOf([choice], "name").filter((it) => !isNullish(it));
   return membersOf([choice], "type").flatMap((tag) => {
     const type = stringIn([tag]);
     if (type !== "any" && type !== "tool") return [];
     const isTurnedAway = (condition: Condition): boolean =>
       !condition.holds && testedForTag(condition, type).some(({ node }) => node === choice.node);
     if (tag.when.some(isTurnedAway)) return [];
-    return { value: { ...choice, when: tag.when }, name: type === "tool" ? nameAt("name") : undefined };
+    return { value: { ...choice, when: tag.when }, name: type === "tool" ? names() : undefined };
   });
 }
 
