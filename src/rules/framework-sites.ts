@@ -17,7 +17,7 @@ import {
   type CallNode,
 } from "../syntax/nodes.js";
 import { spellingsOf, type Source } from "../syntax/source.js";
-import { modelUses, type ModelUse } from "./framework-models.js";
+import { modelUses, NAMES_CLAUDE, type ModelUse } from "./framework-models.js";
 
 export type Forcer = "ai-choice" | "langchain-choice" | "agent-kit" | "openai";
 
@@ -68,9 +68,16 @@ export function forcedChoices(source: Source, frame: Frame, isRequested: (choice
       const at = isArgument ? choice.node : place;
       const doubtful = choice.when.some(({ test, settled }) => !settled && testsVendor(test));
       const takers = takersOf(choice, isArgument ? choice.node : written, place, frame);
-      return takers.map((taker) => ({ ...taker, at, doubtful }));
+      return (takers.length > 0 ? takers : unseenTaker(choice, source)).map((taker) => ({ ...taker, at, doubtful }));
     });
   });
+}
+
+/** Middleware and providers write the AI SDK's own form of a choice, and hand it on where no call is known. */
+function unseenTaker(choice: Value, { text }: Source): Taker[] {
+  const isOfAiSdk =
+    stringIn(membersOf([choice], "type")) === "required" || !membersOf([choice], "toolName").every(isNullish);
+  return isOfAiSdk && NAMES_CLAUDE.test(text) ? [{ forcer: "ai-choice", models: modelUses([]) }] : [];
 }
 
 function testsVendor(test: ts.Expression | undefined): boolean {

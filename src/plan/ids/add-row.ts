@@ -18,7 +18,7 @@ import { descendants, exitOf, isAccess, keyOf, unwrap } from "../../syntax/nodes
 import type { Board } from "../board.js";
 import { factorOfTable } from "./factor.js";
 import { finalIdOf, fixed, following, joined, type Following } from "./following.js";
-import { insertAbove, insertRow, type Side } from "./insert-row.js";
+import { firstOfGroups, insertAbove, insertRow, type Side } from "./insert-row.js";
 import { parallelEdits, tellApart, withoutPreference } from "./labels.js";
 import { retellCode, spliceOf, textWith } from "./row-text.js";
 
@@ -81,8 +81,9 @@ function placeFor(row: Row, move: Move): { anchor: Row; side: Side } {
   );
   if (shadow) return { anchor: shadow, side: "before" };
   const newest = newestOf(kin);
-  const isAscending = kin.length > 1 && newest === kin.at(-1);
-  return { anchor: newest, side: isAscending ? "after" : "before" };
+  if (kin.length > 1 && newest === kin.at(-1)) return { anchor: newest, side: "after" };
+  const head = positions.length === 0 ? firstOfGroups(newest) : undefined;
+  return { anchor: { ...newest, node: head ?? newest.node }, side: "before" };
 }
 
 function flagsIn(node: ts.Node, name: RegExp): ts.PropertyAssignment[] {

@@ -8,14 +8,22 @@ import { sourceOf } from "../../syntax/source.js";
 
 export type Side = "before" | "after";
 
-/** Above the comments that speak of one version, and below those that head a whole group. */
-function startAbove(node: ts.Node): number {
+/** The first of the comments above the node that speak of one version. */
+function versionComment(node: ts.Node): ts.CommentRange | undefined {
   const { text } = sourceOf(node);
   const comments = startsLine(node) ? (ts.getLeadingCommentRanges(text, node.pos) ?? []) : [];
   const isOfVersion = ({ pos, end }: ts.CommentRange): boolean =>
     /\d\.\d|\$\d|claude \d|-next-line|@ts-/i.test(text.slice(pos, end)) ||
     modelsNamedIn(text.slice(pos, end)).length > 0;
-  return comments.find(isOfVersion)?.pos ?? node.getStart();
+  return comments.find(isOfVersion);
+}
+
+/** The first entry under a heading such as `// Claude 3.5 series`, if this one stands in such a group. */
+export function firstOfGroups({ node, siblings }: Row): ts.Node | undefined {
+  const isHeaded = (entry: ts.Node): boolean => versionComment(entry) !== undefined;
+  const above = siblings.slice(0, siblings.indexOf(node));
+  // One comment is a remark on its entry.
+  return !isHeaded(node) && siblings.filter(isHeaded).length > 1 ? above.find(isHeaded) : undefined;
 }
 
 export function breakBefore(node: ts.Node): string {
@@ -23,7 +31,8 @@ export function breakBefore(node: ts.Node): string {
 }
 
 export function insertAbove(node: ts.Node, code: string): Edit {
-  const start = startAbove(node);
+  // A comment that names no version heads the new entry too.
+  const start = versionComment(node)?.pos ?? node.getStart();
   return splice(node, start, start, code + breakBefore(node), -10);
 }
 

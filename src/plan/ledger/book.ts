@@ -41,7 +41,7 @@ export class Book {
   readonly staying = new Set<Mention>();
   /** For each default that moved, the requests that may read it. */
   readonly readers = new Map<Mention, readonly Job[]>();
-  /** The models that a request or a default is on after the run. */
+  /** The models that a request or a default is on after the run, or that a list offers. */
   readonly inUse = new Set<Model>();
   /** Comments that were updated, and so need no hint. */
   readonly retold: { path: string; start: number; end: number }[] = [];
@@ -81,7 +81,8 @@ export class Book {
   }
 
   close(): void {
-    for (const decide of this.deferred.splice(0)) decide();
+    // What is deferred on the way comes last.
+    for (const decide of this.deferred) decide();
   }
 
   /** Outside the given paths, only what belongs to a request is reported. */

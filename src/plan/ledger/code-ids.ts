@@ -14,7 +14,7 @@ import { planLeftover } from "../ids/leftover.js";
 import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
 import { readersOfLiteral } from "./code-defaults.js";
-import { settleEntry } from "./entries.js";
+import { settleCondition, settleEntry } from "./entries.js";
 import { isRecordCode, isRecordFile } from "./history.js";
 import { describedBy, isBesideRequestKeys, jobsAround } from "./labels.js";
 import { accountForMarkup } from "./markup.js";
@@ -53,7 +53,8 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   const isValue = !entryOf(string) && !testWith(string) && !isListed;
   if (isValue && goal) return accountForValue(book, mention, string, goal);
   if (!book.covers(mention)) return;
-  if (goal) settleEntry(book, mention, goal, (to) => planLeftover(board, string, to));
+  const settle = testWith(string) ? settleCondition : settleEntry;
+  if (goal) settle(book, mention, goal, (to) => planLeftover(board, string, to));
   else if (isValue) reportUnknown(book, mention);
 }
 

@@ -14,6 +14,11 @@ export function settleEntry(book: Book, mention: Mention, goal: Model, planFor: 
   book.defer(() => settle(book, mention, goal, planFor));
 }
 
+/** A condition waits for the lists: a model that users can now pick is one that it may meet. */
+export function settleCondition(book: Book, mention: Mention, goal: Model, planFor: Planner): void {
+  book.defer(() => settleEntry(book, mention, goal, planFor));
+}
+
 function settle(book: Book, mention: Mention, goal: Model, planFor: Planner): void {
   if (hasCurrentKin(book, mention, goal)) return;
   const { board } = book;
@@ -21,17 +26,21 @@ function settle(book: Book, mention: Mention, goal: Model, planFor: Planner): vo
   const to = newIdFor(mention.id, goal, board.options, readers[0]?.request.sink);
   const plan = planFor(to);
   if (plan?.isSettled) return;
+  const [hold] = plan?.holds ?? [];
+  // A request with an id of its own keeps no other request's list waiting, but its cause is not told twice.
+  const isOfHeld = board.jobs.some((job) => job.status === "held" && job.request.model === mention.model);
   const isWaiting =
-    !isReadyForOffers(board, mention.path) ||
-    board.jobs.some((job) => job.status === "held" && job.request.model === mention.model);
+    !isReadyForOffers(board, mention.path) || (isOfHeld && (readers.length === 0 || hold !== undefined));
   const isWanted = book.inUse.has(goal) || (readers.length > 0 && plan?.kind !== "condition");
   // With no request in sight, nothing shows that the list is not in use.
   if (isWaiting || (!isWanted && (board.jobs.length > 0 || plan?.kind === "condition"))) return;
 
   const isSafe =
     isWanted && readers.every((job) => suits(job, goal, board.options)) && !needsProfile(to, readers[0]?.request.sink);
-  const [hold] = plan?.holds ?? [];
-  if (isSafe && plan && !hold && book.apply(plan)) return;
+  if (isSafe && plan && !hold && book.apply(plan)) {
+    book.inUse.add(goal);
+    return;
+  }
   const message = hold
     ? `${hold.reason} ${hold.step}`
     : `Older models are listed here, and ${goal.id} is not. Add it, once the requests that use this list suit it.`;

@@ -61,7 +61,7 @@ function accountForIds(book: Book): void {
 function withoutRequests(book: Book, files: readonly MentioningFile[]): Mention[] {
   const idsByFile = new Map<string, Map<ts.Node, Job[]>>();
   for (const job of book.board.jobs) {
-    const model = findModel(job.finalId ?? "");
+    const model = findModel(job.testedId ?? "");
     if (model) book.inUse.add(model);
     const node = job.request.idValue?.node;
     if (!node) continue;

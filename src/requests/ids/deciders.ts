@@ -14,12 +14,12 @@ import {
   wrapped,
 } from "../../syntax/nodes.js";
 import { isReference } from "../../syntax/scope.js";
+import { isLogCall } from "../replies/logging.js";
 
 export type Decision = "settings" | "other" | "both";
 
 const SETTING =
   /^(temperature|top_?[pk]|thinking|budget_?tokens|tool_?choice|output_?config|effort|reasoning(_?config)?)$/i;
-const LOGGER = /^(this\.)?(console|log|logger)\b/;
 const MAX_HOPS = 4;
 
 export function decisionOf(test: ts.Node): Decision {
@@ -85,8 +85,8 @@ function namesSetting(code: ts.Node): boolean {
 }
 
 function acts(code: ts.Node): boolean {
-  const isHarmless = ({ expression }: ts.CallExpression): boolean =>
-    LOGGER.test(dottedName(expression)) || /^(Math|Object|Number)\b|\.push$/.test(dottedName(expression));
+  const isHarmless = (call: ts.CallExpression): boolean =>
+    isLogCall(call) || /^(Math|Object|Number)\b|\.push$/.test(dottedName(call.expression));
   return (
     descendants(code, ts.isAwaitExpression).length > 0 || !descendants(code, ts.isCallExpression).every(isHarmless)
   );
