@@ -2,8 +2,8 @@ import type { Model, ThinkingType } from "../claude/models.js";
 import type { Value } from "../flow/values.js";
 import type { Field } from "./dialect.js";
 
-/** What the facts about models ask of one request, in no dialect's spelling. */
-export interface Intent {
+/** Where one request is going. */
+export interface Target {
   /** Where the migration leads, in one step or in two. */
   goal: Model;
   /** The models that the edited request must be valid on. */
@@ -14,6 +14,12 @@ export interface Intent {
   newId: string | undefined;
   /** The id that a picker gains beside this one, which stays. */
   addedId?: string;
+  /** The first step of a rollout, in which no id moves. */
+  keepsModel: boolean;
+}
+
+/** What the rules ask of one request, in no dialect's spelling. */
+export interface Needs {
   unforce: boolean;
   dropSampling: Field[];
   /** The `thinking` values that a model in `suits` rejects. */
@@ -27,6 +33,18 @@ export interface Intent {
   /** Text takes more tokens on the goal, and a forced call had no slack to give. */
   needsTextRoom: boolean;
 }
+
+export type Intent = Target & Needs;
+
+export const NO_NEEDS: Needs = {
+  unforce: false,
+  dropSampling: [],
+  badThinking: [],
+  startsThinking: false,
+  off: undefined,
+  offOnGoal: undefined,
+  needsTextRoom: false,
+};
 
 /** The output tokens that thinking at a low effort is given. */
 export const THINKING_ROOM = 4000;

@@ -19,11 +19,12 @@ export interface Edits {
 }
 
 export function editsOfJobs({ jobs }: Board): Edits {
-  const code = jobs.flatMap(({ edits }) => edits.map(({ edit }) => edit));
+  const proofs = jobs.flatMap(({ proven }) => proven ?? []);
+  const code = proofs.flatMap(({ edits }) => edits.map(({ edit }) => edit));
   const merged = mergedAdditions(code);
   return {
     code: code.map((edit) => merged.get(edit) ?? edit),
-    text: jobs.flatMap(({ textEdits }) => textEdits.map(({ edit }) => edit)),
+    text: proofs.flatMap(({ textEdits }) => textEdits.map(({ edit }) => edit)),
   };
 }
 

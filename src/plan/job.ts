@@ -9,7 +9,8 @@ import type { Request } from "../requests/request.js";
 import type { ts } from "../syntax/compiler.js";
 import type { Place } from "../syntax/place.js";
 import type { Translation } from "./forcing/translate.js";
-import { changesOf } from "./intent.js";
+import type { Work } from "./intent.js";
+import type { Proven } from "./proof/prove.js";
 
 /** One request, and what the rules have drafted for it. */
 export class Job {
@@ -35,15 +36,20 @@ export class Job {
   translation: Translation | undefined;
   /** Its tool became an output format. */
   hasFormat = false;
+  /** The only source of edits that are written. A hold or a new draft takes it away. */
+  proven: Proven | undefined;
+  readonly intent: Intent | undefined;
   readonly changes: readonly Change[];
 
   constructor(
     readonly request: Request,
-    readonly intent: Intent | undefined,
+    readonly work: Work | undefined,
     ignored: boolean,
   ) {
-    this.status = ignored ? "ignored" : intent ? "active" : "idle";
-    this.changes = intent ? changesOf(request, intent) : [];
+    this.intent = work?.intent;
+    this.changes = work?.changes ?? [];
+    this.status = work ? "active" : "idle";
+    if (ignored) this.status = "ignored";
   }
 
   /** The intent, as long as it is being carried out. */
@@ -62,6 +68,7 @@ export class Job {
   }
 
   clearDraft(): void {
+    this.proven = undefined;
     this.edits = [];
     this.textEdits = [];
     this.nextSteps = [];
@@ -115,6 +122,7 @@ export class Job {
 
   /** One place is one cause, however many fields it hides. */
   hold(hold: Hold): void {
+    this.proven = undefined;
     if (!this.holds.some(({ at, firm }) => at === hold.at && (firm || !hold.firm))) this.holds.push(hold);
   }
 }

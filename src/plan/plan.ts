@@ -13,6 +13,7 @@ import { findRequests } from "../requests/find.js";
 import { isIgnored } from "../requests/ignore.js";
 import type { Request } from "../requests/request.js";
 import type { Survey } from "../requests/survey.js";
+import { judged } from "../requests/target.js";
 import { RULES } from "../rules/index.js";
 import { spotOf } from "../syntax/place.js";
 import { Project } from "../syntax/project.js";
@@ -23,7 +24,7 @@ import { draftAll } from "./draft.js";
 import { collectEntries, distinct, stateOf, toFindings, type Entry } from "./findings.js";
 import { unfollowedChoices } from "./forcing/unfollowed.js";
 import { priceChanges } from "./ids/price-changes.js";
-import { intentOf, judged } from "./intent.js";
+import { workFor } from "./intent.js";
 import { Job } from "./job.js";
 import { ledger, type Leftovers } from "./ledger/index.js";
 import { leftMarkers } from "./ledger/markers.js";
@@ -78,7 +79,7 @@ function jobFor(found: Request, options: Options, migrates: boolean): Job {
   if (!migrates) return new Job(found, undefined, ignored);
   try {
     const request = judged(found, options);
-    return new Job(request, intentOf(request, options), ignored);
+    return new Job(request, workFor(request, options), ignored);
   } catch (error) {
     // A shape that trips a dialect costs its own request, not the whole run.
     const job = new Job(found, undefined, ignored);

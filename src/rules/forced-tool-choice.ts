@@ -1,4 +1,7 @@
-import type { Rule } from "./rule.js";
+import type { Target } from "../dialects/intent.js";
+import type { Note } from "../dialects/note.js";
+import type { Request } from "../requests/request.js";
+import type { Fate, Rule } from "./rule.js";
 
 export const forcedToolChoiceRule: Rule = {
   name: "forced-tool-choice",
@@ -11,4 +14,22 @@ export const forcedToolChoiceRule: Rule = {
     before: `system: "You sort tickets.",\ntool_choice: { type: "tool", name: "classify" },`,
     after: `system: "You sort tickets.\\n\\nRespond by calling the classify tool.",\ntool_choice: { type: "auto" },`,
   },
+  run: (request, target) => ({ needs: { unforce: losesForcing(request, target) } }),
+  remark,
 };
+
+export function losesForcing(request: Request, { goal }: Target): boolean {
+  return request.forcings.length > 0 && !goal.forcing;
+}
+
+/** Says why a forced choice that this run leaves alone may stay. */
+function remark(request: Request, { intent, isHeld }: Fate): Note[] {
+  const isOtherProviders = request.id !== undefined && !/claude/i.test(request.id);
+  if (intent?.unforce || isOtherProviders) return [];
+  const model = intent && !isHeld ? intent.goal : request.model;
+  const stays = model?.forcing
+    ? `${model.id} accepts a forced choice, so it stays.`
+    : `This forced choice stays, as ${request.id ?? "its model"} is not being migrated.`;
+  const message = `${stays} Sonnet and Opus 5.5 answer it with a 400.`;
+  return request.forcings.map(({ value }) => ({ rule: "forced-tool-choice", status: "hint", at: value.node, message }));
+}

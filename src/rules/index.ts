@@ -1,4 +1,4 @@
-import type { RuleName } from "../model/result.js";
+import { RULE_NAMES, type RuleName } from "../model/result.js";
 import type { RuleDocs } from "../model/rule-docs.js";
 import { contentIndexRule } from "./content-index.js";
 import { droppedToolErrorRule } from "./dropped-tool-error.js";
@@ -21,14 +21,15 @@ import { toolDescriptionRule } from "./tool-description.js";
 import { toolSchemaRule } from "./tool-schema.js";
 import { toolsNotArrayRule } from "./tools-not-array.js";
 
+/** In the order in which they are asked, and in which their changes are placed. */
 export const RULES: readonly Rule[] = [
+  modelRule,
+  prefillRule,
   forcedToolChoiceRule,
+  samplingRule,
+  thinkingRule,
   missingToolCallRule,
   strictToolRule,
-  thinkingRule,
-  modelRule,
-  samplingRule,
-  prefillRule,
   contentIndexRule,
   stringifiedInputRule,
   sdkVersionRule,
@@ -43,4 +44,10 @@ export const RULES: readonly Rule[] = [
   fallbackModelRule,
 ];
 
-export const RULE_DOCS: ReadonlyMap<RuleName, RuleDocs> = new Map(RULES.map(({ name, docs }) => [name, docs]));
+/** In the order of `RULE_NAMES`, which reports refer to by position. */
+export const RULE_DOCS: ReadonlyMap<RuleName, RuleDocs> = new Map(
+  RULES.toSorted((a, b) => RULE_NAMES.indexOf(a.name) - RULE_NAMES.indexOf(b.name)).map(({ name, docs }) => [
+    name,
+    docs,
+  ]),
+);

@@ -1,4 +1,7 @@
-import type { Rule } from "./rule.js";
+import { holdOf } from "../dialects/hold.js";
+import type { Target } from "../dialects/intent.js";
+import type { Request } from "../requests/request.js";
+import type { Rule, Ruling } from "./rule.js";
 
 export const prefillRule: Rule = {
   name: "prefill",
@@ -11,4 +14,10 @@ export const prefillRule: Rule = {
     before: `messages: [\n  { role: "user", content: question },\n  { role: "assistant", content: "{" },\n],`,
     after: `messages: [\n  { role: "user", content: question },\n],\noutput_config: { format: { type: "json_schema", schema } },`,
   },
+  run,
 };
+
+function run(request: Request, { goal }: Target): Ruling {
+  const prefill = goal.prefill ? undefined : request.prefill;
+  return { holds: prefill ? [holdOf("prefill", prefill.node, { target: goal.id })] : [] };
+}

@@ -1,4 +1,10 @@
-import type { Rule } from "./rule.js";
+import { samplingChanges } from "../dialects/common/sampling.js";
+import { SAMPLING_FIELDS, type Field } from "../dialects/dialect.js";
+import type { Target } from "../dialects/intent.js";
+import type { Note } from "../dialects/note.js";
+import type { Request } from "../requests/request.js";
+import { failsToday, writtenToday } from "./fails-today.js";
+import type { Fate, Rule, Ruling } from "./rule.js";
 
 export const samplingRule: Rule = {
   name: "sampling",
@@ -11,4 +17,27 @@ export const samplingRule: Rule = {
     before: "max_tokens: 1024,\ntemperature: 0.2,",
     after: "max_tokens: 1024,",
   },
+  run,
+  remark,
 };
+
+function run(request: Request, { goal }: Target): Ruling {
+  const dropSampling = goal.sampling ? [] : SAMPLING_FIELDS.filter((field) => sends(request, field));
+  const changes = request.dialect.framework ? [] : samplingChanges(request, { goal, dropSampling });
+  return { needs: { dropSampling }, changes };
+}
+
+/** With no id to move, keys that cannot be seen are the caller's affair. */
+function sends(request: Request, field: Field): boolean {
+  const isMoved = request.model !== undefined && !request.isFromMenu;
+  return request.sent(field).some(({ slots }) => isMoved || slots.length > 0);
+}
+
+function remark(request: Request, { isHeld }: Fate): Note[] {
+  const { model } = request;
+  if (!isHeld || !model || model.sampling) return [];
+  return SAMPLING_FIELDS.flatMap((field) => {
+    const what = `\`${request.keyOf(field).path.at(-1)}\``;
+    return writtenToday(request, field).map((value) => failsToday("sampling", model, what, value));
+  });
+}

@@ -1,4 +1,14 @@
-import type { Rule } from "./rule.js";
+import { thinkingOff, type Model, type ThinkingType } from "../claude/models.js";
+import { isOff, takesMoreTokens, thinkingType } from "../dialects/common/thinking-values.js";
+import { thinkingChanges } from "../dialects/common/thinking.js";
+import { holdOf, type Hold } from "../dialects/hold.js";
+import { NO_NEEDS, THINKING_ROOM, type Needs, type Target } from "../dialects/intent.js";
+import type { Note } from "../dialects/note.js";
+import { isNullish, type Value } from "../flow/values.js";
+import type { Request } from "../requests/request.js";
+import { failsToday, writtenToday } from "./fails-today.js";
+import { losesForcing } from "./forced-tool-choice.js";
+import type { Fate, Rule, Ruling } from "./rule.js";
 
 export const thinkingRule: Rule = {
   name: "thinking",
@@ -11,4 +21,65 @@ export const thinkingRule: Rule = {
     before: `thinking: { type: "disabled" },`,
     after: `thinking: { type: "between_tools" },`,
   },
+  run,
+  remark,
 };
+
+function run(request: Request, target: Target): Ruling {
+  const unforce = losesForcing(request, target);
+  const needs = needsOf(request, target, unforce);
+  const intent = { ...target, ...NO_NEEDS, ...needs, unforce };
+  const changes = request.dialect.framework ? [] : thinkingChanges(request, intent);
+  return { needs, changes, holds: rejectedEffort(request, target) };
+}
+
+function needsOf(request: Request, target: Target, unforce: boolean): Omit<Needs, "unforce" | "dropSampling"> {
+  const { goal, suits, runtime, keepsModel } = target;
+  const { model } = request;
+  // With --keep-model and a run-time model, what works today stays.
+  const judges = keepsModel && runtime ? suits.filter((it) => it === model) : suits;
+  const badThinking = request.sent("thinking").filter((value) => judges.some((judge) => rejects(judge, value)));
+  const off = runtime ? undefined : thinkingOff(suits[0] ?? goal);
+  return {
+    badThinking,
+    startsThinking: suits.some((it) => it.thinksByDefault) && didNotThink(request, unforce, badThinking),
+    off,
+    offOnGoal: model && !keepsModel ? thinkingOff(goal) : off,
+    needsTextRoom: request.forcings.length > 0 && takesMoreTokens(model, goal),
+  };
+}
+
+function rejects(model: Model, thinking: Value): boolean {
+  const type = thinkingType(thinking) as ThinkingType | undefined;
+  return type !== undefined && !model.thinking.includes(type);
+}
+
+function didNotThink(request: Request, unforce: boolean, badThinking: readonly Value[]): boolean {
+  const staysForced = request.alwaysForced && !unforce;
+  if (staysForced) return false;
+  if (badThinking.some((value) => isOff(thinkingType(value)))) return true;
+  if (!request.field("thinking").some(isNullish)) return false;
+  if (unforce) return true;
+  // A model that is not known may be an old one. Once the limit has room, nothing is left to prepare.
+  return request.model ? !request.model.thinksByDefault : isTight(request);
+}
+
+function isTight(request: Request): boolean {
+  const isLow = (limit: Value): boolean =>
+    limit.kind === "literal" && typeof limit.value === "number" && limit.value > 0 && limit.value < THINKING_ROOM;
+  return request.field("maxTokens").some(isLow);
+}
+
+function rejectedEffort(request: Request, { goal, newId, addedId }: Target): Hold[] {
+  if (goal.effort || (newId ?? addedId) === undefined) return [];
+  const [effort] = request.sent("effort");
+  return effort ? [holdOf("no-effort", effort.node, { target: goal.id })] : [];
+}
+
+function remark(request: Request, { isHeld }: Fate): Note[] {
+  const { model } = request;
+  if (!isHeld || !model) return [];
+  return writtenToday(request, "thinking")
+    .filter((value) => rejects(model, value))
+    .map((value) => failsToday("thinking", model, `\`${thinkingType(value)}\` thinking`, value));
+}

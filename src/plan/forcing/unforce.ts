@@ -59,15 +59,3 @@ function translated(job: Job, { goal }: Intent, board: Board): boolean {
   if (holds.length > 0) job.translation = undefined;
   return holds.length === 0;
 }
-
-/** Says why a forced choice that this run leaves alone may stay. */
-export function explainKeptForcing(job: Job): void {
-  const { request, aim } = job;
-  const model = aim?.goal ?? request.model;
-  for (const { value } of aim?.unforce ? [] : request.forcings) {
-    const stays = model?.forcing
-      ? `${model.id} accepts a forced choice, so it stays. Sonnet and Opus 5.5 answer it with a 400.`
-      : `This forced choice stays, as ${request.id ?? "its model"} is not being migrated. Sonnet and Opus 5.5 answer it with a 400.`;
-    if (request.id === undefined || /claude/i.test(request.id)) job.hint(RULE, value.node, stays);
-  }
-}

@@ -1,4 +1,4 @@
-/** The Body and Callers proofs: each field that can be sent is known, and suits the target. */
+/** The Body proof: each field that can be sent is known, and suits the target. */
 import { holdOf, type Hold } from "../../dialects/hold.js";
 import type { Intent } from "../../dialects/intent.js";
 import { gapsOf, isOpaque, type Value } from "../../flow/values.js";
@@ -6,20 +6,16 @@ import type { RuleName } from "../../model/result.js";
 import type { Request } from "../../requests/request.js";
 import type { Gap } from "../../syntax/answer.js";
 import type { Board } from "../board.js";
+import type { Job } from "../job.js";
 import { holdForGap } from "./files.js";
 
-export function proveBody(request: Request, intent: Intent, board: Board): Hold[] {
-  const { goal, newId, addedId } = intent;
-  const holds: Hold[] = [];
-  const prefill = goal.prefill ? undefined : request.prefill;
-  if (prefill) holds.push(holdOf("prefill", prefill.node, { target: goal.id }));
-  if ((newId ?? addedId) === undefined) return holds;
-  const [effort] = goal.effort ? [] : request.sent("effort");
-  if (effort) holds.push(holdOf("no-effort", effort.node, { target: goal.id }));
-  const choice = goal.forcing ? undefined : request.hidden("choice");
+export function proveBody(job: Job, intent: Intent, board: Board): void {
+  const { request } = job;
+  for (const hold of job.work?.holds ?? []) job.hold(hold);
+  if ((intent.newId ?? intent.addedId) === undefined) return;
+  const choice = intent.goal.forcing ? undefined : request.hidden("choice");
   const hidden = choice ?? request.hidden("thinking");
-  if (hidden) holds.push(holdForHidden(hidden, choice ? "forced-tool-choice" : "thinking", request, intent, board));
-  return holds;
+  if (hidden) job.hold(holdForHidden(hidden, choice ? "forced-tool-choice" : "thinking", request, intent, board));
 }
 
 /** Names the real cause: the place where the value or its callers were lost, else that it is run-time data. */

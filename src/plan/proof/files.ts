@@ -1,5 +1,6 @@
-/** Code that was not read still runs: what it may use must not change under it. */
+/** The Callers proof. Code that was not read still runs: what it may use must not change under it. */
 import { holdOf, type Hold } from "../../dialects/hold.js";
+import type { Intent } from "../../dialects/intent.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { callersOf } from "../../flow/callers.js";
 import { follow } from "../../flow/flow.js";
@@ -61,7 +62,7 @@ function changedWrappers({ request, edits, aim }: Job): FunctionNode[] {
 }
 
 /** Holds a request whose drafted edits reach a file that was not read, markup, or an import that leads nowhere. */
-export function unreadFiles(job: Job, board: Board): void {
+export function proveCallers(job: Job, _: Intent, board: Board): void {
   const values = new Set(job.edits.flatMap(({ edit }) => sharedValueAt(edit.at) ?? []));
   const gaps = [
     ...[...values].flatMap(gapsAhead),

@@ -1,0 +1,45 @@
+/** Which model a request goes to, and which ones it must then suit. */
+import { ANY_NEW_MODEL, goalOf } from "../claude/goal.js";
+import type { Model } from "../claude/models.js";
+import type { Target } from "../dialects/intent.js";
+import { stringIn } from "../flow/values.js";
+import type { Options } from "../model/result.js";
+import { newIdFor } from "./ids/new-id.js";
+import type { Request } from "./request.js";
+
+/** Undefined if the request is not selected, or not on a known Claude model. */
+export function targetOf(request: Request, options: Options): Target | undefined {
+  const { id, model } = request;
+  const runtime = request.runtimeIds.length > 0;
+  const isClaude = id === undefined ? runtime : model !== undefined;
+  const goal = isClaude ? goalOf(model, options) : undefined;
+  if (!goal) return undefined;
+  const suits = modelsToSuit(request, goal, options);
+  const moves = id !== undefined && goal !== model && !options.keepModel;
+  const goalId = moves ? newIdFor(id, goal, options, request.sink) : undefined;
+  const target = { goal, runtime, suits, keepsModel: options.keepModel === true };
+  if (!request.isFromMenu) return { ...target, newId: goalId };
+  // A picker that offers the goal has a request of its own for it.
+  const isOffered = goalId !== undefined && request.field("model").some((it) => stringIn([it]) === goalId);
+  return isOffered ? undefined : { ...target, newId: undefined, addedId: goalId };
+}
+
+function modelsToSuit({ model, runtimeIds, isRetired }: Request, goal: Model, options: Options): Model[] {
+  if (runtimeIds.length === 0) return [options.keepModel && model ? model : goal];
+  const staysOld = goal === model && goal.forcing;
+  if (staysOld) return [goal];
+  const today = model && !isRetired ? [model] : [];
+  return [...new Set([goal, ...today, ...(options.to === undefined ? ANY_NEW_MODEL : [])])];
+}
+
+/** The request, with the author's tests of the model evaluated under each id that it can have after the run. */
+export function judged(request: Request, options: Options): Request {
+  const target = targetOf(request, options);
+  // An id that stays is judged too where it is one of several, since a test may tell them apart.
+  if (!target || (target.newId === undefined && !target.runtime && request.field("model").length < 2)) return request;
+  const spell = (model: Model): string => {
+    if (model === request.model && request.id !== undefined) return request.id;
+    return newIdFor(request.id ?? model.id, model, options, request.sink);
+  };
+  return request.judgedUnder(target.suits.map((model) => ({ model, id: spell(model) })));
+}
