@@ -1,14 +1,11 @@
 import { PLATFORM_NAMES } from "../claude/platforms.js";
 import type { Note } from "../dialects/note.js";
 import { elementsOf } from "../flow/arrays.js";
-import { callersOf } from "../flow/callers.js";
-import { follow, readsOf, type Holder } from "../flow/flow.js";
-import { returnerOf } from "../flow/nearby.js";
 import { isNullish, type Value } from "../flow/values.js";
+import { isFollowedToItsEnd, learnsWhoAnswered } from "../requests/answering-model.js";
 import { programRequests } from "../requests/program.js";
 import type { Request } from "../requests/request.js";
 import type { Survey } from "../requests/survey.js";
-import { sourceOf } from "../syntax/source.js";
 import type { Rule } from "./rule.js";
 
 export const fallbackModelRule: Rule = {
@@ -49,27 +46,12 @@ function judge(request: Request): Pick<Note, "status" | "message"> | undefined {
     return { status: "review", message };
   }
   if (sink.answer === "count" || learnsWhoAnswered(request)) return undefined;
-  const { holders, escapes } = request.reply.message;
   const remedy = request.streams
     ? "Record the final message's `model`, or `to.model` of the last `fallback` block."
     : "Record `response.model`.";
-  const isSeen = holders.length > 0 && !escapes.some(({ path }) => path.length === 0) && !holders.some(leavesProject);
+  const isSeen = isFollowedToItsEnd(request);
   return {
     status: isSeen ? "review" : "hint",
     message: `With \`fallbacks\` another model can answer with HTTP 200, and ${isSeen ? "nothing" : "no code that can be followed"} reads which one did. ${remedy}`,
   };
-}
-
-function learnsWhoAnswered({ reply, sink }: Request): boolean {
-  const { holders } = reply.message;
-  const usage = follow(readsOf(holders, "usage")).holders;
-  if (readsOf(holders, "model").length > 0 || readsOf(usage, "iterations").length > 0) return true;
-  // Events and blocks are told apart by their type, in a file that the reply reaches.
-  const sources = new Set([sink.call, ...reply.result.holders.map(({ node }) => node)].map(sourceOf));
-  return [...sources].some(({ text }) => /\.to\??\.model\b|["']fallback_message["']/.test(text));
-}
-
-function leavesProject({ node }: Holder): boolean {
-  const fn = returnerOf(node);
-  return fn !== undefined && callersOf(fn).open;
 }

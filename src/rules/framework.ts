@@ -1,21 +1,14 @@
 /** Forced choices that no dialect has read: in a framework that has none, or on a model that cannot be traced. */
-import { FRAMEWORK_PACKAGE } from "../claude/framework-packages.js";
 import { goalOf } from "../claude/goal.js";
 import { modelIn } from "../claude/model-names.js";
 import type { Model } from "../claude/models.js";
 import type { Note } from "../dialects/note.js";
-import { anywhereIn } from "../flow/anywhere.js";
-import { nearby } from "../flow/nearby.js";
 import type { Options } from "../model/result.js";
-import { programSources } from "../requests/program.js";
+import type { ModelUse } from "../requests/choices/models.js";
+import type { Forcer, Site } from "../requests/choices/sites.js";
+import { unreadChoices } from "../requests/choices/unread.js";
 import type { Survey } from "../requests/survey.js";
-import { ts } from "../syntax/compiler.js";
-import { loadedBy } from "../syntax/modules.js";
-import { packageOf } from "../syntax/resolver.js";
-import type { Source } from "../syntax/source.js";
 import { pendingInstalls } from "./framework-installs.js";
-import { NAMES_CLAUDE, type ModelUse } from "./framework-models.js";
-import { forcedChoices, type Forcer, type Site } from "./framework-sites.js";
 import type { Rule } from "./rule.js";
 
 const PROMPT = "name the tool in the prompt";
@@ -43,18 +36,7 @@ const ADVICE: Record<Forcer, { subject: string; remedy: string }> = {
 const OPENAI_SHAPED = /openai|openrouter/i;
 
 export function framework(survey: Survey): Note[] {
-  const { project } = survey;
-  const { workspace } = project;
-  if (!survey.candidates.some((path) => NAMES_CLAUDE.test(workspace.raw(path)))) return [];
-  const requested = new Set(
-    survey.outcomes.flatMap(({ request }) => [
-      ...[...request.field("choice"), ...request.forcings.map(({ value }) => value)].map(({ node }) => node),
-      ...(request.dialect.framework?.passesThrough?.(request) ?? []),
-    ]),
-  );
-  const sites = programSources(survey, CHOICE).flatMap((source) =>
-    forcedChoices(source, usesFramework(source) ? anywhereIn(project) : nearby(), (node) => requested.has(node)),
-  );
+  const sites = unreadChoices(survey);
   return onePerPlace(sites.flatMap((site) => site.models.flatMap((use) => noteOn(site, use, survey.options))));
 }
 
@@ -66,18 +48,6 @@ function onePerPlace(all: readonly Note[]): Note[] {
     if (!notes.has(at) || (note.status === "review" && notes.get(at)?.status === "hint")) notes.set(at, note);
   }
   return [...notes.values()];
-}
-
-/** A choice that is written, as opposed to read, typed or left at its default. */
-const CHOICE = /\btool(?:C|_c)hoice["']?\s*(?:[:=](?!=|\s*["'](?:auto|none)["'])|[,}])/;
-
-/** Only there is it worth searching for callers: in a gateway they are the whole project. */
-function usesFramework({ strings }: Source): boolean {
-  return strings.some((it) => isSpecifier(it) && FRAMEWORK_PACKAGE.test(packageOf(it.text).name));
-}
-
-function isSpecifier({ parent }: ts.Node): boolean {
-  return ts.isImportDeclaration(parent) || loadedBy(parent) !== undefined;
 }
 
 function noteOn({ forcer, at, doubtful }: Site, { vendor, id, via }: ModelUse, options: Options): Note[] {

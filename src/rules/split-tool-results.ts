@@ -1,9 +1,7 @@
 import type { Note } from "../dialects/note.js";
 import type { Survey } from "../requests/survey.js";
-import { callLoops, endsLoop, routeWithin } from "../requests/tools/call-loops.js";
-import { ts } from "../syntax/compiler.js";
-import { contains, exitOf, mentionsString, propertyOf, siblingsOf, statementOf } from "../syntax/nodes.js";
-import { sourceOf } from "../syntax/source.js";
+import { callLoops } from "../requests/tools/call-loops.js";
+import { turnsPerResult } from "../requests/tools/result-turns.js";
 import type { Rule } from "./rule.js";
 
 const MESSAGE =
@@ -24,25 +22,7 @@ export const splitToolResultsRule: Rule = {
 };
 
 function check(survey: Survey): Note[] {
-  return callLoops(survey).flatMap(({ loop, results }) => {
-    // With one call a turn, or a turn made up for each call, there is nothing to split.
-    if (/disable_parallel_tool_use["']?:\s*true/.test(sourceOf(loop).text) || mentionsString(loop, "assistant"))
-      return [];
-    return results.flatMap((holder): Note[] => {
-      const { node, path } = holder;
-      const isTurn = path[0] === "content" && ts.isObjectLiteralExpression(node) && propertyOf(node, "role");
-      const at = isTurn ? routeWithin(loop, holder).at(-1) : undefined;
-      return at && !isLastRound(at, loop)
-        ? [{ rule: "split-tool-results", status: "review", at, message: MESSAGE }]
-        : [];
-    });
-  });
-}
-
-/** The loop ends after this statement, as when only the first call is answered. */
-function isLastRound(node: ts.Node, loop: ts.Node): boolean {
-  const statement = statementOf(node);
-  if (!statement || statement === loop || !contains(loop, statement)) return false;
-  const exit = exitOf(siblingsOf(statement)?.at(-1) ?? statement);
-  return exit ? endsLoop(exit, loop) : isLastRound(statement.parent, loop);
+  return callLoops(survey)
+    .flatMap(turnsPerResult)
+    .map((at) => ({ rule: "split-tool-results", status: "review", at, message: MESSAGE }));
 }

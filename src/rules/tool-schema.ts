@@ -10,10 +10,9 @@ import { listOf, quoted } from "../model/names.js";
 import { nearest } from "../model/suggest.js";
 import type { Survey } from "../requests/survey.js";
 import { toolsOf, type Tool } from "../requests/tools/tools.js";
-import type { ts } from "../syntax/compiler.js";
 import type { Rule } from "./rule.js";
 
-type Fault = [at: ts.Node, message: string];
+type Fault = [at: Note["at"], message: string];
 
 /** Of the tools that Anthropic defines, only these take `input_examples`. Source: the SDK's tool types. */
 const TAKES_EXAMPLES = /^(bash|text_editor|memory|computer)_\d+$/;
@@ -43,7 +42,7 @@ function check(survey: Survey): Note[] {
 }
 
 function schemaFaults({ origins, value }: Tool, root: Schema): Fault[] {
-  const nodeOf = (part: unknown): ts.Node => (origins.get(part as object) ?? value).node;
+  const nodeOf = (part: unknown): Note["at"] => (origins.get(part as object) ?? value).node;
   if (root.type !== "object" && root.type !== HIDDEN) {
     const message = `has a schema whose root is not \`type: "object"\`, which the API rejects. Make the root an object and the input one of its properties.`;
     return [[nodeOf(root), message]];

@@ -1,13 +1,11 @@
 import type { Note } from "../dialects/note.js";
-import { elementsOf } from "../flow/arrays.js";
-import { callsOf, follow } from "../flow/flow.js";
-import { plainChangesOf } from "../flow/mutations.js";
 import { membersOf } from "../flow/objects.js";
 import { isNullish, isOpaque, stringIn, type Value } from "../flow/values.js";
 import { remember } from "../model/remember.js";
 import { programRequests } from "../requests/program.js";
 import type { Request } from "../requests/request.js";
 import type { Survey } from "../requests/survey.js";
+import { staysEmpty } from "../requests/tools/empty-list.js";
 import type { Rule } from "./rule.js";
 
 export const toolsNotArrayRule: Rule = {
@@ -57,12 +55,4 @@ function remedyFor(value: Value): string {
 
 function alwaysChooses(request: Request): boolean {
   return request.field("choice").every((it) => it.kind === "object" && stringIn(membersOf([it], "type")) !== "none");
-}
-
-/** A registry starts empty and is filled elsewhere, so every use of the array counts. */
-function staysEmpty(list: Value): boolean {
-  if (list.kind !== "array" || plainChangesOf(list).length > 0 || elementsOf(list).length > 0) return false;
-  const { holders, escapes } = follow([list]);
-  const grows = ["push", "unshift", "splice"].some((method) => callsOf(holders, method).length > 0);
-  return !grows && !escapes.some(({ path }) => path.length === 0);
 }

@@ -1,10 +1,10 @@
 /** The places where a framework, or an OpenAI-shaped client, is told to force a tool. */
-import { argumentValues } from "../dialects/sink.js";
-import { evaluate } from "../flow/evaluate.js";
-import { follow } from "../flow/flow.js";
-import { membersOf } from "../flow/objects.js";
-import { isNullish, stringIn, type Frame, type Value } from "../flow/values.js";
-import { ts } from "../syntax/compiler.js";
+import { argumentValues } from "../../dialects/sink.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { follow } from "../../flow/flow.js";
+import { membersOf } from "../../flow/objects.js";
+import { isNullish, stringIn, type Frame, type Value } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   asMethodCall,
   callTaking,
@@ -15,9 +15,9 @@ import {
   keyOf,
   valueOfProperty,
   type CallNode,
-} from "../syntax/nodes.js";
-import { spellingsOf, type Source } from "../syntax/source.js";
-import { modelUses, NAMES_CLAUDE, type ModelUse } from "./framework-models.js";
+} from "../../syntax/nodes.js";
+import { spellingsOf, type Source } from "../../syntax/source.js";
+import { modelUses, NAMES_CLAUDE, type ModelUse } from "./models.js";
 
 export type Forcer = "ai-choice" | "langchain-choice" | "agent-kit" | "openai";
 

@@ -1,9 +1,9 @@
 /** Which models a framework's model object, or a gateway's model string, stands for. */
-import { argumentValues } from "../dialects/sink.js";
-import { evaluate, textsOf } from "../flow/evaluate.js";
-import { membersOf } from "../flow/objects.js";
-import { isNullish, type Value } from "../flow/values.js";
-import { asMethodCall, dottedName, isCall, type CallNode } from "../syntax/nodes.js";
+import { argumentValues } from "../../dialects/sink.js";
+import { evaluate, textsOf } from "../../flow/evaluate.js";
+import { membersOf } from "../../flow/objects.js";
+import { isNullish, type Value } from "../../flow/values.js";
+import { asMethodCall, dottedName, isCall, type CallNode } from "../../syntax/nodes.js";
 
 export interface ModelUse {
   vendor: "claude" | "other" | "unknown";
