@@ -5,7 +5,7 @@ export async function ask(settings: { id: string } | undefined) {
   if (settings) ({ id: model } = settings);
   return client.messages.create({
     model,
-    max_tokens: 5000,
+    max_tokens: 1024,
     ...(model === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),
     messages,
   });

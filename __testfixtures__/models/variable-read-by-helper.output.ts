@@ -9,7 +9,7 @@ const MODEL = setting("DRAFT_MODEL") ?? "claude-sonnet-5-5";
 
 export const chat = () => client.messages.create({
   model: MODEL,
-  max_tokens: 12000,
+  max_tokens: 8000,
   ...(MODEL === "claude-sonnet-5-5" && { thinking: { type: "between_tools" } }),
   messages,
 });

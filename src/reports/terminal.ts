@@ -49,7 +49,7 @@ function sectionsOf(result: Result, digest: Digest, context: ReportContext, widt
   const { changes, skipped } = result;
   const { fixed, hints, moves } = digest;
   const causes = topicsOf([...digest.causes, ...digest.accepted]);
-  const reviews = digest.reviews.map((task) => task.finding);
+  const reviews = topicsOf(digest.reviews).map((topic) => topic.finding);
   const edits = say.changeSize(result, digest) + (fixed.length ? `: ${say.ruleCounts(fixed)}` : "");
   const steps = say.nextSteps(result, digest, context);
   if (context.reportFiles.length) steps.push(`Full report: ${context.reportFiles.join(", ")}`);

@@ -4,6 +4,7 @@ import { firstFew } from "../model/first-few.js";
 import type { Effect, Figure, Finding, Location, NextStep, PriceChange, Result, Status } from "../model/result.js";
 import type { ReportContext } from "./context.js";
 import { byRule, groupBy, STATES, type Digest, type Move } from "./digest.js";
+import { reviewCount } from "./topics.js";
 
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${grouped(count)} ${count === 1 ? one : many}`;
@@ -65,7 +66,7 @@ function outcome({ requests, changes, filesScanned }: Result, { states }: Digest
 }
 
 export function verdict(result: Result, digest: Digest, context: ReportContext): string {
-  const tasks = digest.causes.length + digest.reviews.length;
+  const tasks = reviewCount(digest);
   const held = digest.states.held ? `; ${plural(digest.states.held, "is", "are")} held` : "";
   const quiet = result.changes.length ? " Nothing needs review." : "";
   const work = tasks ? ` ${plural(tasks, "item needs", "items need")} review.` : quiet;

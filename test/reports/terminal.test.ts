@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { describe, expect, it } from "vitest";
+import type { Finding } from "../../src/model/result.js";
 import { renderAnnotations } from "../../src/reports/github.js";
 import { renderFindings, renderSummary } from "../../src/reports/terminal.js";
 import { at, awkward, context, finding, large, request, result, sample } from "./results.js";
@@ -46,6 +47,16 @@ describe("the summary", () => {
     expect(lines.length).toBeLessThanOrEqual(rows);
     expect(lines.filter((line) => line.length > columns)).toEqual([]);
     expect(summary).toContain(`and ${100 - (summary.match(/1 request by/g)?.length ?? 0)} more`);
+  });
+
+  it("counts and says once what differs only in the model", () => {
+    const left = (id: string, line: number): Finding =>
+      finding({ rule: "leftover-reference", status: "review", line, message: `${id} is still here.` });
+    const findings = [left("claude-sonnet-4-6", 1), left("us.anthropic.claude-opus-4-6-v1", 2)];
+    expect(renderSummary(result({ findings }), context(), SCREEN)).toContain("1 item needs review.");
+    expect(renderFindings(result({ findings }), context(), { color: false, columns: 200 })).toContain(
+      "claude-sonnet-4-6 is still here. The same goes for us.anthropic.claude-opus-4-6-v1.",
+    );
   });
 
   it("gives a pipe every root cause", () => {

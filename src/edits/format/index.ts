@@ -74,12 +74,17 @@ function splicesBetween(before: string, after: string): Splice[] {
   return splices;
 }
 
+/** A file that is indented or quoted otherwise is not, whatever the config says. */
+function isUnderFormatter(source: Source, { useTabs, tabWidth = 2, singleQuote = false }: Options): boolean {
+  const { indent, quote } = styleAt(source.file);
+  return indent === (useTabs ? "\t" : " ".repeat(tabWidth)) && (quote === "'") === singleQuote;
+}
+
 async function layoutSplices(source: Source, undo: readonly Splice[], settings: FormatSettings): Promise<Splice[]> {
   const regions = touchedRegions(source, undo).filter(({ start, end }) => end - start <= MAX_REGION_LENGTH);
   if (regions.length === 0) return [];
   const options = optionsFor(settings, source);
-  // A file that is indented otherwise is not under the formatter, whatever the config says.
-  if (styleAt(source.file).indent !== (options.useTabs ? "\t" : " ".repeat(options.tabWidth ?? 2))) return [];
+  if (!isUnderFormatter(source, options)) return [];
   const prettier = settings.isRecent ? prettierLibrary() : olderPrettierLibrary();
   const splices: Splice[] = [];
   for (const region of regions) {

@@ -89,7 +89,9 @@ function besideKeeper(job: Job, forced: Value, choice: ts.ObjectLiteralExpressio
   if (override) return override.write(auto);
   const gate = stoppedUserOf(choice, board) ? undefined : modelGate(job, board, choice, "forcing", keepsForcing);
   const whole = wrapped(choice);
-  return gate && [...gate.edits, prepend(whole, `${gate.condition} ? `), append(whole, ` : ${auto}`)];
+  return (
+    gate && [...gate.edits, prepend(whole, `${gate.unbracketed ?? gate.condition} ? `), append(whole, ` : ${auto}`)]
+  );
 }
 
 function inPlace(job: Job, choice: ts.ObjectLiteralExpression, board: Board): Edit[] {

@@ -17,6 +17,8 @@ const MAX_GATED_IDS = 3;
 export interface Gate {
   condition: string;
   opposite: string;
+  /** The condition without its brackets, where it has any. */
+  unbracketed?: string;
   /** What the condition needs in order to name the model. */
   edits: Edit[];
 }
@@ -108,9 +110,15 @@ function gateOnId(job: Job, board: Board, place: ts.Node, insiders: Job[], outsi
   if (listed.length === 0 || listed.length > MAX_GATED_IDS) return undefined;
   const tests = (operator: string): string[] =>
     listed.map((id = "") => `${model.code} ${operator} ${stringCode(id, place)}`);
-  const anyOf = listed.length > 1 ? `(${tests("===").join(" || ")})` : tests("===").join("");
-  const isListed = { condition: anyOf, opposite: tests("!==").join(" && "), edits: model.edits };
+  const unbracketed = tests("===").join(" || ");
+  const condition = listed.length > 1 ? `(${unbracketed})` : unbracketed;
+  const isListed = { condition, unbracketed, opposite: tests("!==").join(" && "), edits: model.edits };
   return byExclusion ? reversed(isListed) : isListed;
+}
+
+/** `condition ? code : `, to stand before the value that other models keep. */
+export function choiceCode({ condition, unbracketed = condition }: Gate, code: string): string {
+  return `${unbracketed} ? ${code} : `;
 }
 
 export function reversed({ condition, opposite, edits }: Gate): Gate {

@@ -10,7 +10,8 @@ import { Addition } from "./add.js";
 import { allOf, placedAt, type Outcome } from "./outcome.js";
 import { placeRemoval } from "./remove.js";
 import { Replacement } from "./replace.js";
-import { leaveRoom, type RoomOf } from "./room.js";
+import { isForThinking, OFF_ON_ONE_MODEL, roomFor, type Room } from "./room-need.js";
+import { leaveRoom } from "./room.js";
 import { valuesOf, wishesOf } from "./wishes.js";
 
 type Placeable = ChangeOf<"set" | "remove" | "edit" | "ask-for-call">;
@@ -29,17 +30,16 @@ function resolved(job: Job, board: Board): [Change, Outcome?][] {
   return board.once(job, "changes", () => resolve(job, job.changes, board));
 }
 
-function roomOf(job: Job, board: Board): ReturnType<RoomOf> {
-  const needs = (job.aim ? resolved(job, board) : []).flatMap(([change]) =>
-    change.kind === "leave-room" ? change : [],
-  );
-  if (needs.length === 0) return undefined;
-  return needs.some(({ thinks }) => thinks) ? "thinking" : "text";
+function changesInForce(job: Job, board: Board): Change[] {
+  return job.aim ? resolved(job, board).map(([change]) => change) : [];
+}
+
+function roomOf(job: Job, board: Board): Room | undefined {
+  return board.once(job, "room", () => roomFor(job, changesInForce(job, board), board));
 }
 
 export function placeChanges(job: Job, board: Board): void {
-  const room = roomOf(job, board);
-  job.thinksNow = room === "thinking";
+  job.thinksNow = changesInForce(job, board).some((change) => change.kind === "leave-room" && change.thinks);
   for (const [change, outcome] of resolved(job, board)) {
     if (isPlaceable(change)) record(job, change, outcome as Outcome);
     else if (change.kind === "raise") raisePackages(job, board, change);
@@ -47,7 +47,9 @@ export function placeChanges(job: Job, board: Board): void {
     else if (change.kind === "note") job.notes.push(change.note);
     else if (change.kind === "hold") job.hold(change.hold);
   }
+  const room = roomOf(job, board);
   if (room) leaveRoom(job, (user) => roomOf(user, board), board);
+  if (job.thinksNow && !isForThinking(room)) job.effects.push(OFF_ON_ONE_MODEL);
 }
 
 function isPlaceable(change: Change): change is Placeable {

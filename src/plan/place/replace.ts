@@ -21,7 +21,7 @@ import { ts } from "../../syntax/compiler.js";
 import { contains, keyOf, propertyOf, unwrap, valueOfProperty, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { claudeGate, mayReachOthers, modelGate, type Gate } from "./gate.js";
+import { choiceCode, claudeGate, mayReachOthers, modelGate, type Gate } from "./gate.js";
 import { placedAt, type Outcome } from "./outcome.js";
 import { overrideOf } from "./override.js";
 import { sharedPart } from "./sites.js";
@@ -103,8 +103,8 @@ export class Replacement {
     return gate && this.chosenBy(gate, slot);
   }
 
-  private chosenBy({ condition, edits }: Gate, { value }: Slot): Edit[] {
-    return [...edits, ...wrapValue(value, `${condition} ? ${valueCode(this.job.request, this.change, value)} : `, "")];
+  private chosenBy(gate: Gate, { value }: Slot): Edit[] {
+    return [...gate.edits, ...wrapValue(value, choiceCode(gate, valueCode(this.job.request, this.change, value)), "")];
   }
 
   private behindGate(slot: Slot): Edit[] | undefined {

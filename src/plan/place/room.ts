@@ -5,38 +5,30 @@ import { THINKING_ROOM } from "../../dialects/intent.js";
 import { replace, wrapValue, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
-import { follow, type Holder } from "../../flow/flow.js";
 import { isNullish, type Slot, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import {
-  callTaking,
-  contains,
-  dottedName,
-  enclosingFunction,
-  keyOf,
-  operatorOf,
-  unwrap,
-  wrapped,
-} from "../../syntax/nodes.js";
+import { contains, operatorOf, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { modelGate } from "./gate.js";
+import { choiceCode, modelGate, type Gate } from "./gate.js";
+import { isOnlyALimit, isWorkedOut } from "./limit-uses.js";
 import { overrideOf } from "./override.js";
+import { isForThinking, type RoomOf } from "./room-need.js";
 import { nameOf, wishesOf } from "./wishes.js";
 
-const LIMIT_KEY = /^max_?(completion_?|output_?)?tokens$/i;
 const PROBE_LIMIT = 32;
 const TEXT_GROWTH = 1.3;
 /** Every current model can write this much. */
 const MAX_OUTPUT = 64_000;
+/** Enough for a reply and for brief thinking before it. */
+const AMPLE_LIMIT = 2 * THINKING_ROOM;
+/** A limit that would grow by less, as one near its ceiling does, is not worth an edit. */
+const LEAST_GROWTH = 1.1;
 
 interface Need {
   thinks: boolean;
   ceiling: number;
 }
-
-/** What each request turns out to need room for. */
-export type RoomOf = (user: Job) => "thinking" | "text" | undefined;
 
 /** A request that only tries the key or the connection: nothing reads the reply that thinking may cut short. */
 function isProbe({ request: { sink } }: Job): boolean {
@@ -48,16 +40,12 @@ export function leaveRoom(job: Job, roomOf: RoomOf, board: Board): void {
     // A limit of 0 only warms the cache.
     if (isNullish(value) || limitOf(value) === 0) continue;
     if (isProbe(job) && (limitOf(value) ?? Infinity) <= PROBE_LIMIT) continue;
-    if (!raise(job, value, roomOf, board)) reportTightLimit(job, value);
+    new Raise(job, value, roomOf, board).place();
   }
 }
 
 function limitOf(value: Value): number | undefined {
   return value.kind === "literal" && typeof value.value === "number" ? value.value : undefined;
-}
-
-function keyName({ request }: Job): string {
-  return nameOf(request.keyOf("maxTokens"));
 }
 
 function ceilingOf({ request }: Job): number {
@@ -85,154 +73,150 @@ function bearsRoom(user: Job): boolean {
   );
 }
 
-/** What all who want room at `node` need together, so that they ask for one edit. */
-function needAt(node: ts.Node, roomOf: RoomOf, board: Board): Need {
-  return board.once(node, "room needed", () => {
-    const users = [...board.usersOf(node)].filter(bearsRoom);
-    return {
-      thinks: users.some((user) => roomOf(user) === "thinking"),
-      ceiling: Math.min(...new Set(users.map(ceilingOf))),
-    };
-  });
-}
+/** One limit of one request. Each way to raise it answers whether it applies. */
+class Raise {
+  private readonly slots: Slot[];
+  private readonly thinks: boolean;
+  private readonly key: string;
 
-/** False if the limit stays as it is although it may be too tight. */
-function raise(job: Job, value: Value, roomOf: RoomOf, board: Board): boolean {
-  const limit = limitOf(value);
-  const isOwn = (node: ts.Node): boolean => !board.dissenter(node, "room", bearsRoom);
-  const slots = value.slots.filter(({ guard }) => !guard);
-  const slot = slots.findLast(({ node }) => isOwn(node));
-  const why = job.thinksNow ? "thinking counts against it" : "the same text takes about 30% more tokens";
-  if (limit === undefined) {
-    if (!job.thinksNow || !slot || !isWorkedOut(slot.value)) return false;
-    const floor = 2 * THINKING_ROOM;
-    const edits = wrapValue(slot.value, "Math.max(", `, ${floor})`);
-    job.fix("thinking", slot.node, `\`${keyName(job)}\` is now at least ${floor}: ${why}.`, edits);
+  constructor(
+    private readonly job: Job,
+    private readonly value: Value,
+    private readonly roomOf: RoomOf,
+    private readonly board: Board,
+  ) {
+    this.slots = value.slots.filter(({ guard }) => !guard);
+    this.thinks = isForThinking(roomOf(job));
+    this.key = nameOf(job.request.keyOf("maxTokens"));
+  }
+
+  place(): void {
+    const limit = limitOf(this.value);
+    if (!(limit === undefined ? this.byFloor() : this.fromNumber(limit))) this.reportTightLimit();
+  }
+
+  private fromNumber(limit: number): boolean {
+    return (
+      this.inPlace(limit) ||
+      this.bySum(limit) ||
+      this.byOverride(limit) ||
+      this.behindGate(limit) ||
+      limit >= AMPLE_LIMIT ||
+      this.byFloorInWrapper()
+    );
+  }
+
+  private inPlace(limit: number): boolean {
+    const { node } = this.value;
+    if (!ts.isNumericLiteral(node) || !this.isOwn(node) || !isOnlyALimit(this.value, this.board)) return false;
+    const raised = roomy(limit, this.needAt(node));
+    return this.record(node, limit, raised, [replace(node, digitsLike(node, raised))]);
+  }
+
+  private bySum(limit: number): boolean {
+    const slot = this.ownSlot;
+    if (!slot || !isFixed(slot)) return false;
+    const { ceiling, thinks } = this.needAt(slot.node);
+    const added = Math.min(ceiling - limit, thinks ? THINKING_ROOM : roundUp(limit * (TEXT_GROWTH - 1)));
+    return this.record(slot.node, limit, limit + added, wrapOperand(slot.value, ` + ${added}`));
+  }
+
+  private byOverride(limit: number): boolean {
+    const override = overrideOf(this.job.request.keyOf("maxTokens"), this.value, this.board, "room", bearsRoom);
+    if (!override) return false;
+    const raised = roomy(limit, this.needAt(override.object));
+    return this.record(override.object, limit, raised, override.write(String(raised)));
+  }
+
+  private behindGate(limit: number): boolean {
+    const { node } = this.value;
+    const slot = this.slots.find((it) => isFixed(it) || contains(it.value, node));
+    const gate = slot && this.gateAt(slot.node);
+    if (!gate) return false;
+    const need = this.needAt(slot.node);
+    const raised = roomy(limit, { ...need, thinks: need.thinksOnGoal });
+    const choice = choiceCode(gate, String(raised));
+    const isOperand = !isFixed(slot) && ts.isBinaryExpression(node.parent) && node !== slot.value;
+    const old = isFixed(slot) ? slot.value : (node as ts.Expression);
+    const edits = isOperand ? wrapValue(old, `(${choice}`, ")") : wrapValue(old, choice, "");
+    return this.record(slot.node, limit, raised, [...gate.edits, ...edits]);
+  }
+
+  private byFloor(): boolean {
+    const slot = this.ownSlot;
+    if (!this.thinks || !slot || !isWorkedOut(slot.value)) return false;
+    const message = `\`${this.key}\` is now at least ${AMPLE_LIMIT}: thinking counts against it.`;
+    this.job.fix("thinking", slot.node, message, wrapValue(slot.value, "Math.max(", `, ${AMPLE_LIMIT})`));
     return true;
   }
-  const record = (at: ts.Node, raised: number, edits: Edit[]): boolean => {
-    if (raised <= limit) return true;
-    job.fix("thinking", at, `Raised \`${keyName(job)}\` from ${limit} to ${raised}: ${why}.`, edits);
-    job.settings.set("max_tokens", raised);
+
+  /** For a limit that a caller passes for several models: the wrapper, which knows the model, gives it a floor. */
+  private byFloorInWrapper(): boolean {
+    const [slot] = this.slots;
+    if (!slot || !this.roomOf(this.job)?.onGoal || this.job.aim?.runtime || !ts.isIdentifier(slot.value)) return false;
+    const gate = this.gateAt(slot.node);
+    if (!gate) return false;
+    const edits = wrapValue(slot.value, choiceCode(gate, `Math.max(${slot.value.text}, ${AMPLE_LIMIT})`), "");
+    const message = `\`${this.key}\` is now at least ${AMPLE_LIMIT} on the new model: thinking counts against it.`;
+    this.job.fix("thinking", slot.node, message, [...gate.edits, ...edits]);
     return true;
-  };
-  if (ts.isNumericLiteral(value.node) && isOwn(value.node) && isOnlyALimit(value, board)) {
-    const raised = roomy(limit, needAt(value.node, roomOf, board));
-    return record(value.node, raised, [replace(value.node, digitsLike(value.node, raised))]);
   }
-  const isFixed = ({ value: written }: Slot): boolean => evaluate(written, anywhereAt(written)).length === 1;
-  if (slot && isFixed(slot)) {
-    const need = needAt(slot.node, roomOf, board);
-    const added = Math.min(need.ceiling - limit, need.thinks ? THINKING_ROOM : roundUp(limit * (TEXT_GROWTH - 1)));
-    return record(slot.node, limit + added, wrapOperand(slot.value, ` + ${added}`));
+
+  /** Somebody else's limit is never overridden. */
+  private reportTightLimit(): void {
+    const { job, value, key } = this;
+    const at = value.slots.at(-1)?.node ?? value.node;
+    if (!this.thinks) {
+      const message = `The same text takes about 30% more tokens, and this \`${key}\` was left as it is. Raise it if calls come near it.`;
+      return job.hint("thinking", at, message);
+    }
+    const advice = `Thinking counts against this \`${key}\`, which was left as it is. Where it is under ${AMPLE_LIMIT}, add about ${THINKING_ROOM}, or replies can be cut off.`;
+    if (job.aim?.runtime) job.hint("thinking", at, `On a model that thinks: ${advice}`);
+    else if (limitOf(value) === undefined) job.review("thinking", at, advice);
+    else job.hold(holdOf("no-room", at, { key, tokens: String(THINKING_ROOM) }));
   }
-  const override = overrideOf(job.request.keyOf("maxTokens"), value, board, "room", bearsRoom);
-  if (override) {
-    const raised = roomy(limit, needAt(override.object, roomOf, board));
-    return record(override.object, raised, override.write(String(raised)));
+
+  private record(at: ts.Node, limit: number, raised: number, edits: Edit[]): true {
+    if (raised < limit * LEAST_GROWTH) return true;
+    const why = this.thinks ? "thinking counts against it" : "the same text takes about 30% more tokens";
+    this.job.fix("thinking", at, `Raised \`${this.key}\` from ${limit} to ${raised}: ${why}.`, edits);
+    this.job.settings.set("max_tokens", raised);
+    return true;
   }
-  const written = slots.find((it) => isFixed(it) || contains(it.value, value.node));
-  const isAmple = limit >= 2 * THINKING_ROOM;
-  if (!needsRoomOnGoal(job)) return isAmple;
-  const gate = written && modelGate(job, board, written.node, "room", (user) => roomOf(user) !== undefined);
-  if (!written || !gate) return isAmple || floorInWrapper(job, slots[0], roomOf, board);
-  const raised = roomy(limit, needAt(written.node, roomOf, board));
-  const choice = `${gate.condition} ? ${raised} : `;
-  const isOperand = ts.isBinaryExpression(value.node.parent) && value.node !== written.value;
-  const edits = isFixed(written)
-    ? wrapValue(written.value, choice, "")
-    : wrapValue(value.node as ts.Expression, isOperand ? `(${choice}` : choice, isOperand ? ")" : "");
-  return record(written.node, raised, [...gate.edits, ...edits]);
-}
 
-/** For a limit that a caller passes for several models: the wrapper, which knows the model, gives it a floor. */
-function floorInWrapper(job: Job, slot: Slot | undefined, roomOf: RoomOf, board: Board): boolean {
-  if (!slot || !job.thinksNow || job.aim?.runtime || !ts.isIdentifier(slot.value)) return false;
-  const gate = modelGate(job, board, slot.node, "room", (user) => roomOf(user) !== undefined);
-  if (!gate) return false;
-  const floor = 2 * THINKING_ROOM;
-  const edits = wrapValue(slot.value, `${gate.condition} ? Math.max(${slot.value.text}, ${floor}) : `, "");
-  const message = `\`${keyName(job)}\` is now at least ${floor} on the new model: thinking counts against it.`;
-  job.fix("thinking", slot.node, message, [...gate.edits, ...edits]);
-  return true;
-}
-
-/** Where the goal's thinking is turned off, the room is for other models, which a test of the id would not serve. */
-function needsRoomOnGoal({ aim, settings }: Job): boolean {
-  const isOff = aim?.offOnGoal !== undefined && settings.get("thinking") !== undefined && aim.startsThinking;
-  return !isOff || aim.needsTextRoom;
-}
-
-/** Somebody else's limit is never overridden. */
-function reportTightLimit(job: Job, value: Value): void {
-  const at = value.slots.at(-1)?.node ?? value.node;
-  if (!job.thinksNow) {
-    const message = `The same text takes about 30% more tokens, and this \`${keyName(job)}\` was left as it is. Raise it if calls come near it.`;
-    return job.hint("thinking", at, message);
+  private isOwn(node: ts.Node): boolean {
+    return !this.board.dissenter(node, "room", bearsRoom);
   }
-  if (limitOf(value) !== undefined && !job.aim?.runtime)
-    return job.hold(holdOf("no-room", at, { key: keyName(job), tokens: String(THINKING_ROOM) }));
-  const advice = `Thinking counts against this \`${keyName(job)}\`, which was left as it is. Where it is under ${2 * THINKING_ROOM}, add about ${THINKING_ROOM}, or replies can be cut off.`;
-  if (job.aim?.runtime) job.hint("thinking", at, `On a model that thinks: ${advice}`);
-  else job.review("thinking", at, advice);
-}
 
-/** Arithmetic on lengths and numbers in the code, which nobody sets from outside. */
-function isWorkedOut(expression: ts.Expression): boolean {
-  const node = unwrap(expression);
-  if (ts.isBinaryExpression(node))
-    return "+-*/".includes(operatorOf(node) ?? "?") && [node.left, node.right].every(isWorkedOut);
-  if (ts.isCallExpression(node))
-    return dottedName(node.expression).startsWith("Math.") && node.arguments.every(isWorkedOut);
-  if (ts.isPropertyAccessExpression(node) && node.name.text === "length") return true;
-  const values = evaluate(node, anywhereAt(node));
-  const isDerived = (value: Value): boolean =>
-    value.node !== node && ts.isExpression(value.node) && isWorkedOut(value.node);
-  return (
-    values.length > 0 && values.every((value) => value.kind === "literal" || (values.length === 1 && isDerived(value)))
-  );
-}
+  private get ownSlot(): Slot | undefined {
+    return this.slots.findLast(({ node }) => this.isOwn(node));
+  }
 
-/** A constant with other uses, such as in a prompt, is raised at the request. */
-function isOnlyALimit({ node, frame, slots }: Value, board: Board): boolean {
-  const holder = wrapped(node).parent;
-  const isInBody =
-    slots.length === 1 && slots.some(({ value }) => contains(value, node)) && board.isPartOfRequest(holder.parent);
-  if (isInBody && frame !== anywhereAt(node)) return true;
-  return board.once(node, "only a limit", () => {
-    const { holders, escapes } = follow([{ node, frame }]);
-    const isOtherCall = (escape: Holder): boolean => {
-      const call = callTaking(escape.node);
-      if (!call) return true;
-      return (
-        board.usersOf(call).size + board.usersOf(escape.node).size === 0 &&
-        !/^(JSON\.stringify|console\.\w+)$/.test(dottedName(call.expression))
-      );
+  /** A test of the id serves only the model that the code names. */
+  private gateAt(node: ts.Node): Gate | undefined {
+    const needsOnGoal = (user: Job): boolean => {
+      const room = this.roomOf(user);
+      return room !== undefined && (room.onGoal || room.forText);
     };
-    // Another provider's request takes the limit within a body of its own.
-    const isOtherBody = ({ node: body, path }: Holder): boolean =>
-      path.some((key) => LIMIT_KEY.test(key ?? "")) &&
-      !ts.findAncestor(body, (it) => board.isPartOfRequest(it)) &&
-      !(callTaking(body)?.expression.getText() ?? "console.").startsWith("console.");
-    const isUsedElsewhere = (escape: Holder): boolean =>
-      escape.path.length === 0 ? isOtherCall(escape) : isOtherBody(escape);
-    return !holders.some(isComputedWith) && !escapes.some(isUsedElsewhere) && !isPinnedByTest(holder, board);
-  });
+    return needsOnGoal(this.job) ? modelGate(this.job, this.board, node, "room", needsOnGoal) : undefined;
+  }
+
+  /** What all who want room at `node` need together, so that they ask for one edit. */
+  private needAt(node: ts.Node): Need & { thinksOnGoal: boolean } {
+    return this.board.once(node, "room needed", () => {
+      const users = [...this.board.usersOf(node)].filter(bearsRoom);
+      const rooms = users.map(this.roomOf);
+      return {
+        thinks: rooms.some(isForThinking),
+        thinksOnGoal: rooms.some((room) => room?.onGoal),
+        ceiling: Math.min(...new Set(users.map(ceilingOf))),
+      };
+    });
+  }
 }
 
-/** Whether a test asserts the value of the constant itself. */
-function isPinnedByTest(holder: ts.Node, { project }: Board): boolean {
-  const name = ts.isVariableDeclaration(holder) ? keyOf(holder) : undefined;
-  if (name === undefined || enclosingFunction(holder)) return false;
-  const assertions = [`expect(${name})`, `qual(${name},`];
-  return assertions.flatMap((it) => project.search.filesWith(it)).some((path) => project.isTest(path));
-}
-
-function isComputedWith({ node: { parent } }: Holder): boolean {
-  return (
-    ts.isTemplateSpan(parent) ||
-    (ts.isBinaryExpression(parent) && !["??", "||", "="].includes(operatorOf(parent) ?? ""))
-  );
+function isFixed({ value }: Slot): boolean {
+  return evaluate(value, anywhereAt(value)).length === 1;
 }
 
 function digitsLike(literal: ts.Node, tokens: number): string {

@@ -1,0 +1,77 @@
+/** Where an output limit comes from, and what else its number serves for. */
+import { anywhereAt } from "../../flow/anywhere.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { follow, type Holder } from "../../flow/flow.js";
+import type { Value } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import {
+  callTaking,
+  contains,
+  dottedName,
+  enclosingFunction,
+  keyOf,
+  operatorOf,
+  unwrap,
+  wrapped,
+} from "../../syntax/nodes.js";
+import type { Board } from "../board.js";
+
+const LIMIT_KEY = /^max_?(completion_?|output_?)?tokens$/i;
+
+/** Arithmetic on lengths and numbers in the code, which nobody sets from outside. */
+export function isWorkedOut(expression: ts.Expression): boolean {
+  const node = unwrap(expression);
+  if (ts.isBinaryExpression(node))
+    return "+-*/".includes(operatorOf(node) ?? "?") && [node.left, node.right].every(isWorkedOut);
+  if (ts.isCallExpression(node))
+    return dottedName(node.expression).startsWith("Math.") && node.arguments.every(isWorkedOut);
+  if (ts.isPropertyAccessExpression(node) && node.name.text === "length") return true;
+  const values = evaluate(node, anywhereAt(node));
+  const isDerived = (value: Value): boolean =>
+    value.node !== node && ts.isExpression(value.node) && isWorkedOut(value.node);
+  return (
+    values.length > 0 && values.every((value) => value.kind === "literal" || (values.length === 1 && isDerived(value)))
+  );
+}
+
+/** A constant with other uses, such as in a prompt, is raised at the request. */
+export function isOnlyALimit({ node, frame, slots }: Value, board: Board): boolean {
+  const holder = wrapped(node).parent;
+  const isInBody =
+    slots.length === 1 && slots.some(({ value }) => contains(value, node)) && board.isPartOfRequest(holder.parent);
+  if (isInBody && frame !== anywhereAt(node)) return true;
+  return board.once(node, "only a limit", () => {
+    const { holders, escapes } = follow([{ node, frame }]);
+    const isOtherCall = (escape: Holder): boolean => {
+      const call = callTaking(escape.node);
+      if (!call) return true;
+      return (
+        board.usersOf(call).size + board.usersOf(escape.node).size === 0 &&
+        !/^(JSON\.stringify|console\.\w+)$/.test(dottedName(call.expression))
+      );
+    };
+    // Another provider's request takes the limit within a body of its own.
+    const isOtherBody = ({ node: body, path }: Holder): boolean =>
+      path.some((key) => LIMIT_KEY.test(key ?? "")) &&
+      !ts.findAncestor(body, (it) => board.isPartOfRequest(it)) &&
+      !(callTaking(body)?.expression.getText() ?? "console.").startsWith("console.");
+    const isUsedElsewhere = (escape: Holder): boolean =>
+      escape.path.length === 0 ? isOtherCall(escape) : isOtherBody(escape);
+    return !holders.some(isComputedWith) && !escapes.some(isUsedElsewhere) && !isPinnedByTest(holder, board);
+  });
+}
+
+/** Whether a test asserts the value of the constant itself. */
+function isPinnedByTest(holder: ts.Node, { project }: Board): boolean {
+  const name = ts.isVariableDeclaration(holder) ? keyOf(holder) : undefined;
+  if (name === undefined || enclosingFunction(holder)) return false;
+  const assertions = [`expect(${name})`, `qual(${name},`];
+  return assertions.flatMap((it) => project.search.filesWith(it)).some((path) => project.isTest(path));
+}
+
+function isComputedWith({ node: { parent } }: Holder): boolean {
+  return (
+    ts.isTemplateSpan(parent) ||
+    (ts.isBinaryExpression(parent) && !["??", "||", "="].includes(operatorOf(parent) ?? ""))
+  );
+}
