@@ -13,9 +13,7 @@ export async function run() {
   const call = response.content.find((block) => block.type === "tool_use");
   // TODO(tool-migrate): the model can now skip the call, so its fallback is live. Retry or throw?
   if (!call) {
-    console.warn(
-      `No set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    console.warn("No set_label call:", { ...response, content: undefined });
     return { label: "other" };
   }
   return call.input;

@@ -13,13 +13,9 @@ export async function run() {
     tool_choice: { type: "auto" },
     messages,
   });
-  if (
-    response.stop_reason === "max_tokens" ||
-    !response.content.some((block) => block.type === "tool_use" && block.name === labelTool.name)
-  ) {
-    throw new Error(
-      `No complete ${labelTool.name} call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+  const called = response.content.some((block) => block.type === "tool_use" && block.name === labelTool.name);
+  if (!called || response.stop_reason === "max_tokens") {
+    throw new Error(`No complete ${labelTool.name} call: ${JSON.stringify({ ...response, content: undefined })}`);
   }
   return response.content.find((block) => block.type === "tool_use")?.input;
 }

@@ -11,13 +11,9 @@ export async function ask(question, tools) {
     messages: [{ role: "user", content: question }],
   };
   let response = await client.messages.create(params);
-  if (
-    response.stop_reason === "max_tokens" ||
-    !response.content.some((block) => block.type === "tool_use" && block.name === "search_orders")
-  ) {
-    throw new Error(
-      `No complete search_orders call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+  const called = response.content.some((block) => block.type === "tool_use" && block.name === "search_orders");
+  if (!called || response.stop_reason === "max_tokens") {
+    throw new Error(`No complete search_orders call: ${JSON.stringify({ ...response, content: undefined })}`);
   }
   delete params.tool_choice;
   while (response.stop_reason === "tool_use") {

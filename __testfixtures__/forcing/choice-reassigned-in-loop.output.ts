@@ -19,9 +19,8 @@ export async function run() {
       (response.stop_reason === "max_tokens" ||
         !response.content.some((block) => block.type === "tool_use"))
     ) {
-      throw new Error(
-        `No complete ${choice.name} call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-      );
+      const why = JSON.stringify({ ...response, content: undefined });
+      throw new Error(`No complete ${choice.name} call: ${why}`);
     }
     const call = response.content.find((block) => block.type === "tool_use");
     if (!call) return history.filter(({ role }) => role === "assistant").length;

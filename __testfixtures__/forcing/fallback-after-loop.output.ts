@@ -14,8 +14,6 @@ export async function run() {
     if (block.type === "tool_use") return block.input;
   }
   // TODO(tool-migrate): the model can now skip the call, so its fallback is live. Retry or throw?
-  console.warn(
-    `No set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-  );
+  console.warn("No set_label call:", { ...response, content: undefined });
   return null;
 }

@@ -22,13 +22,10 @@ export async function label() {
     tool_choice: { type: "auto" },
     messages: [...history, { role: "user", content: "Respond by calling the set_label tool." }],
   });
-  if (
-    response.stop_reason === "max_tokens" ||
-    !response.content.some((block) => block.type === "tool_use" && block.name === "set_label")
-  ) {
-    throw new Error(
-      `No complete set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+  const called = response.content.some((b) => b.type === "tool_use" && b.name === "set_label");
+  if (!called || response.stop_reason === "max_tokens") {
+    const why = JSON.stringify({ ...response, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   return response.content.find((block) => block.type === "tool_use")?.input;
 }

@@ -17,9 +17,7 @@ async function answer(history: Anthropic.MessageParam[], depth = 0): Promise<str
     depth === 0 &&
     (response.stop_reason === "max_tokens" || !response.content.some((block) => block.type === "tool_use"))
   ) {
-    throw new Error(
-      `No complete search_orders call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    throw new Error(`No complete search_orders call: ${JSON.stringify({ ...response, content: undefined })}`);
   }
   const call = response.content.find((block) => block.type === "tool_use");
   if (!call) return response.content.find((block) => block.type === "text")?.text;

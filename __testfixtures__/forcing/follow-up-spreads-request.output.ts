@@ -13,9 +13,7 @@ export async function run() {
   };
   const first = await client.messages.create(params);
   if (first.stop_reason === "max_tokens" || !first.content.some((block) => block.type === "tool_use")) {
-    throw new Error(
-      `No complete search_orders call from ${first.model} (stop_reason: ${first.stop_reason}, stop_details: ${JSON.stringify(first.stop_details)})`,
-    );
+    throw new Error(`No complete search_orders call: ${JSON.stringify({ ...first, content: undefined })}`);
   }
   const call = first.content.find((block) => block.type === "tool_use")!;
   const second = await client.messages.create({

@@ -21,9 +21,8 @@ export async function run() {
       (response.stop_reason === "max_tokens" ||
         !response.content.some((block) => block.type === "tool_use"))
     ) {
-      throw new Error(
-        `No complete search_orders call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-      );
+      const why = JSON.stringify({ ...response, content: undefined });
+      throw new Error(`No complete search_orders call: ${why}`);
     }
     const call = response.content.find((block) => block.type === "tool_use");
     if (!call) return turn;

@@ -15,9 +15,8 @@ async function label(insist: boolean): Promise<unknown> {
     (response.stop_reason === "max_tokens" ||
       !response.content.some((block) => block.type === "tool_use"))
   ) {
-    throw new Error(
-      `No complete set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    const why = JSON.stringify({ ...response, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   const input = response.content.find((block) => block.type === "tool_use")?.input;
   return input || insist ? input : label(true);

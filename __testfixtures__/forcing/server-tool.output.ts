@@ -10,13 +10,10 @@ export async function research() {
     tool_choice: { type: "auto" },
     messages,
   });
-  if (
-    response.stop_reason === "max_tokens" ||
-    !response.content.some((block) => block.type.endsWith("tool_use"))
-  ) {
-    throw new Error(
-      `No complete web_search call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+  const called = response.content.some((b) => b.type.endsWith("tool_use"));
+  if (!called || response.stop_reason === "max_tokens") {
+    const why = JSON.stringify({ ...response, content: undefined });
+    throw new Error(`No complete web_search call: ${why}`);
   }
   return response.content.filter((block) => block.type === "text");
 }

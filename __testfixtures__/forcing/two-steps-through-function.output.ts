@@ -11,13 +11,10 @@ async function step(history: Anthropic.MessageParam[], name: string) {
     tool_choice: { type: "auto", disable_parallel_tool_use: true },
     messages: history,
   });
-  if (
-    response.stop_reason === "max_tokens" ||
-    !response.content.some((block) => block.type === "tool_use" && block.name === name)
-  ) {
-    throw new Error(
-      `No complete ${name} call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+  const called = response.content.some((block) => block.type === "tool_use" && block.name === name);
+  if (!called || response.stop_reason === "max_tokens") {
+    const why = JSON.stringify({ ...response, content: undefined });
+    throw new Error(`No complete ${name} call: ${why}`);
   }
   const call = response.content.find((block) => block.type === "tool_use")!;
   history.push(

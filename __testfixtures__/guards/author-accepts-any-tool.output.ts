@@ -14,9 +14,7 @@ export async function run() {
     response.content.some((block) => block.type === "tool_use") &&
     !response.content.some((block) => block.type === "tool_use" && block.name === "set_label")
   ) {
-    throw new Error(
-      `No set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    throw new Error(`No set_label call: ${JSON.stringify({ ...response, content: undefined })}`);
   }
   const call = response.content.find((block) => block.type === "tool_use");
   if (!call || response.stop_reason !== "tool_use") throw new Error(`No label: ${response.stop_reason}`);

@@ -14,9 +14,7 @@ export async function run() {
   for (const block of response.content) if (block.type === "tool_use") inputs.push(block.input);
   // TODO(tool-migrate): the model can now skip the call, so its fallback is live. Retry or throw?
   if (inputs.length === 0) {
-    console.warn(
-      `No set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    console.warn("No set_label call:", { ...response, content: undefined });
     return { label: "unknown" };
   }
   return inputs[0];

@@ -14,9 +14,7 @@ export async function run() {
   const isMissing = !call;
   // TODO(tool-migrate): the model can now skip the call, so its fallback is live. Retry or throw?
   if (isMissing) {
-    console.warn(
-      `No set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    console.warn("No set_label call:", { ...response, content: undefined });
     return { label: "unknown" };
   }
   return call.input;

@@ -21,9 +21,7 @@ export async function run() {
     messages,
   });
   if (!response.content.some((block) => block.type === "tool_use")) {
-    console.warn(
-      `No set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    console.warn("No set_label call:", { ...response, content: undefined });
   }
   return toolInput(response.content);
 }

@@ -3,18 +3,14 @@ import { client, labelTool, messages, searchTool } from "../kit.js";
 /** A tool call is asked for, not forced, so a reply can lack it. */
 function assertToolCall(
   response: {
-    model?: string;
     stop_reason?: string | null;
-    stop_details?: unknown;
     content?: { type?: string; name?: string }[];
   },
   tool?: string,
 ): void {
   const called = response.content?.some((block) => block.type === "tool_use" && block.name === tool);
   if (!called || response.stop_reason === "max_tokens") {
-    throw new Error(
-      `No complete ${tool} call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    throw new Error(`No complete ${tool} call: ${JSON.stringify({ ...response, content: undefined })}`);
   }
 }
 

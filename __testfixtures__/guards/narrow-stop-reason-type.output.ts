@@ -3,8 +3,6 @@ import { labelTool, messages } from "../kit.js";
 interface Reply {
   content: { type: string; input?: unknown }[];
   stop_reason: "end_turn" | "tool_use";
-  model?: string;
-  stop_details?: unknown;
 }
 
 export async function run() {
@@ -22,13 +20,10 @@ export async function run() {
     }),
   });
   const data = (await res.json()) as Reply;
-  if (
-    ["max_tokens", "refusal"].includes(String(data.stop_reason)) ||
-    !data.content.some((block) => block.type === "tool_use")
-  ) {
-    throw new Error(
-      `No complete set_label call from ${data.model} (stop_reason: ${data.stop_reason}, stop_details: ${JSON.stringify(data.stop_details)})`,
-    );
+  const called = data.content.some((block) => block.type === "tool_use");
+  if (!called || ["max_tokens", "refusal"].includes(String(data.stop_reason))) {
+    const why = JSON.stringify({ ...data, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   return data.content.find((block) => block.type === "tool_use")?.input;
 }

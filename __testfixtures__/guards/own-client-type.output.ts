@@ -2,7 +2,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { client, labelTool, messages } from "../kit.js";
 
 interface Llm {
-  create(params: Record<string, unknown>): Promise<{ content: { type: string; input?: unknown }[]; stop_reason?: string | null; model?: string; stop_details?: unknown }>;
+  create(params: Record<string, unknown>): Promise<{ content: { type: string; input?: unknown }[]; stop_reason?: string | null }>;
 }
 
 const llm: Llm = {
@@ -20,9 +20,7 @@ export async function run() {
     messages,
   });
   if (response.stop_reason === "max_tokens" || !response.content.some((block) => block.type === "tool_use")) {
-    throw new Error(
-      `No complete set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    throw new Error(`No complete set_label call: ${JSON.stringify({ ...response, content: undefined })}`);
   }
   return response.content.find((block) => block.type === "tool_use")?.input;
 }

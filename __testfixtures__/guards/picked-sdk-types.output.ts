@@ -21,15 +21,11 @@ export async function run() {
     messages: [...messages, { role: "user", content: "Respond by calling the set_label tool." }],
   });
   const reply = response as {
-    model?: string;
     stop_reason?: string | null;
-    stop_details?: unknown;
     content?: { type: string; name?: string }[];
   };
   if (reply.stop_reason === "max_tokens" || !reply.content?.some((block) => block.type === "tool_use")) {
-    throw new Error(
-      `No complete set_label call from ${reply.model} (stop_reason: ${reply.stop_reason}, stop_details: ${JSON.stringify(reply.stop_details)})`,
-    );
+    throw new Error(`No complete set_label call: ${JSON.stringify({ ...reply, content: undefined })}`);
   }
   return response.content.find((block) => block.type === "tool_use")?.input;
 }

@@ -7,18 +7,15 @@ interface Reply {
 /** A tool call is asked for, not forced, so a reply can lack it. */
 function assertToolCall(
   response: {
-    model?: string;
     stop_reason?: string | null;
-    stop_details?: unknown;
     content?: { type?: string; name?: string }[];
   },
   tool: string,
 ): void {
   const called = response.content?.some((block) => block.type === "tool_use");
   if (!called || response.stop_reason === "max_tokens") {
-    throw new Error(
-      `No complete ${tool} call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    const why = JSON.stringify({ ...response, content: undefined });
+    throw new Error(`No complete ${tool} call: ${why}`);
   }
 }
 

@@ -7,9 +7,7 @@ const inputOf = (reply: Anthropic.Message) => reply.content.find((block) => bloc
 function assertToolCall(response: Anthropic.Message, tool: string): void {
   const called = response.content.some((block) => block.type === "tool_use" && (block.name ?? tool) === tool);
   if (!called || response.stop_reason === "max_tokens") {
-    throw new Error(
-      `No complete ${tool} call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    throw new Error(`No complete ${tool} call: ${JSON.stringify({ ...response, content: undefined })}`);
   }
 }
 

@@ -11,9 +11,7 @@ export async function run() {
     messages,
   });
   if (!response.content.some((block) => block.type === "tool_use")) {
-    console.warn(
-      `No set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    console.warn("No set_label call:", { ...response, content: undefined });
   }
   // TODO(tool-migrate): the model can now skip the call, so its fallback is live. Retry or throw?
   switch (response.stop_reason) {

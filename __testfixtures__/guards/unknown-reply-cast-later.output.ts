@@ -16,18 +16,13 @@ export async function run() {
   });
   const data: unknown = await res.json();
   const reply = data as {
-    model?: string;
     stop_reason?: string | null;
-    stop_details?: unknown;
     content?: { type: string; name?: string }[];
   };
-  if (
-    reply.stop_reason === "max_tokens" ||
-    !reply.content?.some((block) => block.type === "tool_use")
-  ) {
-    throw new Error(
-      `No complete set_label call from ${reply.model} (stop_reason: ${reply.stop_reason}, stop_details: ${JSON.stringify(reply.stop_details)})`,
-    );
+  const called = reply.content?.some((block) => block.type === "tool_use");
+  if (!called || reply.stop_reason === "max_tokens") {
+    const why = JSON.stringify({ ...reply, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   const blocks = (data as { content?: { type: string; input?: unknown }[] }).content ?? [];
   return blocks.find((block) => block.type === "tool_use")?.input;

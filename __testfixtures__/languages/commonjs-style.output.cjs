@@ -25,9 +25,7 @@ exports.run = async function () {
         messages: [{ role: 'user', content: 'My parcel is a week late.' }]
     })
     if (res.stop_reason === 'max_tokens' || !res.content.some((block) => block.type === 'tool_use')) {
-        throw new Error(
-            `No complete record_delay call from ${res.model} (stop_reason: ${res.stop_reason}, stop_details: ${JSON.stringify(res.stop_details)})`
-        )
+        throw new Error(`No complete record_delay call: ${JSON.stringify({ ...res, content: undefined })}`)
     }
     return res.content.find((block) => block.type === 'tool_use').input
 }

@@ -10,13 +10,13 @@ export async function run() {
     tool_choice: { type: "auto" },
     messages,
   });
+  const called = response.content.some((block) => block.type === "tool_use");
   if (
-    ["max_tokens", "schema_enforcement_failed"].includes(String(response.stop_reason)) ||
-    !response.content.some((block) => block.type === "tool_use")
+    !called ||
+    ["max_tokens", "schema_enforcement_failed"].includes(String(response.stop_reason))
   ) {
-    throw new Error(
-      `No complete set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    const why = JSON.stringify({ ...response, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   return response.content.find((block) => block.type === "tool_use")?.input;
 }

@@ -14,14 +14,11 @@ export async function run() {
       messages,
     }),
   });
-  const reply = (await response.json()) as { content: [{ input: { label: string }; type?: string }]; stop_reason?: string | null; model?: string; stop_details?: unknown };
-  if (
-    reply.stop_reason === "max_tokens" ||
-    !reply.content.some((block) => block.type === "tool_use")
-  ) {
-    throw new Error(
-      `No complete set_label call from ${reply.model} (stop_reason: ${reply.stop_reason}, stop_details: ${JSON.stringify(reply.stop_details)})`,
-    );
+  const reply = (await response.json()) as { content: [{ input: { label: string }; type?: string }]; stop_reason?: string | null };
+  const called = reply.content.some((block) => block.type === "tool_use");
+  if (!called || reply.stop_reason === "max_tokens") {
+    const why = JSON.stringify({ ...reply, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   return reply.content.filter((block) => block.type === "tool_use")[0].input.label;
 }

@@ -21,13 +21,10 @@ export async function ask() {
     model: "claude-sonnet-5-5",
     system: "Respond by calling the set_label tool.",
   });
-  if (
-    careful.stop_reason === "max_tokens" ||
-    !careful.content.some((block) => block.type === "tool_use")
-  ) {
-    throw new Error(
-      `No complete set_label call from ${careful.model} (stop_reason: ${careful.stop_reason}, stop_details: ${JSON.stringify(careful.stop_details)})`,
-    );
+  const called = careful.content.some((block) => block.type === "tool_use");
+  if (!called || careful.stop_reason === "max_tokens") {
+    const why = JSON.stringify({ ...careful, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   return careful.content.find((block) => block.type === "tool_use")?.input;
 }

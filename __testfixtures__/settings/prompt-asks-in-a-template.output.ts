@@ -9,13 +9,10 @@ export async function label(text: string) {
     tool_choice: { type: "auto" },
     messages: [{ role: "user", content: `Call set_label for this message.\n\n${text}` }],
   });
-  if (
-    reply.stop_reason === "max_tokens" ||
-    !reply.content.some((block) => block.type === "tool_use")
-  ) {
-    throw new Error(
-      `No complete set_label call from ${reply.model} (stop_reason: ${reply.stop_reason}, stop_details: ${JSON.stringify(reply.stop_details)})`,
-    );
+  const called = reply.content.some((block) => block.type === "tool_use");
+  if (!called || reply.stop_reason === "max_tokens") {
+    const why = JSON.stringify({ ...reply, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   return reply.content.find((block) => block.type === "tool_use")?.input;
 }

@@ -1,8 +1,6 @@
 interface Reply {
   content: { type: string; name?: string; input?: { mood: string }; text?: string }[];
   stop_reason?: string | null;
-  model?: string;
-  stop_details?: unknown;
 }
 
 export async function run() {
@@ -29,9 +27,7 @@ Sarcasm counts as sad.` + "\n\n" + "One rating",
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
   const data = (await response.json()) as Reply;
   if (data.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${data.model} (stop_reason: ${data.stop_reason}, stop_details: ${JSON.stringify(data.stop_details)})`,
-    );
+    throw new Error(`No complete JSON: ${JSON.stringify({ ...data, content: undefined })}`);
   }
   const textBlock = data.content.find((b) => b.type === "text");
   return (JSON.parse(textBlock?.text ?? "null") as { mood: string })?.mood ?? "unknown";

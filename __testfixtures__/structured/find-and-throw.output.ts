@@ -35,9 +35,7 @@ export async function run() {
   });
   if (response.stop_reason === "max_tokens") throw new Error("The ticket is too long");
   if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    throw new Error(`No complete JSON: ${JSON.stringify({ ...response, content: undefined })}`);
   }
 
   const textBlock = response.content.find((b) => b.type === "text");

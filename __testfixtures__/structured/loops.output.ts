@@ -1,15 +1,9 @@
 import { client, labelTool, messages } from "../kit";
 
 /** A refused or cut-off reply holds no whole JSON. */
-function assertComplete(response: {
-  model?: string;
-  stop_reason?: string | null;
-  stop_details?: unknown;
-}): void {
+function assertComplete(response: { stop_reason?: string | null }): void {
   if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    throw new Error(`No complete JSON: ${JSON.stringify({ ...response, content: undefined })}`);
   }
 }
 

@@ -19,9 +19,7 @@ async function extract(name: string, input_schema: Anthropic.Tool.InputSchema) {
     messages,
   });
   if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    throw new Error(`No complete JSON: ${JSON.stringify({ ...response, content: undefined })}`);
   }
   return JSON.parse(response.content.find((b) => b.type === "text")?.text ?? "null") as unknown;
 }

@@ -14,9 +14,7 @@ async function send(request: Omit<Anthropic.MessageCreateParamsNonStreaming, "mo
 function assertToolCall(response: Anthropic.Message, tool?: string): void {
   const called = response.content.some((block) => block.type === "tool_use");
   if (!called || response.stop_reason === "max_tokens") {
-    throw new Error(
-      `No complete ${tool ?? "tool"} call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    throw new Error(`No complete ${tool ?? "tool"} call: ${JSON.stringify({ ...response, content: undefined })}`);
   }
 }
 
@@ -33,9 +31,7 @@ async function label() {
     messages,
   });
   if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    throw new Error(`No complete JSON: ${JSON.stringify({ ...response, content: undefined })}`);
   }
   return JSON.parse(response.content.find((b) => b.type === "text")?.text ?? "null") as unknown;
 }

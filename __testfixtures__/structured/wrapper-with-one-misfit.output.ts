@@ -12,9 +12,7 @@ async function extract(name: string, input_schema: Anthropic.Tool.InputSchema) {
     messages,
   });
   if (response.stop_reason === "max_tokens" || !response.content.some((block) => block.type === "tool_use")) {
-    throw new Error(
-      `No complete ${name} call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    throw new Error(`No complete ${name} call: ${JSON.stringify({ ...response, content: undefined })}`);
   }
   return response.content.find((b) => b.type === "tool_use")?.input;
 }

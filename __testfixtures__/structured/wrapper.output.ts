@@ -16,9 +16,7 @@ async function extract<T>(model: string, tool: Anthropic.Tool): Promise<T> {
     messages,
   });
   if (response.stop_reason !== "end_turn") {
-    throw new Error(
-      `No complete JSON from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+    throw new Error(`No complete JSON: ${JSON.stringify({ ...response, content: undefined })}`);
   }
   const block = response.content.find((b) => b.type === "text");
   return JSON.parse((block as Anthropic.TextBlock).text) as T;

@@ -12,13 +12,10 @@ async function label(isHard: boolean) {
     tool_choice: { type: "auto" },
     messages,
   });
-  if (
-    response.stop_reason === "max_tokens" ||
-    !response.content.some((block) => block.type === "tool_use")
-  ) {
-    throw new Error(
-      `No complete set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+  const called = response.content.some((block) => block.type === "tool_use");
+  if (!called || response.stop_reason === "max_tokens") {
+    const why = JSON.stringify({ ...response, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   return response.content.find((block) => block.type === "tool_use")?.input;
 }

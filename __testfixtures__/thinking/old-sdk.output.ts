@@ -21,7 +21,7 @@ export async function run() {
     messages,
   });
   if (response.stop_reason === "max_tokens" || !response.content.some((block) => block.type === "tool_use")) {
-    throw new Error(`No complete record_delay call from ${response.model} (stop_reason: ${response.stop_reason})`);
+    throw new Error(`No complete record_delay call: ${JSON.stringify({ ...response, content: undefined })}`);
   }
   return response.content.find((block) => block.type === "tool_use")?.input;
 }

@@ -13,13 +13,10 @@ export async function label() {
     tool_choice: { type: "auto" },
     messages,
   });
-  if (
-    response.data.stop_reason === "max_tokens" ||
-    !response.data.content?.some((block) => block.type === "tool_use")
-  ) {
-    throw new Error(
-      `No complete set_label call from ${response.data.model} (stop_reason: ${response.data.stop_reason}, stop_details: ${JSON.stringify(response.data.stop_details)})`,
-    );
+  const called = response.data.content?.some((b) => b.type === "tool_use");
+  if (!called || response.data.stop_reason === "max_tokens") {
+    const why = JSON.stringify({ ...response.data, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   return response.data.content.find((block) => block.type === "tool_use").input;
 }

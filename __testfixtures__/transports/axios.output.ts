@@ -11,13 +11,12 @@ export async function label() {
     tool_choice: { type: "auto" },
     messages,
   });
-  if (
-    data.stop_reason === "max_tokens" ||
-    !data.content?.some((block: { type: string }) => block.type === "tool_use")
-  ) {
-    throw new Error(
-      `No complete set_label call from ${data.model} (stop_reason: ${data.stop_reason}, stop_details: ${JSON.stringify(data.stop_details)})`,
-    );
+  const called = data.content?.some(
+    (block: { type: string }) => block.type === "tool_use",
+  );
+  if (!called || data.stop_reason === "max_tokens") {
+    const why = JSON.stringify({ ...data, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   return data.content.find((block: { type: string }) => block.type === "tool_use").input;
 }

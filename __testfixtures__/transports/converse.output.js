@@ -24,7 +24,7 @@ export async function label(text, json) {
     }),
   );
   if (response.stopReason === "max_tokens" || !response.output?.message?.content?.some((block) => block.toolUse)) {
-    throw new Error(`No complete record_delay call (stopReason: ${response.stopReason})`);
+    throw new Error(`No complete record_delay call: ${response.stopReason}`);
   }
   return response.output.message.content.find((block) => block.toolUse).toolUse.input;
 }

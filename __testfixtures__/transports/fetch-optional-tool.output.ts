@@ -24,11 +24,9 @@ async function ask({ system, maxTokens = 400, tool }: { system: string; maxToken
     headers: { "anthropic-version": "2023-06-01" },
     body: JSON.stringify(payload),
   });
-  const data = (await res.json()) as { content: { text?: string; input?: unknown; type?: string }[]; stop_reason?: string | null; model?: string; stop_details?: unknown };
+  const data = (await res.json()) as { content: { text?: string; input?: unknown; type?: string }[]; stop_reason?: string | null };
   if (tool && (data.stop_reason === "max_tokens" || !data.content.some((block) => block.type === "tool_use"))) {
-    throw new Error(
-      `No complete ${tool.name} call from ${data.model} (stop_reason: ${data.stop_reason}, stop_details: ${JSON.stringify(data.stop_details)})`,
-    );
+    throw new Error(`No complete ${tool.name} call: ${JSON.stringify({ ...data, content: undefined })}`);
   }
   return tool ? data.content.filter((block) => block.type === "tool_use")[0].input : data.content[0].text;
 }

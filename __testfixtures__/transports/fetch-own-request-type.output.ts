@@ -25,9 +25,7 @@ export async function run() {
   const reply = await fetch("https://api.anthropic.com/v1/messages", { method: "POST", body: JSON.stringify(body) });
   const data = (await reply.json()) as Anthropic.Message;
   if (data.stop_reason === "max_tokens" || !data.content?.some((block) => block.type === "tool_use")) {
-    throw new Error(
-      `No complete set_label call from ${data.model} (stop_reason: ${data.stop_reason}, stop_details: ${JSON.stringify(data.stop_details)})`,
-    );
+    throw new Error(`No complete set_label call: ${JSON.stringify({ ...data, content: undefined })}`);
   }
   return data.content.find((block) => block.type === "tool_use")?.input;
 }

@@ -17,8 +17,6 @@ export async function run() {
   let data: {
     content?: Array<{ type: "tool_use"; input: unknown }>;
     stop_reason?: string | null;
-    model?: string;
-    stop_details?: unknown;
   };
   try {
     data = JSON.parse(raw);
@@ -26,13 +24,10 @@ export async function run() {
     return "bad JSON";
   }
   if (!reply.ok) return "HTTP error";
-  if (
-    data.stop_reason === "max_tokens" ||
-    !data.content?.some((block) => block.type === "tool_use")
-  ) {
-    throw new Error(
-      `No complete set_label call from ${data.model} (stop_reason: ${data.stop_reason}, stop_details: ${JSON.stringify(data.stop_details)})`,
-    );
+  const called = data.content?.some((block) => block.type === "tool_use");
+  if (!called || data.stop_reason === "max_tokens") {
+    const why = JSON.stringify({ ...data, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   return data.content?.find((block) => block.type === "tool_use")?.input;
 }

@@ -14,9 +14,7 @@ function claude(options) {
       options.choice?.type === "tool" &&
       (response.stop_reason === "max_tokens" || !response.content.some((block) => block.type === "tool_use"))
     ) {
-      throw new Error(
-        `No complete ${options.choice.name} call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-      );
+      throw new Error(`No complete ${options.choice.name} call: ${JSON.stringify({ ...response, content: undefined })}`);
     }
     return response;
   });

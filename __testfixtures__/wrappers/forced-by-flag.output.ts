@@ -15,9 +15,8 @@ function chat(tools: Anthropic.Tool[], mustCall = false) {
       (response.stop_reason === "max_tokens" ||
         !response.content.some((block) => block.type === "tool_use"))
     ) {
-      throw new Error(
-        `No complete tool call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-      );
+      const why = JSON.stringify({ ...response, content: undefined });
+      throw new Error(`No complete tool call: ${why}`);
     }
     return response;
   });

@@ -13,8 +13,6 @@ interface Body {
 interface Reply {
   content: { type: string; input?: unknown }[];
   stop_reason?: string | null;
-  model?: string;
-  stop_details?: unknown;
 }
 
 async function send(body: Body): Promise<Reply> {
@@ -35,13 +33,10 @@ export async function run() {
     tool_choice: { type: "auto" },
     messages,
   });
-  if (
-    response.stop_reason === "max_tokens" ||
-    !response.content.some((block) => block.type === "tool_use")
-  ) {
-    throw new Error(
-      `No complete set_label call from ${response.model} (stop_reason: ${response.stop_reason}, stop_details: ${JSON.stringify(response.stop_details)})`,
-    );
+  const called = response.content.some((block) => block.type === "tool_use");
+  if (!called || response.stop_reason === "max_tokens") {
+    const why = JSON.stringify({ ...response, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   return response.content.find((block) => block.type === "tool_use")?.input;
 }

@@ -4,7 +4,6 @@ const SDK_FEATURES = {
   strict: "0.72.0",
   effort: "0.73.0",
   adaptive: "0.73.0",
-  stop_details: "0.82.0",
   between_tools: "0.129.0",
 } as const;
 

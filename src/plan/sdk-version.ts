@@ -7,7 +7,6 @@ import type { Job } from "./job.js";
 const UNLOCKS: [SdkFeature, string][] = [
   ["strict", "`strict` tools"],
   ["effort", "`effort`"],
-  ["stop_details", "the refusal category in errors"],
   ["between_tools", "`between_tools` without a cast"],
 ];
 

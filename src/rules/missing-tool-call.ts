@@ -10,6 +10,6 @@ export const missingToolCallRule: Rule = {
     edits: true,
     before: "const response = await client.messages.create(request);",
     after:
-      'const response = await client.messages.create(request);\nif (response.stop_reason === "max_tokens" || !response.content.some((block) => block.type === "tool_use")) {\n  throw new Error(`No complete classify call from ${response.model}: ${response.stop_reason}`);\n}',
+      'const response = await client.messages.create(request);\nconst called = response.content.some((block) => block.type === "tool_use");\nif (!called || response.stop_reason === "max_tokens") {\n  const why = JSON.stringify({ ...response, content: undefined });\n  throw new Error(`No complete classify call: ${why}`);\n}',
   },
 };

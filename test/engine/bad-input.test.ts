@@ -63,6 +63,6 @@ export async function run() {
     expect(answered.requests[0]?.body.system).toContain(`calling the ${name} tool`);
     expect(answered.data).toBe(name);
     const { error, warnings } = await execute(["skip"]);
-    expect(warnings[0] ?? String(error)).toContain(` ${name} call from claude-sonnet-5-5`);
+    expect(warnings[0] ?? String(error)).toContain(` ${name} call:`);
   },
 );

@@ -18,18 +18,13 @@ export async function run() {
   });
   const data = (await res.json()) as Reply;
   const reply = data as unknown as {
-    model?: string;
     stop_reason?: string | null;
-    stop_details?: unknown;
     content?: { type: string; name?: string }[];
   };
-  if (
-    reply.stop_reason === "max_tokens" ||
-    !reply.content?.some((block) => block.type === "tool_use")
-  ) {
-    throw new Error(
-      `No complete set_label call from ${reply.model} (stop_reason: ${reply.stop_reason}, stop_details: ${JSON.stringify(reply.stop_details)})`,
-    );
+  const called = reply.content?.some((block) => block.type === "tool_use");
+  if (!called || reply.stop_reason === "max_tokens") {
+    const why = JSON.stringify({ ...reply, content: undefined });
+    throw new Error(`No complete set_label call: ${why}`);
   }
   return data.content.find((block) => block["type"] === "tool_use")?.["input"];
 }

@@ -23,12 +23,7 @@ export const MESSAGES_BLOCKS: Blocks = {
     return `${block}.type === ${stringCode(wanted, at)}${name ? ` && ${block}.name === ${name}` : ""}`;
   },
   membersTested: (_, readsName) => `type: string${readsName ? "; name?: string" : ""}`,
-  replyMembers: [
-    "model?: string",
-    "stop_reason?: string | null",
-    "stop_details?: unknown",
-    "content?: { type?: string; name?: string }[]",
-  ],
+  replyMembers: ["stop_reason?: string | null", "content?: { type?: string; name?: string }[]"],
   guardName: "assertToolCall",
   sample: (addition) => SAMPLES[addition],
   sampleEvents: (addition) => [

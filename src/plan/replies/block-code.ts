@@ -10,14 +10,21 @@ import { accessOn } from "../../syntax/nodes.js";
 import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Type } from "../../syntax/types.js";
 
-/** A callback that picks blocks of a type, and of a tool if `name` is given as code. `list` is the type that it runs over. */
-export function blockTest(dialect: Dialect, type: Wanted, list: Type, at: ts.Node, name?: string): string {
-  const block = freeName(["block", "b", "part"], at);
+interface Spelling {
+  /** Code for the name of the tool that the block must call. */
+  tool?: string;
+  parameter?: string;
+}
+
+/** A callback that picks blocks of a type. `list` is the type that it runs over. */
+export function blockTest(dialect: Dialect, type: Wanted, list: Type, at: ts.Node, spelling: Spelling = {}): string {
+  const { tool, parameter = "block" } = spelling;
+  const block = freeName([parameter, "b", "part"], at);
   const { pad } = styleAt(at);
-  const members = dialect.blocks.membersTested(type, Boolean(name));
+  const members = dialect.blocks.membersTested(type, Boolean(tool));
   // Without an annotation, a callback over `any` fails `noImplicitAny`.
   const annotation = sourceOf(at).typed && list.has("any") ? `{${pad}${members}${pad}}` : undefined;
-  return arrowCode(block, annotation, dialect.blocks.test(block, type, at, name), at);
+  return arrowCode(block, annotation, dialect.blocks.test(block, type, at, tool), at);
 }
 
 /** With its return type written out, the compiler takes a callback for no type guard. */

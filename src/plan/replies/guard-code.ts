@@ -1,18 +1,16 @@
 /** The text of a guard: the test for a missing call, and the facts that it reports. */
-import type { Dialect } from "../../dialects/dialect.js";
-import { stringCode, type Part } from "../../edits/code.js";
-import type { Edit } from "../../edits/edit.js";
+import { newVariable, stringCode, type Part } from "../../edits/code.js";
+import { unitOf, type Edit } from "../../edits/edit.js";
 import type { ts } from "../../syntax/compiler.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Demand } from "../forcing/forcing.js";
 import type { Job } from "../job.js";
+import { alarmCode, type Alarm } from "./alarm.js";
 import { blockTest } from "./block-code.js";
 import type { Site } from "./guard-site.js";
 import { ReplyView } from "./reply-view.js";
 import { callStatement, ifStatement } from "./statements.js";
-
-export type Alarm = "throw new Error" | "console.warn";
 
 /** One guard serves all requests through a call, so it is written for all of them. */
 export class Needs {
@@ -53,20 +51,8 @@ export function stoppedFor(reason: string, reasons: readonly string[], place: ts
   return `[${reasons.map((it) => stringCode(it, place)).join(", ")}].includes(String(${reason}))`;
 }
 
-/** `fact` gives the code for a member of the reply, if it can be read. */
-export function alarmMessage(
-  opening: readonly Part[],
-  { facts, stopReason }: Dialect,
-  fact: (key: string) => string | undefined,
-  place: ts.Node,
-): string {
-  const model = facts.includes("model") && fact("model");
-  const reason = fact(stopReason);
-  const details = facts.includes("stop_details") && fact("stop_details");
-  const detail: Part[] = details ? [", stop_details: ", { code: `JSON.stringify(${details})` }] : [];
-  const source: Part[] = model ? [" from ", { code: model }] : [];
-  const cause: Part[] = reason ? [` (${stopReason}: `, { code: reason }, ...detail, ")"] : [];
-  return stringCode([...opening, " call", ...source, ...cause], place);
+function shortest(preferred: string, other: string): string {
+  return other.split("\n").length < preferred.split("\n").length ? other : preferred;
 }
 
 export class GuardCode {
@@ -87,24 +73,38 @@ export class GuardCode {
     return [...this.site.insert(this.view.prelude + statements.join("\n")), ...this.view.widenings];
   }
 
-  /** Code that is true when the reply has the call. */
-  private called(name: Part | undefined): string {
+  /** The method and the callback of a search that is true when the reply has the call. */
+  private search(name: Part | undefined, parameter?: string): [method: string, test: string] {
     const { dialect } = this.job.request;
     const { view, needs } = this;
     const { place } = this.site;
     const checksName = view.blocksHave("type") && name !== undefined && needs.nameCheck && view.blocksHave("name");
-    const test = needs.serverCalls
-      ? blockTest(dialect, "any call", view.blocks, place)
-      : blockTest(dialect, "tool_use", view.blocks, place, checksName ? nameCode(name, place) : undefined);
-    return `${view.name}.${dialect.content.join("?.")}${view.hasList ? "." : "?."}some(${test})`;
+    const tool = checksName && !needs.serverCalls ? nameCode(name, place) : undefined;
+    const wanted = needs.serverCalls ? "any call" : "tool_use";
+    const test = blockTest(dialect, wanted, view.blocks, place, { tool, parameter });
+    return [`${view.name}.${dialect.content.join("?.")}${view.hasList ? "." : "?."}some`, test];
+  }
+
+  private called(name: Part | undefined): string {
+    const [method, test] = this.search(name);
+    return `${method}(${test})`;
+  }
+
+  /** The search as a constant, with a short name for the block if that keeps it on one line. */
+  private declaration(variable: string, name: Part | undefined): string {
+    const spell = (parameter?: string): string => {
+      const [method, test] = this.search(name, parameter);
+      return callStatement(`const ${variable} = ${method}`, [test], this.site.place, 0);
+    };
+    return shortest(spell(), spell("b"));
   }
 
   /** Code that is true when a call may be there but unfinished. */
   private unfinished(): string[] {
-    const { dialect, reply } = this.job.request;
+    const { reply } = this.job.request;
     const { place, cutOffHandled } = this.site;
-    const reason = this.view.fact(dialect.stopReason);
-    if (!reason || cutOffHandled) return [];
+    const reason = cutOffHandled ? undefined : this.view.stopReason();
+    if (!reason) return [];
     if (this.needs.schemaCheck) return [stoppedFor(reason, ["max_tokens", "schema_enforcement_failed"], place)];
     // `===` would narrow the type, and turn the author's own comparison into an error.
     const mayCompare = !sourceOf(place).typed || (!reply.comparesStopReason && this.view.allowsReason("max_tokens"));
@@ -116,13 +116,8 @@ export class GuardCode {
   }
 
   alarm(alarm: Alarm, name: Part | undefined, place: ts.Node, opening = "No "): string {
-    const message = alarmMessage(
-      [opening, name ?? "tool"],
-      this.job.request.dialect,
-      (key) => this.view.fact(key),
-      place,
-    );
-    return callStatement(alarm, [message], place, 1);
+    const { dialect } = this.job.request;
+    return alarmCode(alarm, [opening, name ?? "tool", " call"], { dialect, reply: this.view.name, place, depth: 1 });
   }
 
   /** What must hold for the guard to apply. */
@@ -130,12 +125,22 @@ export class GuardCode {
     return [...(this.site.nullable ? [this.view.name] : []), ...(condition ? [condition] : [])];
   }
 
-  guard(demand: Demand, alarm: Alarm): string {
-    const { place } = this.site;
+  guards(demands: readonly Demand[], alarm: Alarm): string[] {
+    return demands.map((demand) => this.guard(demand, alarm, demands.length === 1));
+  }
+
+  private guard(demand: Demand, alarm: Alarm, isAlone: boolean): string {
+    const { place, level } = this.site;
     const throws = alarm !== "console.warn";
-    const any = [...(throws ? this.unfinished() : []), `!${this.called(demand.name)}`];
+    const all = this.conditionsOf(demand);
+    const unfinished = throws ? this.unfinished() : [];
     const body = this.alarm(alarm, demand.name, place, throws ? "No complete " : "No ");
-    return ifStatement({ all: this.conditionsOf(demand), any }, body, place);
+    const whole = ifStatement({ all, any: [...unfinished, `!${this.called(demand.name)}`] }, body, place);
+    // A constant would be worked out before the tests that make it safe to.
+    if (all.length > 0 || !isAlone || !whole.startsWith("if (\n")) return whole;
+    const called = newVariable(["called", "hasCall"], unitOf(place), level.call);
+    const check = ifStatement({ any: [`!${called}`, ...unfinished] }, body, place);
+    return `${this.declaration(called, demand.name)}\n${check}`;
   }
 
   /** Throws if there is a call, but not of the tool. */

@@ -1,5 +1,4 @@
 /** One function for all the guards of a file. */
-import { sdkHas } from "../../claude/sdk.js";
 import type { Dialect } from "../../dialects/dialect.js";
 import { arrowCode, freeName, stringCode } from "../../edits/code.js";
 import { insertBefore, type Edit } from "../../edits/edit.js";
@@ -10,7 +9,8 @@ import { isChecked, sourceOf } from "../../syntax/source.js";
 import { FOREIGN } from "../../syntax/types.js";
 import type { Demand } from "../forcing/forcing.js";
 import type { Job } from "../job.js";
-import { alarmMessage, nameCode, stoppedFor, type GuardCode } from "./guard-code.js";
+import { alarmCode } from "./alarm.js";
+import { nameCode, stoppedFor, type GuardCode } from "./guard-code.js";
 import type { Site } from "./guard-site.js";
 import { callStatement, fitsAt, ifStatement, indented } from "./statements.js";
 
@@ -110,17 +110,14 @@ export class GuardFunction {
     const isCutOff = this.guards.some(({ code }) => code.needs.schemaCheck)
       ? stoppedFor(reason, ["max_tokens", "schema_enforcement_failed"], place)
       : `${reason} === ${stringCode("max_tokens", place)}`;
-    const hasDetails =
-      !typed || !this.sdkType || this.guards.every(({ job }) => sdkHas(job.request.sink.sdk?.version, "stop_details"));
-    const fact = (key: string): string | undefined =>
-      key !== "stop_details" || hasDetails ? `response.${key}` : undefined;
     const tool = { code: this.mayLackName ? `tool ?? ${stringCode("tool", place)}` : "tool" };
-    const message = alarmMessage(["No complete ", this.hasName ? tool : "tool"], dialect, fact, place);
+    const opening = ["No complete ", this.hasName ? tool : "tool", " call"];
+    const alarm = alarmCode("throw new Error", opening, { dialect, reply: "response", place, depth: 2 });
     const isSure = typed ? this.sdkType !== undefined : this.guards.every(({ code }) => code.view.hasList);
     const search = `const called = response.${dialect.content.join("?.")}${isSure ? "." : "?."}some`;
     const body = [
       callStatement(search, [arrowCode("block", undefined, this.blockTest(), place)], place, 1),
-      ifStatement({ any: ["!called", isCutOff] }, callStatement("throw new Error", [message], place, 2), place, 1),
+      ifStatement({ any: ["!called", isCutOff] }, alarm, place, 1),
     ];
     return `${this.signature(name)} {\n${indented(body.join("\n"))}\n}`;
   }

@@ -12,6 +12,7 @@ import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import { demandsAt, describe, nameAt } from "../forcing/forcing.js";
 import type { Job } from "../job.js";
+import type { Alarm } from "./alarm.js";
 import { GuardCode } from "./guard-code.js";
 import { canShare, GuardFunction, type Guard } from "./guard-function.js";
 import { siteAt } from "./guard-site.js";
@@ -93,11 +94,13 @@ function placeThrow(job: Job, board: Board): Placed | undefined {
   if (!guard) return placeInStream(job, board, "throw new Error");
   const { site, demands, code } = guard;
   const shared = canShare(guard) ? guardFunctions(board).get(groupOf(guard)) : undefined;
-  const statements = demands.map((demand) => shared?.call(guard, demand) ?? code.guard(demand, "throw new Error"));
+  const statements = shared
+    ? demands.map((demand) => shared.call(guard, demand))
+    : code.guards(demands, "throw new Error");
   return { at: site.holder.node, edits: [...code.insert(statements), ...(shared?.edits ?? [])] };
 }
 
-function placeInStream(job: Job, board: Board, alarm: "throw new Error" | "console.warn"): Placed | undefined {
+function placeInStream(job: Job, board: Board, alarm: Alarm): Placed | undefined {
   const { request } = job;
   const isAlwaysStream = givesEvents(request) === "always" || request.sink.answer === "stream";
   return isAlwaysStream ? guardStream(job, board, alarm) : undefined;
@@ -107,8 +110,7 @@ function placeWarning(job: Job, board: Board, handling: Handling): Placed | unde
   const guard = findGuard(job, board, "warn");
   if (!guard) return placeInStream(job, board, "console.warn");
   const { site, demands, code } = guard;
-  const edits =
-    warnInBranch(guard, handling) ?? code.insert(demands.map((demand) => code.guard(demand, "console.warn")));
+  const edits = warnInBranch(guard, handling) ?? code.insert(code.guards(demands, "console.warn"));
   return { at: site.holder.node, edits };
 }
 

@@ -1,5 +1,4 @@
 /** How inserted code can read a reply at some place without a type error. */
-import { SDK_PACKAGE, sdkHas } from "../../claude/sdk.js";
 import { newVariable } from "../../edits/code.js";
 import { unitOf, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
@@ -12,7 +11,7 @@ import { FOREIGN, type Members, type Type } from "../../syntax/types.js";
 import type { Board } from "../board.js";
 import type { Site } from "./guard-site.js";
 
-const FACTS: Record<string, string> = { model: "string", stop_reason: "string | null", stop_details: "unknown" };
+const REASON_TYPE = "string | null";
 
 export class ReplyView {
   /** Members that the project's own types need for the code to compile. */
@@ -32,12 +31,9 @@ export class ReplyView {
     const declared = request.reply.typeAt(site.holder);
     const isCast = sourceOf(site.place).typed && request.dialect.blocks.typeKey && !this.shows(declared);
     const { semi } = styleAt(site.place);
-    const members = Object.entries(FACTS)
-      .map(([key, type]) => `\n\t${key}?: ${type}${semi}`)
-      .join("");
     this.name = isCast ? newVariable(["reply", "claudeReply"], unitOf(site.place), site.holder.node.parent) : site.name;
     this.prelude = isCast
-      ? `const ${this.name} = ${site.name} as ${declared.has("members") ? "unknown as " : ""}{${members}\n\tcontent?: { type: string; name?: string }[]${semi}\n}${semi}\n`
+      ? `const ${this.name} = ${site.name} as ${declared.has("members") ? "unknown as " : ""}{\n\tstop_reason?: ${REASON_TYPE}${semi}\n\tcontent?: { type: string; name?: string }[]${semi}\n}${semi}\n`
       : "";
     this.type = isCast ? FOREIGN : declared;
     this.blocks = this.type.at(request.dialect.content);
@@ -86,10 +82,7 @@ export class ReplyView {
   private has(type: Type, key: string, declaredAs: string): boolean {
     if (this.prelude) return true;
     if (type.shapes.some((shape) => shape.hides?.(key))) return false;
-    const version =
-      this.request.sink.sdk?.version ??
-      this.board.project.packages.versionOf(SDK_PACKAGE, sourceOf(this.site.place).path);
-    if (type.has("external")) return key !== "stop_details" || sdkHas(version, key);
+    if (type.has("external")) return true;
     const arms = type.shapes.flatMap((shape) => (shape.kind === "members" && shape.inUnion ? shape.node : []));
     const lacking =
       arms.length > 1
@@ -101,9 +94,10 @@ export class ReplyView {
     return true;
   }
 
-  /** Code for one of the reply's facts, if the type has it. */
-  fact(key: string): string | undefined {
-    return this.has(this.type, key, FACTS[key] ?? "string") ? `${this.name}.${key}` : undefined;
+  /** Code for the reason to stop, if the type has it. */
+  stopReason(): string | undefined {
+    const key = this.request.dialect.stopReason;
+    return this.has(this.type, key, REASON_TYPE) ? `${this.name}.${key}` : undefined;
   }
 
   blocksHave(key: "type" | "name"): boolean {

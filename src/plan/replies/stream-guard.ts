@@ -10,7 +10,8 @@ import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import { demandsAt, describe, type Demand } from "../forcing/forcing.js";
 import type { Job } from "../job.js";
-import { nameCode, Needs, type Alarm } from "./guard-code.js";
+import type { Alarm } from "./alarm.js";
+import { nameCode, Needs } from "./guard-code.js";
 import { callStatement, fitsAt, ifStatement } from "./statements.js";
 
 export function guardStream(job: Job, board: Board, alarm: Alarm): { at: ts.Node; edits: Edit[] } | undefined {

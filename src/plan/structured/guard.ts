@@ -1,5 +1,6 @@
 /** A refused or cut-off reply has no whole JSON, and must throw. */
-import { freeName, stringCode, type Part } from "../../edits/code.js";
+import { MESSAGES } from "../../dialects/messages/dialect.js";
+import { freeName, stringCode } from "../../edits/code.js";
 import { insertAfter, insertBefore, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
 import { readsOf } from "../../flow/flow.js";
@@ -11,13 +12,13 @@ import { lookUp } from "../../syntax/scope.js";
 import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
+import { alarmCode, type Subject } from "../replies/alarm.js";
 import { siteAt, type Site } from "../replies/guard-site.js";
 import { ReplyView } from "../replies/reply-view.js";
 import { callStatement, ifStatement, indented } from "../replies/statements.js";
 
 const FUNCTION = "assertComplete";
 const COMMENT = "/** A refused or cut-off reply holds no whole JSON. */";
-const MEMBERS = ["model?: string", "stop_reason?: string | null", "stop_details?: unknown"];
 
 export class StopGuard {
   private readonly view: ReplyView;
@@ -44,7 +45,7 @@ export class StopGuard {
     const levels = [...request.levels.slice(0, written).reverse(), ...request.levels.slice(written)];
     const [site] = levels.flatMap((level) => siteAt(request, level) ?? []);
     const guard = site && new StopGuard(request, site, board);
-    return guard?.view.fact("stop_reason") ? guard : new Misfit("its reply has no place for a check of `stop_reason`");
+    return guard?.view.stopReason() ? guard : new Misfit("its reply has no place for a check of `stop_reason`");
   }
 
   private isOwnCheck(statement: ts.Statement): statement is ts.IfStatement {
@@ -96,7 +97,8 @@ export class StopGuard {
     );
     const isLoose = isChecked(site.place) && (isComparedLater || !view.allowsReason("end_turn"));
     const all = site.nullable ? [view.name] : [];
-    return guardCode(all, isLoose ? `String(${reason})` : reason, (key) => view.fact(key), last ?? site.place, 0);
+    const subject = { dialect: MESSAGES, reply: view.name, place: last ?? site.place, depth: 0 };
+    return guardCode(all, isLoose ? `String(${reason})` : reason, subject);
   }
 }
 
@@ -120,19 +122,9 @@ function comparesWithCall(read: ts.Node, sign: "=" | "!"): boolean {
   return stringOf(comparedWith(read)) === "tool_use" && operatorOf(read.parent)?.startsWith(sign) === true;
 }
 
-function guardCode(
-  all: readonly string[],
-  reason: string,
-  fact: (key: string) => string | undefined,
-  place: ts.Node,
-  depth: number,
-): string {
-  const [model, details] = [fact("model"), fact("stop_details")];
-  const source: Part[] = model ? [" from ", { code: model }] : [];
-  const detail: Part[] = details ? [", stop_details: ", { code: `JSON.stringify(${details})` }] : [];
-  const cause: Part[] = [" (stop_reason: ", { code: fact("stop_reason") ?? reason }, ...detail, ")"];
-  const message = stringCode(["No complete JSON", ...source, ...cause], place);
-  const alarm = callStatement("throw new Error", [message], place, depth + 1);
+function guardCode(all: readonly string[], reason: string, subject: Subject): string {
+  const { place, depth } = subject;
+  const alarm = alarmCode("throw new Error", ["No complete JSON"], { ...subject, depth: depth + 1 });
   return ifStatement({ all, any: [`${reason} !== ${stringCode("end_turn", place)}`] }, alarm, place, depth);
 }
 
@@ -145,9 +137,9 @@ export function guardEdits(guard: StopGuard, all: readonly StopGuard[]): Edit[] 
   const place = ts.findAncestor(first, ({ parent }) => ts.isSourceFile(parent)) as ts.Node;
   const isHidden = (name: string): boolean => sharing.some(({ site }) => lookUp(name, site.place) !== undefined);
   const name = freeName([FUNCTION], place, isHidden);
-  const members = MEMBERS.map((member) => member + styleAt(place).semi).join("\n");
-  const signature = source.typed ? `(response: {\n${indented(members)}\n}): void` : "(response)";
-  const body = guardCode([], "response.stop_reason", (key) => `response.${key}`, place, 1);
+  const { pad } = styleAt(place);
+  const signature = source.typed ? `(response: {${pad}stop_reason?: string | null${pad}}): void` : "(response)";
+  const body = guardCode([], "response.stop_reason", { dialect: MESSAGES, reply: "response", place, depth: 1 });
   const declaration = `${COMMENT}\nfunction ${name}${signature} {\n${indented(body)}\n}\n`;
   return [...insertBefore(place, declaration, -31), ...guard.edits(name)];
 }
