@@ -5,7 +5,7 @@ import { arrowCode, conditionCode, stringCode, type Part } from "../../edits/cod
 import { addItem, wrapValue, type Edit } from "../../edits/edit.js";
 import { indentAt, layOut, styleAt } from "../../edits/style.js";
 import { anywhereAt } from "../../flow/anywhere.js";
-import { follow } from "../../flow/flow.js";
+import { follow, readsOf } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
 import { isPortable } from "../../flow/portable.js";
 import { stringIn } from "../../flow/values.js";
@@ -14,8 +14,8 @@ import { enclosingFunction, propertyOf, valueOfProperty } from "../../syntax/nod
 import type { Change } from "../change.js";
 import { afterCall, guardCode } from "../frameworks/after-call.js";
 import { versionAt } from "../frameworks/dependency.js";
+import { handlingOf } from "../frameworks/handling.js";
 import { holdOf } from "../hold.js";
-import { handlingOf } from "./handling.js";
 import { testOfChoice } from "./prompt.js";
 import type { Result, Scene } from "./site.js";
 
@@ -100,11 +100,12 @@ function missingCall(scene: Scene, { atFirstStep }: Need, result: string, at: ts
   return coversAllSteps ? `!${result}.steps.at(-1)?.toolCalls.length` : `${result}.toolCalls.length === 0`;
 }
 
+const CALL_LISTS = ["toolCalls", "staticToolCalls", "toolResults", "staticToolResults", "steps"];
+
 function afterResult(scene: Scene, need: Need, result: Result): Change[] | undefined {
-  const handling = handlingOf(
-    result.call,
-    result.call === scene.site.call ? scene.call.frame : anywhereAt(result.call),
-  );
+  const frame = result.call === scene.site.call ? scene.call.frame : anywhereAt(result.call);
+  const { holders } = follow([{ node: result.call, frame }]);
+  const handling = handlingOf(CALL_LISTS.flatMap((key) => readsOf(holders, key)));
   if (handling?.isLoud) return [];
   const place = atSink(scene, need, result.call) ?? atCaller(scene, result.call);
   if (!place) return undefined;

@@ -1,9 +1,9 @@
 /** Gets an object without a forced tool. */
 import { stringIn } from "../../flow/values.js";
 import type { Change } from "../change.js";
+import { traitsOf } from "../frameworks/schema.js";
 import { holdOf } from "../hold.js";
 import { askFor } from "./prompt.js";
-import { traitsOf } from "./schema.js";
 import { optionKey, sentAt, valuesAt, type Scene, type WantedObject } from "./site.js";
 
 const MODE = ["providerOptions", "anthropic", "structuredOutputMode"];

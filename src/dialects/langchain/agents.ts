@@ -8,12 +8,12 @@ import { ts } from "../../syntax/compiler.js";
 import { descendants, keyOf, unwrap } from "../../syntax/nodes.js";
 import { declarationOf, lookUp } from "../../syntax/scope.js";
 import type { Change } from "../change.js";
+import { fitOf } from "../frameworks/schema.js";
 import { holdOf } from "../hold.js";
 import { argumentValues } from "../sink.js";
 import { upgradeFor, upgradeTo, type Context } from "./context.js";
 import { gateFor } from "./gate.js";
 import { present } from "./maker.js";
-import { fitOf } from "./schema.js";
 import type { Agent } from "./uses.js";
 
 const NATIVE = "providerStrategy";

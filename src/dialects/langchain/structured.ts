@@ -12,6 +12,7 @@ import { ts } from "../../syntax/compiler.js";
 import { propertyOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
 import type { Change } from "../change.js";
 import { versionAt } from "../frameworks/dependency.js";
+import { fitOf } from "../frameworks/schema.js";
 import { holdOf } from "../hold.js";
 import { argumentValues } from "../sink.js";
 import { has, upgradeFor, type Context } from "./context.js";
@@ -19,7 +20,6 @@ import { isRunUnseen, runsOf } from "./forcing.js";
 import { forClaude, gateFor, sharedUnder, type Gate } from "./gate.js";
 import { askForCall } from "./instruction.js";
 import { present } from "./maker.js";
-import { fitOf } from "./schema.js";
 import { thinksAlready } from "./settings.js";
 import type { Binding } from "./uses.js";
 

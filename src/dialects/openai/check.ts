@@ -13,7 +13,8 @@ import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Change } from "../change.js";
 import type { Call } from "../dialect.js";
 import { afterCall } from "../frameworks/after-call.js";
-import { checkCode, fallbackNote, guardMessage, handlingOf, type Check } from "./guard.js";
+import { handlingOf } from "../frameworks/handling.js";
+import { checkCode, fallbackNote, guardMessage, type Check } from "./guard.js";
 
 /** Where the decoded reply first appears. */
 export type Replies = (result: Flow) => Start[];

@@ -1,8 +1,17 @@
 /** The author's own `if` for a result without the call. */
-import { follow, readsOf } from "../../flow/flow.js";
-import type { Frame } from "../../flow/values.js";
+import { follow, type Start } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
-import { contains, descendants, isFunction, isNegation, operatorOf, unwrap } from "../../syntax/nodes.js";
+import {
+  contains,
+  descendants,
+  dottedName,
+  exitOf,
+  isFunction,
+  isNegation,
+  operatorOf,
+  siblingsOf,
+  unwrap,
+} from "../../syntax/nodes.js";
 import { referencesTo, type Declaration } from "../../syntax/scope.js";
 
 export interface Handling {
@@ -11,8 +20,9 @@ export interface Handling {
   isLoud: boolean;
 }
 
-const CALL_LISTS = ["toolCalls", "staticToolCalls", "toolResults", "staticToolResults", "steps"];
 const LOUD = /\bthrow\b|\.(?:warn|error|fatal)\(|\bstatus\W+[45]\d\d/;
+/** Any other function that is given the call may be asking about its input. */
+const KEEPS_ABSENCE = /^(?:Boolean|Array\.isArray)$/;
 const MAX_ALIASES = 3;
 
 /** The expression, and the uses of the variables that are worked out from it. */
@@ -33,6 +43,8 @@ function holdsWhenMissing(test: ts.Expression, read: ts.Node): boolean | undefin
     const inner = holdsWhenMissing(node.operand, read);
     return inner === undefined ? undefined : !inner;
   }
+  if (ts.isCallExpression(node) && !contains(node.expression, read))
+    return KEEPS_ABSENCE.test(dottedName(node.expression)) ? false : undefined;
   if (!ts.isBinaryExpression(node)) return false;
   const operator = operatorOf(node) ?? "";
   if (operator === "&&" || operator === "||") {
@@ -43,19 +55,24 @@ function holdsWhenMissing(test: ts.Expression, read: ts.Node): boolean | undefin
   return /^(?:!==? (?:0|undefined|null)|> 0|>= 1|===? 1)$/.test(comparison) ? false : undefined;
 }
 
+/** The code that runs when the call is missing. */
+function branchOf(statement: ts.IfStatement, isThen: boolean): ts.Node[] | undefined {
+  const branch = isThen ? statement.thenStatement : statement.elseStatement;
+  if (branch) return [branch];
+  return exitOf(statement.thenStatement) && siblingsOf(statement)?.filter(({ pos }) => pos >= statement.end);
+}
+
 function handlingBy(read: ts.Node): Handling[] {
   const statement = ts.findAncestor(read, (it) => (isFunction(it) ? "quit" : ts.isStatement(it)));
   if (!statement || !ts.isIfStatement(statement) || !contains(statement.expression, read)) return [];
   const holds = holdsWhenMissing(statement.expression, read);
-  if (holds === undefined) return [];
-  const branch = holds ? statement.thenStatement : statement.elseStatement;
-  return branch ? [{ at: statement, isLoud: LOUD.test(branch.getText()) }] : [];
+  const branch = holds === undefined ? undefined : branchOf(statement, holds);
+  return branch ? [{ at: statement, isLoud: branch.some((it) => LOUD.test(it.getText())) }] : [];
 }
 
-export function handlingOf(call: ts.CallExpression, frame: Frame): Handling | undefined {
-  const { holders } = follow([{ node: call, frame }]);
-  // A guard that is chained on reads the result through its own parameter.
-  const reads = CALL_LISTS.flatMap((key) => readsOf(holders, key)).flatMap(({ node }) => derivedFrom(node));
-  const all = reads.flatMap(handlingBy);
+/** `reads` are those of the result's lists of calls. */
+export function handlingOf(reads: readonly Start[]): Handling | undefined {
+  const { holders } = follow(reads, { local: true });
+  const all = holders.flatMap(({ node }) => derivedFrom(node)).flatMap(handlingBy);
   return all.find(({ isLoud }) => isLoud) ?? all[0];
 }
