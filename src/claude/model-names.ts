@@ -19,3 +19,13 @@ export function modelIn(name: string): Model | undefined {
   const version = new RegExp(`(?<=[- ])${VERSION}`).exec(name)?.[0].replace(".", "-").replace(/-0$/, "");
   return findModel(`claude-${family}-${version}`) ?? findModel(`claude-${version}-${family}`);
 }
+
+/** Claude 2 and Claude Instant, which belong to no family. */
+const BEFORE_CLAUDE_3 = /claude-(?:instant|v?[12](?![\w-]))/;
+
+/** What to tell the owner of an id that has no place among the models. */
+export function unknownIdMessage(id: string): string {
+  return BEFORE_CLAUDE_3.test(id)
+    ? `${id} is retired and has no direct successor. Choose a current model for it.`
+    : `${id} matches no Claude model that this tool knows, so a request for it may fail with HTTP 404. Check the spelling.`;
+}

@@ -12,6 +12,7 @@ import { retellCode } from "./row-text.js";
 
 const REQUEST_FIELD = /^(messages|prompt|system|instructions|contents|input|tools)$/;
 const MAX_LABEL = 120;
+const MAX_ELEMENT = 600;
 
 function isOtherId(node: ts.Node, alias: ts.Node): boolean {
   return node !== alias && modelMeantBy(stringOf(node) ?? "") !== undefined;
@@ -27,11 +28,18 @@ function recordOf(alias: ts.Node): ts.Node | undefined {
   return hasOtherId || parent.parent.properties.some(isSent) ? undefined : parent.parent;
 }
 
+/** The button or badge that the id is given to, and whose text may name the model. */
+function elementOf(alias: ts.Node): ts.Node | undefined {
+  const tag = ts.findAncestor(alias, ts.isJsxAttribute)?.parent.parent;
+  const element = tag && ts.isJsxOpeningElement(tag) ? tag.parent : tag;
+  return element && element.getWidth() < MAX_ELEMENT ? element : undefined;
+}
+
 export function retellInPlace(alias: ts.Node, move: NewRow): Following {
   const { from, to, model, goal } = move;
   const test = testWith(alias);
   const row = rowAround(alias)?.node;
-  const entry = row ?? recordOf(alias) ?? (test && choiceBy(test)?.branch);
+  const entry = row ?? recordOf(alias) ?? (test ? choiceBy(test)?.branch : elementOf(alias));
   if (!entry || entry === wrapped(alias)) return following();
   const skips = (node: ts.Node): boolean =>
     node === alias ||

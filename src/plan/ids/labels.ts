@@ -6,7 +6,7 @@ import type { Splice } from "../../model/result.js";
 import type { Move } from "../../requests/ids/move.js";
 import type { Row } from "../../requests/ids/rows.js";
 import { ts } from "../../syntax/compiler.js";
-import { descendants, keyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import { descendants, keyOf, stringOf, unwrap, valueOfProperty, wrapped } from "../../syntax/nodes.js";
 import { insertItem, type Side } from "./insert-row.js";
 import { spliceOf } from "./row-text.js";
 
@@ -42,6 +42,12 @@ export function withoutPreference(entry: ts.Node): Edit[] {
   });
 }
 
+function isListOfLabels(list: ts.ArrayLiteralExpression): boolean {
+  const texts = list.elements.map((it) => stringOf(it) ?? "");
+  const isOfEnum = /(?:^e|E)num[A-Z]/.test(keyOf(wrapped(list).parent) ?? "");
+  return !texts.some(modelMeantBy) && (isOfEnum || texts.some((text) => modelsNamedIn(text).length > 0));
+}
+
 /** Lists of labels that stand beside a list of ids, entry for entry, as `enumNames` does in a schema. */
 export function parallelEdits(row: Row, anchor: Row, side: Side, { model, goal }: Move): Edit[] {
   const owner = row.node.parent.parent;
@@ -50,11 +56,10 @@ export function parallelEdits(row: Row, anchor: Row, side: Side, { model, goal }
   return lists
     .map(unwrap)
     .filter(ts.isArrayLiteralExpression)
+    .filter((list) => list.elements.length === row.siblings.length && isListOfLabels(list))
     .flatMap(({ elements }) => {
-      const label = elements[row.siblings.indexOf(row.node)];
-      const beside = elements[row.siblings.indexOf(anchor.node)];
-      const isLabel = label && !modelMeantBy(stringOf(label) ?? "") && modelsNamedIn(label.getText()).includes(model);
-      if (!isLabel || !beside || elements.length !== row.siblings.length) return [];
-      return insertItem(beside, elements, retell(label.getText(), model, goal), side);
+      const label = elements[row.siblings.indexOf(row.node)] as ts.Node;
+      const beside = elements[row.siblings.indexOf(anchor.node)] as ts.Node;
+      return [...insertItem(beside, elements, retell(label.getText(), model, goal), side), ...withoutPreference(label)];
     });
 }

@@ -1,5 +1,6 @@
 /** Moves a request's id where it is written, if everything that depends on it can follow. */
 import { goalOf } from "../../claude/goal.js";
+import { unknownIdMessage } from "../../claude/model-names.js";
 import { apiIdsOf, findMisdated, findModel, respell, type Model } from "../../claude/models.js";
 import { modelMeantBy } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
@@ -177,8 +178,7 @@ export function explainKeptModel(job: Job): void {
   } else if (idValue && known?.id === "claude-haiku-4-5" && !isFromMenu) {
     job.hint("model", idValue.node, `${id} has no end date and stays. To move it, run with --from ${known.id}.`);
   } else if (idValue && !known && /claude/i.test(id)) {
-    const message = `${id} matches no Claude model that this tool knows, so its request is left alone and may fail with HTTP 404. Check the spelling.`;
-    job.review("model", idValue.node, message);
+    job.review("model", idValue.node, unknownIdMessage(id));
   } else if (source && !idValue && !sink.shared) {
     const message =
       "The model is set at run time, and no id for it is written here. Move the stored value to a 5.5 model; these think unless told not to, which counts against `max_tokens`.";

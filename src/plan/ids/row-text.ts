@@ -41,10 +41,10 @@ function isText(node: ts.Node): node is ts.Node {
 }
 
 /** `/ 1_000_000` and `* 100` convert a figure and are none themselves. */
-export function isScale(number: ts.NumericLiteral): boolean {
+export function isScale(number: ts.NumericLiteral | ts.BigIntLiteral): boolean {
   return (
     /^[*/]$/.test(operatorOf(wrapped(number).parent) ?? "") &&
-    Number.isInteger(Math.log10(Number(number.text))) &&
+    Number.isInteger(Math.log10(Number.parseFloat(number.text))) &&
     number.text !== "1"
   );
 }
@@ -104,15 +104,29 @@ function constantBehind(name: ts.Identifier): ts.Expression | undefined {
     : undefined;
 }
 
+/** What `3 * 1.25` comes to: a price that is written as a share of another. */
+function productOf(node: ts.Node): number | undefined {
+  if (!ts.isBinaryExpression(node) || operatorOf(node) !== "*") return undefined;
+  const factors = [node.left, node.right].map((it) => (ts.isNumericLiteral(it) ? Number(it.text) : NaN));
+  const [left = NaN, right = NaN] = factors;
+  return factors.every((it) => it >= 0.05 && it < 100) ? Number((left * right).toPrecision(12)) : undefined;
+}
+
 /** A number, or a string that is one in a table of prices. */
-function isFigure(node: ts.Node): node is ts.LiteralExpression {
-  if (ts.isNumericLiteral(node)) return !isScale(node);
+function isFigure(node: ts.Node): node is ts.Expression {
+  if (ts.isNumericLiteral(node)) return !isScale(node) && productOf(node.parent) === undefined;
+  if (ts.isBigIntLiteral(node)) return !isScale(node);
+  if (productOf(node) !== undefined) return true;
   const isNumber = /^\d+(\.\d+)?$/.test(stringOf(node) ?? "");
   return isNumber && /price|pricing|cost/i.test(amountAt("", node, node).context);
 }
 
-function digitsOf(figure: ts.LiteralExpression): string {
-  return stringOf(figure) ?? figure.getText();
+function digitsOf(figure: ts.Node): string {
+  return productOf(figure)?.toString() ?? stringOf(figure) ?? figure.getText().replace(/n$/, "");
+}
+
+function rewritten(figure: ts.Node, digits: string): string {
+  return ts.isBinaryExpression(figure) ? digits : figure.getText().replace(digitsOf(figure), digits);
 }
 
 function within<T extends ts.Node>(root: ts.Node, matches: (node: ts.Node) => node is T, skips: Skips): T[] {
@@ -129,7 +143,7 @@ function retellFigures(root: ts.Node, { from, to, factor }: Retelling, skips: Sk
   const constants = within(root, ts.isIdentifier, skips).flatMap((name) => {
     const value = constantBehind(name);
     if (!value) return [];
-    const amountOf = (node: ts.LiteralExpression): Amount =>
+    const amountOf = (node: ts.Node): Amount =>
       node === value ? amountAt(digitsOf(node), name, root) : amountAt(digitsOf(node), node, value);
     return { name, value, numbers: within(value, isFigure, skips).map((node) => ({ node, amount: amountOf(node) })) };
   });
@@ -144,17 +158,18 @@ function retellFigures(root: ts.Node, { from, to, factor }: Retelling, skips: Sk
     numbers.flatMap((number) => {
       const { node, amount } = number;
       const text = figures[all.indexOf(number)]?.text ?? amount.text;
-      return text === amount.text ? [] : spliceOf(node, node.getText().replace(amount.text, text));
+      return text === amount.text ? [] : spliceOf(node, rewritten(node, text));
     });
   const writtenOut = constants.flatMap(({ name, value, numbers }) => {
     const inner = changesOf(numbers);
     return inner.length > 0 ? spliceOf(name, oneLine(textWith(value, inner))) : [];
   });
   const splices = [...changesOf(own), ...writtenOut];
+  const unwritable = all.find(({ node }, index) => ts.isBigIntLiteral(node) && figures[index]?.text.includes("."));
   return {
     splices,
     figures: splices.length > 0 ? figures.filter((it) => it !== undefined) : [],
-    unknown: unknown?.text,
+    unknown: (unknown ?? unwritable?.amount)?.text,
   };
 }
 

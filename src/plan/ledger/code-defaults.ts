@@ -1,6 +1,6 @@
 /** Which requests may take their model from a literal that none of them is seen to reach. */
 import { ts } from "../../syntax/compiler.js";
-import { callTaking, dottedName, keyOf, stringOf, wrapped } from "../../syntax/nodes.js";
+import { callTaking, dottedName, keyOf, propertyOf, stringOf, valueOfProperty, wrapped } from "../../syntax/nodes.js";
 import { isNamed, referencesTo } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
@@ -14,13 +14,15 @@ import { nameOf, outermostValue } from "./roles.js";
 const NAMES_MODEL = /model(?:s|_?(?:id|name)s?)?$|default/i;
 /** A key that every model has, and that so tells nothing of who reads it. */
 const PLAIN_KEY = /^(?:model(?:id|name)?|id|name|value|default)$/;
+const DECLARING_KEY = /^(?:type|enum|choices|options|describe|desc|description)$/;
 const VARIABLE = /\b[A-Z][A-Z\d_]{2,}\b/g;
 /** A callee that keeps a value for later, or reads a setting with a default. */
 const KEEPER =
   /(?:^|\.)(?:use[A-Z]\w*|set[A-Z]\w*|ref|reactive|writable|signal|atom|\$state|default|get|option|freeze|keys|values|entries)$/;
 
 export function readersOfLiteral(board: Board, literal: ts.Node): Job[] {
-  const value = outermostValue(literal);
+  const declared = fieldDeclaredBy(outermostValue(literal));
+  const value = declared ?? outermostValue(literal);
   if (isBesideRequestKeys(value)) return [];
   const { path, project } = sourceOf(literal);
   const wanting = (test: (wanted: Wanted) => boolean): Job[] =>
@@ -31,13 +33,21 @@ export function readersOfLiteral(board: Board, literal: ts.Node): Job[] {
   const byKey = key.includes("model") && !PLAIN_KEY.test(key) ? wanting(({ names }) => names.has(key)) : [];
   const variables = [
     key ? (nameOf(value) ?? "") : "",
-    ...(value === wrapped(literal) ? [] : (value.getText().match(VARIABLE) ?? [])),
+    ...(declared || value === wrapped(literal) ? [] : (value.getText().match(VARIABLE) ?? [])),
   ];
   const byVariable = wanting((wanted) => variables.some((variable) => wanted.variables.has(variable)));
   if (byVariable.length + byKey.length > 0) return [...new Set([...byVariable, ...byKey])];
 
   const isDefault = namesAround(value).some((name) => NAMES_MODEL.test(name));
-  return isDefault && !leavesProject(value) && !project.looksLikeTest(path) ? openReaders(board, path) : [];
+  const isKept = declared !== undefined || !leavesProject(value);
+  return isDefault && isKept && !project.looksLikeTest(path) ? openReaders(board, path) : [];
+}
+
+/** `{ type: String, default: id }` in a schema or a list of options. Its library hands the value back, and sends nothing. */
+function fieldDeclaredBy({ parent }: ts.Node): ts.Node | undefined {
+  if (!ts.isPropertyAssignment(parent) || !/^default(?:Value)?$/.test(keyOf(parent) ?? "")) return undefined;
+  const isDeclaration = parent.parent.properties.some((it) => DECLARING_KEY.test(keyOf(it) ?? ""));
+  return isDeclaration ? wrapped(parent.parent) : undefined;
 }
 
 /** What the code calls the value: its own name, that of the map or function it comes from, or the key it is stored by. */
@@ -49,6 +59,7 @@ function namesAround(value: ts.Node): string[] {
     nameOf(value) ?? "",
     isInMap ? (keyOf(wrapped(value.parent.parent).parent) ?? "") : "",
     ...(ts.isReturnStatement(value.parent) ? functionNamesAround(value).slice(0, 1) : []),
+    ...(ts.isObjectLiteralExpression(value) ? [stringOf(valueOfProperty(propertyOf(value, "name"))) ?? ""] : []),
     ...(call ? [dottedName(call.expression), stringOf(call.arguments?.[0]) ?? ""] : []),
   ];
 }

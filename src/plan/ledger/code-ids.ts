@@ -1,5 +1,5 @@
 /** Old ids in the program's code that no request's own edits or findings account for. */
-import type { Model } from "../../claude/models.js";
+import { findModel, type Model } from "../../claude/models.js";
 import { isCommentedOut, lineBefore } from "../../files/mentions.js";
 import { isEnvLike } from "../../model/secrets.js";
 import { isFallbackRow } from "../../requests/ids/lists.js";
@@ -16,10 +16,11 @@ import type { Book, Repair } from "./book.js";
 import { readersOfLiteral } from "./code-defaults.js";
 import { settleCondition, settleEntry } from "./entries.js";
 import { isRecordCode, isRecordFile } from "./history.js";
+import { destinationsOf, mayBeRecord } from "./inert.js";
 import { describedBy, isBesideRequestKeys, jobsAround } from "./labels.js";
 import { accountForMarkup } from "./markup.js";
 import { MARKUP, type Mention, type MentioningFile } from "./mentions.js";
-import { goalFor, moveDefault, reportUnknown, reportUnreached } from "./readers.js";
+import { goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
 import { isDated, isWhole, nameOf, stringAt } from "./roles.js";
 import { followValues } from "./types.js";
 import { isUnused } from "./unused.js";
@@ -80,15 +81,22 @@ function accountForPart(
   const isSetting = /(?:\bDEFAULT\s+|\bmodel\\?["']?\s*[:=]\s*)\\?["']$|--model[ =]$/.test(
     lineBefore(text, mention.offset),
   );
-  if (/\s/.test(string.text) && !isSetting) return book.hintAtText(mention);
+  if (/\s/.test(string.text) && !isSetting) return book.defer(() => followDefault(book, text, mention));
+  // The start of an id, in a test for a whole line of models.
+  if (testWith(string)) return book.hintAtText(mention);
   const isRowKey = ts.isPropertyAssignment(string.parent) && string.parent.name === string;
   const isListed = !goal && ts.isArrayLiteralExpression(string.parent);
   if (!book.covers(mention) || isRowKey || isListed) return;
   if (!goal) return reportUnknown(book, mention);
-  const isColumn = /\bDEFAULT\s+\W+$/.test(lineBefore(text, mention.offset));
-  if (!isColumn) return reportUnreached(book, mention, goal);
-  const message = `This column defaults to ${mention.id}. Move the default, and the rows that hold it, to ${goal.id} with a migration.`;
-  book.leave(mention, "review", message);
+  reportUnreached(book, mention, goal);
+}
+
+/** Help that says `(default: id)` follows the default that moved in its file. */
+function followDefault(book: Book, text: string, mention: Mention): void {
+  const saysDefault = /\bdefaults?(?: is| to)?\W{1,3}$/i.test(lineBefore(text, mention.offset));
+  const moves = saysDefault ? [...book.moves.values()] : [];
+  const to = moves.find((it) => it.mention.path === mention.path && it.mention.id === mention.id)?.to;
+  if (to === undefined || !book.move(mention, to, `This text now names the new default, ${to}.`)) book.hintAtText(mention);
 }
 
 function accountForValue(book: Book, mention: Mention, literal: ts.Node, goal: Model): void {
@@ -101,10 +109,30 @@ function accountForValue(book: Book, mention: Mention, literal: ts.Node, goal: M
   const described = describedBy(board, literal);
   if (described.length > 0 && moveLabel(book, mention, goal, described, repairFor)) return;
 
-  const readers = isEnvLike(mention.path) ? [] : readersOfLiteral(board, literal);
-  if (readers.length > 0) moveDefault(book, mention, goal, readers, repairFor);
-  else if (book.covers(mention) && isUnused(literal)) moveDefault(book, mention, goal, [], repairFor);
+  const isOwnersOwn = isEnvLike(mention.path) && !board.project.workspace.isTracked(mention.path);
+  const readers = isOwnersOwn ? undefined : readersOfValue(book, mention, literal, goal);
+  if (readers) moveDefault(book, mention, goal, readers, repairFor);
   else if (book.covers(mention)) reportUnreached(book, mention, goal);
+}
+
+/** The requests that must suit the new model for the value to move. Undefined if nothing shows that it should. */
+function readersOfValue(book: Book, mention: Mention, literal: ts.Node, goal: Model): Job[] | undefined {
+  const { board } = book;
+  const destinations = mayBeRecord(literal) ? undefined : destinationsOf(board, literal);
+  if (destinations?.isAgentModel && destinations.requests.length === 0) return [];
+  const readers = readersOfLiteral(board, literal);
+  if (readers.length > 0) return readers;
+  if (!book.covers(mention)) return undefined;
+  if (isUnused(literal)) return [];
+  if (!destinations) return undefined;
+
+  const open = openReaders(board, mention.path);
+  const isTwin = ({ request }: Job): boolean => request.model === mention.model && !request.isFromMenu;
+  const kin = destinations.requests.length > 0 ? destinations.requests : board.jobs.filter(isTwin);
+  const waiting = kin.filter(({ status }) => status === "held");
+  if (waiting.length > 0) return waiting;
+  const isOnNewModel = ({ finalId }: Job): boolean => (findModel(finalId ?? "")?.version ?? 0) >= goal.version;
+  return kin.every(isOnNewModel) && kin.length + open.length > 0 ? open : undefined;
 }
 
 /** False if the label does not describe requests that were on its model. */

@@ -1,7 +1,9 @@
 /** Whether a default may move: every request that may read it must suit the new model. */
 import { goalOf } from "../../claude/goal.js";
 import type { Model } from "../../claude/models.js";
+import { unknownIdMessage } from "../../claude/model-names.js";
 import { SAMPLING_FIELDS } from "../../dialects/dialect.js";
+import { lineBefore } from "../../files/mentions.js";
 import { needsProfile, newIdFor } from "../../requests/ids/new-id.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
@@ -9,6 +11,9 @@ import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
 import { wantedBy } from "./defaults.js";
 import type { Mention } from "./mentions.js";
+
+/** In SQL and in a Prisma schema. */
+const COLUMN_DEFAULT = /\bDEFAULT\s+\W+$|@default\("$/;
 
 /** Where an old id should go. Undefined for one that may stay. */
 export function goalFor({ options }: Board, { model }: Mention): Model | undefined {
@@ -83,12 +88,14 @@ export function moveDefault(
 }
 
 export function reportUnknown(book: Book, mention: Mention): void {
-  const message = `${mention.id} matches no Claude model that this tool knows, so a request for it may fail with HTTP 404. Check the spelling.`;
-  book.leave(mention, "review", message);
+  book.leave(mention, "review", unknownIdMessage(mention.id));
 }
 
 export function reportUnreached(book: Book, mention: Mention, goal: Model): void {
   const to = newIdFor(mention.id, goal, book.board.options);
-  const message = `No request that was found takes ${mention.id} from here. If it is sent, move it to ${to} with the settings that go with it; if it records the past, add a tool-migrate-ignore comment.`;
+  const before = lineBefore(book.board.project.workspace.text(mention.path) ?? "", mention.offset);
+  const message = COLUMN_DEFAULT.test(before)
+    ? `This column defaults to ${mention.id}. Move the default, and the rows that hold it, to ${to} with a migration.`
+    : `No request that was found takes ${mention.id} from here. If it is sent, move it to ${to} with the settings that go with it; if it records the past, add a tool-migrate-ignore comment.`;
   book.leave(mention, "review", message);
 }

@@ -1,0 +1,67 @@
+/** Ids that no request takes, and that are seen to go nowhere else from where they could be sent. */
+import { calleesOf } from "../../flow/calls.js";
+import type { Holder } from "../../flow/flow.js";
+import { followWithDerived } from "../../requests/ids/derived.js";
+import { isLogged } from "../../requests/replies/logging.js";
+import { ts } from "../../syntax/compiler.js";
+import { callTaking, comparedWith, dottedName, enclosingFunction, keyOf, stringOf, valueOfProperty, wrapped } from "../../syntax/nodes.js";
+import type { Board } from "../board.js";
+import type { Job } from "../job.js";
+import { outermostValue } from "./roles.js";
+
+/** Where such an id ends up, besides logs, replies over HTTP and look-ups. */
+export interface Destinations {
+  /** The requests that have it as a fallback which no caller leaves to them. */
+  requests: Job[];
+  /** It is the model of a managed agent, whose requests the API makes by itself. */
+  isAgentModel: boolean;
+}
+
+const SHOWS_OR_LOOKS_UP = /(?:^|\.)(?:json|has|get|includes)$|^(?:Error|String)$/;
+/** A body or a command line, written as text. */
+const SETS_MODEL = /"model"\s*:|--model|model=/;
+/** Any provider's id. */
+const MODEL_LIKE = /^[\w./:@]+(?:-[\w./:@]+)+$/;
+const OF_THE_PAST = /legacy|deprecated|baseline|previous|(?:\b|_)old/i;
+
+function isAgentModel({ node, frame, path }: Holder): boolean {
+  const call = callTaking(node);
+  const isDefinition = call !== undefined && /\bagents\.(?:create|update)$/.test(dottedName(call.expression));
+  if (!isDefinition || path.join() !== "model") return false;
+  return calleesOf(call, frame).every((it) => it.kind === "external" && it.module === "@anthropic-ai/sdk");
+}
+
+function isHarmless({ node }: Holder): boolean {
+  const call = callTaking(node);
+  return call !== undefined && (isLogged(node) || SHOWS_OR_LOOKS_UP.test(dottedName(call.expression)));
+}
+
+/** Undefined if the id may be sent unseen, or is what another id is compared with. */
+export function destinationsOf(board: Board, literal: ts.Node): Destinations | undefined {
+  const { flow, derived } = followWithDerived(literal);
+  const isWrittenIntoText = ({ node }: Holder): boolean =>
+    ts.isTemplateSpan(node.parent) && SETS_MODEL.test(node.parent.parent.getText()) && !isLogged(node);
+  const isPattern = ({ node }: Holder): boolean => comparedWith(node) !== undefined;
+  const isTaken = (holder: Holder): boolean => callTaking(holder.node) !== undefined && !isHarmless(holder);
+  if (flow.gaps.length > 0 || flow.holders.some(isWrittenIntoText) || derived.some(isTaken)) return undefined;
+
+  const calls = flow.escapes.filter((it) => !isHarmless(it) && !isAgentModel(it)).map(({ node }) => callTaking(node));
+  const sinks = calls.filter((call) => call !== undefined && board.isPartOfRequest(call)) as ts.Node[];
+  if (sinks.length < calls.length || (sinks.length === 0 && flow.holders.some(isPattern))) return undefined;
+  return {
+    requests: sinks.flatMap((sink) => [...board.usersOf(sink)]),
+    isAgentModel: flow.escapes.some(isAgentModel),
+  };
+}
+
+/** Whether the id may tell of the past: by its name, or as a field of data that is written out. */
+export function mayBeRecord(literal: ts.Node): boolean {
+  const value = outermostValue(literal);
+  const isNamedSo = ts.findAncestor(value, (it) => OF_THE_PAST.test(keyOf(it) ?? "")) !== undefined;
+  if (isNamedSo) return true;
+  if (value !== wrapped(literal) || !ts.isPropertyAssignment(value.parent)) return ts.isArrayLiteralExpression(value.parent);
+  const record = value.parent.parent;
+  const isMapOfIds = record.properties.every((it) => MODEL_LIKE.test(stringOf(valueOfProperty(it)) ?? ""));
+  const isInList = ts.findAncestor(record, ts.isArrayLiteralExpression) !== undefined;
+  return isInList || (!enclosingFunction(record) && !isMapOfIds);
+}
