@@ -35,6 +35,12 @@ export const ID_HOLDS = {
     step: ({ from, to }) => `Add an entry for ${to}, or take ${from} out if it does not belong here`,
     nextRun: "rerun",
   }),
+  "read-by-old-id": wording({
+    rule: "model",
+    why: ({ from, to }: Ids) => `This reads what is kept under ${from}. Some requests stay on that id, and others would write under ${to}.`,
+    step: () => "Read it by the id's own constant, or under both ids",
+    nextRun: "unsafe",
+  }),
   "file-named-by-id": wording({
     rule: "model",
     why: ({ to, file }: Ids & { file: string }) =>

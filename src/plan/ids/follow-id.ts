@@ -20,6 +20,7 @@ import { extend } from "./extend.js";
 import { following, joined, type Following } from "./following.js";
 import { retellInPlace } from "./in-place.js";
 import { retellKeyedLabels } from "./keyed-labels.js";
+import { followLiteralReads } from "./literal-reads.js";
 import { moveInPlace, moveToNewMember } from "./names.js";
 
 const usesByStart = new WeakMap<ts.Node, Map<string, IdUses>>();
@@ -78,6 +79,7 @@ export function followId(
   };
   return joined([
     ...rows.map(([, addition]) => addition),
+    ...[...lookups.values()].map((lookup) => followLiteralReads(board, lookup, move)),
     ...all.flatMap((uses) => [
       following({ holds: [...uses.holds, ...uses.posts.flatMap((post) => unreadyReader(board, post, move))] }),
       followComparisons(board, uses, newRowFor(board, move)),

@@ -2,7 +2,7 @@
 import { findModel, type Model } from "../../claude/models.js";
 import { isCommentedOut, lineBefore } from "../../files/mentions.js";
 import { isEnvLike } from "../../model/secrets.js";
-import { isFallbackRow } from "../../requests/ids/lists.js";
+import { isFallbackRow } from "../../requests/ids/lookups.js";
 import { entryOf } from "../../requests/ids/menu.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { testWith } from "../../requests/ids/tests.js";

@@ -1,54 +1,86 @@
 /** Old ids in HTML and in the templates of components. */
-import { retell } from "../../claude/retell.js";
-import { lineAfter, lineBefore } from "../../files/mentions.js";
+import type { Model } from "../../claude/models.js";
+import { modelsNamedIn, retell } from "../../claude/retell.js";
+import { lineBefore } from "../../files/mentions.js";
+import { remember } from "../../model/remember.js";
 import type { TextEdit } from "../../model/text-edit.js";
 import { following } from "../ids/following.js";
 import { RULE, type Book } from "./book.js";
+import { elementsIn, isComplete, type Element } from "./elements.js";
 import { settleEntry, type EntryPlan } from "./entries.js";
 import type { Mention, MentioningFile } from "./mentions.js";
 import { goalFor, reportUnreached } from "./readers.js";
 
-const OPTION_START = /^\s*<([\w-]*(?:[Oo]ption|[Ii]tem))\b[^<>]*\bvalue=["']$/;
 const SHOWN = /\b(?:placeholder|title|alt|content|aria-\w+)=["'][^"']*$/;
+const CHOSEN = /\s(?:selected|checked)(?:=["']\w*["'])?(?=[\s/>])/;
+
+/** One choice of a picker: an option, or a radio button with the label around it. */
+interface Choice {
+  mention: Mention;
+  element: Element;
+}
+
+const choicesByFile = new WeakMap<MentioningFile, Choice[]>();
+
+function choicesIn(file: MentioningFile): Choice[] {
+  return remember(choicesByFile, file, () => {
+    const isChoice = ({ tag, attributes }: Element): boolean =>
+      /option|item|radio/.test(tag) || attributes["type"] === "radio";
+    const elements = elementsIn(file.text).filter(isChoice);
+    return file.mentions.flatMap((mention) => {
+      const { id, offset } = mention;
+      const own = elements.find((it) => it.start < offset && offset < it.headEnd && it.attributes["value"] === id);
+      return own ? { mention, element: own.parent?.tag === "label" ? own.parent : own } : [];
+    });
+  });
+}
 
 export function accountForMarkup(book: Book, file: MentioningFile, mention: Mention): void {
   const goal = goalFor(book.board, mention);
   if (!goal || !book.covers(mention)) return;
-  const before = lineBefore(file.text, mention.offset);
-  if (OPTION_START.test(before)) return settleEntry(book, mention, goal, (to) => newOption(book, file, mention, to));
+  const { offset } = mention;
+  const choice = choicesIn(file).find(({ element }) => element.start < offset && offset < element.end);
+  if (choice) return settleEntry(book, mention, goal, (to) => newChoice(file, choice, mention, goal, to));
+  const before = lineBefore(file.text, offset);
   const isValue = /["'`]$/.test(before) && !SHOWN.test(before);
   if (isValue) reportUnreached(book, mention, goal);
   else book.hintAtText(mention);
 }
 
-/** A copy of the family's first option, above it. It takes over `selected`, as the first of a list does by itself. */
-function newOption(
-  { board }: Book,
-  { path, text, mentions }: MentioningFile,
-  mention: Mention,
-  to: string,
-): EntryPlan | undefined {
-  const { model, offset, end } = mention;
-  const goal = goalFor(board, mention);
-  const isOption = (it: Mention): boolean => OPTION_START.test(lineBefore(text, it.offset));
-  const first = mentions.find((it) => it.model?.family === model?.family && isOption(it));
-  const plan: EntryPlan = { ...following(), kind: "entry", isSettled: first !== mention };
+/** A copy of the family's first choice, before it. It takes over `selected`, as the first of a list does by itself. */
+function newChoice(file: MentioningFile, own: Choice, at: Mention, goal: Model, to: string): EntryPlan | undefined {
+  const { path, text } = file;
+  const { element, mention } = own;
+  const isKin = (it: Choice): boolean => it.element.parent === element.parent && it.mention.model?.family === goal.family;
+  const kin = choicesIn(file).filter(isKin);
+  const plan: EntryPlan = { ...following(), kind: "entry", isSettled: kin[0]?.mention !== at };
   if (plan.isSettled) return plan;
 
-  const [before, after] = [lineBefore(text, offset), lineAfter(text, end)];
-  const tag = OPTION_START.exec(before)?.[1];
-  if (!model || !goal || !after.trimEnd().endsWith(`</${tag}>`) || after.includes("$")) return undefined;
-  const start = offset - before.length;
-  const lineEnd = end + after.length;
-  const eol = text[lineEnd] === "\r" ? "\r\n" : "\n";
-  const line = retell(before, model, goal) + to + retell(after, model, goal);
-  const textEdits: TextEdit[] = [{ path, start, end: start, text: line + eol }];
-  const selected = /\sselected(?:=["']\w*["'])?(?=[\s>])/.exec(text.slice(start, lineEnd));
-  if (selected)
-    textEdits.push({ path, start: start + selected.index, end: start + selected.index + selected[0].length, text: "" });
+  const code = text.slice(element.start, element.end);
+  // A price, or an `id` that a label elsewhere refers to, cannot be copied.
+  if (!mention.model || !isComplete(element, text) || /\$\d|\sid=/.test(code)) return undefined;
+  const chosen = kin.flatMap((it) => chosenMark(file, it.element) ?? []);
+  const copy = toldApart(retell(code.replace(CHOSEN, ""), mention.model, goal, () => to), goal, to);
+  const marked = copy.replace(new RegExp(`${to}["']`), (value) => value + (chosen[0]?.text ?? ""));
+  const indent = lineBefore(text, element.start);
+  const gap = indent.trim() === "" ? (text.includes("\r\n") ? "\r\n" : "\n") + indent : "";
+  const added = { path, start: element.start, end: element.start, text: marked + gap };
   return {
     ...plan,
-    textEdits,
-    notes: [{ rule: RULE, status: "fixed", at: mention, message: `Added ${to} to this list.` }],
+    textEdits: [added, ...chosen.map((mark) => ({ ...mark, text: "" }))],
+    notes: [{ rule: RULE, status: "fixed", at, message: `Added ${to} to this list.` }],
   };
+}
+
+function chosenMark({ path, text }: MentioningFile, element: Element): TextEdit | undefined {
+  const mark = CHOSEN.exec(text.slice(element.start, element.end));
+  if (!mark) return undefined;
+  const start = element.start + mark.index;
+  return { path, start, end: start + mark[0].length, text: mark[0] };
+}
+
+/** A label that gives no version would be the same on both choices. */
+function toldApart(copy: string, goal: Model, to: string): string {
+  if (modelsNamedIn(copy.replace(to, "")).length > 0) return copy;
+  return copy.replace(new RegExp(`(?<![\\w-])${goal.family}(?![\\w-])`, "i"), `$& ${goal.version}`);
 }

@@ -9,8 +9,6 @@ import {
   descendants,
   dottedName,
   keyOf,
-  operatorOf,
-  unwrap,
   wrapped,
 } from "../../syntax/nodes.js";
 
@@ -56,15 +54,4 @@ export function isRunThrough(list: ts.Node): boolean {
   const isSearched = (node: ts.Node): boolean => /^(find\w*|includes|some)$/.test(methodOfHolder(node)?.name ?? "");
   const isShown = (node: ts.Node): boolean => ts.findAncestor(node, ts.isJsxExpression) !== undefined;
   return holders.some(awaitsEach) && !holders.some((node) => isSearched(node) || isShown(node));
-}
-
-/** The key in `PRICES[model] ?? PRICES["…"]`: it picks the row for ids that have none, and is itself never sent. */
-export function isFallbackRow(key: ts.Node): boolean {
-  const read = key.parent;
-  if (!ts.isElementAccessExpression(read) || !/^(\?\?|\|\|)$/.test(operatorOf(wrapped(read).parent) ?? ""))
-    return false;
-  const first = unwrap((wrapped(read).parent as ts.BinaryExpression).left);
-  return (
-    first !== read && ts.isElementAccessExpression(first) && first.expression.getText() === read.expression.getText()
-  );
 }

@@ -9,8 +9,9 @@ import type { Holder } from "../../flow/flow.js";
 import { asIf, pinOf } from "../../flow/pin.js";
 import type { Frame } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callTaking, operatorOf, wrapped } from "../../syntax/nodes.js";
+import { callTaking, wrapped } from "../../syntax/nodes.js";
 import { followWithDerived } from "./derived.js";
+import { hasKey, tableSearchedFor } from "./lookups.js";
 import type { Texts } from "./move.js";
 import { isPostedToRoute, otherRequestAt } from "./other-requests.js";
 import { rowAround } from "./rows.js";
@@ -81,19 +82,6 @@ function sightingOf(holder: Holder, start: ts.Node, ids: Texts, plain: ReadonlyS
   return { node, frame, worlds, texts };
 }
 
-/** The table in `table[id]`, `id in table`, `table.get(id)` and the like. */
-function tableSearchedFor(node: ts.Node): ts.Node | undefined {
-  const { parent } = node;
-  if (ts.isElementAccessExpression(parent)) return parent.argumentExpression === node ? parent.expression : undefined;
-  if (ts.isBinaryExpression(parent))
-    return operatorOf(parent) === "in" && parent.left === node ? parent.right : undefined;
-  const method = asMethodCall(callTaking(node));
-  if (method?.name === "hasOwn" || method?.name === "call") return method.call.arguments[0];
-  return /^(get|has|includes|indexOf|hasOwnProperty|parse|safeParse)$/.test(method?.name ?? "")
-    ? method?.receiver
-    : undefined;
-}
-
 function nodesOf(expression: ts.Node, frame: Frame): ts.Node[] {
   return evaluate(expression, frame).map(({ node }) => node);
 }
@@ -102,8 +90,10 @@ function addLookup(uses: IdUses, { node, frame, texts }: Sighting, ids: Texts): 
   const table = tableSearchedFor(node);
   const cases = ts.isSwitchStatement(node.parent) ? node.parent.caseBlock : undefined;
   if (!table && !cases) return;
-  const keys = texts();
   const among = table ? nodesOf(table, frame) : [cases as ts.Node];
+  // Where both ids are whole keys, the table's owner has provided for the new one, however the key is made.
+  const isReady = among.length > 0 && among.every((it) => hasKey(it, ids.from) && hasKey(it, ids.to));
+  const keys = texts() ?? (isReady ? ids : undefined);
   if (keys) uses.lookups.push({ ...keys, byPart: false, among });
   else if (among.some((it) => /sonnet|opus|haiku/i.test(it.getText())))
     uses.holds.push(holdOf("key-not-known", node.parent, ids));
