@@ -12,7 +12,7 @@ import { routesOf } from "./routes.js";
 import type { Site } from "./site.js";
 
 const HARMLESS =
-  /^(?:console\.\w+|JSON\.stringify|Object\.(?:keys|entries|values)|expect|String)$|\.(?:test|includes|startsWith|has)$/;
+  /^(?:console\.\w+|Array\.isArray|JSON\.stringify|Object\.(?:keys|entries|values)|expect|String)$|\.(?:test|includes|startsWith|has|isInstance|mock[A-Z]\w+)$/;
 const MAX_WRAPPERS = 4;
 
 interface Uses {

@@ -15,12 +15,15 @@ import { newRowFor } from "./add-row.js";
 import { cover } from "./cover.js";
 import { extend, isOfOutdated } from "./extend.js";
 import { following, joined, type Following } from "./following.js";
+import type { Surroundings } from "./surroundings.js";
 
 export interface Need {
   /** The id must fit a type that lists ids, so all that the compiler ties to such a type must follow. */
   isTyped: boolean;
   /** The id goes where it cannot be followed, so it may reach any entry or test. */
   isLost: boolean;
+  /** Where the id can get to, if not everywhere. */
+  near?: Surroundings;
 }
 
 /** Whether no request that may be given an id from this file is held. */
@@ -54,7 +57,7 @@ function isOffer({ kind, node }: Row): boolean {
 
 export function followByText(board: Board, move: Move, need: Need): Following {
   const newRow = newRowFor(board, move);
-  const words = wordsOfFamily(board.project, move.model).filter((word) => textOfKey(word) === move.from);
+  const words = wordsOfFamily(board.project, move.model).filter((word) => textOfKey(word) === move.from && need.near?.includes(word) !== false);
   const isProgram = (node: ts.Node): boolean => !board.project.isTest(sourceOf(node).path);
   const isPossible = ({ edits, holds }: Following): boolean => holds.length === 0 && board.allows("model", edits);
   const isReady = (row: Row): boolean => !isOffer(row) || unreadyReader(board, row.key, move).length === 0;

@@ -22,12 +22,18 @@ import { retellInPlace } from "./in-place.js";
 import { retellKeyedLabels } from "./keyed-labels.js";
 import { followLiteralReads } from "./literal-reads.js";
 import { moveInPlace, moveToNewMember } from "./names.js";
+import { EVERYWHERE, surroundingsOf, type Surroundings } from "./surroundings.js";
 
 const usesByStart = new WeakMap<ts.Node, Map<string, IdUses>>();
 
 export function usesOf(board: Board, start: ts.Node, ids: Texts): IdUses {
   const byIds = remember(usesByStart, start, () => new Map<string, IdUses>());
   return remember(byIds, `${ids.from} ${ids.to}`, () => usesOfId(start, ids, (node) => board.isPartOfRequest(node)));
+}
+
+/** What another program of the repository does with the same id is the ledger's, unless the id is posted to it. */
+export function surroundingsOfId(board: Board, start: ts.Node, ids: Texts): Surroundings {
+  return usesOf(board, start, ids).posts.length > 0 ? EVERYWHERE : surroundingsOf(start);
 }
 
 function fits(key: ts.Node, { from, byPart }: Lookup): boolean {
@@ -37,14 +43,14 @@ function fits(key: ts.Node, { from, byPart }: Lookup): boolean {
   return ts.isRegularExpressionLiteral(key) ? matchesPattern(key, from) !== false : from.toLowerCase().includes(text);
 }
 
-function reachedRows(board: Board, lookup: Lookup, move: Move): [Row, Following][] {
+function reachedRows(board: Board, lookup: Lookup, move: Move, near: Surroundings): [Row, Following][] {
   if (lookup.from === lookup.to) return [];
   const isOfLookup = ({ key }: Row): boolean => lookup.among.some((table) => contains(table, key));
   const named = rowsOf(wordsOfFamily(board.project, move.model).filter((key) => fits(key, lookup)));
   // A table that cannot be seen may be any that has such a key.
   const isSeen = named.some(isOfLookup);
   const mayBeIt = (row: Row): boolean =>
-    !board.project.isTest(sourceOf(row.key).path) && (!lookup.byPart || modelsNamedIn(textOfKey(row.key)).length > 0);
+    !board.project.isTest(sourceOf(row.key).path) && near.includes(row.key) && (!lookup.byPart || modelsNamedIn(textOfKey(row.key)).length > 0);
   const rows = named.filter(isSeen ? isOfLookup : mayBeIt).sort((a, b) => b.key.getWidth() - a.key.getWidth());
   return rows
     .filter((row) => !movesInPlace(board, row))
@@ -72,8 +78,10 @@ export function followId(
       .flatMap((uses) => uses.lookups)
       .map((it) => [`${it.from} ${it.byPart} ${it.among.map(({ pos, end }) => pos + end).join()}`, it]),
   );
-  const rows = [...lookups.values()].flatMap((lookup) => reachedRows(board, lookup, move));
+  const near = surroundingsOfId(board, starts[0] as ts.Node, move);
+  const rows = [...lookups.values()].flatMap((lookup) => reachedRows(board, lookup, move, near));
   const need = {
+    near,
     isTyped: all.some((uses) => uses.isTyped) || rows.some(([row]) => isTyped(row)),
     isLost: all.some((uses) => uses.isLost),
   };
@@ -87,7 +95,7 @@ export function followId(
         .filter((alias) => !kept.includes(alias))
         .map((alias) => retellInPlace(alias, newRowFor(board, move))),
     ]),
-    board.once(board, `by text ${move.from} ${move.to} ${need.isTyped} ${need.isLost}`, () =>
+    board.once(board, `by text ${move.from} ${move.to} ${need.isTyped} ${need.isLost} ${near.key}`, () =>
       followByText(board, move, need),
     ),
   ]);

@@ -17,7 +17,7 @@ import { contains } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { holdMarker } from "../markers.js";
-import { followId, moveValue, usesOf } from "./follow-id.js";
+import { followId, moveValue, surroundingsOfId, usesOf } from "./follow-id.js";
 import { applyTo, fixed, joined, type Following } from "./following.js";
 import { moveDefaults, offer } from "./leftover.js";
 import { loosePrices } from "./loose-prices.js";
@@ -94,7 +94,7 @@ function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void
   const unseen = board.once(literal, `unseen uses ${to}`, () => [
     ...unparsedKeys(board, literal, move),
     ...versionTests(literal, move),
-    ...unmatchedPatterns(literal, move),
+    ...unmatchedPatterns(literal, move, surroundingsOfId(board, literal, move)),
   ]);
   for (const hold of unseen) job.hold(hold);
   const files = new Set([literal, ...request.levels.map(({ call }) => call)].map((node) => node.getSourceFile()));

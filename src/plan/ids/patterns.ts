@@ -11,6 +11,7 @@ import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callTaking } from "../../syntax/nodes.js";
 import type { Project } from "../../syntax/project.js";
 import { sourceOf } from "../../syntax/source.js";
+import type { Surroundings } from "./surroundings.js";
 
 /** A schema library runs the pattern out of sight, so it is found by its text. */
 const VALIDATOR = /\.(?:regex|matches|pattern)\(\s*\/[^\n]*claude/;
@@ -35,8 +36,11 @@ function executedOn(literal: ts.Node): ts.Node[] {
   });
 }
 
-export function unmatchedPatterns(literal: ts.Node, move: Move): Hold[] {
-  return [...executedOn(literal), ...validatorsIn(sourceOf(literal).project)]
+export function unmatchedPatterns(literal: ts.Node, move: Move, near: Surroundings): Hold[] {
+  const { project } = sourceOf(literal);
+  // No search for ids finds a pattern, so one in another program counts too if it is within the given paths.
+  const counts = (it: ts.Node): boolean => project.workspace.includes(sourceOf(it).path) || near.includes(it);
+  return [...executedOn(literal), ...validatorsIn(project).filter(counts)]
     .filter(ts.isRegularExpressionLiteral)
     .filter((pattern) => matchesPattern(pattern, move.from) === true && !matchesPattern(pattern, move.to))
     .map((pattern) => holdOf("pattern-misses", pattern, move));

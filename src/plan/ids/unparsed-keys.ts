@@ -12,7 +12,7 @@ import { callTaking, dottedName } from "../../syntax/nodes.js";
 import type { Place } from "../../syntax/place.js";
 import type { Project } from "../../syntax/project.js";
 import type { Board } from "../board.js";
-import { usesOf } from "./follow-id.js";
+import { surroundingsOfId, usesOf } from "./follow-id.js";
 
 const DATA_FILE = /\.(?:[ct]sv|ya?ml|toml|txt)$/;
 /** What stands before a key, an item, a cell or a record's name. */
@@ -23,8 +23,9 @@ const LOADS_FILE = /(?:^|\.)(?:readFile(?:Sync)?|createReadStream|require|import
 export function unparsedKeys(board: Board, literal: ts.Node, move: Move): Hold[] {
   const { project } = board;
   const lookups = usesOf(board, literal, move).lookups.filter(isAmongUnseen);
+  const near = surroundingsOfId(board, literal, move);
   const keys = [
-    ...lookups.flatMap((lookup) => keysInStrings(board, lookup)),
+    ...lookups.flatMap((lookup) => keysInStrings(board, lookup)).filter(near.includes),
     ...(lookups.length > 0 ? board.once(board, `data ${move.from} ${move.to}`, () => keysInData(project, move)) : []),
   ];
   const file = board.once(board, `file ${move.from} ${move.to}`, () => fileNamedFor(project, move));

@@ -12,7 +12,8 @@ export function tableSearchedFor(node: ts.Node): ts.Node | undefined {
     return operatorOf(parent) === "in" && parent.left === node ? parent.right : undefined;
   const method = asMethodCall(callTaking(node));
   if (method?.name === "hasOwn" || method?.name === "call") return method.call.arguments[0];
-  return /^(get|set|has|includes|indexOf|hasOwnProperty|parse|safeParse)$/.test(method?.name ?? "")
+  if (method?.name === "set") return method.call.arguments[0] === node ? method.receiver : undefined;
+  return /^(get|has|includes|indexOf|hasOwnProperty|parse|safeParse)$/.test(method?.name ?? "")
     ? method?.receiver
     : undefined;
 }

@@ -11,6 +11,8 @@ import { frameworkTaking, looksLikeRequest } from "../outside-uses.js";
 
 const OTHER_PROVIDER =
   /^(@langchain\/|@ai-sdk\/)?(openai|groq|google-genai|google$|mistral|ollama|xai|deepseek)|^@google\/|^@mistralai\//;
+/** The AI SDK's errors are told apart with `isInstance`. */
+const SENDS_NOTHING = /^console\.|\.isInstance$/;
 const GATEWAY_URL = /baseURL.*(anthropic|openrouter|litellm|gateway|proxy|env)/i;
 
 /** Whether it goes into the body of a call to one of the application's own routes. */
@@ -29,8 +31,7 @@ function isFilledIn(owner: Value): boolean {
 export function otherRequestAt(escape: Holder, to: string, isRequest: (node: ts.Node) => boolean): Hold | undefined {
   const { node, frame, path } = escape;
   const call = callTaking(node);
-  if (!call || isRequest(call) || path.length > 2 || dottedName(call.expression).startsWith("console."))
-    return undefined;
+  if (!call || isRequest(call) || path.length > 2 || SENDS_NOTHING.test(dottedName(call.expression))) return undefined;
   const framework = frameworkTaking(escape);
   // In a router, the id meets the other providers' own clients only on paper.
   if (OTHER_PROVIDER.test(framework ?? "") && !GATEWAY_URL.test(sourceOf(call).text)) return undefined;
