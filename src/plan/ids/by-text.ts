@@ -39,6 +39,7 @@ export function unreadyReader(board: Board, at: ts.Node, { to, goal }: Move): Ho
   const reader = board.once(at.getSourceFile(), `unready for ${goal.id}`, () =>
     openReaders(board, path).find((job) => takesAnyId(job) && !suits(job, goal, board.options)),
   );
+  if (reader?.status === "held") return reader.holds;
   return reader ? [holdOf("reader-not-ready", at, { to, file: board.fileOf(reader.request.outermostCall) })] : [];
 }
 

@@ -1,11 +1,13 @@
 /** Reports a model that is set while the program runs, which no edit can move. */
 import { respell } from "../../claude/models.js";
+import { modelMeantBy } from "../../claude/retell.js";
 import type { Intent } from "../../dialects/intent.js";
 import { evaluate } from "../../flow/evaluate.js";
-import { isOpaque, type Value } from "../../flow/values.js";
+import { isOpaque, stringIn, type Value } from "../../flow/values.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall } from "../../syntax/nodes.js";
+import { asMethodCall, operatorOf, wrapped } from "../../syntax/nodes.js";
+import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { isReadFromTrackedFile } from "../ledger/defaults.js";
@@ -57,6 +59,27 @@ function variableOf(value: Value): string | undefined {
   return isTakenFromEnvironment ? name : ENVIRONMENT.exec(name)?.[1];
 }
 
+/** What is used where the variable is not set: the id after its `??`, or the default in a schema of the environment. */
+function defaultOf(source: Value): string | undefined {
+  const { project } = sourceOf(source.node);
+  for (let node = wrapped(source.node); /^(\?\?|\|\|)$/.test(operatorOf(node.parent) ?? ""); node = wrapped(node.parent)) {
+    const id = stringIn(evaluate((node.parent as ts.BinaryExpression).right, source.frame));
+    if (id) return id;
+  }
+  const variable = variableOf(source) ?? "";
+  const declared = new RegExp(String.raw`\b${variable.replace(/\W/g, ".")}: .*\.default\(["']([^"']+)`);
+  const [path] = project.search.filesMatching(declared, variable);
+  return path && declared.exec(project.workspace.raw(path))?.[1];
+}
+
+/** A request with a fallback further down is not what says which model the variable should name. */
+function standsForAnother(source: Value, { model }: Request, { goal }: Intent): boolean {
+  const id = model && defaultOf(source);
+  if (!id) return false;
+  const family = modelMeantBy(id)?.family;
+  return family ? family !== goal.family && family !== model.family : !/claude/i.test(id);
+}
+
 /** A caller's argument or a page's choice is not stored anywhere that the owner could change. */
 function isPassedIn(value: Value): boolean {
   const whole = wholeOf(value);
@@ -70,9 +93,9 @@ export function reportSources(job: Job, intent: Intent, board: Board, values: re
   const id = idToDeploy(request, intent, board);
   const suits = `${intent.newId ? "The default moved, and the" : "The"} request suits the old and the new model alike.`;
   const variables = sources.filter(variableOf);
-  for (const source of variables) {
+  for (const source of variables.filter((it) => !standsForAnother(it, request, intent))) {
     const variable = variableOf(source);
-    const message = `The model comes from \`${variable}\` at run time. ${suits} Set the deployed value to ${id}.`;
+    const message = `The model comes from \`${variable}\` at run time. ${suits} Where it is set, set it to ${id}.`;
     const marker = `set ${variable} to ${id} where it is deployed.`;
     const at = nameGivenTo(source) ?? source.node;
     job.notes.push({ rule: "model", status: "review", at, message, marker, marksOnce: true });

@@ -34,7 +34,8 @@ export function otherRequestAt(escape: Holder, to: string, isRequest: (node: ts.
   if (!call || isRequest(call) || path.length > 2 || SENDS_NOTHING.test(dottedName(call.expression))) return undefined;
   const framework = frameworkTaking(escape);
   // In a router, the id meets the other providers' own clients only on paper.
-  if (OTHER_PROVIDER.test(framework ?? "") && !GATEWAY_URL.test(sourceOf(call).text)) return undefined;
+  const mayBeGateway = framework?.includes("openai") === true && GATEWAY_URL.test(sourceOf(call).text);
+  if (OTHER_PROVIDER.test(framework ?? "") && !mayBeGateway) return undefined;
 
   const owners = /^model/i.test(path.at(-1) ?? "") ? membersOf(evaluate(node, frame), ...path.slice(0, -1)) : [];
   const isSentAsBody = (it: Holder): boolean => it.path.length === 0 && isRequest(callTaking(it.node) ?? call);
