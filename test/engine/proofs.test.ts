@@ -35,7 +35,7 @@ describe("a key outside the code's tables", () => {
   test.each<[string, string, Texts, string]>([
     ["a list in a string", '"claude-haiku-4-5, claude-sonnet-4-6".split(", ").includes(MODEL);', {}, "has no entry"],
     ["a pattern in a string", 'new RegExp("^claude-(opus|sonnet)-4").test(MODEL);', {}, "has no entry"],
-    ["a YAML table", YAML, { "rates.yaml": "claude-sonnet-4-6: 3\n" }, "has no entry"],
+    ["a YAML table", YAML, { "rates.yaml": "claude-sonnet-4-6: 4.5\n" }, "has no entry"],
     ["a file's name", PROMPT, { "prompts/claude-sonnet-4-6.txt": "" }, "is loaded by the id"],
     ["a minor version", 'export const isRecent = Number(MODEL.split("-")[3]) >= 6;', {}, "comes out differently"],
     ["a major version", 'export const isFour = parseInt(MODEL.split("-")[2]) === 4;', {}, "comes out differently"],

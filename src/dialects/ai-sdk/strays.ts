@@ -1,9 +1,10 @@
 /** Claude models that go where no call is known, so that what is sent with them cannot be seen. */
 import { anywhereAt } from "../../flow/anywhere.js";
 import { calleesOf } from "../../flow/calls.js";
+import { isCollection } from "../../flow/collections.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { callsOf, follow, type Start } from "../../flow/flow.js";
-import { valueAt } from "../../flow/values.js";
+import { valueAt, type Frame } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callTaking, dottedName, type CallNode } from "../../syntax/nodes.js";
 import { holdOf } from "../hold.js";
@@ -20,6 +21,13 @@ interface Uses {
   unknown: CallNode[];
 }
 
+/** What a Map is given is followed to where it is taken out. */
+function fillsMap(call: CallNode, frame: Frame): boolean {
+  const method = asMethodCall(call);
+  const maps = method?.name === "set" ? evaluate(method.receiver, frame) : [];
+  return maps.length > 0 && maps.every((it) => isCollection(it, "Map"));
+}
+
 function usesOf(starts: readonly Start[], isSite: (call: CallNode) => boolean, depth = 0): Uses {
   const { holders, escapes } = follow(starts);
   const uses: Uses = { isSent: false, unknown: [] };
@@ -33,7 +41,7 @@ function usesOf(starts: readonly Start[], isSite: (call: CallNode) => boolean, d
     // One unknown call is enough to hold the model.
     if (uses.isSent && uses.unknown.length > 0) break;
     const call = callTaking(node);
-    if (!call || HARMLESS.test(dottedName(call.expression))) continue;
+    if (!call || HARMLESS.test(dottedName(call.expression)) || fillsMap(call, frame)) continue;
     if (isSite(call)) add({ isSent: true, unknown: [] });
     else {
       const onward = depth < MAX_WRAPPERS ? usesOf([{ node: call, frame }], isSite, depth + 1) : undefined;

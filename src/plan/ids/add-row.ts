@@ -4,7 +4,7 @@ import { modelMeantBy, modelsNamedIn, retell } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
 import type { Note } from "../../dialects/note.js";
 import { stringCode } from "../../edits/code.js";
-import { replace } from "../../edits/edit.js";
+import { replace, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { follow } from "../../flow/flow.js";
 import type { Splice } from "../../model/result.js";
@@ -29,7 +29,20 @@ export interface NewRow extends Move {
   factor?: number;
 }
 
-const SETTING_FIELD = /temp|sampl|think|reason|top_?[pk]|choice|forc|effort|budget|prefill/i;
+/** An entry that a table gains, made from `row`. */
+export interface Addition {
+  row: Row;
+  move: NewRow;
+  place: { anchor: Row; side: Side };
+}
+
+const additions = new WeakMap<Edit, Addition>();
+
+export function additionBy(edit: Edit): Addition | undefined {
+  return additions.get(edit);
+}
+
+export const SETTING_FIELD = /temp|sampl|think|reason|top_?[pk]|choice|forc|effort|budget|prefill/i;
 /** What 5.5 has stopped accepting, as a table of capabilities would name it. */
 const LOST_ABILITY = /^(supports?|accepts?|allows?|can|has)_?(temperature|sampling|top_?[pk]|prefill)$/i;
 
@@ -67,7 +80,7 @@ export function hasEntry(row: Row, { to, goal }: Move): boolean {
   return keysBeside(row).some(isNew);
 }
 
-function placeFor(row: Row, move: Move): { anchor: Row; side: Side } {
+function placeFor(row: Row, move: Move): Addition["place"] {
   const last = row.siblings.at(-1) as ts.Node;
   const positions = positionsRead(row.node.parent);
   // Entries that shift would give such a read another model.
@@ -159,7 +172,7 @@ function copiedDates(entry: ts.Node, { from, to }: Move): Note[] {
   return dates.slice(0, 1).map((at) => ({ rule: "model", status: "review", at, message }));
 }
 
-function copyRow(row: Row, move: NewRow): Following {
+export function copyRow(row: Row, move: NewRow, place = placeFor(row, move)): Following {
   const { from, to, model, goal, board } = move;
   const { node, key } = row;
   const setting = settingIn(node, board);
@@ -182,9 +195,11 @@ function copyRow(row: Row, move: NewRow): Following {
     ...cleared,
     ...labels.inCopy,
   ]);
-  const { anchor, side } = placeFor(row, move);
+  const { anchor, side } = place;
+  const insertion = insertRow(anchor, code, side);
+  additions.set(insertion[0] as Edit, { row, move, place });
   const edits = [
-    ...insertRow(anchor, code, side),
+    ...insertion,
     ...labels.inOld,
     ...withoutPreference(node),
     ...parallelEdits(row, anchor, side, move),

@@ -15,6 +15,8 @@ const ENUM_BUILDER = /(?:^|\.)(?:pgEnum|mysqlEnum|singlestoreEnum|ENUM)$/;
 const NAMED_ENUM_BUILDER = /\.(?:enum?|checkIn)$/;
 /** What stands before a value of an enum or a constraint, in SQL and in a Prisma schema. */
 const BEFORE_VALUE = /(?:\bENUM\s*\([^)]*|\bCHECK\s*\([^;)]*\bIN\s*\([^)]*|\bADD\s+VALUE[^;']*|@map\()['"]$/i;
+/** Drizzle's and TypeORM's. */
+const TABLE_BUILDER = /(?:^|\.)(?:(?:pg|mysql|sqlite)Table|Column)$/;
 const LOOK_BACK = 1000;
 
 export function isColumnValue(word: ts.Node): boolean {
@@ -50,4 +52,10 @@ export function columnHolds(board: Board, move: Move): Hold[] {
     const isWidened = placesOf(move.to).length > 0;
     return latest && !isWidened ? [holdOf("column-lacks-id", latest, move)] : [];
   });
+}
+
+/** Whether the id is a column's default in an ORM's schema, which the database learns of only by a migration. */
+export function isColumnDefault(literal: ts.Node): boolean {
+  const definesTable = (it: ts.Node): boolean => ts.isCallExpression(it) && TABLE_BUILDER.test(dottedName(it.expression));
+  return ts.findAncestor(literal, definesTable) !== undefined;
 }

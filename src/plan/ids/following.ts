@@ -3,8 +3,10 @@ import { PRICES_AS_OF, PRICES_SOURCE, priceCaveat } from "../../claude/prices.js
 import type { Hold } from "../../dialects/hold.js";
 import type { Note } from "../../dialects/note.js";
 import type { Edit } from "../../edits/edit.js";
+import type { TextEdit } from "../../model/text-edit.js";
 import type { ts } from "../../syntax/compiler.js";
 import { stringOf } from "../../syntax/nodes.js";
+import type { Place } from "../../syntax/place.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import type { NewFigure } from "./figures.js";
@@ -12,6 +14,7 @@ import type { NewFigure } from "./figures.js";
 /** What it takes for some code to follow an id. With a hold, none of the rest may be applied. */
 export interface Following {
   edits: Edit[];
+  textEdits: TextEdit[];
   figures: Job["figures"];
   notes: Note[];
   holds: Hold[];
@@ -20,13 +23,14 @@ export interface Following {
 }
 
 export function following(parts: Partial<Following> = {}): Following {
-  return { edits: [], figures: [], notes: [], holds: [], carried: [], ...parts };
+  return { edits: [], textEdits: [], figures: [], notes: [], holds: [], carried: [], ...parts };
 }
 
 export function joined(all: readonly Following[]): Following {
   const parts = [...new Set(all)];
   return {
     edits: parts.flatMap(({ edits }) => edits),
+    textEdits: parts.flatMap(({ textEdits }) => textEdits),
     figures: parts.flatMap(({ figures }) => figures),
     notes: parts.flatMap(({ notes }) => notes),
     holds: parts.flatMap(({ holds }) => holds),
@@ -35,7 +39,7 @@ export function joined(all: readonly Following[]): Following {
 }
 
 export function fixed(
-  at: ts.Node,
+  at: Place,
   message: string,
   edits: Edit[],
   written?: { model: Model; figures: NewFigure[] },
@@ -72,7 +76,8 @@ export function fixed(
   });
 }
 
-export function applyTo(job: Job, { edits, figures, notes }: Following): void {
+export function applyTo(job: Job, { edits, textEdits, figures, notes }: Following): void {
+  job.editText("model", textEdits);
   job.edit("model", edits);
   job.figures.push(...figures);
   job.notes.push(...notes);

@@ -18,7 +18,7 @@ import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { holdMarker } from "../markers.js";
 import { followId, moveValue, surroundingsOfId, usesOf } from "./follow-id.js";
-import { applyTo, fixed, joined, type Following } from "./following.js";
+import { applyTo, fixed, following, joined, type Following } from "./following.js";
 import { moveDefaults, offer } from "./leftover.js";
 import { loosePrices } from "./loose-prices.js";
 import { reportSources } from "./run-time.js";
@@ -91,16 +91,16 @@ function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void
   if (other) return board.holdFor(job, other, "model", literal, "model id");
 
   const own = board.once(literal, `moved to ${to}`, () => moveValue(board, literal, move, messageOf(job, move)));
-  const unseen = board.once(literal, `unseen uses ${to}`, () => [
-    ...unparsedKeys(board, literal, move),
-    ...versionTests(literal, move),
-    ...unmatchedPatterns(literal, move, surroundingsOfId(board, literal, move)),
-  ]);
-  for (const hold of unseen) job.hold(hold);
+  const unseen = board.once(literal, `unseen uses ${to}`, () => unseenUses(board, literal, move));
   const files = new Set([literal, ...request.levels.map(({ call }) => call)].map((node) => node.getSourceFile()));
-  carryOut(job, joined([own, echoesOf(job, board, move), loosePrices(board, [...files], move)]), move);
+  carryOut(job, joined([unseen, own, echoesOf(job, board, move), loosePrices(board, [...files], move)]), move);
   job.settings.set("model", to);
   hintAtTwin(job, board, literal, move);
+}
+
+function unseenUses(board: Board, literal: ts.Node, move: Move): Following {
+  const patterns = unmatchedPatterns(literal, move, surroundingsOfId(board, literal, move));
+  return joined([unparsedKeys(board, literal, move), following({ holds: [...versionTests(literal, move), ...patterns] })]);
 }
 
 /** The reply names the model too: in the Claude API's spelling and with its date, unless a router answers. */

@@ -1,18 +1,20 @@
 /** Keys that the id must match and that are no entry in the code: in a string, a data file or a file's name. */
 import { basename } from "node:path";
-import { holdOf, type Hold } from "../../dialects/hold.js";
+import { holdOf } from "../../dialects/hold.js";
 import { lineBefore } from "../../files/mentions.js";
 import { runMethod } from "../../flow/built-ins.js";
 import { followLocally, type Start } from "../../flow/flow.js";
+import type { Spot } from "../../model/spot.js";
 import { followWithDerived } from "../../requests/ids/derived.js";
 import type { Move, Texts } from "../../requests/ids/move.js";
 import type { Lookup } from "../../requests/ids/uses.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, dottedName } from "../../syntax/nodes.js";
-import type { Place } from "../../syntax/place.js";
 import type { Project } from "../../syntax/project.js";
 import type { Board } from "../board.js";
+import { addDataRow } from "./data-rows.js";
 import { surroundingsOfId, usesOf } from "./follow-id.js";
+import { following, joined, type Following } from "./following.js";
 
 const DATA_FILE = /\.(?:[ct]sv|ya?ml|toml|txt)$/;
 /** What stands before a key, an item, a cell or a record's name. */
@@ -20,20 +22,23 @@ const BEFORE_ENTRY = /(?:^\s*|^\s*- +|[,;\t[]\s*|^\[\w+\.|\b(?:id|name) ?[:=] *)
 const MAKES_PATH = /(?:^|\.)(?:join|resolve|URL)$/;
 const LOADS_FILE = /(?:^|\.)(?:readFile(?:Sync)?|createReadStream|require|import)$/;
 
-export function unparsedKeys(board: Board, literal: ts.Node, move: Move): Hold[] {
+export function unparsedKeys(board: Board, literal: ts.Node, move: Move): Following {
   const { project } = board;
   const lookups = usesOf(board, literal, move).lookups.filter(isAmongUnseen);
   const near = surroundingsOfId(board, literal, move);
+  const inData = lookups.length > 0 ? board.once(board, `data ${move.from} ${move.to}`, () => keysInData(project, move)) : [];
+  const rows = inData.map((at) => addDataRow(board, at, move));
   const keys = [
     ...lookups.flatMap((lookup) => keysInStrings(board, lookup)).filter(near.includes),
-    ...(lookups.length > 0 ? board.once(board, `data ${move.from} ${move.to}`, () => keysInData(project, move)) : []),
+    ...inData.filter((_, index) => !rows[index]),
   ];
   const file = board.once(board, `file ${move.from} ${move.to}`, () => fileNamedFor(project, move));
   const load = file === undefined ? undefined : loadBy(literal);
-  return [
+  const holds = [
     ...keys.slice(0, 1).map((at) => holdOf("entry-missing", at, move)),
     ...(file && load ? [holdOf("file-named-by-id", load, { ...move, file })] : []),
   ];
+  return joined([following({ holds }), ...rows.filter((row) => row !== undefined)]);
 }
 
 function isAmongUnseen({ from, to, among }: Lookup): boolean {
@@ -76,7 +81,7 @@ function fitsPattern(text: string, id: string): boolean {
   });
 }
 
-function keysInData(project: Project, { from, to }: Texts): Place[] {
+function keysInData(project: Project, { from, to }: Texts): Spot[] {
   const { workspace } = project;
   const isLoaded = (path: string): boolean =>
     project.search.filesWith(basename(path)).some((it) => !project.isTest(it));

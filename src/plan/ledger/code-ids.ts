@@ -9,7 +9,7 @@ import { testWith } from "../../requests/ids/tests.js";
 import { isLogged } from "../../requests/replies/logging.js";
 import { ts } from "../../syntax/compiler.js";
 import { wrapped } from "../../syntax/nodes.js";
-import { isColumnValue } from "../ids/columns.js";
+import { isColumnDefault, isColumnValue } from "../ids/columns.js";
 import { planLeftover } from "../ids/leftover.js";
 import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
@@ -113,6 +113,8 @@ function accountForValue(book: Book, mention: Mention, literal: ts.Node, goal: M
   const readers = isOwnersOwn ? undefined : readersOfValue(book, mention, literal, goal);
   if (readers) moveDefault(book, mention, goal, readers, repairFor);
   else if (book.covers(mention)) reportUnreached(book, mention, goal);
+  if (book.moves.has(mention) && isColumnDefault(literal))
+    book.note("review", mention, "This column's default moved. Generate a migration for it, and run that.");
 }
 
 /** The requests that must suit the new model for the value to move. Undefined if nothing shows that it should. */

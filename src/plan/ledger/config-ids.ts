@@ -3,7 +3,8 @@ import type { Model } from "../../claude/models.js";
 import { isPrivate } from "../../files/config/files.js";
 import { quoted } from "../../model/names.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
-import { planJsonRow } from "../ids/leftover.js";
+import { addDataRow } from "../ids/data-rows.js";
+import { planJsonRow, type Leftover } from "../ids/leftover.js";
 import type { Job } from "../job.js";
 import type { Book } from "./book.js";
 import { reads, type Stored } from "./defaults.js";
@@ -11,6 +12,8 @@ import { settleEntry } from "./entries.js";
 import { isRecordFile, isTimeKey } from "./history.js";
 import { goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
 import { SETTING_WORD, sentKeyOf } from "./rejected.js";
+
+const CHOICES = /^(?:options|enum|choices)$|^(?:allowed|available|supported)/i;
 
 export function accountForStored(book: Book, stored: Stored): void {
   const { board } = book;
@@ -27,12 +30,20 @@ export function accountForStored(book: Book, stored: Stored): void {
   if (readers.length === 0 && isRecord(book, stored)) return;
   if (!goal) return role === "value" ? reportUnknown(book, mention) : undefined;
   if (role === "entry")
-    return settleEntry(book, mention, goal, (to) => planJsonRow(board, file.path, mention.offset, to));
+    return settleEntry(book, mention, goal, (to) => planJsonRow(board, file.path, mention.offset, to) ?? planDataRow(book, stored, goal, to));
   if (readers.length > 0) return moveStored(book, stored, goal, readers);
   if (isPlainScriptRequest(stored)) return moveDefault(book, mention, goal, []);
   const passers = isFormDefault(stored) ? openReaders(board, file.path) : [];
   if (passers.length > 0) moveStored(book, stored, goal, passers);
   else reportUnreached(book, mention, goal);
+}
+
+/** Only a table of figures or a list to choose from grows: another list, such as a matrix of jobs, may be run through. */
+function planDataRow({ board }: Book, { mention, keys }: Stored, goal: Model, to: string): Leftover | undefined {
+  const plan = mention.model && addDataRow(board, mention, { from: mention.id, to, model: mention.model, goal });
+  if (!plan || (plan.figures.length === 0 && !CHOICES.test(keys.at(-1) ?? ""))) return undefined;
+  const isSettled = board.jobs.some(({ textEdits }) => textEdits.some(({ edit }) => plan.textEdits.includes(edit)));
+  return { ...plan, kind: "entry", isSettled };
 }
 
 /** A rejected setting beside the id may travel with it, unless each request is known to leave it out. */

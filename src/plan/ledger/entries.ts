@@ -1,14 +1,14 @@
 /** An old id in a table, a list or a condition is history once the new id stands beside it. */
 import type { Model } from "../../claude/models.js";
 import { needsProfile, newIdFor } from "../../requests/ids/new-id.js";
+import { spotOf } from "../../syntax/place.js";
 import { isReadyForOffers } from "../ids/by-text.js";
 import type { Leftover } from "../ids/leftover.js";
-import type { Book, Repair } from "./book.js";
+import type { Book } from "./book.js";
 import { mentioningFiles, type Mention } from "./mentions.js";
 import { goalFor, openReaders, suits } from "./readers.js";
 
-export type EntryPlan = Leftover & Repair;
-type Planner = (to: string) => EntryPlan | undefined;
+type Planner = (to: string) => Leftover | undefined;
 
 export function settleEntry(book: Book, mention: Mention, goal: Model, planFor: Planner): void {
   book.defer(() => settle(book, mention, goal, planFor));
@@ -27,10 +27,11 @@ function settle(book: Book, mention: Mention, goal: Model, planFor: Planner): vo
   const plan = planFor(to);
   if (plan?.isSettled) return;
   const [hold] = plan?.holds ?? [];
-  // A request with an id of its own keeps no other request's list waiting, but its cause is not told twice.
-  const isOfHeld = board.jobs.some((job) => job.status === "held" && job.request.model === mention.model);
-  const isWaiting =
-    !isReadyForOffers(board, mention.path) || (isOfHeld && (readers.length === 0 || hold !== undefined));
+  // A request with an id of its own keeps no other request's list waiting, unless the list may be what holds it.
+  const held = board.jobs.filter((job) => job.status === "held" && job.request.model === mention.model);
+  const isHeldHere = held.some(({ holds }) => holds.some(({ at }) => spotOf(at).path === mention.path));
+  const isOfHeld = held.length > 0 && (readers.length === 0 || isHeldHere || hold !== undefined);
+  const isWaiting = isOfHeld || !isReadyForOffers(board, mention.path);
   const isWanted = book.inUse.has(goal) || (readers.length > 0 && plan?.kind !== "condition");
   // With no request in sight, nothing shows that the list is not in use.
   if (isWaiting || (!isWanted && (board.jobs.length > 0 || plan?.kind === "condition"))) return;

@@ -2,11 +2,13 @@
 import { calleesOf } from "../../flow/calls.js";
 import type { Holder } from "../../flow/flow.js";
 import { followWithDerived } from "../../requests/ids/derived.js";
+import { tableSearchedFor } from "../../requests/ids/lookups.js";
 import { isLogged } from "../../requests/replies/logging.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, comparedWith, dottedName, enclosingFunction, keyOf, stringOf, valueOfProperty, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
+import { isBesideRequestKeys, isRecorder } from "./labels.js";
 import { outermostValue } from "./roles.js";
 
 /** Where such an id ends up, besides logs, replies over HTTP and look-ups. */
@@ -17,7 +19,7 @@ export interface Destinations {
   isAgentModel: boolean;
 }
 
-const SHOWS_OR_LOOKS_UP = /(?:^|\.)(?:json|has|get|includes)$|^(?:Error|String)$/;
+const SHOWS = /\.json$|^(?:Error|String)$/;
 /** A body or a command line, written as text. */
 const SETS_MODEL = /"model"\s*:|--model|model=/;
 /** Any provider's id. */
@@ -31,13 +33,22 @@ function isAgentModel({ node, frame, path }: Holder): boolean {
   return calleesOf(call, frame).every((it) => it.kind === "external" && it.module === "@anthropic-ai/sdk");
 }
 
-function isHarmless({ node }: Holder): boolean {
+function isHarmless({ node, path }: Holder): boolean {
   const call = callTaking(node);
-  return call !== undefined && (isLogged(node) || SHOWS_OR_LOOKS_UP.test(dottedName(call.expression)));
+  if (!call) return isTextOfPage(node);
+  const isKey = path.length === 0 && tableSearchedFor(node) !== undefined;
+  return isKey || isLogged(node) || isRecorder(call) || SHOWS.test(dottedName(call.expression));
+}
+
+function isTextOfPage({ parent }: ts.Node): boolean {
+  const element = parent.parent;
+  return ts.isJsxExpression(parent) && ts.isJsxElement(element) && /^[a-z]\w*$/.test(element.openingElement.tagName.getText());
 }
 
 /** Undefined if the id may be sent unseen, or is what another id is compared with. */
 export function destinationsOf(board: Board, literal: ts.Node): Destinations | undefined {
+  if (isLogged(literal)) return { requests: [], isAgentModel: false };
+  if (isBesideRequestKeys(outermostValue(literal))) return undefined;
   const { flow, derived } = followWithDerived(literal);
   const isWrittenIntoText = ({ node }: Holder): boolean =>
     ts.isTemplateSpan(node.parent) && SETS_MODEL.test(node.parent.parent.getText()) && !isLogged(node);

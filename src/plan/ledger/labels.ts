@@ -1,7 +1,7 @@
 /** An id that is stored, logged or returned with a reply says which model gave it. */
 import { ts } from "../../syntax/compiler.js";
 import { exportedName } from "../../syntax/modules.js";
-import { callTaking, descendants, dottedName, enclosingFunction, isReturnValue, keyOf } from "../../syntax/nodes.js";
+import { callTaking, descendants, dottedName, enclosingFunction, isReturnValue, keyOf, type CallNode } from "../../syntax/nodes.js";
 import { declarationOf, isNamed, isReference, referencesTo } from "../../syntax/scope.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
@@ -33,13 +33,17 @@ export function isBesideRequestKeys(value: ts.Node): boolean {
   return object.properties.some((property) => REQUEST_KEY.test(keyOf(property) ?? ""));
 }
 
+export function isRecorder({ expression }: CallNode): boolean {
+  return RECORDER.test(dottedName(expression));
+}
+
 function jobsOfUse(board: Board, value: ts.Node): Job[] {
   if (isBesideRequestKeys(value)) return [];
   const isPart = (node: ts.Node): boolean =>
     ts.isObjectLiteralElement(node) || ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node);
   const record = ts.findAncestor(value, (node) => !isPart(node.parent)) ?? value;
   const call = callTaking(record);
-  const isRecorded = call !== undefined && RECORDER.test(dottedName(call.expression));
+  const isRecorded = call !== undefined && isRecorder(call);
   // An id that is a bare argument may well be the model of a further request.
   const replies = record === value && !isRecorded ? [] : repliesIn(board, call ?? record, MAX_STEPS);
   if (replies.length > 0) return replies;

@@ -5,9 +5,10 @@ import { lineBefore } from "../../files/mentions.js";
 import { remember } from "../../model/remember.js";
 import type { TextEdit } from "../../model/text-edit.js";
 import { following } from "../ids/following.js";
+import type { Leftover } from "../ids/leftover.js";
 import { RULE, type Book } from "./book.js";
 import { elementsIn, isComplete, type Element } from "./elements.js";
-import { settleEntry, type EntryPlan } from "./entries.js";
+import { settleEntry } from "./entries.js";
 import type { Mention, MentioningFile } from "./mentions.js";
 import { goalFor, reportUnreached } from "./readers.js";
 
@@ -48,12 +49,12 @@ export function accountForMarkup(book: Book, file: MentioningFile, mention: Ment
 }
 
 /** A copy of the family's first choice, before it. It takes over `selected`, as the first of a list does by itself. */
-function newChoice(file: MentioningFile, own: Choice, at: Mention, goal: Model, to: string): EntryPlan | undefined {
+function newChoice(file: MentioningFile, own: Choice, at: Mention, goal: Model, to: string): Leftover | undefined {
   const { path, text } = file;
   const { element, mention } = own;
   const isKin = (it: Choice): boolean => it.element.parent === element.parent && it.mention.model?.family === goal.family;
   const kin = choicesIn(file).filter(isKin);
-  const plan: EntryPlan = { ...following(), kind: "entry", isSettled: kin[0]?.mention !== at };
+  const plan: Leftover = { ...following(), kind: "entry", isSettled: kin[0]?.mention !== at };
   if (plan.isSettled) return plan;
 
   const code = text.slice(element.start, element.end);

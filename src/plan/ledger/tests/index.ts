@@ -1,11 +1,13 @@
 /** Tests, mocks and snapshots of migrated code follow it. */
 import { basename, dirname, join } from "node:path";
 import { filesOf } from "../../../requests/program.js";
+import type { Addition } from "../../ids/add-row.js";
 import type { Book } from "../book.js";
 import { mentioningFiles, type Mention } from "../mentions.js";
 import { filesReaching } from "../reach.js";
 import { goalFor } from "../readers.js";
 import { expectNew, repairIds, verdictOn } from "./ids.js";
+import { additionsIn, repairLists } from "./lists.js";
 import { repairReplies } from "./replies.js";
 import { repairSettings } from "./settings.js";
 import { repairSnapshots } from "./snapshots.js";
@@ -18,14 +20,17 @@ export function repairTests(book: Book): void {
   const { project } = board;
   const mentionsByFile = new Map(mentioningFiles(project).map(({ path, mentions }) => [path, mentions]));
   const snapshots = new Set(project.workspace.others.filter((path) => path.endsWith(".snap")));
-  for (const path of affectedTests(book)) {
+  const additions = additionsIn(book);
+  for (const path of affectedTests(book, additions)) {
     const mentions = mentionsByFile.get(path) ?? [];
     const snapshot = join(dirname(path), "__snapshots__", `${basename(path)}.snap`);
-    const hasWork = mentions.length > 0 || snapshots.has(snapshot) || SETTING.test(project.workspace.raw(path));
+    const text = project.workspace.raw(path);
+    const mayCount = additions.length > 0 && /length|\.size/i.test(text) && /model|pric/i.test(text);
+    const hasWork = mentions.length > 0 || snapshots.has(snapshot) || mayCount || SETTING.test(text);
     const source = hasWork ? project.source(path) : undefined;
     if (!source) continue;
     const file = new TestFile(board, source);
-    repairIds(book, source, mentions);
+    repairIds(book, source, repairLists(book, source, mentions, additions));
     repairSettings(book, file);
     repairReplies(book, file);
     if (source.text.includes("InlineSnapshot")) repairSnapshots(book, file, path, source.text);
@@ -36,9 +41,10 @@ export function repairTests(book: Book): void {
 }
 
 /** The tests that reach an id which moved or a request which changed. */
-function affectedTests({ board: { jobs, project }, moves, readers }: Book): string[] {
+function affectedTests({ board: { jobs, project }, moves, readers }: Book, additions: readonly Addition[]): string[] {
   const changed = [...jobs.filter(({ edits }) => edits.length > 0), ...[...readers.values()].flat()];
   const files = new Set([
+    ...additions.map(({ row }) => row.node.getSourceFile().fileName),
     ...changed.flatMap(({ request }) => filesOf(request)),
     ...[...moves.keys()].map(({ path }) => path).filter((path) => project.workspace.isSource(path)),
   ]);

@@ -1,0 +1,116 @@
+import { expect, test } from "vitest";
+import { asking, CLIENT, moved, NEW, OLD, run } from "./run.js";
+
+const ROUTE = { "route.js": asking("options.model", "temperature: 1") };
+const FIXED = { "ask.js": asking(`"${OLD}"`) };
+
+test.each([
+  [
+    `<select><option value="claude-sonnet-4-5">Sonnet</option><option value="${OLD}" selected>Newer</option></select>`,
+    `<select><option value="${NEW}" selected>Sonnet 5.5</option><option value="claude-sonnet-4-5">Sonnet</option><option value="${OLD}">Newer</option></select>`,
+  ],
+  [
+    `<el-option\n  label="Sonnet 4.6"\n  value="${OLD}"\n/>`,
+    `<el-option\n  label="Sonnet 5.5"\n  value="${NEW}"\n/>\n<el-option\n  label="Sonnet 4.6"\n  value="${OLD}"\n/>`,
+  ],
+  [
+    `<label><input type="radio" value="${OLD}" checked> Sonnet 4.6</label>`,
+    `<label><input type="radio" value="${NEW}" checked> Sonnet 5.5</label>\n<label><input type="radio" value="${OLD}"> Sonnet 4.6</label>`,
+  ],
+])("a choice in markup is copied whole: %s", async (before, expected) => {
+  const { after, reviews } = await run({ ...ROUTE, "index.html": before });
+  expect([after["index.html"], reviews]).toEqual([expected, []]);
+});
+
+test("a choice that a label elsewhere refers to needs review", async () => {
+  const { reviews } = await run({ ...ROUTE, "index.html": `<input type="radio" id="s" value="${OLD}">` });
+  expect(reviews).toEqual(["index.html:1"]);
+});
+
+test("a picker grows beside a held request with an id of its own, and its conditions cover the new entry", async () => {
+  const page = `export const Page = ({ model }) => (
+  <select title={model === "${OLD}" ? "Sonnet 4.6" : "Other"}>
+    <option value="${OLD}">Sonnet 4.6</option>
+  </select>
+);
+`;
+  const held = `${CLIENT}\nclient.messages.create({ model: "${OLD}", max_tokens: 9, messages: [], ...globalThis.more });\n`;
+  const { after, result } = await run({ ...ROUTE, "page.jsx": page, "job.js": held });
+  expect(result.requests.map(({ state }) => state)).toContain("held");
+  expect(after["page.jsx"]).toContain(`<option value="${NEW}">Sonnet 5.5</option>`);
+  expect(after["page.jsx"]).toContain(`model === "${NEW}" ? "Sonnet 5.5"`);
+});
+
+test("a list grows where its call also serves another provider, above the headings of old versions", async () => {
+  const route = `import { generateText } from "ai";
+import { anthropic } from "@ai-sdk/anthropic";
+import { openai } from "@ai-sdk/openai";
+export const ask = ({ isClaude, id }) => generateText({ model: isClaude ? anthropic(id) : openai(id), temperature: 1, prompt: "Hi" });
+`;
+  const list = `  // Claude 4.6\n  "claude-opus-4-6",\n  // Claude 4.5\n  "claude-opus-4-5",\n  "claude-sonnet-4-5",\n`;
+  const { after } = await run({ "route.js": route, "list.js": `export const LIST = [\n${list}];\n` });
+  expect(after["list.js"]).toContain(`  "claude-opus-5-5",\n  "${NEW}",\n${list}`);
+});
+
+test("each list of labels beside an enum stays in step with it", async () => {
+  const schema = JSON.stringify({ enum: [OLD, "gpt-5"], enumDescriptions: ["Balanced (recommended)", "Other"] }, null, 2);
+  const { after } = await run({ ...ROUTE, "schema.json": schema });
+  expect(JSON.parse(after["schema.json"] ?? "")).toEqual({
+    enum: [NEW, OLD, "gpt-5"],
+    enumDescriptions: ["Balanced (recommended)", "Balanced", "Other"],
+  });
+});
+
+test.each([
+  `export const schema = new Schema({ model: { type: String, default: "${OLD}" } });`,
+  `export const help = "--model  (default: ${OLD})";\nparseArgs({ options: { model: { type: "string", default: "${OLD}" } } });`,
+  `export const BEST = { openai: "gpt-5-mini", anthropic: "${OLD}" };`,
+])("a default that reaches the request by saved settings moves: %s", async (code) => {
+  const { after, reviews } = await run({ ...ROUTE, "settings.js": code });
+  expect([after["settings.js"], reviews]).toEqual([moved(code), []]);
+});
+
+test("a button that sets the id is labelled with the new model", async () => {
+  const button = (id: string, name: string): string => `export const b = <a onClick={() => setModel("${id}")}>${name}</a>;\n`;
+  const { after } = await run({ ...ROUTE, "button.jsx": button(OLD, "Sonnet 4.6") });
+  expect(after["button.jsx"]).toBe(button(NEW, "Sonnet 5.5"));
+});
+
+test.each([
+  `export const status = () => Response.json({ ok: true, model: "${OLD}" });`,
+  `export const note = (id) => console.log(id ?? "${OLD}");`,
+  `${CLIENT}\nclient.beta.agents.create({ name: "Analyst", model: "${OLD}" });`,
+])("an id that is sent with no settings moves: %s", async (code) => {
+  const { after, reviews } = await run({ ...FIXED, "other.js": code });
+  expect([after["other.js"], reviews]).toEqual([moved(code), []]);
+});
+
+test.each([
+  `export const go = () => chat("${OLD}");`,
+  `export const go = () => http.get("https://other.test", { params: { model: "${OLD}" } });`,
+  `const id = "${OLD}";\nexport const go = () => exec(\`llm --model \${id}\`);`,
+  `export const article = { text: "Once", writtenBy: "${OLD}" };`,
+  `const BASELINE = "${OLD}";\nconsole.log(BASELINE);`,
+])("an id that may be sent unseen, or tell of the past, stays: %s", async (code) => {
+  const { after, reviews } = await run({ ...FIXED, "other.js": code });
+  expect([after["other.js"], reviews.length]).toEqual([code, 1]);
+});
+
+test("a fallback that no caller leaves to the request moves with the callers' id", async () => {
+  const code = `${asking(`options.model ?? "claude-sonnet-4-5"`).replace("export async", "async")}ask([], { model: "${OLD}" });\n`;
+  const { after, reviews } = await run({ "ask.js": code });
+  expect(after["ask.js"]).toContain(`options.model ?? "${NEW}"`);
+  expect(reviews).toEqual([]);
+});
+
+test("a variable is told only the model of its own default", async () => {
+  const code = asking(`options.fast ? process.env.FAST ?? "${OLD}" : process.env.DEEP ?? "claude-opus-4-6"`);
+  const { result } = await run({ "ask.js": code });
+  const told = result.findings.flatMap(({ message }) => /`(FAST|DEEP)`.* to (\S+)\.$/.exec(message)?.slice(1).join() ?? []);
+  expect(told.sort()).toEqual(["DEEP,claude-opus-5-5", `FAST,${NEW}`]);
+});
+
+test("Claude 2 is called retired, not misspelt", async () => {
+  const { result } = await run({ "ask.js": asking('"anthropic.claude-v2:1"') });
+  expect(result.findings.map(({ message }) => message).join()).toContain("is retired");
+});
