@@ -10,7 +10,9 @@ async function withCode(code: string, others: Files = {}) {
 
 describe("a table at a rate of its own", () => {
   const table = (name: string, rows: Record<string, [number, number]>): string => {
-    const lines = Object.entries(rows).map(([id, [input, output]]) => `  "${id}": { input: ${input}, output: ${output} },`);
+    const lines = Object.entries(rows).map(
+      ([id, [input, output]]) => `  "${id}": { input: ${input}, output: ${output} },`,
+    );
     return `const ${name} = {\n${lines.join("\n")}\n};\nexport const price = ${name}[MODEL];\n`;
   };
   const EUROS: Record<string, [number, number]> = { [OLD]: [2.76, 13.8], "claude-haiku-4-5": [0.92, 4.6] };
@@ -33,9 +35,14 @@ describe("a table at a rate of its own", () => {
 
 test.each([
   ["{ input: 3000n, output: 15000n }", "{ input: 2000n, output: 10000n }"],
-  ["{ input: 3, output: 15, cacheWrite: 3 * 1.25, cacheRead: 3 * 0.1 }", "{ input: 2, output: 10, cacheWrite: 2.5, cacheRead: 0.1 }"],
+  [
+    "{ input: 3, output: 15, cacheWrite: 3 * 1.25, cacheRead: 3 * 0.1 }",
+    "{ input: 2, output: 10, cacheWrite: 2.5, cacheRead: 0.1 }",
+  ],
 ])("the prices in %s are read", async (before, after) => {
-  const { text } = await withCode(`const PRICES = {\n  "${OLD}": ${before},\n};\nexport const price = PRICES[MODEL];\n`);
+  const { text } = await withCode(
+    `const PRICES = {\n  "${OLD}": ${before},\n};\nexport const price = PRICES[MODEL];\n`,
+  );
   expect(text).toContain(`"${NEW}": ${after},`);
 });
 
@@ -107,7 +114,7 @@ test("a table in another program holds nothing, unless the two are linked", asyn
 test("a test that expects a whole list, or its length, expects the new entry", async () => {
   const list = `export const MODELS = ["${OLD}", "gpt-5"];\nexport const isKnown = MODELS.includes(MODEL);\n`;
   const tests = (ids: string, length: number): string => `import { MODELS } from "./main.js";
-test("a", () => expect(MODELS).toEqual([${ids}]));
+expect(MODELS).toEqual([${ids}]);
 test("b", () => expect(MODELS.length).toBe(${length}));
 `;
   const { after } = await withCode(list, { "main.test.js": tests(`"${OLD}", "gpt-5"`, 2) });

@@ -34,7 +34,7 @@ test("a picker grows beside a held request with an id of its own, and its condit
   </select>
 );
 `;
-  const held = `${CLIENT}\nclient.messages.create({ model: "${OLD}", max_tokens: 9, messages: [], ...globalThis.more });\n`;
+  const held = `${CLIENT}\nclient.messages.create({ model: "${OLD}", max_tokens: 9, messages: [{ role: "assistant", content: "{" }] });\n`;
   const { after, result } = await run({ ...ROUTE, "page.jsx": page, "job.js": held });
   expect(result.requests.map(({ state }) => state)).toContain("held");
   expect(after["page.jsx"]).toContain(`<option value="${NEW}">Sonnet 5.5</option>`);
@@ -53,7 +53,11 @@ export const ask = ({ isClaude, id }) => generateText({ model: isClaude ? anthro
 });
 
 test("each list of labels beside an enum stays in step with it", async () => {
-  const schema = JSON.stringify({ enum: [OLD, "gpt-5"], enumDescriptions: ["Balanced (recommended)", "Other"] }, null, 2);
+  const schema = JSON.stringify(
+    { enum: [OLD, "gpt-5"], enumDescriptions: ["Balanced (recommended)", "Other"] },
+    null,
+    2,
+  );
   const { after } = await run({ ...ROUTE, "schema.json": schema });
   expect(JSON.parse(after["schema.json"] ?? "")).toEqual({
     enum: [NEW, OLD, "gpt-5"],
@@ -71,7 +75,8 @@ test.each([
 });
 
 test("a button that sets the id is labelled with the new model", async () => {
-  const button = (id: string, name: string): string => `export const b = <a onClick={() => setModel("${id}")}>${name}</a>;\n`;
+  const button = (id: string, name: string): string =>
+    `export const b = <a onClick={() => setModel("${id}")}>${name}</a>;\n`;
   const { after } = await run({ ...ROUTE, "button.jsx": button(OLD, "Sonnet 4.6") });
   expect(after["button.jsx"]).toBe(button(NEW, "Sonnet 5.5"));
 });
@@ -106,7 +111,9 @@ test("a fallback that no caller leaves to the request moves with the callers' id
 test("a variable is told only the model of its own default", async () => {
   const code = asking(`options.fast ? process.env.FAST ?? "${OLD}" : process.env.DEEP ?? "claude-opus-4-6"`);
   const { result } = await run({ "ask.js": code });
-  const told = result.findings.flatMap(({ message }) => /`(FAST|DEEP)`.* to (\S+)\.$/.exec(message)?.slice(1).join() ?? []);
+  const told = result.findings.flatMap(
+    ({ message }) => /`(FAST|DEEP)`.* to (\S+)\.$/.exec(message)?.slice(1).join() ?? [],
+  );
   expect(told.sort()).toEqual(["DEEP,claude-opus-5-5", `FAST,${NEW}`]);
 });
 

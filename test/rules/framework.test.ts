@@ -18,6 +18,13 @@ test("AI SDK: a forced choice whose model cannot be traced gets a hint, and one 
   });
 });
 
+test("AI SDK: a choice that middleware forces gets a hint", async () => {
+  await expectMarked("framework", {
+    "a.js": `${AI}
+      export const force = { transformParams: ({ params }) => ({ ...params, toolChoice: { type: "required" } }) }; //! hint`,
+  });
+});
+
 test("agent-kit: an agent's own model, else its network's", async () => {
   await expectMarked("framework", {
     "a.js": `import { anthropic, openai, createAgent, createNetwork } from "@inngest/agent-kit";

@@ -37,7 +37,8 @@ export const ID_HOLDS = {
   }),
   "read-by-old-id": wording({
     rule: "model",
-    why: ({ from, to }: Ids) => `This reads what is kept under ${from}. Some requests stay on that id, and others would write under ${to}.`,
+    why: ({ from, to }: Ids) =>
+      `This reads what is kept under ${from}. Some requests stay on that id, and others would write under ${to}.`,
     step: () => "Read it by the id's own constant, or under both ids",
     nextRun: "unsafe",
   }),

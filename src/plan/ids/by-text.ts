@@ -58,7 +58,9 @@ function isOffer({ kind, node }: Row): boolean {
 
 export function followByText(board: Board, move: Move, need: Need): Following {
   const newRow = newRowFor(board, move);
-  const words = wordsOfFamily(board.project, move.model).filter((word) => textOfKey(word) === move.from && need.near?.includes(word) !== false);
+  const words = wordsOfFamily(board.project, move.model).filter(
+    (word) => textOfKey(word) === move.from && need.near?.includes(word) !== false,
+  );
   const isProgram = (node: ts.Node): boolean => !board.project.isTest(sourceOf(node).path);
   const isPossible = ({ edits, holds }: Following): boolean => holds.length === 0 && board.allows("model", edits);
   const isReady = (row: Row): boolean => !isOffer(row) || unreadyReader(board, row.key, move).length === 0;

@@ -56,6 +56,7 @@ export function columnHolds(board: Board, move: Move): Hold[] {
 
 /** Whether the id is a column's default in an ORM's schema, which the database learns of only by a migration. */
 export function isColumnDefault(literal: ts.Node): boolean {
-  const definesTable = (it: ts.Node): boolean => ts.isCallExpression(it) && TABLE_BUILDER.test(dottedName(it.expression));
+  const definesTable = (it: ts.Node): boolean =>
+    ts.isCallExpression(it) && TABLE_BUILDER.test(dottedName(it.expression));
   return ts.findAncestor(literal, definesTable) !== undefined;
 }

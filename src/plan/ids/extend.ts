@@ -11,7 +11,8 @@ import { keyOf, stringOf, unwrap } from "../../syntax/nodes.js";
 import { addRow, type NewRow } from "./add-row.js";
 import { following, joined, type Following } from "./following.js";
 
-export const OUTDATED_LIST = /legacy|deprecated|retired|obsolete|removed|unsupported|block|deny|denied|exclu|(?:\b|_)old/i;
+export const OUTDATED_LIST =
+  /legacy|deprecated|retired|obsolete|removed|unsupported|block|deny|denied|exclu|(?:\b|_)old/i;
 
 /** What the tests of membership in a list decide. */
 function decisionOfList({ node, key }: Row): Decision {

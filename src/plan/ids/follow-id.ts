@@ -50,7 +50,9 @@ function reachedRows(board: Board, lookup: Lookup, move: Move, near: Surrounding
   // A table that cannot be seen may be any that has such a key.
   const isSeen = named.some(isOfLookup);
   const mayBeIt = (row: Row): boolean =>
-    !board.project.isTest(sourceOf(row.key).path) && near.includes(row.key) && (!lookup.byPart || modelsNamedIn(textOfKey(row.key)).length > 0);
+    !board.project.isTest(sourceOf(row.key).path) &&
+    near.includes(row.key) &&
+    (!lookup.byPart || modelsNamedIn(textOfKey(row.key)).length > 0);
   const rows = named.filter(isSeen ? isOfLookup : mayBeIt).sort((a, b) => b.key.getWidth() - a.key.getWidth());
   return rows
     .filter((row) => !movesInPlace(board, row))

@@ -100,7 +100,10 @@ function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void
 
 function unseenUses(board: Board, literal: ts.Node, move: Move): Following {
   const patterns = unmatchedPatterns(literal, move, surroundingsOfId(board, literal, move));
-  return joined([unparsedKeys(board, literal, move), following({ holds: [...versionTests(literal, move), ...patterns] })]);
+  return joined([
+    unparsedKeys(board, literal, move),
+    following({ holds: [...versionTests(literal, move), ...patterns] }),
+  ]);
 }
 
 /** The reply names the model too: in the Claude API's spelling and with its date, unless a router answers. */

@@ -62,7 +62,11 @@ function variableOf(value: Value): string | undefined {
 /** What is used where the variable is not set: the id after its `??`, or the default in a schema of the environment. */
 function defaultOf(source: Value): string | undefined {
   const { project } = sourceOf(source.node);
-  for (let node = wrapped(source.node); /^(\?\?|\|\|)$/.test(operatorOf(node.parent) ?? ""); node = wrapped(node.parent)) {
+  for (
+    let node = wrapped(source.node);
+    /^(\?\?|\|\|)$/.test(operatorOf(node.parent) ?? "");
+    node = wrapped(node.parent)
+  ) {
     const id = stringIn(evaluate((node.parent as ts.BinaryExpression).right, source.frame));
     if (id) return id;
   }

@@ -26,7 +26,8 @@ export function unparsedKeys(board: Board, literal: ts.Node, move: Move): Follow
   const { project } = board;
   const lookups = usesOf(board, literal, move).lookups.filter(isAmongUnseen);
   const near = surroundingsOfId(board, literal, move);
-  const inData = lookups.length > 0 ? board.once(board, `data ${move.from} ${move.to}`, () => keysInData(project, move)) : [];
+  const inData =
+    lookups.length > 0 ? board.once(board, `data ${move.from} ${move.to}`, () => keysInData(project, move)) : [];
   const rows = inData.map((at) => addDataRow(board, at, move));
   const keys = [
     ...lookups.flatMap((lookup) => keysInStrings(board, lookup)).filter(near.includes),

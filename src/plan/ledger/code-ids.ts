@@ -16,7 +16,7 @@ import type { Book, Repair } from "./book.js";
 import { readersOfLiteral } from "./code-defaults.js";
 import { settleCondition, settleEntry } from "./entries.js";
 import { isRecordCode, isRecordFile } from "./history.js";
-import { destinationsOf, mayBeRecord } from "./inert.js";
+import { destinationsOf } from "./inert.js";
 import { describedBy, isBesideRequestKeys, jobsAround } from "./labels.js";
 import { accountForMarkup } from "./markup.js";
 import { MARKUP, type Mention, type MentioningFile } from "./mentions.js";
@@ -96,7 +96,8 @@ function followDefault(book: Book, text: string, mention: Mention): void {
   const saysDefault = /\bdefaults?(?: is| to)?\W{1,3}$/i.test(lineBefore(text, mention.offset));
   const moves = saysDefault ? [...book.moves.values()] : [];
   const to = moves.find((it) => it.mention.path === mention.path && it.mention.id === mention.id)?.to;
-  if (to === undefined || !book.move(mention, to, `This text now names the new default, ${to}.`)) book.hintAtText(mention);
+  if (to === undefined || !book.move(mention, to, `This text now names the new default, ${to}.`))
+    book.hintAtText(mention);
 }
 
 function accountForValue(book: Book, mention: Mention, literal: ts.Node, goal: Model): void {
@@ -120,7 +121,7 @@ function accountForValue(book: Book, mention: Mention, literal: ts.Node, goal: M
 /** The requests that must suit the new model for the value to move. Undefined if nothing shows that it should. */
 function readersOfValue(book: Book, mention: Mention, literal: ts.Node, goal: Model): Job[] | undefined {
   const { board } = book;
-  const destinations = mayBeRecord(literal) ? undefined : destinationsOf(board, literal);
+  const destinations = destinationsOf(board, literal);
   if (destinations?.isAgentModel && destinations.requests.length === 0) return [];
   const readers = readersOfLiteral(board, literal);
   if (readers.length > 0) return readers;

@@ -30,7 +30,12 @@ export function accountForStored(book: Book, stored: Stored): void {
   if (readers.length === 0 && isRecord(book, stored)) return;
   if (!goal) return role === "value" ? reportUnknown(book, mention) : undefined;
   if (role === "entry")
-    return settleEntry(book, mention, goal, (to) => planJsonRow(board, file.path, mention.offset, to) ?? planDataRow(book, stored, goal, to));
+    return settleEntry(
+      book,
+      mention,
+      goal,
+      (to) => planJsonRow(board, file.path, mention.offset, to) ?? planDataRow(book, stored, goal, to),
+    );
   if (readers.length > 0) return moveStored(book, stored, goal, readers);
   if (isPlainScriptRequest(stored)) return moveDefault(book, mention, goal, []);
   const passers = isFormDefault(stored) ? openReaders(board, file.path) : [];

@@ -5,7 +5,16 @@ import { followWithDerived } from "../../requests/ids/derived.js";
 import { tableSearchedFor } from "../../requests/ids/lookups.js";
 import { isLogged } from "../../requests/replies/logging.js";
 import { ts } from "../../syntax/compiler.js";
-import { callTaking, comparedWith, dottedName, enclosingFunction, keyOf, stringOf, valueOfProperty, wrapped } from "../../syntax/nodes.js";
+import {
+  callTaking,
+  comparedWith,
+  dottedName,
+  enclosingFunction,
+  keyOf,
+  stringOf,
+  valueOfProperty,
+  wrapped,
+} from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { isBesideRequestKeys, isRecorder } from "./labels.js";
@@ -42,35 +51,43 @@ function isHarmless({ node, path }: Holder): boolean {
 
 function isTextOfPage({ parent }: ts.Node): boolean {
   const element = parent.parent;
-  return ts.isJsxExpression(parent) && ts.isJsxElement(element) && /^[a-z]\w*$/.test(element.openingElement.tagName.getText());
+  return (
+    ts.isJsxExpression(parent) &&
+    ts.isJsxElement(element) &&
+    /^[a-z]\w*$/.test(element.openingElement.tagName.getText())
+  );
 }
 
-/** Undefined if the id may be sent unseen, or is what another id is compared with. */
+function isWrittenIntoBody({ node }: Holder): boolean {
+  return ts.isTemplateSpan(node.parent) && SETS_MODEL.test(node.parent.parent.getText()) && !isLogged(node);
+}
+
+/** Undefined if the id may be sent unseen, may tell of the past, or is what another id is compared with. */
 export function destinationsOf(board: Board, literal: ts.Node): Destinations | undefined {
   if (isLogged(literal)) return { requests: [], isAgentModel: false };
-  if (isBesideRequestKeys(outermostValue(literal))) return undefined;
   const { flow, derived } = followWithDerived(literal);
-  const isWrittenIntoText = ({ node }: Holder): boolean =>
-    ts.isTemplateSpan(node.parent) && SETS_MODEL.test(node.parent.parent.getText()) && !isLogged(node);
-  const isPattern = ({ node }: Holder): boolean => comparedWith(node) !== undefined;
   const isTaken = (holder: Holder): boolean => callTaking(holder.node) !== undefined && !isHarmless(holder);
-  if (flow.gaps.length > 0 || flow.holders.some(isWrittenIntoText) || derived.some(isTaken)) return undefined;
+  if (flow.gaps.length > 0 || flow.holders.some(isWrittenIntoBody) || derived.some(isTaken)) return undefined;
 
-  const calls = flow.escapes.filter((it) => !isHarmless(it) && !isAgentModel(it)).map(({ node }) => callTaking(node));
-  const sinks = calls.filter((call) => call !== undefined && board.isPartOfRequest(call)) as ts.Node[];
-  if (sinks.length < calls.length || (sinks.length === 0 && flow.holders.some(isPattern))) return undefined;
-  return {
-    requests: sinks.flatMap((sink) => [...board.usersOf(sink)]),
-    isAgentModel: flow.escapes.some(isAgentModel),
-  };
+  const destinations: Destinations = { requests: [], isAgentModel: false };
+  for (const escape of flow.escapes.filter((it) => !isHarmless(it))) {
+    const call = callTaking(escape.node);
+    if (isAgentModel(escape)) destinations.isAgentModel = true;
+    else if (call && board.isPartOfRequest(call)) destinations.requests.push(...board.usersOf(call));
+    else return undefined;
+  }
+  if (destinations.isAgentModel || destinations.requests.length > 0) return destinations;
+  const isCompared = flow.holders.some(({ node }) => comparedWith(node) !== undefined);
+  return isCompared || isBesideRequestKeys(outermostValue(literal)) || mayBeRecord(literal) ? undefined : destinations;
 }
 
 /** Whether the id may tell of the past: by its name, or as a field of data that is written out. */
-export function mayBeRecord(literal: ts.Node): boolean {
+function mayBeRecord(literal: ts.Node): boolean {
   const value = outermostValue(literal);
   const isNamedSo = ts.findAncestor(value, (it) => OF_THE_PAST.test(keyOf(it) ?? "")) !== undefined;
   if (isNamedSo) return true;
-  if (value !== wrapped(literal) || !ts.isPropertyAssignment(value.parent)) return ts.isArrayLiteralExpression(value.parent);
+  if (value !== wrapped(literal) || !ts.isPropertyAssignment(value.parent))
+    return ts.isArrayLiteralExpression(value.parent);
   const record = value.parent.parent;
   const isMapOfIds = record.properties.every((it) => MODEL_LIKE.test(stringOf(valueOfProperty(it)) ?? ""));
   const isInList = ts.findAncestor(record, ts.isArrayLiteralExpression) !== undefined;

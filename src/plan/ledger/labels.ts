@@ -1,7 +1,15 @@
 /** An id that is stored, logged or returned with a reply says which model gave it. */
 import { ts } from "../../syntax/compiler.js";
 import { exportedName } from "../../syntax/modules.js";
-import { callTaking, descendants, dottedName, enclosingFunction, isReturnValue, keyOf, type CallNode } from "../../syntax/nodes.js";
+import {
+  callTaking,
+  descendants,
+  dottedName,
+  enclosingFunction,
+  isReturnValue,
+  keyOf,
+  type CallNode,
+} from "../../syntax/nodes.js";
 import { declarationOf, isNamed, isReference, referencesTo } from "../../syntax/scope.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";

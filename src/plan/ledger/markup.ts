@@ -52,7 +52,8 @@ export function accountForMarkup(book: Book, file: MentioningFile, mention: Ment
 function newChoice(file: MentioningFile, own: Choice, at: Mention, goal: Model, to: string): Leftover | undefined {
   const { path, text } = file;
   const { element, mention } = own;
-  const isKin = (it: Choice): boolean => it.element.parent === element.parent && it.mention.model?.family === goal.family;
+  const isKin = (it: Choice): boolean =>
+    it.element.parent === element.parent && it.mention.model?.family === goal.family;
   const kin = choicesIn(file).filter(isKin);
   const plan: Leftover = { ...following(), kind: "entry", isSettled: kin[0]?.mention !== at };
   if (plan.isSettled) return plan;
@@ -61,7 +62,11 @@ function newChoice(file: MentioningFile, own: Choice, at: Mention, goal: Model, 
   // A price, or an `id` that a label elsewhere refers to, cannot be copied.
   if (!mention.model || !isComplete(element, text) || /\$\d|\sid=/.test(code)) return undefined;
   const chosen = kin.flatMap((it) => chosenMark(file, it.element) ?? []);
-  const copy = toldApart(retell(code.replace(CHOSEN, ""), mention.model, goal, () => to), goal, to);
+  const copy = toldApart(
+    retell(code.replace(CHOSEN, ""), mention.model, goal, () => to),
+    goal,
+    to,
+  );
   const marked = copy.replace(new RegExp(`${to}["']`), (value) => value + (chosen[0]?.text ?? ""));
   const indent = lineBefore(text, element.start);
   const gap = indent.trim() === "" ? (text.includes("\r\n") ? "\r\n" : "\n") + indent : "";

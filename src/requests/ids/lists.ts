@@ -3,14 +3,7 @@ import { anywhereAt } from "../../flow/anywhere.js";
 import { follow, methodOfHolder } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
-import {
-  accessOn,
-  callTaking,
-  descendants,
-  dottedName,
-  keyOf,
-  wrapped,
-} from "../../syntax/nodes.js";
+import { accessOn, callTaking, descendants, dottedName, keyOf, wrapped } from "../../syntax/nodes.js";
 
 const holdersByList = new WeakMap<ts.Node, ts.Node[]>();
 

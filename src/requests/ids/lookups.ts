@@ -2,7 +2,16 @@
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callTaking, enclosingFunction, descendants, keyOf, operatorOf, unwrap, wrapped } from "../../syntax/nodes.js";
+import {
+  asMethodCall,
+  callTaking,
+  enclosingFunction,
+  descendants,
+  keyOf,
+  operatorOf,
+  unwrap,
+  wrapped,
+} from "../../syntax/nodes.js";
 
 /** The table in `table[id]`, `id in table`, `table.get(id)` and the like. */
 export function tableSearchedFor(node: ts.Node): ts.Node | undefined {

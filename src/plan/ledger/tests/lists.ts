@@ -23,7 +23,12 @@ export function additionsIn({ board, code }: Book): Addition[] {
 }
 
 /** Returns the mentions that are no part of such a list. */
-export function repairLists(book: Book, source: Source, mentions: readonly Mention[], all: readonly Addition[]): Mention[] {
+export function repairLists(
+  book: Book,
+  source: Source,
+  mentions: readonly Mention[],
+  all: readonly Addition[],
+): Mention[] {
   const isReached = ({ row }: Addition): boolean =>
     distanceTo(book.board.project, source.path, [row.node.getSourceFile().fileName]) < Infinity;
   const additions = all.filter(isReached);
@@ -64,7 +69,9 @@ function expectEntry(book: Book, own: Row, { row, move, place }: Addition): void
 /** The list whose length is asserted. */
 function countedBy({ matcher, subject }: Assertion): ts.Expression | undefined {
   if (/^(?:toHaveLength|lengthOf)$/.test(matcher)) return subject;
-  return EXACT.test(matcher) && isAccess(subject) && /^(?:length|size)$/.test(keyOf(subject) ?? "") ? subject.expression : undefined;
+  return EXACT.test(matcher) && isAccess(subject) && /^(?:length|size)$/.test(keyOf(subject) ?? "")
+    ? subject.expression
+    : undefined;
 }
 
 function repairLength(book: Book, assertion: Assertion, additions: readonly Addition[]): void {
@@ -75,7 +82,8 @@ function repairLength(book: Book, assertion: Assertion, additions: readonly Addi
   const isOfKeys = ts.isCallExpression(value) && dottedName(value.expression).startsWith("Object.");
   const tables = tablesAt((isOfKeys && value.arguments[0]) || value);
   const isCounted = ({ row }: Addition): boolean =>
-    row.siblings.length === Number(count.text) && tables.some((it) => it === row.node.parent || it === row.node.parent.parent);
+    row.siblings.length === Number(count.text) &&
+    tables.some((it) => it === row.node.parent || it === row.node.parent.parent);
   const length = Number(count.text) + additions.filter(isCounted).length;
   if (length === Number(count.text)) return;
   book.fix(count, `This test now expects ${length} entries.`, { edits: [replace(count, String(length))] });
