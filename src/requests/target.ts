@@ -1,6 +1,6 @@
 /** Which model a request goes to, and which ones it must then suit. */
 import { ANY_NEW_MODEL, goalOf } from "../claude/goal.js";
-import type { Model } from "../claude/models.js";
+import { findMisdated, type Model } from "../claude/models.js";
 import type { Target } from "../dialects/intent.js";
 import { stringIn } from "../flow/values.js";
 import type { Options } from "../model/result.js";
@@ -15,7 +15,9 @@ export function targetOf(request: Request, options: Options): Target | undefined
   const goal = isClaude ? goalOf(model, options) : undefined;
   if (!goal) return undefined;
   const suits = modelsToSuit(request, goal, options);
-  const moves = id !== undefined && goal !== model && !options.keepModel;
+  // An id with a made-up date gets a 404, so it is put right even where its model stays.
+  const isMended = id !== undefined && findMisdated(id) !== undefined && !request.isFromMenu;
+  const moves = id !== undefined && (goal !== model || isMended) && !options.keepModel;
   const goalId = moves ? newIdFor(id, goal, options, request.sink) : undefined;
   const target = { goal, runtime, suits, keepsModel: options.keepModel === true };
   if (!request.isFromMenu) return { ...target, newId: goalId };

@@ -117,6 +117,23 @@ test("a variable is told only the model of its own default", async () => {
   expect(told.sort()).toEqual(["DEEP,claude-opus-5-5", `FAST,${NEW}`]);
 });
 
+test("entries that are named for two routers each gain one of their own", async () => {
+  const entry = (name: string, id: string): string => `  ${name}: { value: "anthropic/claude-${id}" },\n`;
+  const table = entry("router_sonnet4_6", "sonnet-4.6") + entry("proxy_sonnet4_6", "sonnet-4-6");
+  const { after } = await run({ ...ROUTE, "models.js": `export const MODELS = {\n${table}};\n` });
+  expect(after["models.js"]).toContain(entry("router_sonnet5_5", "sonnet-5.5"));
+  expect(after["models.js"]).toContain(entry("proxy_sonnet5_5", "sonnet-5-5"));
+});
+
+test("a made-up date is put right where the model stays, and its table follows", async () => {
+  const id = "claude-haiku-4-5-20250901";
+  const code = `const ID = "${id}";\nexport const price = { "${id}": { input: 1, output: 5 } }[ID];\n${asking("ID", "temperature: 1")}`;
+  const { after } = await run({ "ask.js": code });
+  expect(after["ask.js"]).toContain('ID = "claude-haiku-4-5"');
+  expect(after["ask.js"]).toContain('"claude-haiku-4-5": { input: 1, output: 5 }');
+  expect(after["ask.js"]).toContain("temperature: 1");
+});
+
 test("Claude 2 is called retired, not misspelt", async () => {
   const { result } = await run({ "ask.js": asking('"anthropic.claude-v2:1"') });
   expect(result.findings.map(({ message }) => message).join()).toContain("is retired");

@@ -59,13 +59,25 @@ function modelOfKey(key: ts.Node): Model | undefined {
   return modelsNamedIn(textOfKey(key))[0];
 }
 
+function prefixOf(text: string): string {
+  return /^.*?(?=claude|sonnet|opus|haiku|\d)/i.exec(text)?.[0] ?? "";
+}
+
+/** What an entry such as `bedrockSonnet46: { … }` has in its name besides the model. Undefined for one with no such name. */
+function namePrefixOf({ node, key }: Row): string | undefined {
+  const { name } = node as ts.NamedDeclaration;
+  return name && name !== key && ts.isIdentifier(name) ? prefixOf(name.text) : undefined;
+}
+
 /** The entries of the family that are spelled like this one, such as for the same platform, in the table's order. */
 export function kinOf(row: Row, { family }: Model): Row[] {
-  const prefixOf = (key: ts.Node): string => /^.*?(?=claude|sonnet|opus|haiku|\d)/i.exec(textOfKey(key))?.[0] ?? "";
-  const keys = keysBeside(row).filter(
-    (key) => modelOfKey(key)?.family === family && prefixOf(key) === prefixOf(row.key),
-  );
-  return keys.length > 0 ? keys.flatMap((key) => rowAround(key) ?? []) : [row];
+  const isAlike = (key: ts.Node): boolean =>
+    modelOfKey(key)?.family === family && prefixOf(textOfKey(key)) === prefixOf(textOfKey(row.key));
+  const rows = keysBeside(row)
+    .filter(isAlike)
+    .flatMap((key) => rowAround(key) ?? []);
+  const kin = rows.filter((it) => namePrefixOf(it) === namePrefixOf(row));
+  return kin.length > 0 ? kin : [row];
 }
 
 export function newestOf(rows: readonly Row[]): Row {
@@ -221,7 +233,10 @@ export function addRow(row: Row, move: NewRow): Following {
   if (hasEntry(row, move)) return following();
   const table = row.siblings.length === 1 && row.kind === "union" ? row.node : row.node.parent;
   const receiver = row.kind === "statement" ? row.node.getText().split(/[([]/)[0] : "";
-  const first = move.board.once(table, `entry ${receiver} ${move.to}`, (): { addition?: Following } => ({}));
+  const prefix = namePrefixOf(row);
+  // Two spellings of the new id would get one name.
+  const identity = prefix === undefined ? move.to : prefix + move.goal.id;
+  const first = move.board.once(table, `entry ${receiver} ${identity}`, (): { addition?: Following } => ({}));
   const addition = first.addition ?? newEntry(row, move);
   if (addition.holds.length === 0) first.addition = addition;
   return addition;

@@ -135,6 +135,9 @@ function readersOfValue(book: Book, mention: Mention, literal: ts.Node, goal: Mo
   const waiting = kin.filter(({ status }) => status === "held");
   if (waiting.length > 0) return waiting;
   const isOnNewModel = ({ finalId }: Job): boolean => (findModel(finalId ?? "")?.version ?? 0) >= goal.version;
+  // A call that also serves other models suits this fallback once one of its requests is on the new model.
+  const isOfGoal = ({ finalId }: Job): boolean => findModel(finalId ?? "") === goal;
+  if (destinations.requests.some(isOfGoal)) return open;
   return kin.every(isOnNewModel) && kin.length + open.length > 0 ? open : undefined;
 }
 

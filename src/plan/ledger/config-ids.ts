@@ -15,6 +15,10 @@ import { SETTING_WORD, sentKeyOf } from "./rejected.js";
 
 const CHOICES = /^(?:options|enum|choices)$|^(?:allowed|available|supported)/i;
 
+const CATALOGUE =
+  "This file lists many models, old ones among them, and no request that was found reads it. Replace them with the 5.5 models; if they must stay, leave the file out of the given paths.";
+const CATALOGUE_SIZE = 8;
+
 export function accountForStored(book: Book, stored: Stored): void {
   const { board } = book;
   const { project } = board;
@@ -28,7 +32,7 @@ export function accountForStored(book: Book, stored: Stored): void {
   const isSample = role === "comment" && file.format === "env" && readers.length > 0;
   if ((role === "comment" && !isSample) || role === "prose") return book.hintAtText(mention);
   if (readers.length === 0 && isRecord(book, stored)) return;
-  if (!goal) return role === "value" ? reportUnknown(book, mention) : undefined;
+  if (!goal) return role === "value" ? reportLeft(book, stored) : undefined;
   if (role === "entry")
     return settleEntry(
       book,
@@ -40,7 +44,14 @@ export function accountForStored(book: Book, stored: Stored): void {
   if (isPlainScriptRequest(stored)) return moveDefault(book, mention, goal, []);
   const passers = isFormDefault(stored) ? openReaders(board, file.path) : [];
   if (passers.length > 0) moveStored(book, stored, goal, passers);
-  else reportUnreached(book, mention, goal);
+  else reportLeft(book, stored, goal);
+}
+
+/** A catalogue of models is one thing to look at, not one for each id. */
+function reportLeft(book: Book, { mention, file }: Stored, goal?: Model): void {
+  if (new Set(file.mentions.map(({ id }) => id)).size >= CATALOGUE_SIZE) book.leave(mention, "review", CATALOGUE);
+  else if (goal) reportUnreached(book, mention, goal);
+  else reportUnknown(book, mention);
 }
 
 /** Only a table of figures or a list to choose from grows: another list, such as a matrix of jobs, may be run through. */
