@@ -2,6 +2,7 @@
  * Bounds the work that one question may cost, so that tangled code gives "unknown" quickly instead of an answer
  * late. Work is counted in steps, never in time, so the result is the same on every machine.
  */
+import { giveUpIfSpent, pay } from "./allowance.js";
 
 interface Budget {
   steps: number;
@@ -37,32 +38,6 @@ let left: (Budget & { floor: number; tables?: Set<object> }) | undefined;
 let depth = 0;
 let shortcuts = 0;
 
-/** The steps that the questions about one thing may take together, before each gets only a share of its budget. */
-export class Allowance {
-  steps = 60_000;
-
-  /** Runs `work` at this allowance's cost. With `givesUp`, a question that is asked far past it throws `TOO_TANGLED`. */
-  charge<T>(work: () => T, givesUp = false): T {
-    const outer = payer;
-    payer = { allowance: this, givesUp };
-    try {
-      return work();
-    } finally {
-      payer = outer;
-    }
-  }
-
-  get share(): number {
-    if (this.steps > 0) return 1;
-    return this.steps > -OVERDRAFT / 2 ? 0.2 : 0.05;
-  }
-}
-
-export const TOO_TANGLED = new Error("too tangled");
-/** How far past an allowance a question is still asked. */
-const OVERDRAFT = 150_000;
-let payer: { allowance: Allowance; givesUp: boolean } | undefined;
-
 export function isAsking(): boolean {
   return left !== undefined;
 }
@@ -74,12 +49,11 @@ export function isAskingForCallee(): boolean {
 /** A question within another gets no more than the outer one has left. */
 export function within<T>(budget: Budget, ask: () => T, unanswered: () => T): T {
   const [outer, outerDepth, outerShortcuts] = [left, depth, shortcuts];
-  if (payer?.givesUp && !outer && depth === 0 && payer.allowance.steps < -OVERDRAFT) throw TOO_TANGLED;
-  const share = payer?.allowance.share ?? 1;
-  const steps = Math.max(0, Math.min(budget.steps * share, outer?.steps ?? Infinity));
-  const callerSearches = Math.min(budget.callerSearches, outer?.callerSearches ?? Infinity, share < 1 ? 1 : Infinity);
+  if (!outer && depth === 0) giveUpIfSpent();
+  const steps = Math.max(0, Math.min(budget.steps, outer?.steps ?? Infinity));
+  const callerSearches = Math.min(budget.callerSearches, outer?.callerSearches ?? Infinity);
   // An overdraft of its own at each level would let nested questions multiply without bound.
-  const floor = Math.max(-budget.steps * share, outer ? steps - (outer.steps - outer.floor) : -Infinity);
+  const floor = Math.max(-budget.steps, outer ? steps - (outer.steps - outer.floor) : -Infinity);
   const own = { steps, callerSearches, forCallee: budget.forCallee ?? outer?.forCallee, floor };
   left = own;
   try {
@@ -155,7 +129,7 @@ export function allowFor(table: object, rows: number): void {
 }
 
 export function spend(steps: number): void {
-  if (payer) payer.allowance.steps -= steps;
+  pay(steps);
   if (left && (left.steps -= steps) < left.floor) throw ABANDONED;
 }
 

@@ -1,4 +1,4 @@
-import { remember } from "../model/remember.js";
+import { rememberRecursive } from "../model/remember.js";
 import type { Gap } from "../syntax/answer.js";
 import { ts } from "../syntax/compiler.js";
 import { targetOf } from "../syntax/modules.js";
@@ -19,6 +19,7 @@ export interface Callers {
   gaps: Gap[];
 }
 
+const NOT_YET_KNOWN: Callers = { calls: [], takers: [], open: true, gaps: [] };
 const callersByFunction = new WeakMap<FunctionNode, Callers>();
 /** The searches under way, outermost first. */
 const searching: FunctionNode[] = [];
@@ -30,8 +31,7 @@ export function callersOf(fn: FunctionNode): Callers {
   const position = searching.indexOf(fn);
   if (position >= 0) for (const inner of searching.slice(position + 1)) provisional.add(inner);
   else if (provisional.has(fn)) for (const inner of searching.slice(1)) provisional.add(inner);
-  return remember(callersByFunction, fn, () => {
-    callersByFunction.set(fn, { calls: [], takers: [], open: true, gaps: [] });
+  return rememberRecursive(callersByFunction, fn, NOT_YET_KNOWN, () => {
     searching.push(fn);
     try {
       return searchCallers(fn);

@@ -1,5 +1,5 @@
 /** The changes that functions make to an object that they are handed, or that they get back from another. */
-import { remember } from "../model/remember.js";
+import { remember, rememberRecursive } from "../model/remember.js";
 import type { Gap } from "../syntax/answer.js";
 import type { ts } from "../syntax/compiler.js";
 import { contains, dottedName, enclosingFunction, type CallNode } from "../syntax/nodes.js";
@@ -20,8 +20,7 @@ const madeByFrame = new WeakMap<Frame, Map<Change, Made[]>>();
 
 export function madeByCall({ change, frame }: Made): Made[] {
   const known = remember(madeByFrame, frame, () => new Map<Change, Made[]>());
-  return remember(known, change, () => {
-    known.set(change, []);
+  return rememberRecursive(known, change, [], () => {
     const call = change.node as CallNode;
     const callees = frame.depth < 2 * MAX_CALL_DEPTH ? surestCalleesOf(call, frame) : [lostAt(call, frame, "limit")];
     const made = functionsIn(callees).flatMap((callee) => madeByCallee(callee, change, frame, callees.length > 1));

@@ -1,5 +1,5 @@
 /** Which classes of the project extend which. */
-import { remember } from "../model/remember.js";
+import { remember, rememberRecursive } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { descendants, isFunction } from "../syntax/nodes.js";
 import { constructorOf, ownerOfThis } from "../syntax/scope.js";
@@ -47,11 +47,8 @@ export function constructorFor(owner: Class): ts.ConstructorDeclaration | undefi
 }
 
 export function subclassesOf(owner: Class): Class[] {
-  return remember(subclassesByClass, owner, () => {
-    // Classes that extend each other must not be searched for ever.
-    subclassesByClass.set(owner, []);
-    return heirsOf(owner).flatMap((heir) => [heir, ...subclassesOf(heir)]);
-  });
+  // Classes that extend each other must not be searched for ever.
+  return rememberRecursive(subclassesByClass, owner, [], () => heirsOf(owner).flatMap((heir) => [heir, ...subclassesOf(heir)]));
 }
 
 function heirsOf(owner: Class): Class[] {

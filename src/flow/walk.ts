@@ -3,6 +3,7 @@ import { remember } from "../model/remember.js";
 import type { Gap } from "../syntax/answer.js";
 import { ts } from "../syntax/compiler.js";
 import { isCall, isFunction } from "../syntax/nodes.js";
+import { pay } from "./allowance.js";
 import type { Flow, Holder, Lost, Reach } from "./flow.js";
 import { intoDeclaration, intoPattern, outOfMember } from "./steps/declarations.js";
 import { outOfExpression } from "./steps/expressions.js";
@@ -43,6 +44,7 @@ export class Walk {
 
   run(): Flow {
     for (const holder of this.queue) {
+      pay(1);
       this.current = holder;
       this.step(holder.node);
     }

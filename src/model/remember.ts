@@ -10,3 +10,20 @@ export function remember<K, V>(
   cache.set(key, value);
   return value;
 }
+
+/** As `remember`. While `compute` runs, the same question gets `meanwhile`, which is not kept if it throws. */
+export function rememberRecursive<K extends object, V>(
+  cache: Map<K, V> | WeakMap<K, V>,
+  key: K,
+  meanwhile: V,
+  compute: () => V,
+): V {
+  return remember(cache, key, () => {
+    cache.set(key, meanwhile);
+    try {
+      return compute();
+    } finally {
+      cache.delete(key);
+    }
+  });
+}

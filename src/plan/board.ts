@@ -6,7 +6,6 @@ import { membersOf } from "../flow/objects.js";
 import type { Value } from "../flow/values.js";
 import { remember } from "../model/remember.js";
 import type { Options, RuleName } from "../model/result.js";
-import { allowanceOf } from "../requests/allowance.js";
 import { isIgnored, isIgnoredAt } from "../requests/ignore.js";
 import { ts } from "../syntax/compiler.js";
 import { isSpot, spotOf, type Place } from "../syntax/place.js";
@@ -27,7 +26,7 @@ export class Board {
     /** No request is moved; the chosen rules apply to the code as it stands. */
     readonly isStandalone: boolean,
   ) {
-    for (const job of jobs) allowanceOf(job.request.sink).charge(() => this.register(job));
+    for (const job of jobs) this.register(job);
     this.conversations = findConversations(jobs);
   }
 

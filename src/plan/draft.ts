@@ -1,6 +1,6 @@
 /** Puts every request to the proof until no further one is held. */
 import { holdOf } from "../dialects/hold.js";
-import { TOO_TANGLED } from "../flow/budget.js";
+import { TOO_TANGLED } from "../flow/allowance.js";
 import { messageOf } from "../model/errors.js";
 import { allowanceOf } from "../requests/allowance.js";
 import { RULES } from "../rules/index.js";
@@ -24,7 +24,7 @@ function addRemarks({ request, intent, status, notes }: Job): void {
 /** A shape that trips a rule costs its own request, not the whole run. */
 function draftOrHold(job: Job, board: Board): void {
   try {
-    allowanceOf(job.request.sink).charge(() => draft(job, board), job.status === "active");
+    allowanceOf(job.request.sink).charge(() => draft(job, board));
   } catch (error) {
     const { call } = job.request.sink;
     job.hold(

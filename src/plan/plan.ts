@@ -1,19 +1,13 @@
 /** files → requests → rules → plan → edits: one run, once the compiler is loaded. */
-import { holdOf } from "../dialects/hold.js";
 import type { Edit } from "../edits/edit.js";
 import { formatChanges } from "../edits/format/index.js";
 import type { Workspace } from "../files/workspace.js";
-import { messageOf } from "../model/errors.js";
 import { remember } from "../model/remember.js";
 import type { Effect, Figure, FileChange, Options, Result } from "../model/result.js";
 import { countBefore } from "../model/search.js";
 import { uniqueBy } from "../model/unique.js";
-import { allowanceOf } from "../requests/allowance.js";
-import { findRequests } from "../requests/find.js";
-import { isIgnored } from "../requests/ignore.js";
-import type { Request } from "../requests/request.js";
+import { findSinks } from "../requests/find.js";
 import type { Survey } from "../requests/survey.js";
-import { judged } from "../requests/target.js";
 import { RULES } from "../rules/index.js";
 import { spotOf } from "../syntax/place.js";
 import { Project } from "../syntax/project.js";
@@ -25,8 +19,8 @@ import { collectEntries, type Entry } from "./entries.js";
 import { distinct, stateOf, toFindings } from "./findings.js";
 import { unfollowedChoices } from "./forcing/unfollowed.js";
 import { priceChanges } from "./ids/price-changes.js";
-import { workFor } from "./intent.js";
-import { Job } from "./job.js";
+import type { Job } from "./job.js";
+import { jobsOf, movesRequests } from "./jobs.js";
 import { ledger, type Leftovers } from "./ledger/index.js";
 import { leftMarkers } from "./ledger/markers.js";
 import { Locator } from "./locator.js";
@@ -42,11 +36,12 @@ export async function plan(
 ): Promise<Omit<Result, "skipped" | "filesScanned">> {
   const project = new Project(workspace);
 
-  const migrates = movesRequests(options);
-  const jobs = findRequests(project, candidates, options.onProgress).map((found) =>
-    allowanceOf(found.sink).charge(() => jobFor(found, options, migrates)),
-  );
-  const board = new Board(project, options, jobs, !migrates);
+  const sinks = findSinks(project, candidates);
+  const jobs = sinks.flatMap((sink, index) => {
+    options.onProgress?.("Following requests", index, sinks.length);
+    return jobsOf(sink, options);
+  });
+  const board = new Board(project, options, jobs, !movesRequests(options));
 
   const { planned, survey, leftovers } = settle(board, candidates);
 
@@ -75,20 +70,6 @@ export async function plan(
   };
 }
 
-function jobFor(found: Request, options: Options, migrates: boolean): Job {
-  const ignored = found.levels.some(({ call }) => isIgnored(call)) || isIgnored(found.body.node);
-  if (!migrates) return new Job(found, undefined, ignored);
-  try {
-    const request = judged(found, options);
-    return new Job(request, workFor(request, options), ignored);
-  } catch (error) {
-    // A shape that trips a dialect costs its own request, not the whole run.
-    const job = new Job(found, undefined, ignored);
-    if (!ignored) job.hold(holdOf("crash", found.sink.call, { error: messageOf(error) }));
-    return job;
-  }
-}
-
 /** Drafts the plan until neither its own check nor the ledger holds another request. */
 function settle(
   board: Board,
@@ -112,11 +93,6 @@ function figuresOf({ jobs, project }: Board, leftovers: Leftovers): Figure[] {
     writer.figures.map(({ at, ...figure }) => ({ ...locator.locate(spotOf(at)), ...figure })),
   );
   return uniqueBy(figures, (figure) => JSON.stringify(figure));
-}
-
-/** `--only` with none of the rules that move a request asks for the chosen rules on the code as it stands. */
-function movesRequests({ only }: Options): boolean {
-  return !only?.length || only.some((rule) => /^(model|forced-tool-choice|thinking|sampling)$/.test(rule));
 }
 
 function surveyOf(

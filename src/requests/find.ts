@@ -8,7 +8,6 @@ import { settle, testsToReach } from "../flow/conditions.js";
 import { membersOf } from "../flow/objects.js";
 import { rowsLeadingTo } from "../flow/rows.js";
 import { commonSlots, enter, isNullish, rootFrame, stringIn, type Root, type Value } from "../flow/values.js";
-import type { Options } from "../model/result.js";
 import { uniqueBy } from "../model/unique.js";
 import type { Gap } from "../syntax/answer.js";
 import { contains, type CallNode, type FunctionNode } from "../syntax/nodes.js";
@@ -31,11 +30,7 @@ interface Search {
   mayPrefill: boolean;
 }
 
-export function findRequests(
-  project: Project,
-  candidates: readonly string[],
-  onProgress?: Options["onProgress"],
-): Request[] {
+export function findSinks(project: Project, candidates: readonly string[]): Sink[] {
   const sinks = FINDERS.flatMap((finder) => {
     const files = candidates.filter((path) =>
       finder.mayHaveSink(project.workspace.raw(path), project.isTest(path), project.workspace),
@@ -44,14 +39,31 @@ export function findRequests(
     const own = files.filter((path) => !project.packages.isInFrameworkSource(path));
     return own.flatMap((path) => project.source(path) ?? []).flatMap((source) => finder.find(source));
   });
-  const distinct = new Map(sinks.map((sink) => [keyOfPath([...(sink.steps ?? []), sink]), sink]));
-  return [...distinct.values()].flatMap((sink, index) => {
-    onProgress?.("Following requests", index, distinct.size);
-    return allowanceOf(sink).charge(() => requestsOf(sink));
+  return [...new Map(sinks.map((sink) => [keyOfPath([...(sink.steps ?? []), sink]), sink])).values()];
+}
+
+/** One request for each model, whoever calls: all that can be said of a call whose paths are too many to follow. */
+export function roughRequestsOf(sink: Sink): Request[] {
+  const lostCallers: Gap[] = [{ kind: "limit", at: sink.call }];
+  return requestsAt(sink, sink.steps ?? [], {}).flatMap((request) => {
+    const ids = writtenIds(request.field("model")).filter(namesClaude);
+    const on = (id: Value | undefined): Request => new Request(sink, request.levels, request.body, id, { lostCallers });
+    return ids.length > 0 ? ids.map(on) : on(undefined);
   });
 }
 
-function requestsOf(sink: Sink): Request[] {
+function writtenIds(models: readonly Value[]): Value[] {
+  return uniqueBy(
+    models.filter((value) => stringIn([value])),
+    ({ node }) => node,
+  );
+}
+
+function namesClaude(id: Value): boolean {
+  return /claude/i.test(stringIn([id]) ?? "");
+}
+
+export function requestsOf(sink: Sink): Request[] {
   const steps = sink.steps ?? [];
   const mayPrefill = requestsAt(sink, steps, {}).some(({ prefill }) => prefill);
   const search = (prunes: boolean): Request[] =>
@@ -152,12 +164,9 @@ function perModel(sink: Sink, steps: readonly Step[], root: Root, lostCallers: r
   };
   return requestsAt(sink, steps, root).flatMap((request, index) => {
     const models = request.field("model");
-    const ids = uniqueBy(
-      models.filter((value) => stringIn([value])),
-      ({ node }) => node,
-    );
+    const ids = writtenIds(models);
     // Other providers' models all count alike, so one stands for the rest.
-    const foreign = ids.filter((value) => !/claude/i.test(stringIn([value]) ?? ""));
+    const foreign = ids.filter((value) => !namesClaude(value));
     // What is set at run time can be a Claude model although every default is another provider's.
     if (foreign.length > 0 && foreign.length === ids.length && request.runtimeIds.length > 0)
       return [on(request, undefined), ...(sink.shared ? [on(request, foreign[0])] : [])];

@@ -130,7 +130,10 @@ export class Request implements Call {
   }
 
   private worldsOf(field: Field): World[] {
-    return (this.context.later ?? []).map(({ model, request }) => ({ model, values: request.field(field) }));
+    const { later = [] } = this.context;
+    const key = later.length > 0 ? this.keyOf(field) : undefined;
+    const fixed = key && isWrittenOut(key) ? membersOf(key.of, ...key.path) : undefined;
+    return later.map(({ model, request }) => ({ model, values: fixed ?? request.field(field) }));
   }
 
   /** Where the function that the request comes through was lost, so that some of its callers are not seen. */

@@ -143,6 +143,7 @@ function moveOrigins(job: Job, intent: Intent, board: Board, origins: readonly O
       { node, move: { from: id, to: respell(id, goal, { router: job.request.sink.router }), model: known, goal } },
     ];
   });
+  if (moves.length === 0) return false;
   const other = board.jobs.find(
     ({ status, request }) =>
       status === "held" &&
@@ -157,7 +158,7 @@ function moveOrigins(job: Job, intent: Intent, board: Board, origins: readonly O
       move,
     );
   }
-  return moves.length > 0;
+  return true;
 }
 
 /** Two ids that the request chooses between can have one target. */

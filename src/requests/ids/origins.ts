@@ -3,6 +3,7 @@ import { MODEL_ID } from "../../claude/model-names.js";
 import { modelMeantBy } from "../../claude/retell.js";
 import { evaluate } from "../../flow/evaluate.js";
 import type { Value } from "../../flow/values.js";
+import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, operatorOf } from "../../syntax/nodes.js";
 
@@ -15,6 +16,8 @@ export interface Origin {
   id: string;
 }
 
+const originsByValue = new WeakMap<Value, Origin[]>();
+
 function originAt(node: ts.LiteralLikeNode): Origin[] {
   if (modelMeantBy(node.text)) return [{ node, id: node.text }];
   const [match] = node.text.matchAll(MODEL_ID);
@@ -23,12 +26,20 @@ function originAt(node: ts.LiteralLikeNode): Origin[] {
   return modelMeantBy(id) ? [{ node, id }] : [];
 }
 
-export function originsOf(value: Value, steps = MAX_STEPS): Origin[] {
+export function originsOf(value: Value): Origin[] {
+  return remember(originsByValue, value, () => search(value, MAX_STEPS, new Set()));
+}
+
+function search(value: Value, steps: number, seen: Set<ts.Node>): Origin[] {
   const { node, frame } = value;
-  const within = (part: ts.Node): Origin[] => evaluate(part, frame).flatMap((it) => originsOf(it, steps - 1));
+  const within = (part: ts.Node): Origin[] => {
+    if (seen.has(part)) return [];
+    seen.add(part);
+    return evaluate(part, frame).flatMap((it) => search(it, steps - 1, seen));
+  };
   if (ts.isStringLiteralLike(node)) return originAt(node);
   if (steps === 0) return [];
-  if (value.kind === "unknown" && value.part) return originsOf(value.part.of, steps - 1);
+  if (value.kind === "unknown" && value.part) return search(value.part.of, steps - 1, seen);
   if (ts.isTemplateExpression(node)) {
     return node.templateSpans.flatMap(({ expression, literal }) => [...within(expression), ...originAt(literal)]);
   }
