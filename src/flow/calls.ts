@@ -24,13 +24,12 @@ import {
   enter,
   frameOf,
   isOpaque,
-  rootFrame,
   lostAt,
   gapsOf,
   undefinedAt,
   unknownAt,
   valueAt,
-  type Frame,
+  Frame,
   type Value,
 } from "./values.js";
 
@@ -136,7 +135,7 @@ export function callbackResult(call: ts.CallExpression, frame: Frame, ...given: 
     if (kind !== "function" || !isFunction(fn)) return [unknownAt(callback, frame)];
     if (frame.depth >= MAX_CALL_DEPTH) return [lostAt(call, frame, "limit")];
     const entry = { fn, call, caller: frame, closure, given };
-    return returnValues(fn, { ...rootFrame(frame.root), entry, depth: frame.depth + 1 });
+    return returnValues(fn, new Frame(frame.root, frame.depth + 1, entry));
   });
 }
 

@@ -19,17 +19,7 @@ import { roundOf, settle, testsAround } from "./conditions.js";
 import { evaluate } from "./evaluate.js";
 import { jumpsBetween } from "./exits.js";
 import { conditionsOf, mutationsOf, sitesOf, testsInHelper } from "./mutations.js";
-import {
-  isNullish,
-  isOpaque,
-  rootFrame,
-  under,
-  valueAt,
-  type Condition,
-  type Frame,
-  type Mutation,
-  type Value,
-} from "./values.js";
+import { isNullish, isOpaque, under, valueAt, type Condition, Frame, type Mutation, type Value } from "./values.js";
 
 export interface Ending {
   value: Value;
@@ -160,7 +150,7 @@ class EndReader {
       return this.listed(values, frame).map((it) => ({ ...it, value: under(when, [it.value])[0] as Value }));
     return this.of(source, frame).flatMap((ending) => {
       if (isOpaque(ending.value)) return ending;
-      const turn = { ...frame, ...rootFrame(frame.root), depth: frame.depth };
+      const turn = new Frame(frame.root, frame.depth, frame.entry);
       for (const name of [item, item.name]) turn.values.set(name, { answer: [ending.value] });
       return settle(testsAround(node, source), turn) ? doubted(this.listed(values, turn), ending.mayBeFollowed) : [];
     });

@@ -2,7 +2,7 @@
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { dottedName, keyOf, operatorOf, unwrap, valueOfProperty } from "../syntax/nodes.js";
-import { valuesOfPattern } from "./bindings.js";
+import { once, valuesOfPattern } from "./bindings.js";
 import { step } from "./budget.js";
 import { returnValues } from "./calls.js";
 import { scalarsOf } from "./compute.js";
@@ -170,6 +170,6 @@ function maySpell(name: ts.Expression, key: string, frame: Frame): boolean {
 
 export function valuesOfProperty(property: ts.Node, frame: Frame): Value[] {
   const value = valueOfProperty(property);
-  if (value) return through({ node: property, value, frame });
+  if (value) return once(property, frame, () => through({ node: property, value, frame }));
   return ts.isGetAccessor(property) ? returnValues(property, frame) : evaluate(property, frame);
 }

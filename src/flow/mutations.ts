@@ -1,7 +1,8 @@
 /** The changes that an object has been through where it is read: by name, in helpers and in other files. */
+import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { contains, enclosingFunction, loopAround, wrapped } from "../syntax/nodes.js";
-import { isAskingForCallee, noteShortcut, spend } from "./budget.js";
+import { cached, isAskingForCallee, noteShortcut, spend, type Cached } from "./budget.js";
 import { settle, testsOfWrite, testsToReach, UNDECIDED, type Test } from "./conditions.js";
 import { madeByCall, madeByCallers, type Made } from "./helpers.js";
 import type { Change, Condition, Keys, Mutation, Sighting, Site, Value } from "./values.js";
@@ -51,23 +52,31 @@ export function mutationsOf(value: Value, insists = false): Mutation[] {
   const mutations: Mutation[] = [];
   const entersHelpers = insists || !isAskingForCallee();
   for (const sighting of value.sightings) {
-    const { changes, below, keeper, frame } = sighting;
-    let reader: Reader | undefined;
-    const known = mutations.slice();
-    for (const change of changes) {
-      if (!bearsOnPart(change, below, value)) continue;
-      if (!entersHelpers && isHandover(change)) {
-        noteShortcut();
-        continue;
-      }
-      reader ??= { value, keeper, use: lastRead(sighting, value.sightings), handovers: 0 };
-      for (const mutation of ownMutations({ change, frame, via: [], maybe: false }, below, reader)) {
-        if (!known.some(({ node, frame: at }) => node === mutation.node && at === mutation.frame))
-          mutations.push(mutation);
-      }
-    }
+    const found = mutationsAt(sighting, value, entersHelpers);
+    if (found.length === 0) continue;
+    const isNew = ({ node, frame }: Mutation): boolean =>
+      !mutations.some((it) => it.node === node && it.frame === frame);
+    mutations.push(...found.filter(isNew));
   }
   return mutations;
+}
+
+/** What is done to the value under one of its names. */
+function mutationsAt(sighting: Sighting, value: Value, entersHelpers: boolean): Mutation[] {
+  const { below, keeper, frame } = sighting;
+  if (sighting.changes.length === 0) return [];
+  const bearing = sighting.changes.filter((change) => bearsOnPart(change, below, value));
+  const changes = entersHelpers ? bearing : bearing.filter((change) => !isHandover(change));
+  if (changes.length < bearing.length) noteShortcut();
+  if (changes.length === 0) return [];
+  const reader = { value, keeper, use: lastRead(sighting, value.sightings), handovers: 0 };
+  const search = (): Mutation[] =>
+    changes.flatMap((change) => ownMutations({ change, frame, via: [], maybe: false }, below, reader));
+  if (!changes.some(isHandover)) return search();
+  // Many values are read through one name, and its helpers do the same to each.
+  const answers = remember(frame.mutations, sighting.use, () => new Map<string, Cached<Mutation[]>>());
+  const question = [keeper.pos, reader.use.pos, reader.use.end, value.kind, ...below].join();
+  return cached(answers, question, search, []);
 }
 
 function bearsOnPart(change: Change, below: Keys, { kind }: Value): boolean {

@@ -3,7 +3,7 @@ import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { enclosingFunction } from "../syntax/nodes.js";
 import { rowsLeadingTo } from "./rows.js";
-import { commonSlots, enter, isOpaque, rootFrame, type Frame, type Pin, type Value } from "./values.js";
+import { commonSlots, enter, isOpaque, Frame, type Pin, type Value } from "./values.js";
 
 /** More would make finding an equal one cost more than it saves. */
 const MAX_KEPT_PINS = 32;
@@ -34,11 +34,11 @@ const framesByPin = new WeakMap<Pin, Map<Frame, Frame>>();
 export function asIf(frame: Frame, pin: Pin): Frame {
   const frames = remember(framesByPin, pin, () => new Map<Frame, Frame>());
   return remember(frames, frame, () => {
-    if (!frame.entry) return { ...rootFrame({ ...frame.root, pin }), depth: frame.depth };
+    if (!frame.entry) return new Frame({ ...frame.root, pin }, frame.depth);
     const { fn, call, caller, closure, given } = frame.entry;
     const [from, around] = [asIf(caller, pin), closure && asIf(closure, pin)];
     if (!given) return enter(fn, call, from, around);
-    return { ...rootFrame(from.root), depth: frame.depth, entry: { fn, call, caller: from, closure: around, given } };
+    return new Frame(from.root, frame.depth, { fn, call, caller: from, closure: around, given });
   });
 }
 

@@ -48,7 +48,9 @@ export function constructorFor(owner: Class): ts.ConstructorDeclaration | undefi
 
 export function subclassesOf(owner: Class): Class[] {
   // Classes that extend each other must not be searched for ever.
-  return rememberRecursive(subclassesByClass, owner, [], () => heirsOf(owner).flatMap((heir) => [heir, ...subclassesOf(heir)]));
+  return rememberRecursive(subclassesByClass, owner, [], () =>
+    heirsOf(owner).flatMap((heir) => [heir, ...subclassesOf(heir)]),
+  );
 }
 
 function heirsOf(owner: Class): Class[] {

@@ -7,18 +7,47 @@ import type { Type } from "../syntax/types.js";
 import type { Cached } from "./budget.js";
 
 /** The calls that led to a piece of code, which tell what its parameters are. */
-export interface Frame {
-  /** Absent at the root of a chain. */
-  entry?: Entry;
-  root: Root;
-  depth: number;
-  values: Map<ts.Node, Cached<Value[]>>;
-  truths: Map<ts.Node, Cached<boolean | undefined>>;
-  callables: Map<ts.Node, Cached<Value[]>>;
-  surestCallables: Map<ts.Node, Value[]>;
+export class Frame {
+  // Most frames are asked one kind of question, so each table is made when it is first used.
+  private knownValues?: Map<ts.Node, Cached<Value[]>>;
+  private knownTruths?: Map<ts.Node, Cached<boolean | undefined>>;
+  private knownCallables?: Map<ts.Node, Cached<Value[]>>;
+  private knownSurestCallables?: Map<ts.Node, Value[]>;
+  private knownMutations?: Map<ts.Node, Map<string, Cached<Mutation[]>>>;
+  private knownCallees?: Map<ts.Node, Map<FunctionNode, Frame>>;
   /** The objects and lists that are being read, as one that spreads itself must not be read for ever. */
-  reading: Set<ts.Node>;
-  callees: Map<ts.Node, Map<FunctionNode, Frame>>;
+  readonly reading: ts.Node[] = [];
+
+  constructor(
+    readonly root: Root = {},
+    readonly depth = 0,
+    /** Absent at the root of a chain. */
+    readonly entry?: Entry,
+  ) {}
+
+  get values(): Map<ts.Node, Cached<Value[]>> {
+    return (this.knownValues ??= new Map());
+  }
+
+  get truths(): Map<ts.Node, Cached<boolean | undefined>> {
+    return (this.knownTruths ??= new Map());
+  }
+
+  get callables(): Map<ts.Node, Cached<Value[]>> {
+    return (this.knownCallables ??= new Map());
+  }
+
+  get surestCallables(): Map<ts.Node, Value[]> {
+    return (this.knownSurestCallables ??= new Map());
+  }
+
+  get mutations(): Map<ts.Node, Map<string, Cached<Mutation[]>>> {
+    return (this.knownMutations ??= new Map());
+  }
+
+  get callees(): Map<ts.Node, Map<FunctionNode, Frame>> {
+    return (this.knownCallees ??= new Map());
+  }
 }
 
 export interface Entry {
@@ -57,25 +86,12 @@ export interface Root {
 }
 
 export function rootFrame(root: Root = {}): Frame {
-  return {
-    root,
-    depth: 0,
-    values: new Map(),
-    truths: new Map(),
-    callables: new Map(),
-    surestCallables: new Map(),
-    reading: new Set(),
-    callees: new Map(),
-  };
+  return new Frame(root);
 }
 
 export function enter(fn: FunctionNode, call: CallNode, caller: Frame, closure?: Frame): Frame {
   const byFunction = remember(caller.callees, call, () => new Map<FunctionNode, Frame>());
-  return remember(byFunction, fn, () => ({
-    ...rootFrame(caller.root),
-    entry: { fn, call, caller, closure },
-    depth: caller.depth + 1,
-  }));
+  return remember(byFunction, fn, () => new Frame(caller.root, caller.depth + 1, { fn, call, caller, closure }));
 }
 
 /** The frame in which `fn` runs, if it is on the chain. */
@@ -254,15 +270,15 @@ export function under(when: readonly Condition[], values: readonly Value[]): Val
 }
 
 export function isBeingRead({ node, frame }: Site): boolean {
-  return frame.reading.has(node);
+  return frame.reading.includes(node);
 }
 
 export function whileReading<T>({ node, frame }: Site, read: () => T): T {
-  frame.reading.add(node);
+  frame.reading.push(node);
   try {
     return read();
   } finally {
-    frame.reading.delete(node);
+    frame.reading.pop();
   }
 }
 

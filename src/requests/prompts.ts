@@ -3,6 +3,7 @@ import { valuesIn } from "../flow/arrays.js";
 import { textsOf } from "../flow/evaluate.js";
 import { membersOf } from "../flow/objects.js";
 import { isNullish, stringIn, type Value } from "../flow/values.js";
+import { remember } from "../model/remember.js";
 import type { Request } from "./request.js";
 
 /** A prompt with more variants may have some that are not listed. */
@@ -10,6 +11,8 @@ const MAX_VARIANTS = 8;
 const DEMAND = /\b(call|calling|use|using|invoke|via|with|through)\b/i;
 const HEDGE =
   /\b(not|never|if|when|whenever|unless|may|might|can|could|or|only|after|before|once|then|first|instead|optional)\b|n['’]t/i;
+
+const answersByRequest = new WeakMap<Request, boolean>();
 
 /** A framework may keep its forced choice, so only the prompt shows that an earlier run was here. */
 export function hasOurSentence(request: Request): boolean {
@@ -19,6 +22,10 @@ export function hasOurSentence(request: Request): boolean {
 
 /** Whether every prompt that can be sent asks for the tool by name, with no ifs or buts. */
 export function alreadyAsks(request: Request): boolean {
+  return remember(answersByRequest, request, () => asksEveryTime(request));
+}
+
+function asksEveryTime(request: Request): boolean {
   const [forcing, ...more] = request.forcings;
   const name = forcing?.name && more.length === 0 ? stringIn(forcing.name) : undefined;
   if (name === undefined) return false;
