@@ -6,6 +6,7 @@ import { findBedrockSinks } from "./bedrock/commands.js";
 import { AI_SDK_CALL, AI_SDK_MODEL, BEDROCK_CALL, ENDPOINT, SDK_ALIAS, SDK_CALL } from "./clues.js";
 import { findLangChainSinks, mayMakeModel } from "./langchain/find.js";
 import { findHttpSinks } from "./messages/http.js";
+import { withRelayedPosts } from "./messages/relays.js";
 import { findSdkSinks } from "./messages/sdk.js";
 import { CHAT_CALL, findChatSinks } from "./openai/find.js";
 import { fromIds } from "./openai/reached.js";
@@ -30,8 +31,8 @@ export const FINDERS: readonly Finder[] = [
   fromIds((raw) => CHAT_CALL.test(raw), findChatSinks),
   fromIds(mayMakeModel, findLangChainSinks),
   { mayHaveSink: mayQueryAgent, find: findAgentSinks },
-  { mayHaveSink: (raw) => SDK_USE.test(raw), find: findSdkSinks },
-  { mayHaveSink: mayPost, find: findHttpSinks },
+  { mayHaveSink: (raw) => SDK_USE.test(raw), find: withRelayedPosts(findSdkSinks) },
+  { mayHaveSink: mayPost, find: withRelayedPosts(findHttpSinks) },
   { mayHaveSink: (raw) => BEDROCK_CALL.test(raw), find: findBedrockSinks },
   { mayHaveSink: (raw) => AI_SDK_CALL.test(raw) || AI_SDK_MODEL.test(raw), find: findAiSdkSinks },
 ];

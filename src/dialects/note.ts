@@ -9,6 +9,6 @@ export interface Note {
   message: string;
   /** The text of a one-line `TODO(tool-migrate)` comment to put above it. */
   marker?: string;
-  /** Of all notes with this marker only the first gets it, as for a variable that many places read. */
+  /** Of all notes with this marker only one is reported, as for a variable that many places read. */
   marksOnce?: boolean;
 }

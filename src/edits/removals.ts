@@ -1,9 +1,10 @@
 /** How each kind of unused declaration is taken out, without losing an effect that it had. */
+import { callersOf } from "../flow/callers.js";
 import { isPure } from "../flow/portable.js";
 import { ts } from "../syntax/compiler.js";
 import { isInMarkup } from "../syntax/markup.js";
 import { exportedName, loadedBy, moduleAt } from "../syntax/modules.js";
-import { callOf, descendants, isFunction, unwrap, type CallNode } from "../syntax/nodes.js";
+import { callOf, descendants, hasModifier, isFunction, unwrap, type CallNode } from "../syntax/nodes.js";
 import { isNamed, referencesTo } from "../syntax/scope.js";
 import { isChecked, sourceOf } from "../syntax/source.js";
 import { cut, prepend, removeItem, removeStatement, splice, type Edit } from "./edit.js";
@@ -62,6 +63,27 @@ function localCallsOf(fn: ts.Node): CallNode[] | undefined {
   return isWhole && calls.every((call) => call !== undefined) ? calls : undefined;
 }
 
+/** An optional last parameter that no caller in the project passes. */
+function isNeverGiven(parameter: ts.ParameterDeclaration): boolean {
+  const { parent: fn, questionToken, initializer } = parameter;
+  const isOptional = questionToken !== undefined || (initializer !== undefined && isInert(initializer));
+  if (!isFunction(fn) || !isOptional || fn.parameters.at(-1) !== parameter || fn.parameters.length < 2) return false;
+  if (/\barguments\b|@param/.test(fn.getFullText()) || mayBeOverridden(fn)) return false;
+  const { calls, takers, gaps } = callersOf(fn);
+  const passesIt = ({ arguments: given }: CallNode): boolean =>
+    given !== undefined && (given.length >= fn.parameters.length || given.some(ts.isSpreadElement));
+  return takers.length + gaps.length === 0 && !calls.some(passesIt);
+}
+
+/** A subclass's method must stay assignable to this one. */
+function mayBeOverridden(fn: ts.Node): boolean {
+  return (
+    ts.isClassElement(fn) &&
+    !hasModifier(fn, ts.SyntaxKind.StaticKeyword) &&
+    !hasModifier(fn, ts.SyntaxKind.PrivateKeyword)
+  );
+}
+
 /** A parameter goes with its arguments where all of them are in sight. Elsewhere an underscore marks it as unused. */
 function removeParameter(parameter: ts.ParameterDeclaration): Edit[] {
   const { parent: fn, name } = parameter;
@@ -75,6 +97,7 @@ function removeParameter(parameter: ts.ParameterDeclaration): Edit[] {
   const isSpread = calls?.some((call) => call.arguments?.some(ts.isSpreadElement));
   if (calls && !isSpread && !parameter.dotDotDotToken && given.every(isInert))
     return [parameter, ...given].map(removeItem);
+  if (isNeverGiven(parameter)) return [removeItem(parameter)];
   return isChecked(parameter) && !name.getText().startsWith("_") ? [prepend(name, "_")] : [];
 }
 

@@ -5,6 +5,7 @@ import { lineStart } from "../edits/style.js";
 import type { Workspace } from "../files/workspace.js";
 import { withoutIds } from "../model/likewise.js";
 import { remember } from "../model/remember.js";
+import { uniqueBy } from "../model/unique.js";
 import { spotOf } from "../syntax/place.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Board } from "./board.js";
@@ -28,7 +29,7 @@ export function collectEntries(board: Board, others: readonly Note[]): Entry[] {
   const entries = new Entries(board);
   for (const job of board.jobs) entries.addJob(job);
   for (const note of others) entries.addNote(note);
-  return withoutSettledHints(entries.all);
+  return withoutSettledHints(withoutRepeats(entries.all, board));
 }
 
 class Entries {
@@ -105,6 +106,18 @@ class Entries {
     if (status !== "review" || cause) return [path, offset, rule, status, message].join("\0");
     return [path, lineStart(this.workspace.text(path) ?? "", offset), rule, withoutIds(message)].join("\0");
   }
+}
+
+/** A variable that many places read is one thing to set. It is said where its default moves, or else first. */
+function withoutRepeats(entries: readonly Entry[], { project }: Board): Entry[] {
+  const pathOf = ({ at }: Entry): string => spotOf(at).path;
+  const moved = new Set(entries.filter(({ rule, status }) => rule === "model" && status === "fixed").map(pathOf));
+  const rank = (entry: Entry): number => Number(!moved.has(pathOf(entry))) + 2 * Number(project.isTest(pathOf(entry)));
+  const ranked = entries
+    .filter(({ marksOnce }) => marksOnce)
+    .sort((a, b) => rank(a) - rank(b) || spotOf(a.at).offset - spotOf(b.at).offset);
+  const kept = new Set(uniqueBy(ranked, ({ marker }) => marker));
+  return entries.filter((entry) => !entry.marksOnce || kept.has(entry));
 }
 
 /** Advice about a place that another request has had fixed would only confuse. */

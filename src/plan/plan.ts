@@ -1,5 +1,4 @@
 /** files → requests → rules → plan → edits: one run, once the compiler is loaded. */
-import type { Edit } from "../edits/edit.js";
 import { formatChanges } from "../edits/format/index.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
@@ -11,11 +10,10 @@ import type { Survey } from "../requests/survey.js";
 import { RULES } from "../rules/index.js";
 import { spotOf } from "../syntax/place.js";
 import { Project } from "../syntax/project.js";
-import { sourceOf } from "../syntax/source.js";
 import { Board } from "./board.js";
 import { finalChanges } from "./changes.js";
 import { draftAll } from "./draft.js";
-import { collectEntries, type Entry } from "./entries.js";
+import { collectEntries } from "./entries.js";
 import { distinct, stateOf, toFindings } from "./findings.js";
 import { unfollowedChoices } from "./forcing/unfollowed.js";
 import { priceChanges } from "./ids/price-changes.js";
@@ -24,7 +22,7 @@ import { jobsOf, movesRequests } from "./jobs.js";
 import { ledger, type Leftovers } from "./ledger/index.js";
 import { leftMarkers } from "./ledger/markers.js";
 import { Locator } from "./locator.js";
-import { HOLD_MARKER, markerAt, staleMarkers } from "./markers.js";
+import { markerEdits } from "./markers.js";
 import { typedStrayReads } from "./replies/stray-reads.js";
 import { skippedFileNotes } from "./skipped-files.js";
 import { checkedChanges } from "./well-formed.js";
@@ -121,30 +119,6 @@ function surveyOf(
       );
     },
   };
-}
-
-function markerEdits({ project, options }: Board, entries: readonly Entry[], candidates: readonly string[]): Edit[] {
-  const { workspace } = project;
-  const said = new Set<string>();
-  const isRepeat = ({ marker, marksOnce }: Entry): boolean => {
-    if (!marksOnce || marker === undefined) return false;
-    const wasSaid = said.has(marker);
-    said.add(marker);
-    return wasSaid;
-  };
-  const markers = entries
-    .filter((entry) => !isRepeat(entry))
-    .flatMap(({ at, marker }) =>
-      marker && !("offset" in at) && workspace.isWritable(sourceOf(at).path) ? markerAt(at, marker) : [],
-    );
-  const current = new Set(markers.flatMap(({ standsAt }) => standsAt ?? []));
-  // A narrower run does not see every hold, so it cannot tell which are gone.
-  const seesAll = !options.keepModel && !options.from?.length && !options.only?.length && !options.skip?.length;
-  const marked = seesAll
-    ? candidates.filter((path) => workspace.raw(path).includes(HOLD_MARKER) && workspace.isWritable(path))
-    : [];
-  const stale = marked.flatMap((path) => project.source(path) ?? []).flatMap((source) => staleMarkers(source, current));
-  return [...markers.flatMap(({ edit }) => edit ?? []), ...stale];
 }
 
 function effectsOf(jobs: readonly Job[]): Effect[] {

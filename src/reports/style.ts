@@ -29,7 +29,7 @@ export function painter(color: boolean): Paint {
 export function wrap(text: string, columns: number, first = "", rest = " ".repeat(first.length)): string[] {
   const lines: string[] = [];
   let line: string | undefined;
-  for (const word of printable(text).split(/(?<!(?:^| )\d+)[ \t]/)) {
+  for (const word of printable(text).split(/(?<!(?:^| )\d+)[ \t]| (?=\()/)) {
     if (line === undefined) line = first + word;
     else if (line.length + 1 + word.length <= columns) line += ` ${word}`;
     else {

@@ -15,13 +15,17 @@ const MESSAGES_URL =
   /(?:\/v1|anthropic\.com\0|^\0?)\/messages(\/count_tokens|\/batches)?(?:\?|$)|anthropic\/models\/.*:\w*[rR]awPredict/;
 
 export function findHttpSinks(source: Source): Sink[] {
+  return findPosts(source, /\/messages\b[^ ]*$|[rR]awPredict/, MESSAGES_URL);
+}
+
+/** The calls that post to `url`, by way of the file's strings that match `piece`. */
+export function findPosts(source: Source, piece: RegExp, url: RegExp): Sink[] {
   const frame = anywhereIn(source.project);
-  const pieces = source.strings.filter(({ text }) => /\/messages\b[^ ]*$|[rR]awPredict/.test(text));
-  return escapesOf(
-    pieces.map((piece) => ({ node: ts.findAncestor(piece, ts.isExpression) as ts.Node, frame })),
-    3,
-  )
-    .flatMap(sinkAt)
+  const starts = source.strings
+    .filter(({ text }) => piece.test(text))
+    .map((string) => ({ node: ts.findAncestor(string, ts.isExpression) as ts.Node, frame }));
+  return escapesOf(starts, 3)
+    .flatMap((escape) => sinkAt(escape, url))
     .map((sink) => ({ ...sink, origin: source.file }));
 }
 
@@ -46,7 +50,7 @@ function urlsOf(value: Value): string[] {
   return ts.isNewExpression(node) ? argumentValues(node, 0, frame).flatMap(urlsOf) : textsOf(value);
 }
 
-function sinkAt({ node, frame, path }: Holder): Sink[] {
+function sinkAt({ node, frame, path }: Holder, wanted: RegExp): Sink[] {
   const call = callTaking(node);
   const isUrl = path.length === 0 || (path.length === 1 && path[0] === "url");
   if (
@@ -59,7 +63,7 @@ function sinkAt({ node, frame, path }: Holder): Sink[] {
     return [];
   const known = (): string[] => membersOf(evaluate(node, frame), ...path).flatMap(urlsOf);
   const urls = within({ ...BUDGETS.callee, callerSearches: 0 }, known, () => []);
-  const match = urls.map((url) => MESSAGES_URL.exec(url)).find(Boolean);
+  const match = urls.map((url) => wanted.exec(url)).find(Boolean);
   if (!match || match[1] === "/batches") return [];
   const isAxios = (at: Frame): boolean =>
     /axios/i.test(call.expression.getText()) ||

@@ -16,7 +16,8 @@ import {
 } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 
-const LIMIT_KEY = /^max_?(completion_?|output_?)?tokens$/i;
+const LIMIT_NAME = /\bmax_?(completion_?|output_?)?tokens$/i;
+const TOKENS_USED = /\b(completion|output)_?tokens$/i;
 
 /** Arithmetic on lengths and numbers in the code, which nobody sets from outside. */
 export function isWorkedOut(expression: ts.Expression): boolean {
@@ -32,6 +33,20 @@ export function isWorkedOut(expression: ts.Expression): boolean {
   return (
     values.length > 0 && values.every((value) => value.kind === "literal" || (values.length === 1 && isDerived(value)))
   );
+}
+
+/** A number that other limits are checked against is the author's cap on them. */
+export function isCap({ node, frame }: Value, board: Board): boolean {
+  if (!ts.isVariableDeclaration(wrapped(node).parent)) return false;
+  const boundsLimit = ({ node: use }: Holder): boolean => LIMIT_NAME.test(comparedInSize(use)?.getText() ?? "");
+  return board.once(node, "a cap", () => follow([{ node, frame }]).holders.some(boundsLimit));
+}
+
+/** The other side of a `<` or a `>`. */
+function comparedInSize(use: ts.Node): ts.Expression | undefined {
+  const { parent } = use;
+  if (!ts.isBinaryExpression(parent) || !/^[<>]=?$/.test(operatorOf(parent) ?? "")) return undefined;
+  return parent.left === use ? parent.right : parent.left;
 }
 
 /** A constant with other uses, such as in a prompt, is raised at the request. */
@@ -52,7 +67,7 @@ export function isOnlyALimit({ node, frame, slots }: Value, board: Board): boole
     };
     // Another provider's request takes the limit within a body of its own.
     const isOtherBody = ({ node: body, path }: Holder): boolean =>
-      path.some((key) => LIMIT_KEY.test(key ?? "")) &&
+      path.some((key) => LIMIT_NAME.test(key ?? "")) &&
       !ts.findAncestor(body, (it) => board.isPartOfRequest(it)) &&
       !(callTaking(body)?.expression.getText() ?? "console.").startsWith("console.");
     const isUsedElsewhere = (escape: Holder): boolean =>
@@ -69,7 +84,10 @@ function isPinnedByTest(holder: ts.Node, { project }: Board): boolean {
   return assertions.flatMap((it) => project.search.filesWith(it)).some((path) => project.isTest(path));
 }
 
-function isComputedWith({ node: { parent } }: Holder): boolean {
+function isComputedWith({ node }: Holder): boolean {
+  // A test for a reply that was cut off must follow the limit.
+  if (TOKENS_USED.test(comparedInSize(node)?.getText() ?? "")) return false;
+  const { parent } = node;
   return (
     ts.isTemplateSpan(parent) ||
     (ts.isBinaryExpression(parent) && !["??", "||", "="].includes(operatorOf(parent) ?? ""))

@@ -24,6 +24,15 @@ export function otherReadOf({ node }: Slot, board: Board): ts.Node | undefined {
   });
 }
 
+/** Each read of the key by name. Undefined if the object is also used whole, or was lost. */
+export function allReadsOf({ node }: Slot): ts.Node[] | undefined {
+  const object = node.parent;
+  const { holders, carriers, escapes, gaps } = follow([{ node: object, frame: anywhereAt(object) }]);
+  const isSpread = [...holders, ...carriers].some(({ node: { parent } }) => ts.isSpreadAssignment(parent));
+  if (isSpread || escapes.length + gaps.length > 0) return undefined;
+  return readsOf(holders, keyOf(node) ?? "").map((read) => read.node);
+}
+
 /** `temperature.toFixed(1)` throws on a missing value. */
 function needsValue(use: ts.Node): boolean {
   const access = ts.isExpression(use) ? accessOn(use) : undefined;

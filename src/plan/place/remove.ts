@@ -6,11 +6,11 @@ import { styleAt } from "../../edits/style.js";
 import { removeSlot } from "../../edits/typed.js";
 import { gapsOf, isNullish, type Slot, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { wrapped } from "../../syntax/nodes.js";
+import { keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { mayReachOthers, modelGate, claudeGate, reversed, type Gate } from "./gate.js";
-import { otherReadOf } from "./other-reads.js";
+import { allReadsOf, otherReadOf } from "./other-reads.js";
 import { allOf, placedAt, type Outcome } from "./outcome.js";
 import { outsideUseOf } from "./outside-uses.js";
 import { overrideOf } from "./override.js";
@@ -48,7 +48,7 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
     const isNeeded =
       keeperOf(slot.node) || losesOthers(slot) || outsideUseOf(slot.node, board) || otherReadOf(slot, board);
     const edits = isNeeded ? undefined : removeSlot(slot);
-    if (edits) return placedAt(slot.node, edits);
+    if (edits) return placedAt(slot.node, [...edits, ...unreadSource(change, value, slot, needs, board)]);
   }
   if (change.only && ts.isConditionalExpression(arm.parent) && !keeperOf(value.node))
     return placedAt(arm, [replace(arm, nothingCode(arm))]);
@@ -68,6 +68,31 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const gate = modelGate(job, board, shared, `keep ${outermost.node.pos}`, (user) => needs(user, outermost.node));
   if (gate) return placedAt(outermost.node, behind(gate, outermost));
   return { holds: board.holdsFor(keeper, rule, outermost.node, `\`${facts.key}\``) };
+}
+
+/** For `temperature: settings.temperature`: the key in `settings` goes too, if all that read it go. */
+function unreadSource(
+  { key, rule }: ChangeOf<"remove">,
+  { slots }: Value,
+  removed: Slot,
+  needs: (user: Job, node: ts.Node) => boolean,
+  board: Board,
+): Edit[] {
+  const [, source, ...deeper] = slots;
+  if (!source || deeper.length > 0 || slots[0] !== removed || !ts.isPropertyAssignment(source.node)) return [];
+  if (source.node.parent.properties.length === 1) return [];
+  const isKept = (node: ts.Node): boolean => {
+    const users = [...board.usersOf(node)];
+    return users.length === 0 || users.some((user) => !user.aim || needs(user, node) || mayReachOthers(user));
+  };
+  const goes = (read: ts.Node): boolean =>
+    ts.isPropertyAssignment(read.parent) && keyOf(read.parent) === key.path.at(-1) && !isKept(read.parent);
+  return board.once(source.node, "unread source", () => {
+    const isUnread = !isKept(source.node) && !outsideUseOf(source.node, board) && allReadsOf(source)?.every(goes);
+    const edits = isUnread ? removeSlot(source) : undefined;
+    // Tidying is not worth a change to a type, or a hold.
+    return board.allows(rule, edits) && edits.length === 1 ? edits : [];
+  });
 }
 
 /** Whether the request also sends, through `node`, a value that is to stay. */

@@ -11,7 +11,7 @@ import { contains, operatorOf, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { choiceCode, modelGate, type Gate } from "./gate.js";
-import { isOnlyALimit, isWorkedOut } from "./limit-uses.js";
+import { isCap, isOnlyALimit, isWorkedOut } from "./limit-uses.js";
 import { overrideOf } from "./override.js";
 import { isForThinking, type RoomOf } from "./room-need.js";
 import { nameOf, wishesOf } from "./wishes.js";
@@ -91,8 +91,13 @@ class Raise {
   }
 
   place(): void {
-    const limit = limitOf(this.value);
-    if (!(limit === undefined ? this.byFloor() : this.fromNumber(limit))) this.reportTightLimit();
+    const { value, board } = this;
+    const limit = limitOf(value);
+    if (limit === undefined) return this.byFloor() ? undefined : this.reportTightLimit();
+    if (isCap(value, board)) return limit >= AMPLE_LIMIT ? undefined : this.reportTightLimit();
+    if (this.fromNumber(limit)) return;
+    if (!this.thinks || this.job.aim?.runtime) return this.reportTightLimit();
+    this.job.hold(holdOf("no-room", this.written, { key: this.key, tokens: String(THINKING_ROOM) }));
   }
 
   private fromNumber(limit: number): boolean {
@@ -164,16 +169,16 @@ class Raise {
 
   /** Somebody else's limit is never overridden. */
   private reportTightLimit(): void {
-    const { job, value, key } = this;
-    const at = value.slots.at(-1)?.node ?? value.node;
+    const { job, value, key, written: at } = this;
     if (!this.thinks) {
       const message = `The same text takes about 30% more tokens, and this \`${key}\` was left as it is. Raise it if calls come near it.`;
       return job.hint("thinking", at, message);
     }
     const advice = `Thinking counts against this \`${key}\`, which was left as it is. Where it is under ${AMPLE_LIMIT}, add about ${THINKING_ROOM}, or replies can be cut off.`;
     if (job.aim?.runtime) job.hint("thinking", at, `On a model that thinks: ${advice}`);
-    else if (limitOf(value) === undefined) job.review("thinking", at, advice);
-    else job.hold(holdOf("no-room", at, { key, tokens: String(THINKING_ROOM) }));
+    // No caller in the project passes such a limit.
+    else if (value.kind === "unknown" && value.givenTo && !value.gap && !value.part) job.hint("thinking", at, advice);
+    else job.review("thinking", at, advice);
   }
 
   private record(at: ts.Node, limit: number, raised: number, edits: Edit[]): true {
@@ -186,6 +191,10 @@ class Raise {
 
   private isOwn(node: ts.Node): boolean {
     return !this.board.dissenter(node, "room", bearsRoom);
+  }
+
+  private get written(): ts.Node {
+    return this.value.slots.at(-1)?.node ?? this.value.node;
   }
 
   private get ownSlot(): Slot | undefined {
