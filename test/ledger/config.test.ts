@@ -82,3 +82,9 @@ test("a script's own request moves only if nothing in it could break", async () 
   expect(after["plain.sh"]).toContain(NEW);
   expect(reviews).toEqual(["first.sh:1", "sampled.sh:1"]);
 });
+
+test("the default of an action's input moves", async () => {
+  const action = `inputs:\n  model:\n    default: "${OLD}"\n`;
+  const code = `import * as core from "@actions/core";\n${asking('core.getInput("model")')}`;
+  expect((await run({ "action.yml": action, "main.js": code })).after["action.yml"]).toBe(moved(action));
+});

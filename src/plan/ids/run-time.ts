@@ -6,7 +6,7 @@ import { evaluate } from "../../flow/evaluate.js";
 import { isOpaque, stringIn, type Value } from "../../flow/values.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, operatorOf, wrapped } from "../../syntax/nodes.js";
+import { asMethodCall, descendants, operatorOf, stringOf, wrapped } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
@@ -59,21 +59,30 @@ function variableOf(value: Value): string | undefined {
   return isTakenFromEnvironment ? name : ENVIRONMENT.exec(name)?.[1];
 }
 
-/** What is used where the variable is not set: the id after its `??`, or the default in a schema of the environment. */
-function defaultOf(source: Value): string | undefined {
+/** The argument in `MODEL: z.string().default(id)`, in a schema of the environment. */
+function declaredDefaultOf(source: Value): ts.Node | undefined {
   const { project } = sourceOf(source.node);
+  const variable = variableOf(source) ?? "";
+  const schemas = project.programAt(
+    project.search.filesWith(variable).filter((path) => project.workspace.raw(path).includes(".default(")),
+  );
+  const fields = schemas.flatMap(({ identifiers }) => identifiers.get(variable) ?? []).map(({ parent }) => parent);
+  const calls = fields.filter(ts.isPropertyAssignment).flatMap((field) => descendants(field, ts.isCallExpression));
+  return calls.find((call) => asMethodCall(call)?.name === "default")?.arguments[0];
+}
+
+/** The id that is used where the variable is not set. */
+function defaultOf(source: Value): string | undefined {
+  let choice = wrapped(source.node).parent;
   for (
-    let node = wrapped(source.node);
-    /^(\?\?|\|\|)$/.test(operatorOf(node.parent) ?? "");
-    node = wrapped(node.parent)
+    ;
+    ts.isBinaryExpression(choice) && /^(\?\?|\|\|)$/.test(operatorOf(choice) ?? "");
+    choice = wrapped(choice).parent
   ) {
-    const id = stringIn(evaluate((node.parent as ts.BinaryExpression).right, source.frame));
+    const id = stringIn(evaluate(choice.right, source.frame));
     if (id) return id;
   }
-  const variable = variableOf(source) ?? "";
-  const declared = new RegExp(String.raw`\b${variable.replace(/\W/g, ".")}: .*\.default\(["']([^"']+)`);
-  const [path] = project.search.filesMatching(declared, variable);
-  return path && declared.exec(project.workspace.raw(path))?.[1];
+  return stringOf(declaredDefaultOf(source));
 }
 
 /** A request with a fallback further down is not what says which model the variable should name. */
@@ -101,7 +110,7 @@ export function reportSources(job: Job, intent: Intent, board: Board, values: re
     const variable = variableOf(source);
     const message = `The model comes from \`${variable}\` at run time. ${suits} Where it is set, set it to ${id}.`;
     const marker = `set ${variable} to ${id} where it is deployed.`;
-    const at = nameGivenTo(source) ?? source.node;
+    const at = declaredDefaultOf(source) ?? nameGivenTo(source) ?? source.node;
     job.notes.push({ rule: "model", status: "review", at, message, marker, marksOnce: true });
   }
   const source = sources.find((it) => !isPassedIn(it)) ?? sources[0];

@@ -90,6 +90,8 @@ const LOADS_CONFIG_FOLDER = /(?:from|require\()\s*["']config["']|\}\.(?:json|ya?
 /** The code that names the file, or that loads the `config` package, which reads `config/*` by itself. */
 function loadersOf({ search }: Project, { file }: Stored): string[] {
   if (file.format === "env") return [];
+  // GitHub hands an action the defaults of its inputs.
+  if (/^action\.ya?ml$/.test(basename(file.path))) return [...search.filesWith("getInput(")];
   const isByConvention = basename(dirname(file.path)) === "config";
   return [
     ...search.filesWith(basename(file.path)),

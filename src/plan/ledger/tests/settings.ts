@@ -1,5 +1,6 @@
 /** A test that expects a request's settings expects them as they are after the run. */
 import { ts } from "../../../syntax/compiler.js";
+import { callTaking, descendants } from "../../../syntax/nodes.js";
 import { declarationOf } from "../../../syntax/scope.js";
 import type { Job } from "../../job.js";
 import type { Book } from "../book.js";
@@ -40,7 +41,17 @@ function repair(book: Book, file: TestFile, { assertion, value }: Expectation, r
   const edits = first && agreed(jobs, changeOf) !== undefined ? repairer.edits(first) : undefined;
   if (edits?.length === 0) return;
   if (edits && book.fix(value, `This test now expects the request's new ${what}.`, { edits })) return;
+  if (isOwnInput(test, assertion.call, value) && jobs.every(({ translation }) => !translation)) return;
   book.note("review", value, `This test expects the ${what} that a request had before it moved. Expect the new one.`);
+}
+
+/** Whether the test passes in the very object that it expects back. */
+function isOwnInput(test: ts.Node, assertion: ts.Node, expected: ts.Node): boolean {
+  const textOf = (node: ts.Node): string => node.getText().replace(/[\s,]/g, "");
+  const inputs = descendants(test, ts.isObjectLiteralExpression).filter(
+    (it) => it.end < assertion.pos && callTaking(it),
+  );
+  return inputs.some((input) => textOf(input) === textOf(expected));
 }
 
 function passesOwnId({ moves, survey }: Book, { source }: TestFile, test: ts.Node): boolean {
