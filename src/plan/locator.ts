@@ -1,14 +1,15 @@
 /** Lines and columns for offsets. */
 import type { Workspace } from "../files/workspace.js";
-import { columnOrigins, lastAtMost } from "../model/lines.js";
+import { bare, columnOrigins, lastAtMost } from "../model/lines.js";
+import { MaskedLines } from "../model/masked-lines.js";
 import { remember } from "../model/remember.js";
 import type { Finding, Location } from "../model/result.js";
-import { isEnvLike, maskSecrets } from "../model/secrets.js";
+import { isEnvLike } from "../model/secrets.js";
 import type { Spot } from "../model/spot.js";
 
 export class Locator {
   private readonly lines = new Map<string, { text: string; starts: number[] }>();
-  private readonly masked = new Map<string, string>();
+  private readonly masked = new Map<string, MaskedLines>();
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -26,13 +27,12 @@ export class Locator {
   }
 
   excerpt(path: string, line: number): Finding["excerpt"] {
-    const { text, starts } = this.linesOf(path);
+    const { text } = this.linesOf(path);
     if (text === "" || isEnvLike(path)) return undefined;
     const firstLine = Math.max(1, line - 2);
-    const lines = remember(this.masked, path, () => maskSecrets(text, path))
-      .slice(starts[firstLine - 1], starts[line + 2])
-      .replace(/\r?\n$/, "")
-      .split(/\r?\n/);
+    const lines = remember(this.masked, path, () => new MaskedLines(text, path))
+      .slice(firstLine - 1, line + 2)
+      .map(bare);
     return { firstLine, lines };
   }
 }

@@ -2,9 +2,9 @@
 
 import { diffArrays } from "diff";
 import { lastAtMost, lineStarts, splitLines } from "../model/lines.js";
+import { MaskedLines } from "../model/masked-lines.js";
 import { remember } from "../model/remember.js";
 import type { FileChange } from "../model/result.js";
-import { maskSecrets } from "../model/secrets.js";
 
 export interface DiffLine {
   sign: " " | "-" | "+";
@@ -50,14 +50,16 @@ function stretchesOf({ before, splices }: FileChange): Stretch[] {
 
 function diffOf(change: FileChange): DiffLine[] {
   const old = splitLines(change.before);
-  const maskedBefore = splitLines(maskSecrets(change.before, change.file));
-  const maskedAfter = splitLines(maskSecrets(change.after, change.file));
+  const maskedBefore = new MaskedLines(change.before, change.file);
+  const maskedAfter = new MaskedLines(change.after, change.file);
   const diff: DiffLine[] = [];
   let [before, after] = [1, 1];
   const add = (sign: DiffLine["sign"], texts: readonly string[]): void => {
-    for (const exact of texts) {
-      const text = (sign === "+" ? maskedAfter[after - 1] : maskedBefore[before - 1]) ?? "";
-      diff.push({ sign, text, exact, before, after });
+    if (texts.length === 0) return;
+    const [lines, first] = sign === "+" ? [maskedAfter, after - 1] : [maskedBefore, before - 1];
+    const masked = lines.slice(first, first + texts.length);
+    for (const [index, exact] of texts.entries()) {
+      diff.push({ sign, text: masked[index] ?? "", exact, before, after });
       if (sign !== "+") before++;
       if (sign !== "-") after++;
     }
@@ -67,7 +69,11 @@ function diffOf(change: FileChange): DiffLine[] {
   const keep = (texts: readonly string[]): void => {
     add("+", waiting.flat());
     waiting = [];
-    add(" ", texts);
+    // Lines that are too far from any change to be shown are only counted.
+    const hidden = Math.max(0, texts.length - 2 * (CONTEXT + 1));
+    add(" ", texts.slice(0, CONTEXT + 1));
+    [before, after] = [before + hidden, after + hidden];
+    add(" ", texts.slice(CONTEXT + 1 + hidden));
   };
   for (const { first, end, text } of stretchesOf(change)) {
     if (first >= before) keep(old.slice(before - 1, first));

@@ -1,8 +1,8 @@
 /** The engine locates things in the files as it read them; after a write, readers need the files as they now are. */
 
-import { bare, columnOrigins, lastAtMost, splitLines } from "../model/lines.js";
+import { bare, columnOrigins, lastAtMost } from "../model/lines.js";
+import { MaskedLines } from "../model/masked-lines.js";
 import type { FileChange, Finding, Location, Result } from "../model/result.js";
-import { maskSecrets } from "../model/secrets.js";
 
 const EXCERPT_CONTEXT = 2;
 
@@ -13,7 +13,8 @@ interface Mover {
 
 function moverFor({ file, before, after, splices }: FileChange): Mover {
   const [oldOrigins, newOrigins] = [columnOrigins(before), columnOrigins(after)];
-  const lines = splitLines(maskSecrets(after, file));
+  const lines = new MaskedLines(after, file);
+  const lastLine = newOrigins.length - (after.endsWith("\n") ? 2 : 1);
   const ends = splices.map((splice) => splice.end);
   let growth = 0;
   const shifts = splices.map(({ start, end, text }) => (growth += text.length - (end - start)));
@@ -24,7 +25,7 @@ function moverFor({ file, before, after, splices }: FileChange): Mover {
       const passed = lastAtMost(ends, offset);
       // A place inside replaced text goes to the start of what replaced it.
       const moved = Math.min(offset, splices[passed + 1]?.start ?? offset) + (shifts[passed] ?? 0);
-      const index = Math.max(0, Math.min(lastAtMost(newOrigins, moved), lines.length - 1));
+      const index = Math.max(0, Math.min(lastAtMost(newOrigins, moved), lastLine));
       return { line: index + 1, column: Math.max(1, moved - (newOrigins[index] ?? 0) + 1) };
     },
     excerpt(line) {
