@@ -30,6 +30,8 @@ for (const question of io.questions) {
   history.push({ role: "assistant", content: ${stored} });
 }`;
 
+const FILTERED_TURN = 'content: res.content.filter((block) => block.type !== "thinking")';
+
 const COPES: Record<string, string> = {
   "a search by type": chat('return res.content.find((b) => b.type === "text")?.text;'),
   "a filter and a join": chat('return res.content.filter((b) => b.type === "text").map((b) => b.text).join("\\n");'),
@@ -194,6 +196,20 @@ const MENDED: Record<string, [code: string, written: string]> = {
     parsed('if (e.type === "content_block_delta") io.say(e.delta.text);'),
     '&& e.delta.type === "text_delta"',
   ],
+  "a count": [chat('if (res.content.length > 1) throw new Error("Odd"); return res.id;'), '"thinking").length > 1'],
+  "a count against the calls": [
+    forced('const calls = res.content.filter((b) => b.type === "tool_use"); return calls.length === res.content.length;'),
+    '"tool_use").length',
+  ],
+  "a window on the history": [agent("res.content", "history = history.slice(-5);"), FILTERED_TURN],
+  "the oldest turn dropped": [agent("res.content", "while (history.length > 9) history.shift();"), FILTERED_TURN],
+  "old results cleared": [
+    agent(
+      "res.content",
+      'for (const turn of history) for (const b of turn.content) if (b.type === "tool_result") b.content = "Cleared.";',
+    ),
+    FILTERED_TURN,
+  ],
   "each delta in a switch": [
     events(CHAT, 'switch (e.type) { case "content_block_delta": out += e.delta.text; }'),
     'e.delta.text ?? ""',
@@ -201,12 +217,10 @@ const MENDED: Record<string, [code: string, written: string]> = {
 };
 
 const HELD: Record<string, [code: string, reason: RegExp]> = {
-  "a count": [chat('if (res.content.length > 1) throw new Error("Odd"); return res.id;'), /how many blocks/],
   "a position in a copy": [
     chat('const rest = res.content.filter((b) => b.type !== "tool_use"); return rest[0].type === "text";'),
     /come first/,
   ],
-  "a pick by a package": [chat("return io.lodash.first(res.content).text;"), /picks from its blocks/],
   "each block that a stream finishes": [
     `client.messages.stream({ ${CHAT}, messages: asked }).on("contentBlock", (b) => io.say(b.text.trim()));`,
     /reads `text`/,
@@ -277,12 +291,6 @@ const HELD: Record<string, [code: string, reason: RegExp]> = {
     ),
     /held no text/,
   ],
-  "a count against the calls": [
-    forced(
-      'const calls = res.content.filter((b) => b.type === "tool_use"); return calls.length === res.content.length;',
-    ),
-    /how many blocks/,
-  ],
   "a table of delta handlers": [
     events(CHAT, 'const on = { text_delta: io.say }; if (e.type === "content_block_delta") on[e.delta.type](e.index);'),
     /end up here/,
@@ -299,13 +307,8 @@ const HELD: Record<string, [code: string, reason: RegExp]> = {
     ),
     /held no text/,
   ],
-  "a window on the history": [agent("res.content", "history = history.slice(-5);"), /earlier turns/],
-  "the oldest turn dropped": [agent("res.content", "while (history.length > 9) history.shift();"), /earlier turns/],
-  "old results cleared": [
-    agent(
-      "res.content",
-      'for (const turn of history) for (const b of turn.content) if (b.type === "tool_result") b.content = "Cleared.";',
-    ),
+  "a window on a history that already held thinking": [
+    agent("res.content", "history = history.slice(-5);").replace(CHAT, `${CHAT}, thinking: { type: "adaptive" }`),
     /earlier turns/,
   ],
   "thinking without its signature": [
@@ -361,9 +364,9 @@ describe("a reply that leaves the program", () => {
     expect(code).toContain('data.content.find((block) => block.type !== "thinking").text');
   });
 
-  test("is held for a reader that takes every block for text", async () => {
+  test("loses its thinking for a reader that takes every block for text", async () => {
     const reader = 'let out = "";\n  for (const b of data.content) out += b.text;\n  return out;';
-    expect((await verdictOn(route, client(reader))).held).toMatch(/may be reading the reply/);
+    expect((await verdictOn(route, client(reader))).code).toContain("res.content = res.content.filter(");
   });
 
   test("is held for a reader of its events", async () => {
@@ -377,9 +380,9 @@ describe("a reply that leaves the program", () => {
     expect(code).toContain("data.content?.find?.(");
   });
 
-  test("is held for a reader in a page that is served as a string", async () => {
+  test("loses its thinking for a reader in a page that is served as a string", async () => {
     const page = { "page.js": "export const page = `<script>\n  show(data.content[0].text);\n</script>`;\n" };
-    expect((await verdictOn(route, page)).held).toMatch(/may be reading the reply/);
+    expect((await verdictOn(route, page)).code).toContain("res.content = res.content.filter(");
   });
 
   test("is not searched for when it only goes back to the model", async () => {

@@ -1,15 +1,27 @@
 /** Which kinds of block a reply can have after the run that it could not have before. */
 import { isOff, thinkingType } from "../../dialects/common/thinking-values.js";
-import { isNullish } from "../../flow/values.js";
+import { isNullish, type Value } from "../../flow/values.js";
 import type { Addition } from "../../requests/replies/specimens.js";
+import type { Request } from "../../requests/request.js";
 import type { Job } from "../job.js";
+
+function thinks(thinking: Value, { model }: Request): boolean {
+  return isNullish(thinking) ? model?.thinksByDefault === true : !isOff(thinkingType(thinking));
+}
 
 /** Whether every reply could hold thinking before the run, so that its readers have met it. */
 export function thoughtBefore({ request }: Job): boolean {
-  const thinks = request
-    .field("thinking")
-    .every((value) => (isNullish(value) ? request.model?.thinksByDefault === true : !isOff(thinkingType(value))));
-  return thinks && request.forcings.length === 0;
+  return request.field("thinking").every((value) => thinks(value, request)) && request.forcings.length === 0;
+}
+
+/** Whether any could, so that the code may rely on getting it. */
+export function mayHaveThought({ request }: Job): boolean {
+  return !request.alwaysForced && request.field("thinking").some((value) => thinks(value, request));
+}
+
+/** The model goes on from its thinking when it gets a tool's result, so that should be sent back. */
+export function reasonsInToolLoop({ request, intent }: Job): boolean {
+  return request.tools.length > 0 && intent !== undefined && intent.offOnGoal === undefined;
 }
 
 export function mayThink(job: Job): boolean {

@@ -41,7 +41,8 @@ export function mayNameThinking({ dialect, sink }: Request, list: Type, at: ts.N
 }
 
 /** `list` becomes `list.filter(test)`. */
-export function filtered(list: ts.Expression, test: string): Edit[] {
-  const call = `${accessOn(list)?.questionDotToken ? "?." : "."}filter(${test})`;
+export function filtered(list: ts.Expression, test: string, mayBeMissing = false): Edit[] {
+  const call = `${mayBeMissing || accessOn(list)?.questionDotToken ? "?." : "."}filter(${test})`;
+  if (ts.isShorthandPropertyAssignment(list.parent)) return [append(list, `: ${list.getText()}${call}`)];
   return ts.isLeftHandSideExpression(list) ? [append(list, call)] : [prepend(list, "("), append(list, `)${call}`)];
 }

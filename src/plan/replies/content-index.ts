@@ -7,6 +7,7 @@ import { positionalReads, usesOfBlock } from "../../requests/replies/positional.
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { additionsOf } from "./additions.js";
+import { Mender } from "./mend-reader.js";
 import { proveReaders } from "./readers.js";
 import { groupsOf, selectByType, type Group } from "./select-by-type.js";
 import { proveThinkingReaders } from "./thinking-readers.js";
@@ -45,8 +46,9 @@ export function contentIndex(job: Job, board: Board): void {
     else hintAt(job, reads);
   }
   if (!aim) return;
-  proveReaders(job, board);
-  proveThinkingReaders(job, aim, board);
+  const mender = new Mender(job, board);
+  proveThinkingReaders(job, aim, board, mender);
+  proveReaders(job, board, mender);
 }
 
 /** Nothing is ever added at the end, and a log line that tests the block's type cannot fail. */

@@ -1,82 +1,130 @@
 /** Small edits that let a reader see only what it was written for. */
-import type { Wanted } from "../../dialects/blocks.js";
-import type { Holder } from "../../flow/flow.js";
+import type { Addition, Wanted } from "../../dialects/blocks.js";
+import { follow, type Holder } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
+import { isSentBack } from "../../requests/replies/history.js";
+import { ownListBefore } from "../../requests/replies/lineage.js";
 import type { Objection } from "../../requests/replies/objection.js";
 import { isNamedIn } from "../../requests/replies/specimens.js";
-import type { Request } from "../../requests/request.js";
+import type { Trail } from "../../requests/replies/trail.js";
 import { ts } from "../../syntax/compiler.js";
-import { methodCalledOn } from "../../syntax/nodes.js";
+import { accessOn, methodCalledOn } from "../../syntax/nodes.js";
 import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
+import { mayHaveThought, reasonsInToolLoop } from "./additions.js";
 import { blockTest, filtered, mayNameThinking, withoutNarrowing } from "./block-code.js";
 import { mendDelta } from "./mend-delta.js";
+import { filterReply } from "./mend-reply.js";
 
 const RULE = "content-index";
+const ONLY_CALLS = "Takes only the tool calls, as text and thinking can now come with them.";
+const NO_THINKING = "Leaves out thinking blocks, which this code was not written for.";
+const NOT_SENT_BACK = "Keeps thinking blocks out of the history: one that is sent back after changed turns can be a 400.";
 
-interface Filter {
-  test: string;
-  message: string;
+/** Each method is false if no edit is sure to keep what the code did. */
+export class Mender {
+  private readonly mended = new Set<ts.Node>();
+  private readonly wholeReplies = new Map<Addition, boolean>();
+
+  constructor(
+    private readonly job: Job,
+    private readonly board: Board,
+  ) {}
+
+  mend(objection: Objection): boolean {
+    const { reason, holder, trail } = objection;
+    if (reason === "delta-assumed") return mendDelta(this.job, objection);
+    if (trail.specimen.role !== "block") return false;
+    if (reason === "blocks-counted") return this.filterBefore(holder, trail);
+    if (!/^block-(assumed|unexpected)$/.test(reason)) return false;
+    const list = iteratedList(holder);
+    return list ? this.filter(list, trail) : holder.path.length > 0 && this.filterBefore(holder, trail);
+  }
+
+  /** Filters the blocks on their way from the reply to `holder`. */
+  filterBefore(holder: Holder, trail: Trail): boolean {
+    const list = this.ownList(holder, trail);
+    if (!list) return false;
+    return !(reasonsInToolLoop(this.job) && isSentBack(follow([list]))) && this.filter(list, trail);
+  }
+
+  keepOutOfHistory(holder: Holder, trail: Trail): boolean {
+    const list = this.ownList(holder, trail);
+    return list !== undefined && this.filter(list, trail, NOT_SENT_BACK);
+  }
+
+  /** Filters the blocks of the whole reply, as soon as it has arrived. */
+  filterReply(addition: Addition): boolean {
+    return remember(this.wholeReplies, addition, () => filterReply(this.job, this.board, addition));
+  }
+
+  /** Code further on may use or send back the thinking that another request through the list asks for. */
+  private ownList(holder: Holder, trail: Trail): Holder | undefined {
+    const list = trail.specimen.role === "block" ? ownListBefore(holder, trail) : undefined;
+    return list && !this.readersOf(list.node).some(mayHaveThought) ? list : undefined;
+  }
+
+  private filter(list: Holder, trail: Trail, why = NO_THINKING): boolean {
+    const { job, board, mended } = this;
+    const node = list.node as ts.Expression;
+    if (mended.has(node)) return true;
+    const wanted = this.wantedAt(list, trail);
+    if (!wanted) return false;
+    const type = job.request.reply.contentTypeAt(list);
+    const test = blockTest(job.request.dialect, wanted, type, node);
+    // A narrower type would turn the reader's own tests of `type` into errors.
+    const isNarrowed = sourceOf(node).typed && !type.has("any") && wanted !== "not thinking";
+    const staysWide = isNarrowed && (!isIterated(node) || /\btype\b/.test(readerOf(node).getText()));
+    // What was only passed on could be missing, as it is from an error's body.
+    const isSure = job.request.sink.sdk !== undefined && !node.getText().includes("?.");
+    const mayBeMissing = !isIterated(node) && !accessOn(node) && !isSure;
+    const edits = filtered(node, staysWide ? withoutNarrowing(test) : test, mayBeMissing);
+    if (!isIterated(node) && !board.allows(RULE, edits)) return false;
+    mended.add(node);
+    job.fix(RULE, node, wanted === "tool_use" ? ONLY_CALLS : why, edits);
+    return true;
+  }
+
+  private wantedAt(list: Holder, { specimen }: Trail): Wanted | undefined {
+    const { request } = this.job;
+    const { node } = list;
+    const type = request.reply.contentTypeAt(list);
+    const lacksKinds = isChecked(node) && !type.has("any") && type.element().lacks("type");
+    if (type.has("opaque") || (lacksKinds && request.dialect.blocks.typeKey)) return undefined;
+    const users = this.readersOf(node);
+    const isForAll = (holds: (user: Job) => boolean): boolean => users.includes(this.job) && users.every(holds);
+    if (isForAll(({ request: user }) => user.alwaysForced && !user.mayForceServerTool)) return "tool_use";
+    if (specimen.addition === "prose" || isNamedIn(readerOf(node), specimen)) return undefined;
+    if (mayNameThinking(request, type, node)) return "not thinking";
+    return isForAll((user) => user.request.tools.length === 0) ? "text" : undefined;
+  }
+
+  /** The requests whose blocks can be in the list. */
+  private readersOf(list: ts.Node): Job[] {
+    const { board } = this;
+    const byList = board.once(board, "lists of blocks", () => {
+      const jobs = new Map<ts.Node, Job[]>();
+      for (const job of board.jobs.filter(({ request }) => !request.dialect.framework))
+        for (const { node } of job.request.reply.content.holders) remember(jobs, node, () => []).push(job);
+      return jobs;
+    });
+    return byList.get(list) ?? [];
+  }
 }
 
-/** False if no edit is sure to keep what the reader did. `mended` has the lists that already got a filter. */
-export function mend(job: Job, board: Board, objection: Objection, mended: Set<ts.Node>): boolean {
-  if (objection.reason === "delta-assumed") return mendDelta(job, objection);
-  const isFilterable =
-    /^block-(assumed|unexpected)$/.test(objection.reason) && objection.trail.specimen.role === "block";
-  const list = isFilterable ? iteratedList(objection.holder) : undefined;
-  if (!list || mended.has(list.node)) return list !== undefined;
-  const filter = filterFor(job, board, list, objection);
-  if (!filter) return false;
-  mended.add(list.node);
-  job.fix(RULE, list.node, filter.message, filtered(list.node as ts.Expression, filter.test));
-  return true;
+function isIterated(node: ts.Node): boolean {
+  const isLoop = ts.isForOfStatement(node.parent) && node.parent.expression === node;
+  return isLoop || /^(map|flatMap|forEach|reduce|every|some|filter|find|entries)$/.test(methodCalledOn(node)?.name ?? "");
 }
 
 /** The list whose loop or callback hands out the block. */
-function iteratedList(holder: Holder): Holder | undefined {
+export function iteratedList(holder: Holder): Holder | undefined {
   const { node, path, from } = holder;
   if (path.length === 0) return from && iteratedList(from);
-  const isLoop = ts.isForOfStatement(node.parent) && node.parent.expression === node;
-  const iterates = /^(map|flatMap|forEach|reduce|every|some|filter|find)$/.test(methodCalledOn(node)?.name ?? "");
-  return path.length === 1 && ts.isExpression(node) && (isLoop || iterates) ? holder : undefined;
+  return path.length === 1 && ts.isExpression(node) && isIterated(node) ? holder : undefined;
 }
 
-function filterFor(job: Job, board: Board, list: Holder, { trail }: Objection): Filter | undefined {
-  const { request } = job;
-  const { node } = list;
-  const type = request.reply.contentTypeAt(list);
-  const isTyped = isChecked(node) && !type.has("any");
-  if (type.has("opaque") || (isTyped && request.dialect.blocks.typeKey && type.element().lacks("type")))
-    return undefined;
-  const reader = ts.isForOfStatement(node.parent) ? node.parent.statement : (methodCalledOn(node)?.call ?? node);
-  const keeping = (wanted: Wanted, message: string): Filter => {
-    const test = blockTest(request.dialect, wanted, type, node);
-    // A narrower type would turn the reader's own tests of `type` into errors.
-    const staysWide = isTyped && wanted !== "not thinking" && sourceOf(node).typed && /\btype\b/.test(reader.getText());
-    return { test: staysWide ? withoutNarrowing(test) : test, message };
-  };
-  const isForAll = (holds: (user: Request) => boolean): boolean => {
-    const users = readersOf(node, board);
-    return users.includes(request) && users.every(holds);
-  };
-
-  if (isForAll((user) => user.alwaysForced && !user.mayForceServerTool))
-    return keeping("tool_use", "Takes only the tool calls, as text and thinking can now come with them.");
-  if (trail.specimen.addition === "prose" || isNamedIn(reader, trail.specimen)) return undefined;
-  const message = "Leaves out thinking blocks, which this code was not written for.";
-  if (mayNameThinking(request, type, node)) return keeping("not thinking", message);
-  return isForAll((user) => user.tools.length === 0) ? keeping("text", message) : undefined;
-}
-
-/** The requests whose blocks can be in the list. */
-function readersOf(list: ts.Node, board: Board): Request[] {
-  const byList = board.once(board, "lists of blocks", () => {
-    const requests = new Map<ts.Node, Request[]>();
-    for (const { request } of board.jobs.filter((job) => !job.request.dialect.framework))
-      for (const { node } of request.reply.content.holders) remember(requests, node, () => []).push(request);
-    return requests;
-  });
-  return byList.get(list) ?? [];
+function readerOf(list: ts.Node): ts.Node {
+  return ts.isForOfStatement(list.parent) ? list.parent.statement : (methodCalledOn(list)?.call ?? list);
 }

@@ -7,7 +7,7 @@ import { remember } from "../../model/remember.js";
 import { departuresOf, type Departure } from "../../requests/replies/departures.js";
 import { usesOfBlock } from "../../requests/replies/positional.js";
 import { ADDITION_NAMES, type Addition } from "../../requests/replies/specimens.js";
-import { isFetchedBody, Strays } from "../../requests/replies/strays.js";
+import { isFetchedBody, Strays, type StrayReader } from "../../requests/replies/strays.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callTaking, contains, isAccess, unwrap } from "../../syntax/nodes.js";
 import type { Place } from "../../syntax/place.js";
@@ -15,6 +15,7 @@ import { isChecked } from "../../syntax/source.js";
 import { UNTYPED, type Type } from "../../syntax/types.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
+import type { Mender } from "./mend-reader.js";
 import { groupsOf, selectByType, type Group } from "./select-by-type.js";
 
 const RULE = "content-index";
@@ -28,28 +29,31 @@ function straysOf(board: Board): Strays {
 }
 
 /** Where the reply goes out of sight, any reader of its shape may be the one that gets it. */
-export function proveStrayReaders(job: Job, board: Board, addition: Addition): Hold[] {
+export function proveStrayReaders(job: Job, board: Board, mender: Mender, addition: Addition): Hold[] {
   const { request } = job;
-  const departures = departuresOf(request, request.reply.trailsOf(addition)).filter((it) => !isSentToModel(it, board));
-  const found = new Map(
-    departures.flatMap((departure) =>
-      straysOf(board)
-        .readersOf(departure, addition, request.dialect)
-        .map((reader) => [reader, departure] as const),
-    ),
-  );
+  const { reply, dialect } = request;
+  const departures = reply
+    .once(`departures ${addition}`, () => departuresOf(request, reply.trailsOf(addition)))
+    .filter(({ at }) => !isSentToModel(at, board));
+  const readersOf = (departure: Departure): StrayReader[] => straysOf(board).readersOf(departure, addition, dialect);
+  const found = new Set(departures.flatMap(readersOf));
   const mended = new Set<Place>(
-    groupsOf([...found.keys()].flatMap(({ pick }) => pick ?? []))
+    groupsOf([...found].flatMap(({ pick }) => pick ?? []))
       .filter((reads) => mendStray(job, board, reads))
       .flatMap((reads) => reads.map(({ node }) => node)),
   );
-  const added = ADDITION_NAMES[addition];
   const answer = found.size === 0 ? departures.find(isSentAsJson) : undefined;
   const advice = "The whole reply is sent on here. A client outside this project must select its blocks by `type`.";
   if (answer) job.hint(RULE, answer.at, advice);
-  return [...found]
-    .filter(([{ at }]) => !mended.has(at))
-    .map(([{ at }, departure]) => holdOf("stray-reader", at, { added, file: board.fileOf(departure.at) }));
+
+  const isFiltered = ({ as, list }: Departure): boolean =>
+    list ? mender.filterBefore(list.holder, list.trail) : as !== "events" && mender.filterReply(addition);
+  return departures.flatMap((departure) => {
+    const open = readersOf(departure).filter(({ at }) => !mended.has(at));
+    if (open.length === 0 || isFiltered(departure)) return [];
+    const facts = { added: ADDITION_NAMES[addition], file: board.fileOf(departure.at) };
+    return open.map(({ at }) => holdOf("stray-reader", at, facts));
+  });
 }
 
 function isSentAsJson({ at, as }: Departure): boolean {
@@ -57,7 +61,7 @@ function isSentAsJson({ at, as }: Departure): boolean {
 }
 
 /** A history that goes into the next request stays in sight. */
-function isSentToModel({ at }: Departure, board: Board): boolean {
+export function isSentToModel(at: ts.Node, board: Board): boolean {
   const sends = (node: ts.Node): boolean =>
     ts.isCallExpression(node) &&
     board.isPartOfRequest(node) &&

@@ -8,7 +8,8 @@ import { addItem, type Edit } from "../../edits/edit.js";
 import { allowKey } from "../../edits/typed.js";
 import { membersOf } from "../../flow/objects.js";
 import { isNullish, type Value } from "../../flow/values.js";
-import { historyObjections } from "../../requests/replies/history.js";
+import { historyObjections, sendsWindow, storedTurns } from "../../requests/replies/history.js";
+import type { Objection } from "../../requests/replies/objection.js";
 import { thinkingTakenForGranted, thinkingTextUse } from "../../requests/replies/thinking-uses.js";
 import { ts } from "../../syntax/compiler.js";
 import { propertyOf } from "../../syntax/nodes.js";
@@ -16,12 +17,14 @@ import { isChecked } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { mayThink, thoughtBefore } from "./additions.js";
+import type { Mender } from "./mend-reader.js";
 import { holdFor } from "./readers.js";
+import { isSentToModel } from "./stray-reads.js";
 
 /** Up to this version, thinking comes with its text unless the request says otherwise. */
 const LAST_TO_SHOW_THINKING = 4.6;
 
-export function proveThinkingReaders(job: Job, intent: Intent, board: Board): void {
+export function proveThinkingReaders(job: Job, intent: Intent, board: Board, mender: Mender): void {
   const { request } = job;
   const { reply } = request;
   const moves = intent.newId !== undefined || intent.runtime;
@@ -31,9 +34,15 @@ export function proveThinkingReaders(job: Job, intent: Intent, board: Board): vo
   const assumed = losesBudget ? thinkingTakenForGranted(request) : undefined;
   if (assumed) job.hold(holdOf("thinking-assumed", assumed, { target: intent.goal.id }));
   if (!mayThink(job)) return;
-  const objections = reply.once("history", () => historyObjections(reply.trailsOf("thinking")));
-  const first = objections.find(({ reason }) => reason === "history-edited" || !thoughtBefore(job));
-  if (first) job.hold(holdFor(first));
+  const objections = reply.once("history", () => historyObjections(request));
+  const isOpen = ({ reason, holder, trail }: Objection): boolean =>
+    reason === "history-edited" ? !mender.keepOutOfHistory(holder, trail) : !thoughtBefore(job);
+  const first = objections.find(isOpen);
+  if (first) return job.hold(holdFor(first));
+  // Outside a tool loop nothing needs the thinking, and nobody can tell under which prompt a stored turn comes back.
+  if (request.tools.length > 0 && !sendsWindow(request)) return;
+  const stored = reply.once("stored", () => storedTurns(request)).filter((it) => !isSentToModel(it.holder.node, board));
+  for (const { holder, trail } of stored) mender.keepOutOfHistory(holder, trail);
 }
 
 function showThinking(job: Job, { goal }: Intent, board: Board): void {

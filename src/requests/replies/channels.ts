@@ -33,6 +33,7 @@ export function messagesOf(request: Request, result: Flow): Start[] {
     ...sink.messages(result),
     ...(sink.answer === "runner" ? result.holders.slice(0, 1).map(asList) : []),
     ...(sink.answer === "runner" ? callsOf(streams, "finalMessage") : []),
+    ...callsOf(relayedStreams(result), "finalMessage"),
     ...listeners(streams, /^(finalM|m)essage$/, 0),
     ...listeners(streams, /^streamEvent$/, 1),
     ...readsOf(streams, "currentMessage"),
@@ -79,7 +80,19 @@ function streamsOf(request: Request, result: Flow): Holder[] {
     return chained.length > 0 ? withChained([...holders, ...follow(chained).holders]) : holders;
   };
   if (answer === "runner") return withChained(follow(result.holders.slice(0, 1).map(asList)).holders);
-  return answer === "stream" && sdk ? withChained(result.holders) : [];
+  return answer === "stream" && sdk ? withChained([...result.holders, ...relayedStreams(result)]) : [];
+}
+
+/** A stream that is sent to a client in the SDK's own form may be any that the project makes from one. */
+function relayedStreams({ holders }: Flow): Holder[] {
+  const [sent] = callsOf(holders, "toReadableStream");
+  return sent ? follow(callsNamed(sourceOf(sent.node).project, "fromReadableStream")).holders : [];
+}
+
+function callsNamed(project: Project, name: string): Start[] {
+  const calls = project.programAt(project.search.filesWith(name)).flatMap((source) => source.calls);
+  const named = calls.filter((call) => dottedName(call.expression).endsWith(name));
+  return named.map((node) => ({ node, frame: anywhereIn(project) }));
 }
 
 function subscriptions(streams: readonly Holder[]): ReturnType<typeof callsOf> {

@@ -1,10 +1,12 @@
 /** The places where a reply goes out of sight. */
-import { ANY_KEY, follow, followLocally, readsOf, type Flow, type Holder, type Lost } from "../../flow/flow.js";
-import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callTaking, dottedName, isReturnValue } from "../../syntax/nodes.js";
+import { functionsCalledBy } from "../../flow/calls.js";
+import { ANY_KEY, type Flow, type Holder } from "../../flow/flow.js";
+import type { ts } from "../../syntax/compiler.js";
+import { accessOn, asMethodCall, callTaking, isCall, isReturnValue, wrapped } from "../../syntax/nodes.js";
 import type { Request } from "../request.js";
 import { givesEvents } from "./channels.js";
-import { isLogged } from "./logging.js";
+import { isInspected } from "./handovers.js";
+import { isReported } from "./logging.js";
 import type { Trail } from "./trail.js";
 
 /** The value goes to a client, a store or a package. Code that gets it back from there is found by its text. */
@@ -14,47 +16,60 @@ export interface Departure {
   as: { key: string | undefined } | "events";
   /** It can be the top of an HTTP response. */
   mayBeBody: boolean;
+  /** Set where the blocks were taken out of their message first. */
+  list?: { holder: Holder; trail: Trail };
 }
 
 function waysOut({ holders, carriers, escapes, gaps }: Flow): Holder[] {
   const all = [...holders, ...carriers];
   const passedOn = new Set(all.map(({ from }) => from?.node));
   const returned = all.filter(({ node }) => isReturnValue(node) && !passedOn.has(node));
-  return [...escapes, ...gaps.map(({ holder }) => holder), ...returned].filter(({ node }) => !isLogged(node));
+  const served = all.filter(isServed).flatMap(({ from }) => from ?? []);
+  return [...escapes, ...gaps.map(({ holder }) => holder), ...returned, ...served].filter(
+    ({ node }) => !isReported(node) && !isInspected(node),
+  );
+}
+
+/** It is returned by a callback that a package keeps, such as a route's handler. Nobody waits for a result there. */
+function isServed({ node, frame, from }: Holder): boolean {
+  if (!isCall(node) || !from || !isReturnValue(from.node) || from.frame !== frame) return false;
+  const isTaken = wrapped(node) !== node || isReturnValue(node) || accessOn(node) !== undefined;
+  const isBuiltIn = /^(then|catch|map|flatMap|reduce)$/.test(asMethodCall(node)?.name ?? "");
+  return !isTaken && !isBuiltIn && functionsCalledBy(node, frame).length === 0;
 }
 
 export function departuresOf(request: Request, trails: readonly Trail[]): Departure[] {
   const { reply, sink } = request;
   const asMessage = { key: "content" };
-  const fromTrails = trails.flatMap(({ specimen, flow }) =>
-    waysOut(flow).flatMap(({ node, path }): Departure[] => {
-      if (specimen.role === "event") return [{ at: node, as: "events", mayBeBody: true }];
-      const key = path.at(-2);
-      return specimen.role === "block" && path.length > 0
-        ? [
-            {
-              at: node,
-              as: { key: key === ANY_KEY ? undefined : key },
-              mayBeBody: path.length <= 2 && mayRespond(node),
-            },
-          ]
-        : [];
-    }),
-  );
   const isStream = request.streams || givesEvents(request) !== "never";
-  const isUnread = reply.contentReads.length === 0 && sink.answer !== "count";
+  const isUnread = sink.answer !== "count" && !reply.message.holders.some(({ node }) => accessOn(node));
+  const isWhole = isUnread && reply.contentReads.length === 0;
+  const isRelayed = isStream && reply.contentReads.length === 0 && !readsEvents(trails);
   return [
-    ...waysOut(reply.message).map(({ node, path }) => ({
+    ...reply.envelopes.flatMap(waysOut).map(({ node, path }) => ({
       at: node,
       as: asMessage,
       mayBeBody: path.length === 0 && mayRespond(node),
     })),
-    ...fromTrails,
-    ...(isUnread && !isStream ? [{ at: sink.call, as: asMessage, mayBeBody: true }] : []),
-    ...(isUnread && isStream && !readsEvents(trails)
-      ? [{ at: sink.call, as: "events" as const, mayBeBody: true }]
-      : []),
+    ...trails.flatMap((trail) => waysOut(trail.flow).flatMap((holder) => fromTrail(trail, holder) ?? [])),
+    ...(isWhole && !isStream ? [{ at: sink.call, as: asMessage, mayBeBody: true }] : []),
+    ...(isRelayed ? [{ at: sink.call, as: "events" as const, mayBeBody: true }] : []),
   ];
+}
+
+/** A single block or delta that leaves is an objection instead. */
+function fromTrail(trail: Trail, holder: Holder): Departure | undefined {
+  const { node, path } = holder;
+  const { role } = trail.specimen;
+  if (role !== "event" && path.length === 0) return undefined;
+  if (role !== "block") return { at: node, as: "events", mayBeBody: true };
+  const key = path.at(-2);
+  return {
+    at: node,
+    as: { key: key === ANY_KEY || /^\d+$/.test(key ?? "") ? undefined : key },
+    mayBeBody: path.length <= 2 && mayRespond(node),
+    list: { holder, trail },
+  };
 }
 
 /** False for a method of a store, such as `insert`. */
@@ -65,29 +80,4 @@ function mayRespond(node: ts.Node): boolean {
 
 function readsEvents(trails: readonly Trail[]): boolean {
   return trails.some(({ specimen, flow }) => specimen.role === "event" && flow.holders.length > 0);
-}
-
-/** Where the reply, its blocks or its events were lost within the project. What only has them deep inside departs. */
-export function gapsOf({ reply }: Request, trails: readonly Trail[]): Lost[] {
-  const near = (flow: Flow, depth: number): Lost[] => flow.gaps.filter(({ holder }) => holder.path.length <= depth);
-  const gaps = [
-    ...near(reply.message, 0),
-    ...trails.flatMap(({ flow, specimen }) => near(flow, Number(specimen.role === "block"))),
-  ];
-  return gaps.filter(({ holder }) => !isLogged(holder.node));
-}
-
-/** A package's function is given the blocks, and the code takes what it returns for a block or a list of them. */
-export function unseenPicks(trails: readonly Trail[]): { at: ts.Node; callee: string }[] {
-  const given = trails.flatMap(({ specimen, flow }) => (specimen.role === "block" ? flow.escapes : []));
-  return given.flatMap(({ node, frame, path }) => {
-    const call = path.length === 1 && path[0] === ANY_KEY ? callTaking(node) : undefined;
-    if (!call || dottedName(call.expression) === "JSON.stringify") return [];
-    const results = followLocally([{ node: call, frame }]).holders;
-    const blocks = [...results, ...follow(readsOf(results, "0"), { local: true }).holders];
-    const isBlock = ["text", "input", "type"].some((key) => readsOf(blocks, key).length > 0);
-    const isPicker =
-      ts.isCallExpression(call) && /(^|\.)(first|head|nth|get|map|take)$/.test(dottedName(call.expression));
-    return isBlock || isPicker ? { at: call, callee: dottedName(call.expression) } : [];
-  });
 }

@@ -1,8 +1,12 @@
 /** Thinking that is sent back must keep its signature, and the turns before it must stay as they were. */
+import { withSources } from "../../flow/arrays.js";
 import { follow, methodOfHolder, readsOf, type Flow, type Holder, type Start } from "../../flow/flow.js";
+import { membersOf } from "../../flow/objects.js";
+import { isOpaque } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
+  asMethodCall,
   descendants,
   isAssignment,
   isFunction,
@@ -12,12 +16,15 @@ import {
   wrapped,
   type MethodCall,
 } from "../../syntax/nodes.js";
+import type { Request } from "../request.js";
+import { departuresOf } from "./departures.js";
+import { isInHistory } from "./lineage.js";
 import type { Objection } from "./objection.js";
 import { kindOf } from "./specimens.js";
 import type { Trail } from "./trail.js";
 
 /** Whether the value gets into a turn of some request's `messages`. */
-function isSentBack({ carriers }: Flow): boolean {
+export function isSentBack({ carriers }: Flow): boolean {
   const isBody = ({ properties }: ts.ObjectLiteralExpression): boolean =>
     properties.some((it) => ts.isSpreadAssignment(it) || /^(model(Id)?|max_tokens)$/.test(keyOf(it) ?? ""));
   return carriers.some(
@@ -26,13 +33,31 @@ function isSentBack({ carriers }: Flow): boolean {
   );
 }
 
-export function historyObjections(trails: readonly Trail[]): Objection[] {
+export function historyObjections({ reply }: Request): Objection[] {
+  const trails = reply.trailsOf("thinking");
   const whole = trails.filter(({ specimen }) => kindOf(specimen) === "thinking" || specimen.role === "block");
   const keepsSignature = trails.some((trail) => trail.readsOf("signature").length > 0);
   return [
     ...(keepsSignature ? [] : trails.flatMap(unsigned)),
     ...whole.filter(({ flow }) => isSentBack(flow)).flatMap(editsToHistory),
   ];
+}
+
+/** The turns with this reply that go to a store or a client, where the request takes turns from outside too. */
+export function storedTurns(request: Request): { holder: Holder; trail: Trail }[] {
+  if (!request.turns.some((turn) => membersOf([turn], "role").some(isOpaque))) return [];
+  return departuresOf(request, request.reply.trailsOf("thinking"))
+    .flatMap(({ list }) => list ?? [])
+    .filter(({ holder, trail }) => isInHistory(holder, trail));
+}
+
+/** Whether the request sends only the last turns of a list. */
+export function sendsWindow(request: Request): boolean {
+  const lists = request.field("messages").flatMap(withSources);
+  return lists.some(({ node }) => {
+    const method = asMethodCall(node);
+    return method?.name === "slice" && !/^\d*$/.test(method.call.arguments[0]?.getText() ?? "");
+  });
 }
 
 /** The block that opens a stream has no signature yet, and neither has one that is built anew. */

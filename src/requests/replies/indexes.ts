@@ -1,9 +1,10 @@
 /** Code that goes by a block's index, which an added block shifts. */
 import { followLocally, methodOfHolder, type Holder, type Start } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, comparedWith, isFunction, keyOf } from "../../syntax/nodes.js";
+import { accessOn, comparedWith, descendants, isFunction, keyOf } from "../../syntax/nodes.js";
 import { declarationOf, referencesTo } from "../../syntax/scope.js";
 import type { Objection } from "./objection.js";
+import { isCounter } from "./positional.js";
 import type { Trail } from "./trail.js";
 
 export function indexObjections(trail: Trail): Objection[] {
@@ -14,13 +15,24 @@ export function indexObjections(trail: Trail): Objection[] {
       .map(({ node, from }) => ({ reason: "stream-position", at: node, holder: from as Holder, trail }));
   }
   return trail.lists.flatMap((holder) => {
-    const method = methodOfHolder(holder.node);
-    const [callback] = method && method.name !== "reduce" ? method.call.arguments : [];
-    const index = callback && isFunction(callback) ? callback.parameters[1] : undefined;
+    const index = indexOver(holder);
     const goesByIndex =
       index && isComparedWithNumber({ node: index, frame: holder.frame }) && !trail.isExpectedAt(holder);
     return goesByIndex ? { reason: "block-unexpected", at: index, holder, trail } : [];
   });
+}
+
+/** The variable that has each block's index: in a callback, beside the block in `entries()`, or as a loop's counter. */
+function indexOver({ node }: Holder): ts.Node | undefined {
+  const { parent } = node;
+  if (ts.isElementAccessExpression(parent) && isCounter(parent.argumentExpression))
+    return declarationOf(parent.argumentExpression as ts.Identifier);
+  const method = methodOfHolder(node);
+  if (!method) return undefined;
+  const loop = method.call.parent;
+  if (method.name === "entries" && ts.isForOfStatement(loop)) return descendants(loop.initializer, ts.isBindingElement)[0];
+  const [callback] = method.call.arguments;
+  return callback && isFunction(callback) ? callback.parameters[method.name === "reduce" ? 2 : 1] : undefined;
 }
 
 function isComparedWithNumber({ node, frame }: Start): boolean {

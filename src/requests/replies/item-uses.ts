@@ -1,4 +1,5 @@
 /** What the code does with one added block or event. */
+import { testsAround } from "../../flow/conditions.js";
 import { followLocally, type Holder } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
 import {
@@ -12,12 +13,15 @@ import {
   dottedName,
   enclosingFunction,
   isFunction,
+  isIncrement,
   isReturnValue,
   loopAround,
   operatorOf,
   wrapped,
 } from "../../syntax/nodes.js";
 import { sourceOf, spellingsOf } from "../../syntax/source.js";
+import { hasComputedKey, isInspected } from "./handovers.js";
+import { isInHistory } from "./lineage.js";
 import { isLogged } from "./logging.js";
 import type { Objection } from "./objection.js";
 import { isBlank } from "./outcome.js";
@@ -99,8 +103,9 @@ function bearsMissing({ node, frame }: Holder, isGivenOne: boolean): boolean {
   // What a callback returns is judged with the list that it runs over.
   const fn = isReturnValue(node) ? enclosingFunction(node) : undefined;
   if (fn) {
-    const goesOn = callTaking(fn) !== undefined || frame.entry?.fn === fn || isGivenOne;
-    return goesOn && !loopAround(node) && asMethodCall(callTaking(fn))?.name !== "reduce";
+    const taker = callTaking(fn);
+    const goesOn = taker ? asMethodCall(taker) !== undefined : frame.entry?.fn === fn || isGivenOne;
+    return goesOn && !loopAround(node) && asMethodCall(taker)?.name !== "reduce";
   }
   const taker = callTaking(node);
   return taker !== undefined && /^(Boolean|Array\.isArray)$|\.(includes|has)$/.test(dottedName(taker.expression));
@@ -126,7 +131,7 @@ function strayStatements(trail: Trail, holder: Holder): Objection[] {
   };
   const isSure = (statement: ts.Statement): boolean => {
     const reach = probe.reachOf(statement);
-    if (reach !== "always") return reach === "chosen";
+    if (reach !== "always") return reach === "chosen" || (reach === "maybe" && isOpenTo(trail, holder, statement));
     return (probe.isIterated && leavesLoop(statement)) || (!isEvent && addsEntry(statement, probe));
   };
   const statements = descendants(scope, ts.isStatement, (it) => !isFunction(it));
@@ -136,11 +141,21 @@ function strayStatements(trail: Trail, holder: Holder): Objection[] {
   return at ? [{ reason, at, holder, trail }] : [];
 }
 
-/** `parts.push(…)` or `text += …` for every block, so that the added one leaves a trace too. */
+/** Whether a test of the block has a say in a statement that an added thinking block may run. */
+function isOpenTo(trail: Trail, holder: Holder, statement: ts.Statement): boolean {
+  const { specimen, flow } = trail;
+  if (specimen.role !== "block" || specimen.addition !== "thinking" || isInHistory(holder, trail)) return false;
+  const kinds = trail.readsOf("type");
+  const tests = testsAround(statement, holder.node).flatMap(({ test }) => test ?? []);
+  return [...flow.holders, ...kinds].some(({ node }) => tests.some((test) => contains(test, node)));
+}
+
+/** `parts.push(…)`, `count++` or `text += …` for every block, so that the added one leaves a trace too. */
 function addsEntry(statement: ts.Statement, probe: Probe): boolean {
-  const isForEach = probe.isIterated || asMethodCall(callTaking(probe.scope))?.name === "forEach";
+  const isForEach = probe.isIterated || /^(forEach|reduce)$/.test(asMethodCall(callTaking(probe.scope))?.name ?? "");
   if (!isForEach || !ts.isExpressionStatement(statement)) return false;
   const { expression } = statement;
+  if (isIncrement(expression)) return true;
   if (ts.isBinaryExpression(expression))
     return operatorOf(expression) === "+=" && !isBlank(probe.outcomeOf(expression.right));
   const push = asMethodCall(expression);
@@ -177,12 +192,12 @@ function passesOn({ flow }: Trail, statement: ts.Node): boolean {
   return flow.holders.some(({ node }) => contains(statement, node) && !accessOn(node));
 }
 
-/** The block itself goes to code that cannot be seen, or is turned into text. */
+/** The block or its delta goes to code that cannot be seen, is turned into text, or is read under a computed key. */
 function handedOver(trail: Trail): Objection[] {
   const { flow, specimen } = trail;
-  if (specimen.role !== "block") return [];
-  const given = flow.escapes.filter(({ path }) => path.length === 0);
-  const shown = flow.holders.filter(({ node }) => ts.isTemplateSpan(node.parent));
+  if (specimen.role === "event") return [];
+  const given = flow.escapes.filter(({ node, path }) => path.length === 0 && !isInspected(node));
+  const shown = flow.holders.filter(({ node }) => ts.isTemplateSpan(node.parent) || hasComputedKey(node));
   return [...given, ...shown]
     .filter((holder) => !isLogged(holder.node) && !trail.isExpectedAt(holder))
     .map((holder) => ({ reason: "block-unexpected", at: holder.node, holder, trail }));

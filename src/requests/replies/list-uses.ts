@@ -1,71 +1,85 @@
 /** What the code does with a list of blocks that has an added one in it. */
 import { followLocally, methodOfHolder, readsOf, type Holder } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
-import {
-  isEquality,
-  isReturnValue,
-  methodCalledOn,
-  operatorOf,
-  stringOf,
-  wrapped,
-  type MethodCall,
-} from "../../syntax/nodes.js";
-import { isLogged } from "./logging.js";
+import { methodCalledOn, operatorOf, stringOf, unwrap, wrapped, type MethodCall } from "../../syntax/nodes.js";
+import { isCount, isNoCount } from "./counts.js";
+import { isInHistory } from "./lineage.js";
+import { isLogged, isReported } from "./logging.js";
 import type { Objection } from "./objection.js";
 import { isBlank, type Outcome } from "./outcome.js";
+import { isPickedBlindly } from "./positional.js";
 import { Probe, type Call } from "./probe.js";
 import { isNamedIn } from "./specimens.js";
 import type { Trail } from "./trail.js";
 
+/** They hand out or copy the blocks, which are judged where they arrive, or they work from the end. */
+const PASSES_ON = new Set(
+  `forEach filter findLast findLastIndex entries values concat flat slice at shift pop push unshift includes reverse
+  toReversed sort toSorted then catch finally`.split(/\s+/),
+);
+
 export function listObjections(trail: Trail): Objection[] {
   const lists = trail.specimen.role === "block" ? trail.lists.filter((list) => !trail.isExpectedAt(list)) : [];
   return lists.flatMap((holder): Objection[] => {
-    const count = readsOf([holder], "length").find(
-      ({ node }) => isCount(node) || (trail.specimen.addition === "prose" && isGivenBack(node)),
-    );
-    if (count && !isLogged(count.node)) return [{ reason: "blocks-counted", at: count.node, holder, trail }];
+    const isOfOneReply = !isInHistory(holder, trail);
+    const count = readsOf([holder], "length").find(({ node }) => (isOfOneReply ? !isNoCount(node) : isCount(node)));
+    if (count && !isReported(count.node)) return [{ reason: "blocks-counted", at: count.node, holder, trail }];
     const method = methodOfHolder(holder.node);
-    const isChanged = method && !isLogged(method.call) && changesResult(trail, holder, method);
-    return isChanged ? [{ reason: "block-unexpected", at: method.call, holder, trail }] : [];
+    const isChanged = method && !isReported(method.call) && changesResult(trail, holder, method, isOfOneReply);
+    if (isChanged) return [{ reason: "block-unexpected", at: method.call, holder, trail }];
+    const isPicked = isOfOneReply && isPickedBlindly(holder) && !isReported(holder.node);
+    return isPicked ? [{ reason: "block-unexpected", at: holder.node, holder, trail }] : [];
   });
 }
 
-/** A test for an empty list is no count. */
-function isCount(length: ts.Node): boolean {
-  const test = length.parent;
-  if (!ts.isBinaryExpression(test)) return false;
-  const other = test.left === length ? test.right : test.left;
-  if (isEquality(test) && ts.isPropertyAccessExpression(other) && other.name.text === "length") return true;
-  const bound = ts.isNumericLiteral(other) ? Number(other.text) : 0;
-  const operator = operatorOf(test) ?? "";
-  if (isEquality(test) || operator === ">" || operator === "<=") return bound >= 1;
-  return (operator === "<" || operator === ">=") && bound >= 2;
-}
-
-/** A forced reply held only calls, so its length was their number. */
-function isGivenBack(length: ts.Node): boolean {
-  const { parent } = length;
-  return isReturnValue(ts.isPropertyAssignment(parent) ? parent.parent : length) || operatorOf(parent) === "+=";
-}
-
-function changesResult(trail: Trail, { frame }: Holder, { name, call }: MethodCall): boolean {
+/** With `isStrict`, a method or a callback that is not understood counts as a change. */
+function changesResult(trail: Trail, { frame }: Holder, { name, call }: MethodCall, isStrict: boolean): boolean {
   const [callback] = call.arguments;
-  if (!callback || !/^(every|some|map|flatMap)$/.test(name)) return false;
-  const calls = Probe.inCallees(callback, 0, trail.specimen.value, frame);
+  if (PASSES_ON.has(name)) return false;
+  if (!callback) return isStrict && name in Array.prototype;
+  const isFold = name === "reduce" || name === "reduceRight";
+  const calls = Probe.inCallees(callback, Number(isFold), trail.specimen.value, frame);
   if (calls.some(({ fn }) => isNamedIn(fn, trail.specimen)) && name !== "every") return false;
+  if (isFold) return isStrict && (calls.length === 0 || !calls.every(keepsTotal));
   const result = trail.resultOf(callback, frame);
   if (name === "every") return !result?.value;
-  if (name === "some") return Boolean(result?.value);
+  if (name === "some") return result ? Boolean(result.value) : isStrict;
+  if (name === "find" || name === "findIndex") return isStrict && findsAddition(trail, result);
+  if (name !== "map" && name !== "flatMap") return isStrict && name in Array.prototype;
   if (isBlank(result)) return !isDropped(result, call, frame);
-  return !calls.every((it) => keepsBlockOrKind(trail, it));
+  if (calls.length === 0) return isStrict;
+  const isKind = result !== undefined && result.value === trail.specimen.value.type;
+  return isKind ? isStrict && !isOnlySearched(call, frame) : !calls.every((it) => keepsBlock(trail, it));
 }
 
-/** The callback gives back the block, a copy of it, or only its kind. */
-function keepsBlockOrKind({ flow, specimen }: Trail, { fn, probe }: Call): boolean {
-  const holds = (returned: ts.Expression): boolean =>
-    [...flow.holders, ...flow.carriers].some(({ node }) => node === returned) ||
-    probe.outcomeOf(returned)?.value === specimen.value.type;
-  return probe.returnsOf(fn).every(holds);
+/** A search that is sure to find text is judged by what is done with it. */
+function findsAddition({ specimen }: Trail, result: Outcome): boolean {
+  return result ? Boolean(result.value) && specimen.addition === "thinking" : true;
+}
+
+/** The callback of a `reduce` gives its first parameter back, with nothing added to it. */
+function keepsTotal({ fn, probe }: Call): boolean {
+  const total = fn.parameters[0]?.name.getText();
+  const isTotal = (expression: ts.Expression): boolean => {
+    const node = unwrap(expression);
+    if (ts.isConditionalExpression(node))
+      return [node.whenTrue, node.whenFalse].every((arm) => probe.reachOf(arm) === "never" || isTotal(arm));
+    if (!ts.isBinaryExpression(node)) return node.getText() === total;
+    return /^(\+=?|\?\?|\|\|)$/.test(operatorOf(node) ?? "") && isTotal(node.left) && isBlank(probe.outcomeOf(node.right));
+  };
+  return probe.returnsOf(fn).every(isTotal);
+}
+
+/** The list of kinds is only asked whether it has one. */
+function isOnlySearched(mapping: ts.CallExpression, frame: Holder["frame"]): boolean {
+  const uses = followLocally([{ node: mapping, frame }]).holders.filter(({ node }) => isUse(node));
+  return uses.every(({ node }) => isReported(node) || methodCalledOn(node)?.name === "includes");
+}
+
+/** The callback gives back the block, or a copy of it. */
+function keepsBlock({ flow }: Trail, { fn, probe }: Call): boolean {
+  const holders = [...flow.holders, ...flow.carriers];
+  return probe.returnsOf(fn).every((returned) => holders.some(({ node }) => node === returned));
 }
 
 /** Whether a blank element leaves no trace in what is made of the mapped list. */

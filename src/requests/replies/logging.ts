@@ -1,5 +1,6 @@
 import { ts } from "../../syntax/compiler.js";
 import { dottedName, isFunction } from "../../syntax/nodes.js";
+import { isNamed, referencesTo } from "../../syntax/scope.js";
 
 const LEVEL = /(^|\.)(log|trace|debug|verbose|info|warn|warning|error|fatal)$/;
 
@@ -14,4 +15,19 @@ export function isLogCall(node: ts.Node | undefined): boolean {
 export function isLogged(node: ts.Node): boolean {
   const isEnd = (it: ts.Node): boolean => isFunction(it) && !ts.isCallExpression(it.parent);
   return ts.findAncestor(node, (it) => (isEnd(it) ? "quit" : isLogCall(it))) !== undefined;
+}
+
+const MAX_ALIASES = 2;
+
+/** Whether the node only goes into a log or an error's message, directly or by way of constants. */
+export function isReported(node: ts.Node, aliases = 0): boolean {
+  if (isLogged(node)) return true;
+  const user = ts.findAncestor(node, (it) => isError(it) || ts.isVariableDeclaration(it) || ts.isStatement(it));
+  if (!user || !ts.isVariableDeclaration(user)) return user !== undefined && isError(user);
+  const uses = isNamed(user) && aliases < MAX_ALIASES && !isFunction(user.initializer ?? user) ? referencesTo(user) : [];
+  return uses.length > 0 && uses.every((use) => isReported(use, aliases + 1));
+}
+
+function isError(node: ts.Node): boolean {
+  return ts.isThrowStatement(node) || (ts.isNewExpression(node) && dottedName(node.expression).endsWith("Error"));
 }

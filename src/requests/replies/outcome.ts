@@ -1,4 +1,5 @@
 /** How the author's conditions come out for a reply that is only imagined. */
+import { regExpOf, runMethod } from "../../flow/built-ins.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, dottedName, isEquality, isNegation, operatorOf, stringOf, unwrap } from "../../syntax/nodes.js";
 
@@ -74,7 +75,11 @@ function builtIn(call: ts.CallExpression, of: Leaf): Outcome {
   if (name === "Array.isArray") return mapped(argument, Array.isArray);
   if (name === "Boolean") return mapped(argument, Boolean);
   if (name === "String") return mapped(argument, String);
+  if (name === "Object.hasOwn" || name.endsWith("hasOwnProperty.call")) return hasKey(argument, call.arguments[1], of);
   const method = asMethodCall(call);
+  if (method?.name === "hasOwnProperty") return hasKey(of(method.receiver), call.arguments[0], of);
+  if (method?.name === "test" && ts.isRegularExpressionLiteral(method.receiver))
+    return typeof argument?.value === "string" ? matched(method.receiver.text, argument.value) : undefined;
   const receiver = method && of(method.receiver);
   if (!method || !receiver) return undefined;
   const { value } = receiver;
@@ -85,6 +90,19 @@ function builtIn(call: ts.CallExpression, of: Leaf): Outcome {
   const isTextTest = method.name === "includes" || method.name === "startsWith" || method.name === "endsWith";
   if (typeof value !== "string" || !isTextTest) return undefined;
   return { value: value[method.name as "includes"](String(argument.value)) };
+}
+
+function hasKey(owner: Outcome, key: ts.Expression | undefined, of: Leaf): Outcome {
+  const name = key && of(key);
+  return owner && name && { value: Object.hasOwn(Object(owner.value) as object, String(name.value)) };
+}
+
+function matched(pattern: string, text: string): Outcome {
+  try {
+    return { value: runMethod("test", regExpOf(pattern), [text]) };
+  } catch {
+    return undefined;
+  }
 }
 
 function isNullish(value: unknown): boolean {

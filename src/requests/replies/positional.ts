@@ -5,7 +5,7 @@ import { evaluate } from "../../flow/evaluate.js";
 import { follow, methodOfHolder, readsOf, type Holder } from "../../flow/flow.js";
 import { scalarOf, type Frame } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, comparedWith, stringOf, wrapped } from "../../syntax/nodes.js";
+import { accessOn, asMethodCall, comparedWith, stringOf, unwrap, wrapped } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
 import type { Request } from "../request.js";
 
@@ -51,7 +51,26 @@ export function picksFrom(list: Holder): PositionalRead[] {
   return !isCopy && (fromEnd || name === "shift" || /^\d+$/.test(index)) ? [{ node: call, frame, list, fromEnd }] : [];
 }
 
-function isCounter(index: ts.Expression): boolean {
+/** A block is taken at an index that is no constant, no loop's counter and no search's result. */
+export function isPickedBlindly(list: Holder): boolean {
+  const access = wrapped(list.node) === list.node ? accessOn(list.node) : undefined;
+  const method = methodOfHolder(list.node);
+  const isCut = method?.name === "at" || method?.name === "slice";
+  const indexes = access && ts.isElementAccessExpression(access) ? [access.argumentExpression] : [];
+  const isBlind = (index: ts.Expression): boolean =>
+    index.getText() !== "0" && !isCounter(index) && !asMethodCall(indexSearch(index))?.name.endsWith("Index");
+  return (isCut ? method.call.arguments : indexes).some(isBlind) && picksFrom(list).length === 0;
+}
+
+/** The code that works out an index. */
+export function indexSearch(index: ts.Expression): ts.Node | undefined {
+  const given = ts.isIdentifier(index)
+    ? (declarationOf(index) as ts.VariableDeclaration | undefined)?.initializer
+    : index;
+  return given && unwrap(given);
+}
+
+export function isCounter(index: ts.Expression): boolean {
   const declaration = ts.isIdentifier(index) ? declarationOf(index) : undefined;
   return declaration !== undefined && ts.isForStatement(declaration.parent.parent);
 }

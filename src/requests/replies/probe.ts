@@ -146,7 +146,10 @@ export class Probe {
 
   private constant(node: ts.Expression): Outcome {
     const other = ts.isCaseClause(node.parent) ? node.parent.parent.parent.expression : comparedWith(node);
-    if (!other || !this.partAt(other) || !(ts.isIdentifier(node) || isAccess(node))) return undefined;
+    const part = other && this.partAt(other);
+    if (!part || !(ts.isIdentifier(node) || isAccess(node)) || node.getText() === "undefined") return undefined;
+    // A name or an id that a block is searched by is not missing, as the specimen's is.
+    if (part.value === undefined) return { value: node };
     const value = scalarOf(evaluate(node, this.frame));
     return typeof value === "string" ? { value } : undefined;
   }

@@ -14,7 +14,11 @@ import { trailsOf, type Trail } from "./trail.js";
 export class Reply {
   /** What the transport's call returns. */
   readonly result: Flow;
+  /** The places where a whole message first appears. */
+  readonly origins: Start[];
   readonly message: Flow;
+  /** The message, and the objects between it and its blocks. */
+  readonly envelopes: Flow[];
   /** The reads of the list of blocks. */
   readonly contentReads: Start[];
   readonly content: Flow;
@@ -23,11 +27,12 @@ export class Reply {
   constructor(private readonly request: Request) {
     const { sink, frame, dialect } = request;
     this.result = follow([{ node: sink.call, frame }]);
-    this.message = follow(messagesOf(request, this.result));
-    this.contentReads = dialect.content.reduce<Start[]>(
-      (starts, key, index) => readsOf(index === 0 ? this.message.holders : follow(starts).holders, key),
-      [],
-    );
+    this.origins = messagesOf(request, this.result);
+    this.message = follow(this.origins);
+    this.envelopes = [this.message];
+    const read = (key: string): Start[] => readsOf((this.envelopes.at(-1) as Flow).holders, key);
+    for (const key of dialect.content.slice(0, -1)) this.envelopes.push(follow(read(key)));
+    this.contentReads = read(dialect.content.at(-1) as string);
     this.content = follow(this.contentReads);
   }
 

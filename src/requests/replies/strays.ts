@@ -3,11 +3,11 @@ import type { Dialect } from "../../dialects/dialect.js";
 import { anywhereIn } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { declaredType } from "../../flow/expected.js";
-import { followLocally, type Start } from "../../flow/flow.js";
+import { followLocally, readsOf, type Start } from "../../flow/flow.js";
 import type { Value } from "../../flow/values.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, asMethodCall, isAccess, keyOf, unwrap } from "../../syntax/nodes.js";
+import { accessOn, asMethodCall, dottedName, enclosingFunction, isAccess, keyOf, unwrap } from "../../syntax/nodes.js";
 import type { Place } from "../../syntax/place.js";
 import type { Project } from "../../syntax/project.js";
 import { declarationOf } from "../../syntax/scope.js";
@@ -17,11 +17,13 @@ import { asList } from "./channels.js";
 import type { Departure } from "./departures.js";
 import { objectionsOn } from "./objections.js";
 import { positionalReadsOn, usesOfBlock, type PositionalRead } from "./positional.js";
-import { blockSpecimen, eventSpecimens, type Addition } from "./specimens.js";
+import { blockSpecimen, eventSpecimens, isNamedIn, type Addition, type Specimen } from "./specimens.js";
 import { trailsOf } from "./trail.js";
 import { unparsedReads } from "./unparsed-reads.js";
 
 const READS_BLOCK = /\.(text|input|toolUse)\b(?!\()|\{\s*(text|input)\b/;
+const TAKES_BLOCKS = /\[0\][?!]?\.(text|input|toolUse)\b|\.type [!=]==? ["'](text|tool_use)["']/;
+const BLOCK_KEYS = ["text", "input", "toolUse"];
 const READS_EVENTS = /content_block_delta|contentBlockDelta/;
 /** Packages whose own results have a `content`, and are no reply that was passed on. */
 const OWN_CONTENT = /^(@anthropic-ai\/|@modelcontextprotocol\/|@langchain\/|@aws-sdk\/client-bedrock|openai$|ai$)/;
@@ -48,7 +50,7 @@ export class Strays {
   readersOf({ as, mayBeBody }: Departure, addition: Addition, dialect: Dialect): StrayReader[] {
     const readers = remember(this.answers, JSON.stringify([as, addition, dialect.content]), (): StrayReader[] => {
       if (as === "events") return this.ofEvents(addition, dialect);
-      if (as.key === undefined) return this.ofBareList(addition);
+      if (as.key === undefined) return [...this.ofBareList(addition), ...this.ofParsedList(addition, dialect)];
       return [
         ...this.ofList(as.key, addition, dialect),
         ...(as.key === "content" ? unparsedReads(this.project, addition) : []),
@@ -86,22 +88,35 @@ export class Strays {
     return project.programAt(own ? paths.filter((path) => own.test(project.workspace.raw(path))) : paths);
   }
 
+  /** The files that read blocks, and those that may pass the list to one that does. */
+  private sourcesWith(key: string): Source[] {
+    const { project } = this;
+    const { search, importers, workspace } = project;
+    const passes = new RegExp(`\\.${key}\\s*[,)]`);
+    const helpers = search.filesMatching(TAKES_BLOCKS);
+    const callers = helpers.flatMap((path) => importers.filesImporting(path));
+    const passing = project.programAt([...new Set(callers)].filter((path) => passes.test(workspace.raw(path))));
+    return [...new Set([...this.sources(READS_BLOCK, new RegExp(`\\.${key}\\b|[{,]\\s*${key}\\s*[,}]`)), ...passing])];
+  }
+
   private ofList(key: string, addition: Addition, dialect: Dialect): StrayReader[] {
-    const named = /^\w+$/.test(key) ? this.sources(READS_BLOCK, new RegExp(`\\.${key}\\b|[{,]\\s*${key}\\s*[,}]`)) : [];
-    return named
+    return (/^\w+$/.test(key) ? this.sourcesWith(key) : [])
       .flatMap((source) => this.listsIn(source, key))
       .flatMap((list) => {
-        const picks = positionalReadsOn(followLocally([list]).holders).filter((read) => wantsOther(read, addition));
-        const blind = trailsOf(blockSpecimen(addition, dialect), [asList(list)], NEARBY)
-          .flatMap(objectionsOn)
-          .filter((objection) => objection.key === "text" || objection.key === "input");
-        const readers = [
-          ...picks.map((pick) => ({ at: pick.node, pick })),
-          ...blind.slice(0, 1).map(({ at }) => ({ at })),
-        ];
+        const readers = readersOfList(list, blockSpecimen(addition, dialect));
         if (readers.length === 0 || isOfSomethingElse(list)) return [];
         return readers.map((reader) => ({ ...reader, isOfBody: isFetchedBody(ownerOf(list.node)) }));
       });
+  }
+
+  /** Whatever is parsed from JSON may be the list. No reader there is sure enough to be rewritten. */
+  private ofParsedList(addition: Addition, dialect: Dialect): StrayReader[] {
+    const frame = anywhereIn(this.project);
+    return this.sources(READS_BLOCK, /JSON\.parse\(|\.json\(\)/)
+      .flatMap(({ calls }) => calls)
+      .filter((call) => /^JSON\.parse$|\.json$/.test(dottedName(call.expression)))
+      .flatMap((node) => readersOfList({ node, frame }, blockSpecimen(addition, dialect)))
+      .map(({ at }) => ({ at }));
   }
 
   private ofBareList(addition: Addition): StrayReader[] {
@@ -130,6 +145,17 @@ export class Strays {
     const trails = eventSpecimens(addition, dialect).flatMap((specimen) => trailsOf(specimen, events, NEARBY));
     return trails.flatMap(objectionsOn).flatMap(({ key, at }) => (key === undefined ? [] : { at }));
   }
+}
+
+/** What would go wrong if the list had the specimen, given that the code reads its elements as blocks. */
+function readersOfList(list: Start, specimen: Specimen): StrayReader[] {
+  const picks = positionalReadsOn(followLocally([list]).holders).filter(
+    (read) => wantsOther(read, specimen.addition) && !isNamedIn(enclosingFunction(read.node) ?? read.node, specimen),
+  );
+  const blocks = followLocally([asList(list)]).holders;
+  const isOfBlocks = BLOCK_KEYS.some((key) => readsOf(blocks, key).length > 0);
+  const [objection] = isOfBlocks ? trailsOf(specimen, [asList(list)], NEARBY).flatMap(objectionsOn) : [];
+  return [...picks.map((pick) => ({ at: pick.node, pick })), ...(objection ? [{ at: objection.at }] : [])];
 }
 
 /** Whether the read is after a block that the addition would push from its place. */

@@ -2,10 +2,9 @@
 import { ANY_KEY, follow, readsOf, type Flow, type Holder, type Reach, type Start } from "../../flow/flow.js";
 import type { Frame } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, unwrap } from "../../syntax/nodes.js";
-import { declarationOf } from "../../syntax/scope.js";
+import { asMethodCall } from "../../syntax/nodes.js";
 import type { Outcome } from "./outcome.js";
-import { picksFrom } from "./positional.js";
+import { indexSearch, picksFrom } from "./positional.js";
 import { agreedResult, Probe } from "./probe.js";
 import { isNamedIn, partsOf, type Specimen } from "./specimens.js";
 
@@ -15,7 +14,7 @@ export class Trail {
 
   constructor(
     readonly specimen: Specimen,
-    starts: readonly Start[],
+    readonly starts: readonly Start[],
     reach: Reach = {},
   ) {
     this.flow = follow(starts, { ...reach, stopsAt: (holder) => this.isRuledOut(holder) });
@@ -71,14 +70,6 @@ export class Trail {
 
 function isList({ path }: Holder): boolean {
   return path.length === 1 && (path[0] === ANY_KEY || path[0] === "0");
-}
-
-/** The code that works out an index. */
-function indexSearch(index: ts.Expression): ts.Node | undefined {
-  const given = ts.isIdentifier(index)
-    ? (declarationOf(index) as ts.VariableDeclaration | undefined)?.initializer
-    : index;
-  return given && unwrap(given);
 }
 
 /** The specimen's own trail, and those of the parts that are read from it. */

@@ -1,5 +1,5 @@
 /** Reads of a first block that are no code to the parser. */
-import type { Spot } from "../../model/spot.js";
+import type { Place } from "../../syntax/place.js";
 import type { Project } from "../../syntax/project.js";
 import type { Source } from "../../syntax/source.js";
 import type { Addition } from "./specimens.js";
@@ -12,7 +12,7 @@ const FIRST_BLOCK: Record<Addition, RegExp> = {
 const MAX_LINE = 1000;
 
 /** The first in each file: in markup, in a page or a path that is written as a string, or in a file that does not parse. */
-export function unparsedReads(project: Project, addition: Addition): { at: Spot }[] {
+export function unparsedReads(project: Project, addition: Addition): { at: Place }[] {
   const { workspace } = project;
   const pattern = FIRST_BLOCK[addition];
   const paths = project.search.filesMatching(pattern).filter((path) => !project.isTest(path));
@@ -22,7 +22,9 @@ export function unparsedReads(project: Project, addition: Addition): { at: Spot 
     const match = [...text.matchAll(pattern)].find(
       (it) => !isBundled(text, it.index) && (!source || isHidden(source, it)),
     );
-    return match ? { at: { path, offset: match.index } } : [];
+    if (!match) return [];
+    const string = source && stringAt(source, match.index);
+    return { at: string && !/\s/.test(string.text) ? string : { path, offset: match.index } };
   });
 }
 
@@ -31,9 +33,14 @@ function isBundled(text: string, offset: number): boolean {
   return (end < 0 ? text.length : end) - text.lastIndexOf("\n", offset) > MAX_LINE;
 }
 
-function isHidden({ file, strings }: Source, { 0: read, index }: RegExpExecArray): boolean {
+function stringAt({ strings }: Source, offset: number): Source["strings"][number] | undefined {
+  return strings.find(({ pos, end }) => pos <= offset && offset < end);
+}
+
+function isHidden(source: Source, { 0: read, index }: RegExpExecArray): boolean {
+  const { file } = source;
   if (!file.text.startsWith(read, index)) return true;
-  const string = strings.find(({ pos, end }) => pos <= index && index < end);
+  const string = stringAt(source, index);
   const isPath = string !== undefined && !/\s/.test(string.text);
   return (
     isPath ||

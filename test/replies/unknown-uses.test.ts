@@ -1,0 +1,116 @@
+import { describe, expect, test } from "vitest";
+import { migrateTexts } from "../engine/project.js";
+import { CHAT, create, FORCED, program, verdictOn } from "./programs.js";
+
+const chat = (reader: string): string => `const res = await ${create(CHAT)};\n${reader}`;
+const flat = (code: string): string => code.replace(/\s*\n\s*/g, "");
+const NO_THINKING = '.filter((block) => block.type !== "thinking")';
+const AT_SOURCE = `res.content = res.content${NO_THINKING}`;
+
+describe("the blocks are filtered for", () => {
+  test.each(
+    Object.entries({
+      "a pick by a package": "return io.lodash.first(res.content).text;",
+      "a subject": "io.blocks.next(res.content);",
+      "an emitter": 'io.bus.emit("answer", res.content);',
+      "a timer": "setTimeout((blocks) => io.say(blocks.length), 0, res.content);",
+      "a callback that a package gave": "io.promisify((done) => done(null, { blocks: res.content }));",
+      "a count in a record": "return { parts: res.content.length };",
+      "a list of kinds": "return Object.values(res.content).map((b) => b.type);",
+      "a counter": 'let n = 0; for (const b of res.content) { n++; if (b.type === "text") io.say(n, b.text); }',
+      "an index from entries": 'for (const [i, b] of res.content.entries()) if (b.type === "text" && i === 0) io.say(b);',
+      "an index that is worked out": 'const b = res.content[io.at]; return b.type === "text" ? b.text : "";',
+      "a search that cannot be judged": 'const b = res.content.find(io.isAnswer); return b.type === "text" && b.text;',
+      "a callback that cannot be seen": "return res.content.map(io.render);",
+      "a fold with a catch-all": 'return res.content.reduce((all, b) => all + (b.type === "text" ? b.text : "?"), "");',
+      "a throw under a flag":
+        'for (const b of res.content) if (b.type === "text") io.say(b.text); else if (io.strict) throw new Error("Odd");',
+      "a list that is cached as JSON":
+        "await io.redis.write(JSON.stringify(res.content)); const [b] = JSON.parse(await io.redis.read()); return b.text;",
+    }),
+  )("%s", async (_, reader) => {
+    const { held, code } = await verdictOn(chat(reader));
+    expect(held).toBe("");
+    expect(flat(code)).toContain(NO_THINKING);
+  });
+});
+
+describe("the whole reply is filtered for", () => {
+  test.each(
+    Object.entries({
+      "a getter of a package": 'return io.lodash.get(res, ["content", 0, "text"]);',
+      "a computed key": "return res[io.field][0].text;",
+      "a schema that picks": "return io.schema.parse(res).trim();",
+      "an observable": "return io.of(res).pipe(io.first);",
+    }),
+  )("%s", async (_, reader) => {
+    const { held, code } = await verdictOn(chat(reader));
+    expect(held).toBe("");
+    expect(flat(code)).toContain(AT_SOURCE);
+  });
+
+  test("a forced call", async () => {
+    const { code } = await verdictOn(`const res = await ${create(FORCED)};\nreturn io.get(res, io.path);`);
+    expect(flat(code)).toContain('res.content = res.content.filter((block) => block.type === "tool_use")');
+  });
+
+  test("a model from the environment, once", async () => {
+    const body = 'model: process.env.MODEL ?? "claude-opus-4-8", max_tokens: 900';
+    const first = await migrateTexts({ "main.js": program(`const res = await ${create(body)};\nreturn io.get(res);`) }, {});
+    const second = await migrateTexts(first.after, {});
+    expect(flat(Object.values(first.after).join())).toContain(AT_SOURCE);
+    expect(second.findings.filter(({ status }) => status === "fixed")).toEqual([]);
+  });
+});
+
+describe("nothing is filtered for", () => {
+  test.each(
+    Object.entries({
+      "kinds in an error": 'const kinds = res.content.map((b) => b.type).join(); throw new Error("Got " + kinds);',
+      "a search by name": "return res.content.find((b) => b.name === io.name)?.input;",
+      "a test of the key": 'return res.content.filter((b) => Object.hasOwn(b, "text")).map((b) => b.text.trim());',
+      "a test for a list": "return Array.isArray(res.content) && res.content.length ? res.id : null;",
+      "a trace as JSON": 'io.span.setAttribute("output", JSON.stringify(res.content));',
+      "a schema whose result is read by type": 'return io.schema.parse(res).content.find((b) => b.type === "text");',
+      "a hook that nobody gives": "const report = (reply, hook) => hook?.(reply); report(res);",
+    }),
+  )("%s", async (_, reader) => {
+    const { held, mended } = await verdictOn(chat(reader));
+    expect({ held, mended }).toEqual({ held: "", mended: false });
+  });
+
+  test("a request whose thinking is turned off", async () => {
+    const quiet = create('model: "claude-sonnet-4-6", max_tokens: 900');
+    const { held, mended } = await verdictOn(`return io.get(await ${quiet}, io.path);`);
+    expect({ held, mended }).toEqual({ held: "", mended: false });
+  });
+});
+
+test("a tool loop keeps its thinking, and is held for a reply that is lost", async () => {
+  const { held } = await verdictOn(`const history = [...asked];
+const res = await client.messages.create({ ${CHAT}, tools: [tool], messages: history });
+history.push({ role: "assistant", content: res.content }, { role: "user", content: io.results });
+return io.get(res, io.path);`);
+  expect(held).toMatch(/cannot be followed from here: it goes into `io.get`/);
+});
+
+test("a stored turn that is sent again later has no thinking", async () => {
+  const { code } = await verdictOn(`const turns = await io.db.load();
+const res = await client.messages.create({ ${CHAT}, messages: [...turns, ...asked] });
+await io.db.insert({ role: "assistant", content: res.content });`);
+  expect(flat(code)).toContain(`content: res.content${NO_THINKING}`);
+});
+
+test("a stream's relayed message is followed to the client that rebuilds it", async () => {
+  const client = `export async function show(MessageStream, body) {
+  return (await MessageStream.fromReadableStream(body).finalMessage()).content[0].text;
+}\n`;
+  const relay = `return new Response(client.messages.stream({ ${CHAT}, messages: asked }).toReadableStream());`;
+  expect((await verdictOn(relay, { "client.js": client })).code).toContain(".content.find(");
+});
+
+test("deltas that are relayed as they are hold the request", async () => {
+  const { held } = await verdictOn(`for await (const e of client.messages.stream({ ${CHAT}, messages: asked }))
+  if (e.type === "content_block_delta") io.write(JSON.stringify(e.delta));`);
+  expect(held).toMatch(/would end up here/);
+});
