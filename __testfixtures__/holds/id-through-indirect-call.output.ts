@@ -8,6 +8,5 @@ export async function run() {
   const params = { model: "claude-opus-4-8", max_tokens: 1024, messages };
   const first = await client.messages.create(params);
   const second = await send.call(null, params);
-  // TODO(tool-migrate): not migrated. Select the blocks by their `type`, and run again.
   return [first.stop_reason, (second.content[0] as Anthropic.TextBlock).text];
 }

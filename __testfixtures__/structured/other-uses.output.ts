@@ -52,7 +52,7 @@ export async function counted() {
     messages,
   });
   assertToolCall(response, "set_label");
-  audit(response.content.length);
+  audit(response.content.filter((block): boolean => block.type === "tool_use").length);
   return response.content.find((b) => b.type === "tool_use")?.input;
 }
 

@@ -171,12 +171,12 @@ export const input = reply.content[0].input;`);
     expect(text).not.toContain("reply.stop_reason");
   });
 
-  test("hold where the number of blocks stood for the number of calls", async () => {
-    const { held } = await outcomeOf(`export async function run() {
+  test("count only the calls where the number of blocks stood for theirs", async () => {
+    const { text } = await outcomeOf(`export async function run() {
   const reply = await ${FORCED};
   return reply.content.length;
 }`);
-    expect(held).toContain("how many blocks");
+    expect(text).toContain('block.type === "tool_use").length');
   });
 
   test.each([

@@ -198,7 +198,9 @@ const MENDED: Record<string, [code: string, written: string]> = {
   ],
   "a count": [chat('if (res.content.length > 1) throw new Error("Odd"); return res.id;'), '"thinking").length > 1'],
   "a count against the calls": [
-    forced('const calls = res.content.filter((b) => b.type === "tool_use"); return calls.length === res.content.length;'),
+    forced(
+      'const calls = res.content.filter((b) => b.type === "tool_use"); return calls.length === res.content.length;',
+    ),
     '"tool_use").length',
   ],
   "a window on the history": [agent("res.content", "history = history.slice(-5);"), FILTERED_TURN],

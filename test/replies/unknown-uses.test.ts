@@ -18,7 +18,8 @@ describe("the blocks are filtered for", () => {
       "a count in a record": "return { parts: res.content.length };",
       "a list of kinds": "return Object.values(res.content).map((b) => b.type);",
       "a counter": 'let n = 0; for (const b of res.content) { n++; if (b.type === "text") io.say(n, b.text); }',
-      "an index from entries": 'for (const [i, b] of res.content.entries()) if (b.type === "text" && i === 0) io.say(b);',
+      "an index from entries":
+        'for (const [i, b] of res.content.entries()) if (b.type === "text" && i === 0) io.say(b);',
       "an index that is worked out": 'const b = res.content[io.at]; return b.type === "text" ? b.text : "";',
       "a search that cannot be judged": 'const b = res.content.find(io.isAnswer); return b.type === "text" && b.text;',
       "a callback that cannot be seen": "return res.content.map(io.render);",
@@ -56,7 +57,10 @@ describe("the whole reply is filtered for", () => {
 
   test("a model from the environment, once", async () => {
     const body = 'model: process.env.MODEL ?? "claude-opus-4-8", max_tokens: 900';
-    const first = await migrateTexts({ "main.js": program(`const res = await ${create(body)};\nreturn io.get(res);`) }, {});
+    const first = await migrateTexts(
+      { "main.js": program(`const res = await ${create(body)};\nreturn io.get(res);`) },
+      {},
+    );
     const second = await migrateTexts(first.after, {});
     expect(flat(Object.values(first.after).join())).toContain(AT_SOURCE);
     expect(second.findings.filter(({ status }) => status === "fixed")).toEqual([]);

@@ -20,7 +20,8 @@ import { filterReply } from "./mend-reply.js";
 const RULE = "content-index";
 const ONLY_CALLS = "Takes only the tool calls, as text and thinking can now come with them.";
 const NO_THINKING = "Leaves out thinking blocks, which this code was not written for.";
-const NOT_SENT_BACK = "Keeps thinking blocks out of the history: one that is sent back after changed turns can be a 400.";
+const NOT_SENT_BACK =
+  "Keeps thinking blocks out of the history: one that is sent back after changed turns can be a 400.";
 
 /** Each method is false if no edit is sure to keep what the code did. */
 export class Mender {
@@ -115,7 +116,9 @@ export class Mender {
 
 function isIterated(node: ts.Node): boolean {
   const isLoop = ts.isForOfStatement(node.parent) && node.parent.expression === node;
-  return isLoop || /^(map|flatMap|forEach|reduce|every|some|filter|find|entries)$/.test(methodCalledOn(node)?.name ?? "");
+  return (
+    isLoop || /^(map|flatMap|forEach|reduce|every|some|filter|find|entries)$/.test(methodCalledOn(node)?.name ?? "")
+  );
 }
 
 /** The list whose loop or callback hands out the block. */

@@ -36,7 +36,12 @@ export function filterReply(job: Job, board: Board, addition: Addition): boolean
   const edits = [...site.insert(code), ...view.widenings];
   if (!board.allows(RULE, edits)) return false;
   const kept = wanted === "tool_use" ? "Keeps only the tool calls" : "Leaves out thinking blocks";
-  job.fix(RULE, site.holder.node, `${kept}: the reply goes on to code that was written without what can now come.`, edits);
+  job.fix(
+    RULE,
+    site.holder.node,
+    `${kept}: the reply goes on to code that was written without what can now come.`,
+    edits,
+  );
   return true;
 }
 
@@ -66,7 +71,9 @@ function isFiltered({ request: { reply } }: Job, site: Site, addition: Addition)
     const filter = isAssignment(write) && write.left === node ? asMethodCall(write.right) : undefined;
     if (filter?.name !== "filter") return false;
     const result = trail?.resultOf(filter.call.arguments[0], frame);
-    const isAtSite = beside?.some((it) => it === write.parent) || (!site.variable && contains(statementOf(site.place) ?? site.place, write));
+    const isAtSite =
+      beside?.some((it) => it === write.parent) ||
+      (!site.variable && contains(statementOf(site.place) ?? site.place, write));
     return isAtSite && result !== undefined && !result.value;
   });
 }

@@ -27,6 +27,7 @@ export function isNoCount(length: ts.Node): boolean {
 /** It is compared with a number of blocks. */
 export function isCount(length: ts.Node): boolean {
   const { parent } = length;
-  const isAgainstLength = isEquality(parent) && [parent.left, parent.right].every((it) => it.getText().endsWith(".length"));
+  const isAgainstLength =
+    isEquality(parent) && [parent.left, parent.right].every((it) => it.getText().endsWith(".length"));
   return isAgainstLength || (/^[!=<>]/.test(boundOf(length) ?? "") && !isNoCount(length));
 }

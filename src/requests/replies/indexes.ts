@@ -30,7 +30,8 @@ function indexOver({ node }: Holder): ts.Node | undefined {
   const method = methodOfHolder(node);
   if (!method) return undefined;
   const loop = method.call.parent;
-  if (method.name === "entries" && ts.isForOfStatement(loop)) return descendants(loop.initializer, ts.isBindingElement)[0];
+  if (method.name === "entries" && ts.isForOfStatement(loop))
+    return descendants(loop.initializer, ts.isBindingElement)[0];
   const [callback] = method.call.arguments;
   return callback && isFunction(callback) ? callback.parameters[method.name === "reduce" ? 2 : 1] : undefined;
 }

@@ -65,7 +65,9 @@ function keepsTotal({ fn, probe }: Call): boolean {
     if (ts.isConditionalExpression(node))
       return [node.whenTrue, node.whenFalse].every((arm) => probe.reachOf(arm) === "never" || isTotal(arm));
     if (!ts.isBinaryExpression(node)) return node.getText() === total;
-    return /^(\+=?|\?\?|\|\|)$/.test(operatorOf(node) ?? "") && isTotal(node.left) && isBlank(probe.outcomeOf(node.right));
+    return (
+      /^(\+=?|\?\?|\|\|)$/.test(operatorOf(node) ?? "") && isTotal(node.left) && isBlank(probe.outcomeOf(node.right))
+    );
   };
   return probe.returnsOf(fn).every(isTotal);
 }

@@ -24,7 +24,8 @@ export function isReported(node: ts.Node, aliases = 0): boolean {
   if (isLogged(node)) return true;
   const user = ts.findAncestor(node, (it) => isError(it) || ts.isVariableDeclaration(it) || ts.isStatement(it));
   if (!user || !ts.isVariableDeclaration(user)) return user !== undefined && isError(user);
-  const uses = isNamed(user) && aliases < MAX_ALIASES && !isFunction(user.initializer ?? user) ? referencesTo(user) : [];
+  const uses =
+    isNamed(user) && aliases < MAX_ALIASES && !isFunction(user.initializer ?? user) ? referencesTo(user) : [];
   return uses.length > 0 && uses.every((use) => isReported(use, aliases + 1));
 }
 
