@@ -1,8 +1,8 @@
 /**
- * Tests the promise on programs that nobody wrote: each seed rewrites a runnable fixture without changing its meaning,
- * and whatever the migration makes of that, held or moved, must run as before.
+ * Tests the promise on programs that nobody wrote: each seed rewrites every runnable fixture without changing its
+ * meaning, and whatever the migration makes of that, held or moved, must run as before.
  *
- * `GENERATOR_SEEDS=1000-1999` runs other seeds; a failure prints the program.
+ * `GENERATOR_SEEDS=2-9` runs other seeds, and `-t NAME` one fixture. A failure prints the program.
  */
 import { expect, test } from "vitest";
 import { entryOf, expectSameBehaviour } from "../engine/behaviour.js";
@@ -13,7 +13,7 @@ import { Random } from "./random.js";
 import { rewritten, withHazard, type Program } from "./rewrites.js";
 import { bodiesIn, parse } from "./sites.js";
 
-const [first = 1, last = first] = (process.env.GENERATOR_SEEDS ?? "1-40").split("-").map(Number);
+const [first = 1, last = first] = (process.env.GENERATOR_SEEDS ?? "1").split("-").map(Number);
 
 /** Options that waive the promise or name files, and comments that a rewrite could part from their code, rule a fixture out. */
 function isSuitable({ input, options }: Fixture): boolean {
@@ -29,20 +29,22 @@ function isSuitable({ input, options }: Fixture): boolean {
 const fixtures = findFixtures().filter(isSuitable);
 
 async function outcomeOf({ files, entry }: Program, { around, sdk }: Fixture) {
-  const { data, error, requests } = await (await load({ ...around, ...files }, entry, sdk))();
-  return { data, error, bodies: requests.map(({ body }) => body) };
+  const { data, error, rejections, requests } = await (await load({ ...around, ...files }, entry, sdk))();
+  return { data, error, rejections, bodies: requests.map(({ body }) => body) };
 }
 
-for (let seed = first; seed <= last; seed++) {
-  const random = new Random(seed);
-  const fixture = random.pick(fixtures) as Fixture;
+const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
+for (const { seed, fixture } of seeds.flatMap((it) => fixtures.map((each) => ({ seed: it, fixture: each })))) {
+  const random = new Random(`${fixture.name} ${seed}`);
 
   test(`seed ${seed}: a rewrite of ${fixture.name} is held or runs as before`, async ({ onTestFailed }) => {
     const { input, around, options, sdk } = fixture;
     const plain = { files: input, entry: entryOf(input) as string, steps: [] };
     const risky = withHazard(plain, random);
     const riskyOutcome = await outcomeOf(risky, fixture);
-    const [start, outcome] = riskyOutcome.error ? [plain, await outcomeOf(plain, fixture)] : [risky, riskyOutcome];
+    const failsToday = riskyOutcome.error !== undefined || riskyOutcome.rejections.length > 0;
+    const [start, outcome] = failsToday ? [plain, await outcomeOf(plain, fixture)] : [risky, riskyOutcome];
     const program = rewritten(start, random);
     const before = { ...around, ...program.files };
     const { after } = await migrateTexts(before, options);
@@ -50,7 +52,7 @@ for (let seed = first; seed <= last; seed++) {
       const texts = Object.keys(program.files).map(
         (file) => `--- ${file}\n${before[file]}--- migrated\n${after[file]}`,
       );
-      process.stderr.write(`seed ${seed}: ${program.steps.join("; ")}\n${texts.join("")}`);
+      process.stderr.write(`seed ${seed} of ${fixture.name}: ${program.steps.join("; ")}\n${texts.join("")}`);
     });
 
     expect(await outcomeOf(program, fixture), "the rewrite itself").toEqual(outcome);

@@ -1,8 +1,13 @@
+import { createHash } from "node:crypto";
+
 /** A small seeded source of choices (mulberry32), so that a seed names one program for good. */
 export class Random {
   private names = 0;
+  private state: number;
 
-  constructor(private state: number) {}
+  constructor(seed: string) {
+    this.state = createHash("sha256").update(seed).digest().readInt32BE();
+  }
 
   below(bound: number): number {
     this.state = (this.state + 0x6d2b79f5) | 0;

@@ -16,7 +16,7 @@ import {
   type Setting,
   type Splice,
 } from "./sites.js";
-import { CALLS, GATES, LISTS, VALUES, WRITES, type Spelling } from "./spellings.js";
+import { CALLS, GATES, LISTS, MODULES, VALUES, WRITES, type ModuleSpelling, type Spelling } from "./spellings.js";
 
 export interface Program {
   /** The files that may be rewritten. */
@@ -147,10 +147,25 @@ const splitFile: Rewrite = (program, random) => {
   if (!site || !file || !ts.isExternalModule(file) || descendants(site.value, ts.isIdentifier).some(isReference))
     return undefined;
   const name = random.name();
-  const result = edited(program, file, [replacing(site.value, name)], "value in another file");
+  const [step, { exported, imported, use }] = random.pick(Object.entries(MODULES)) as [string, ModuleSpelling];
+  const fill = (text: string): string => text.replace(/\$a|VALUE/g, (it) => (it === "$a" ? name : site.value.getText()));
+  const result = edited(program, file, [replacing(site.value, fill(use))], `value in another file, ${step}`);
   result.files[path.posix.join(path.posix.dirname(file.fileName), name + path.extname(file.fileName))] =
-    `export const ${name} = ${site.value.getText()};\n`;
-  return withHeader(result, file, `import { ${name} } from "./${name}.js";`);
+    `${fill(exported)}\n`;
+  return withHeader(result, file, fill(imported));
+};
+
+/** The code moves to a new file, and the old one passes its exports on. */
+const behindBarrel: Rewrite = (program, random) => {
+  const file = random.pick(bodiesOf(program))?.object.getSourceFile();
+  if (!file || !ts.isExternalModule(file) || /export default/.test(file.text)) return undefined;
+  const name = random.name();
+  const moved = path.posix.join(path.posix.dirname(file.fileName), name + path.extname(file.fileName));
+  return {
+    ...program,
+    files: { ...program.files, [file.fileName]: `export * from "./${name}.js";\n`, [moved]: file.text },
+    steps: [...program.steps, "behind a barrel"],
+  };
 };
 
 const renameVariable: Rewrite = (program, random) => {
@@ -195,6 +210,7 @@ const REWRITES = [
   gateByModel,
   nestCall,
   splitFile,
+  behindBarrel,
   renameVariable,
   renameFolder,
 ];

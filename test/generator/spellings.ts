@@ -43,6 +43,19 @@ export const WRITES: Record<string, Spelling> = {
     helper: "function $a(target, key, value) { target[key] = value; }",
     setup: '$a(BODY, "KEY", VALUE);',
   },
+  "nullish assignment": { setup: "BODY.KEY ??= VALUE;" },
+  "pattern assignment": { setup: "({ inner: BODY.KEY } = { inner: VALUE });" },
+  defineProperty: { setup: 'Object.defineProperty(BODY, "KEY", { value: VALUE, enumerable: true });' },
+  Proxy: { setup: "const $a = new Proxy(BODY, {});\n$a.KEY = VALUE;" },
+  "defaults helper": {
+    helper: "function $a(target, given) { for (const key in given) if (!(key in target)) target[key] = given[key]; }",
+    setup: "$a(BODY, { KEY: VALUE });",
+  },
+  "this of a function": { helper: "function $a(value) { this.KEY = value; }", setup: "$a.call(BODY, VALUE);" },
+  "overridden hook": {
+    setup:
+      "class $a { hook() {} apply(target) { this.hook(target); } }\nconst $c = VALUE;\nclass $b extends $a { hook(target) { target.KEY = $c; } }\nnew $b().apply(BODY);",
+  },
   "short circuit": { setup: "Date.now() > 0 && (BODY.KEY = VALUE);" },
 };
 
@@ -60,6 +73,10 @@ export const VALUES: Record<string, Spelling> = {
   Map: { setup: 'const $a = new Map();\n$a.set("main", VALUE);', use: '$a.get("main")' },
   "list filled later": { setup: "const $a = [];\n$a.push(VALUE);", use: "$a[0]" },
   "rest parameter": { helper: "function $a(...values) { return values[0]; }", use: "$a(VALUE)" },
+  "static field": { setup: "class $a { static inner = VALUE; }", use: "$a.inner" },
+  "inherited member": { setup: "const $a = Object.create({ inner: VALUE });", use: "$a.inner" },
+  "merged layers": { setup: "const $a = [{}, { inner: VALUE }].reduce((all, it) => ({ ...all, ...it }));", use: "$a.inner" },
+  "lazy singleton": { setup: "let $a;\nconst $b = () => ($a ??= { inner: VALUE });", use: "$b().inner" },
   generator: { setup: "function* $a() { yield VALUE; }", use: "$a().next().value" },
 };
 
@@ -102,11 +119,41 @@ export const CALLS: Record<string, Spelling> = {
     use: '$a[process.env.NEVER_SET ?? "main"](BODY)',
   },
   callback: { helper: "function $a(work, input) { return work(input); }", use: "$a((params) => SEND(params), BODY)" },
+  bind: { setup: "const $a = ((tag, params) => SEND(params)).bind(null, 0);", use: "$a(BODY)" },
+  decorated: {
+    helper: "function $a(work) { return function (...given) { return work.apply(this, given); }; }",
+    setup: "const $b = $a((params) => SEND(params));",
+    use: "$b(BODY)",
+  },
+  injected: {
+    helper: "class $a { constructor(send) { this.send = send; } go(params) { return this.send(params); } }",
+    use: "new $a((params) => SEND(params)).go(BODY)",
+  },
+  "copy by rest": { setup: "const $a = ({ unused, ...rest }) => SEND(rest);", use: "$a(BODY)" },
   "copy by JSON": { use: "SEND(JSON.parse(JSON.stringify(BODY)))" },
   "copy by entries": { use: "SEND(Object.fromEntries(Object.entries(BODY)))" },
   subclass: {
     setup:
       "const $c = (params) => SEND(params);\nclass $a { body() { return {}; } go() { return $c(this.body()); } }\nconst $d = BODY;\nclass $b extends $a { body() { return $d; } }",
     use: "new $b().go()",
+  },
+};
+
+export interface ModuleSpelling {
+  exported: string;
+  imported: string;
+  use: string;
+}
+
+/** Each brings `VALUE` in from the file `$a`. */
+export const MODULES: Record<string, ModuleSpelling> = {
+  named: { exported: "export const $a = VALUE;", imported: 'import { $a } from "./$a.js";', use: "$a" },
+  default: { exported: "export default { inner: VALUE };", imported: 'import $a from "./$a.js";', use: "$a.inner" },
+  namespace: { exported: "export const inner = VALUE;", imported: 'import * as $a from "./$a.js";', use: "$a.inner" },
+  CommonJS: { exported: "exports.inner = VALUE;", imported: 'const $a = require("./$a.js");', use: "$a.inner" },
+  "live binding": {
+    exported: "export let $a;\nfunction start() { $a = VALUE; }\nstart();",
+    imported: 'import { $a } from "./$a.js";',
+    use: "$a",
   },
 };
