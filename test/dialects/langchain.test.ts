@@ -90,6 +90,13 @@ describe("withStructuredOutput", () => {
   });
 });
 
+it("gives up on a schema whose shared parts multiply", async () => {
+  const levels = Array.from({ length: 30 }, (_, it) => `const s${it + 1} = z.object({ a: s${it}, b: s${it} });\n`);
+  const use = 'await llm.withStructuredOutput(s30).invoke("x");';
+  const { code } = await run(`${SONNET}const s0 = z.string();\n${levels.join("")}${use}`, "1.3");
+  expect(code).toContain("Respond by calling");
+});
+
 it("asks for a check where a skipped call gives `parsed: null`", async () => {
   const use = 'await llm.withStructuredOutput(z.object({ a: z.any() }), { includeRaw: true }).invoke("x");';
   expect((await run(SONNET + use, "1.3")).reviews).toEqual([expect.stringContaining("`parsed: null`")]);

@@ -34,6 +34,8 @@ interface Shape {
 }
 
 const MAX_NESTING = 40;
+/** A part counts each time that it is used, as it does for the API, so shared parts multiply. */
+const MAX_PARTS = 2000;
 
 const LEAVES = /^(?:string|number|boolean|null|enum|nativeEnum|literal)$/;
 const KEEPS_SHAPE =
@@ -88,6 +90,7 @@ class Reading {
   readonly traits = new Set<Trait>();
   optionals = 0;
   unions = 0;
+  private parts = 0;
   private readonly above: Value[] = [];
 
   shapeOf(values: readonly Value[]): Shape {
@@ -101,9 +104,10 @@ class Reading {
   }
 
   private within(value: Value): Shape {
-    if (this.above.some(({ node, frame }) => node === value.node && frame === value.frame))
-      return this.noting("recursive");
-    if (value.kind === "unknown" || this.above.length > MAX_NESTING) return this.noting("unseen");
+    const isAbove = this.above.some(({ node, frame }) => node === value.node && frame === value.frame);
+    if (isAbove) return this.noting(value.kind === "object" ? "recursive" : "unusual");
+    if (value.kind === "unknown" || this.above.length > MAX_NESTING || ++this.parts > MAX_PARTS)
+      return this.noting("unseen");
     this.above.push(value);
     const shape = this.read(value);
     this.above.pop();
