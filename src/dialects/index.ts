@@ -11,6 +11,7 @@ import { findSdkSinks } from "./messages/sdk.js";
 import { CHAT_CALL, findChatSinks } from "./openai/find.js";
 import { fromIds } from "./openai/reached.js";
 import type { Sink } from "./sink.js";
+import { findUnsupportedSinks, UNSUPPORTED_CLIENT } from "./unsupported/find.js";
 
 /** One way to call Claude. */
 export interface Finder {
@@ -30,6 +31,7 @@ function mayPost(raw: string, isTest: boolean): boolean {
 export const FINDERS: readonly Finder[] = [
   fromIds((raw) => CHAT_CALL.test(raw), findChatSinks),
   fromIds(mayMakeModel, findLangChainSinks),
+  fromIds((raw) => UNSUPPORTED_CLIENT.test(raw), findUnsupportedSinks),
   { mayHaveSink: mayQueryAgent, find: findAgentSinks },
   { mayHaveSink: (raw) => SDK_USE.test(raw), find: withRelayedPosts(findSdkSinks) },
   { mayHaveSink: mayPost, find: withRelayedPosts(findHttpSinks) },

@@ -15,6 +15,14 @@ export const LANGCHAIN_HOLDS = {
     nextRun: "rerun",
     firm: true,
   }),
+  "unsupported-client": wording({
+    rule: "framework",
+    why: ({ name, target }: Target & { name: string; instead: string }) =>
+      `This request goes through \`${name}\`, whose settings and replies are not followed. ${target} rejects sampling parameters and a forced tool, and can think before it answers.`,
+    step: ({ instead }) => `Migrate it by hand and add a tool-migrate-ignore comment, or use ${instead}`,
+    nextRun: "rerun",
+    firm: true,
+  }),
   "langchain-two-routes": wording({
     rule: "framework",
     why: () => "This call reaches Claude through more than one of LangChain's classes, which take different settings.",
