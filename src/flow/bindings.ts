@@ -13,7 +13,7 @@ import {
   type CallNode,
   type FunctionNode,
 } from "../syntax/nodes.js";
-import { type Declaration } from "../syntax/scope.js";
+import type { Declaration } from "../syntax/scope.js";
 import { anywhereFrom } from "./anywhere.js";
 import { elementAt, ITERATORS, listed, valuesIn } from "./arrays.js";
 import { cached, overCallers } from "./budget.js";
@@ -46,9 +46,21 @@ export function valuesOfTarget(target: Target | undefined, use: ts.Node, frame: 
   if (!target) return [unknownAt(use, frame)];
   if (target.kind === "missing") return [valueAt(use, frame, { kind: "unknown", gap: target.gap })];
   if (target.kind === "declaration") return valuesOfBinding(target.declaration, use, anywhere);
-  if (target.kind === "expression") return evaluate(target.node, anywhere);
+  if (target.kind === "expression") return valuesOfExport(target.node, use, anywhere);
   const whole = target.kind === "module" && wholeExport(target.source);
-  return whole ? evaluate(whole, anywhere) : [valueAt(use, frame, target)];
+  return whole ? valuesOfExport(whole, use, anywhere) : [valueAt(use, frame, target)];
+}
+
+/** As in `module.exports = { … }`, which has no variable that its importers' changes could go by. */
+function valuesOfExport(node: ts.Node, use: ts.Node, frame: Frame): Value[] {
+  const values = evaluate(node, frame);
+  const changes = !ts.isIdentifier(node) && values.some(isData) ? changesByImporters(node) : [];
+  if (changes.length === 0) return values;
+  return values.map((value) => seenAt(value, { keeper: node, use, frame, changes, below: [] }));
+}
+
+function isData(value: Value): boolean {
+  return value.kind === "object" || value.kind === "array" || isCollection(value, "Map") || isCollection(value, "Set");
 }
 
 /** Computes once per frame. A value that depends on itself adds nothing to itself. */
@@ -66,8 +78,6 @@ export function valuesOfBinding(named: Declaration, use: ts.Node, from: Frame): 
   const initial = (): Value[] => once(declaration, frame, () => initialValues(declaration, frame));
   const values = writes.length === 0 ? initial() : once(use, frame, () => afterWrites(initial(), writes, sighting));
   if (!values.some(canChange)) return values;
-  const isData = (value: Value): boolean =>
-    value.kind === "object" || value.kind === "array" || isCollection(value, "Map") || isCollection(value, "Set");
   const [own, others] = [changesThrough(declaration), values.some(isData) ? changesByImporters(declaration) : []];
   const changes = others.length === 0 ? own : [...own, ...others];
   const seen = { ...sighting, changes, below: [] };

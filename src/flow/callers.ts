@@ -5,6 +5,7 @@ import { targetOf } from "../syntax/modules.js";
 import { callOf, callTaking, keyOf, methodCalledOn, type CallNode, type FunctionNode } from "../syntax/nodes.js";
 import { lookUp } from "../syntax/scope.js";
 import { anywhereAt } from "./anywhere.js";
+import { reworkingDecorators } from "./decorators.js";
 import { follow, type Holder, type Start } from "./flow.js";
 import { strayCallsOf } from "./namesakes.js";
 import { basesOf, constructorFor, subclassesOf, usesOfSuper } from "./subclasses.js";
@@ -60,7 +61,7 @@ function searchCallers(fn: FunctionNode): Callers {
     calls,
     takers: handedOut.flatMap(({ node }) => callTaking(node) ?? []),
     open: calls.length === 0 || handedOut.length > 0,
-    gaps: [...strays.gaps, ...flow.holders.flatMap(indirectCall)],
+    gaps: [...strays.gaps, ...flow.holders.flatMap(indirectCall), ...reworkingDecorators(fn)],
   };
 }
 

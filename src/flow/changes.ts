@@ -36,7 +36,7 @@ const METHOD_KINDS = new Map<string, Change["kind"]>([
   ["set", "entry"],
   ...["splice", "pop", "shift", "delete", "clear", "reverse", "sort"].map((name) => [name, "other"] as const),
 ]);
-const MERGES = /^(Object\.assign|(_|lodash)\.(merge|assign|assignIn|extend|defaults|defaultsDeep))$/;
+const MERGES = /^(Object\.assign|(_|lodash)\.(merge|assign|assignIn|extend))$/;
 const SETS_BY_KEY = /^(Object\.definePropert(y|ies)|Reflect\.(set|defineProperty)|(_|lodash)\.set)$/;
 const PICKS_ELEMENT = /^(at|find|findLast|get)$/;
 const MAX_KEYS = 6;
@@ -157,7 +157,9 @@ class Search {
     const name = dottedName(call.expression);
     const [first, ...others] = call.arguments ?? [];
     const isTarget = first === argument && inside.length === 0;
-    if (isTarget && MERGES.test(name)) this.add({ kind: "merge", node: call, path, values: others });
+    // What is written to a proxy arrives at its target.
+    if (first === argument && name === "Proxy") this.at(call, view);
+    else if (isTarget && MERGES.test(name)) this.add({ kind: "merge", node: call, path, values: others });
     else if (isTarget && SETS_BY_KEY.test(name))
       this.add({
         kind: "set",

@@ -8,7 +8,7 @@ import { enclosingFunction, isAssignment, keyOf, wrapped } from "../syntax/nodes
 import type { Project } from "../syntax/project.js";
 import type { Declaration } from "../syntax/scope.js";
 import { sourceOf, type Source } from "../syntax/source.js";
-import { changesThrough } from "./changes.js";
+import { changesAt, changesThrough } from "./changes.js";
 import type { Change } from "./values.js";
 import { usesOf } from "./variables.js";
 
@@ -45,28 +45,31 @@ export function readersOf(source: Source): string[] {
   });
 }
 
-/** The keys under which the module offers a top-level variable. */
-function exportPathsOf(declaration: Declaration): string[][] {
-  const own = exportedName(declaration);
-  const byUse = (use: ts.Node, keys: string[]): string[][] => {
-    const { parent } = wrapped(use);
-    if (ts.isExportSpecifier(parent)) return [[parent.name.text]];
-    if (ts.isExportAssignment(parent)) return [parent.isExportEquals ? keys : ["default", ...keys]];
-    if (ts.isShorthandPropertyAssignment(parent)) return byUse(parent.parent, [keyOf(parent) ?? "", ...keys]);
-    const exported = isAssignment(parent) && commonJsKeys(parent.left);
-    return exported ? [[...exported, ...keys]] : [];
-  };
-  return [...(own ? [[own]] : []), ...usesOf(declaration).flatMap((use) => byUse(use, []))];
+/** The keys under which the module offers what stands at `use`. */
+function exportPathsAt(use: ts.Node, keys: readonly string[] = []): (readonly string[])[] {
+  const { parent } = wrapped(use);
+  if (ts.isExportSpecifier(parent)) return [[parent.name.text]];
+  if (ts.isExportAssignment(parent)) return [parent.isExportEquals ? keys : ["default", ...keys]];
+  if (ts.isShorthandPropertyAssignment(parent)) return exportPathsAt(parent.parent, [keyOf(parent) ?? "", ...keys]);
+  const exported = isAssignment(parent) && commonJsKeys(parent.left);
+  return exported ? [[...exported, ...keys]] : [];
 }
 
-const changesByDeclaration = new WeakMap<Declaration, Change[]>();
+function exportPathsOf(node: ts.Node): (readonly string[])[] {
+  if (!ts.isVariableDeclaration(node)) return exportPathsAt(node);
+  const own = exportedName(node);
+  return [...(own ? [[own]] : []), ...usesOf(node as Declaration).flatMap((use) => exportPathsAt(use))];
+}
 
-export function changesByImporters(declaration: Declaration): Change[] {
-  if (enclosingFunction(declaration) || !ts.isVariableDeclaration(declaration)) return [];
-  return remember(changesByDeclaration, declaration, () => {
-    const source = sourceOf(declaration);
+const changesByExport = new WeakMap<ts.Node, Change[]>();
+
+/** `exported` is a top-level variable, or an expression that is exported with no name of its own. */
+export function changesByImporters(exported: ts.Node): Change[] {
+  if (enclosingFunction(exported)) return [];
+  return remember(changesByExport, exported, () => {
+    const source = sourceOf(exported);
     const { project } = source;
-    return exportPathsOf(declaration).flatMap((path) => {
+    return exportPathsOf(exported).flatMap((path) => {
       const [name = "default"] = path;
       const pattern = changePattern(name);
       const mayChange = (file: string): boolean => {
@@ -74,8 +77,9 @@ export function changesByImporters(declaration: Declaration): Change[] {
         return name === "default" || (text.includes(name) && pattern.test(text));
       };
       if (!readersOf(source).some(mayChange)) return [];
-      const arrivals = foundIn(arrivalsOf(source, path));
-      return arrivals.flatMap(({ node, path: inside }) => changesThrough(node, inside));
+      return foundIn(arrivalsOf(source, path)).flatMap(({ node, path: inside }) =>
+        ts.isCallExpression(node) ? changesAt([node], inside) : changesThrough(node, inside),
+      );
     });
   });
 }

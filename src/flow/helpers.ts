@@ -1,15 +1,17 @@
 /** The changes that functions make to an object that they are handed, or that they get back from another. */
 import { remember, rememberRecursive } from "../model/remember.js";
 import type { Gap } from "../syntax/answer.js";
-import type { ts } from "../syntax/compiler.js";
-import { contains, dottedName, enclosingFunction, type CallNode } from "../syntax/nodes.js";
+import { ts } from "../syntax/compiler.js";
+import { asMethodCall, contains, dottedName, enclosingFunction, type CallNode } from "../syntax/nodes.js";
 import { anywhereFrom } from "./anywhere.js";
 import { parametersOf } from "./bindings.js";
 import { overCallers } from "./budget.js";
 import { callersOf, type Callers } from "./callers.js";
 import { functionsIn, MAX_CALL_DEPTH, surestCalleesOf, type Callee } from "./calls.js";
 import { changesAt, changesThrough } from "./changes.js";
-import { enter, gapsOf, lostAt, type Change, type Frame, type Mutation } from "./values.js";
+import { evaluate } from "./evaluate.js";
+import { listensFor } from "./steps/handovers.js";
+import { enter, gapsOf, lostAt, type Change, type Frame, type Mutation, type Value } from "./values.js";
 
 /** A change that has no reader yet. Its path starts at the object that was handed over. */
 export interface Made extends Required<Pick<Mutation, "frame" | "via" | "maybe">> {
@@ -23,11 +25,56 @@ export function madeByCall({ change, frame }: Made): Made[] {
   return rememberRecursive(known, change, [], () => {
     const call = change.node as CallNode;
     const callees = frame.depth < 2 * MAX_CALL_DEPTH ? surestCalleesOf(call, frame) : [lostAt(call, frame, "limit")];
-    const made = functionsIn(callees).flatMap((callee) => madeByCallee(callee, change, frame, callees.length > 1));
+    const made = [
+      ...functionsIn(callees).flatMap((callee) => madeByCallee(callee, change, frame, callees.length > 1)),
+      ...madeByPackage(callees, change, frame),
+      ...madeByListeners(change, frame),
+    ];
     const [cause] = gapsOf(callees);
     if (!cause) return made;
     const lost: Change = { kind: "lost", node: call, path: [], values: [], gap: asEscape(cause, call) };
     return [...made, { change: lost, frame, via: [], maybe: false }];
+  });
+}
+
+/** Functions of packages such as lodash that write to their first argument. */
+const MERGES = /^(?:deep|object)?(?:merge|assign|extend|defaults)(?:In|With|Deep)*$/i;
+
+/** The name that a package gives the function, however it is imported; else the name that it is called by. */
+function utilityName(callees: readonly Value[], call: CallNode): string | undefined {
+  const written = dottedName(call.expression);
+  const external = callees.find((it) => it.kind === "external");
+  if (!external) return functionsIn(callees).length === 0 ? /^(?:_|lodash)\.(\w+)$/.exec(written)?.[1] : undefined;
+  const names = external.path.filter((it) => it !== "default");
+  // `deepmerge` and its like give a new object, so a call whose result is kept is lodash's or changes nothing.
+  const writes = external.module.startsWith("lodash") || ts.isExpressionStatement(call.parent);
+  return writes && names.length <= 1 ? (names[0] ?? written) : undefined;
+}
+
+function madeByPackage(callees: readonly Value[], { node, values, inside = [] }: Change, frame: Frame): Made[] {
+  const call = node as CallNode;
+  const [first, ...others] = call.arguments ?? [];
+  const name = first === values[0] && inside.length === 0 ? (utilityName(callees, call) ?? "") : "";
+  if (name === "set")
+    return [
+      { change: { kind: "set", node, path: [undefined], values: [], name: others[0] }, frame, via: [], maybe: false },
+    ];
+  if (!MERGES.test(name)) return [];
+  return [{ change: { kind: "merge", node, path: [], values: others }, frame, via: [], maybe: /defaults/i.test(name) }];
+}
+
+/** `emit` runs its listeners at once, on the very object. */
+function madeByListeners({ node, values, inside = [] }: Change, frame: Frame): Made[] {
+  const method = asMethodCall(node);
+  if (method?.name !== "emit") return [];
+  const position = method.call.arguments.indexOf(values[0] as ts.Expression) - 1;
+  const listeners = listensFor(method.call).flatMap(({ arguments: [, listener] }) =>
+    listener ? functionsIn(evaluate(listener, anywhereFrom(frame, listener))) : [],
+  );
+  return listeners.flatMap(({ fn }) => {
+    const parameter = parametersOf(fn)[position];
+    const changes = parameter ? changesThrough(parameter, inside).filter(({ kind }) => kind !== "returned") : [];
+    return changes.map((change) => ({ change, frame: anywhereFrom(frame, fn), via: [{ node, frame }], maybe: true }));
   });
 }
 

@@ -1,11 +1,12 @@
 /** Which classes of the project extend which. */
 import { remember, rememberRecursive } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { descendants, isFunction } from "../syntax/nodes.js";
+import { callTaking, descendants, isFunction } from "../syntax/nodes.js";
 import { constructorOf, ownerOfThis } from "../syntax/scope.js";
 import { sourceOf } from "../syntax/source.js";
 import { anywhereAt } from "./anywhere.js";
 import { afresh, BUDGETS } from "./budget.js";
+import { functionsCalledBy } from "./calls.js";
 import { readersOf } from "./elsewhere.js";
 import { evaluate } from "./evaluate.js";
 import type { Value } from "./values.js";
@@ -48,9 +49,9 @@ export function constructorFor(owner: Class): ts.ConstructorDeclaration | undefi
 
 export function subclassesOf(owner: Class): Class[] {
   // Classes that extend each other must not be searched for ever.
-  return rememberRecursive(subclassesByClass, owner, [], () =>
-    heirsOf(owner).flatMap((heir) => [heir, ...subclassesOf(heir)]),
-  );
+  return rememberRecursive(subclassesByClass, owner, [], () => [
+    ...new Set(heirsOf(owner).flatMap((heir) => [heir, ...subclassesOf(heir)])),
+  ]);
 }
 
 function heirsOf(owner: Class): Class[] {
@@ -59,14 +60,20 @@ function heirsOf(owner: Class): Class[] {
   const name = owner.name?.text;
   if (name === undefined) return [];
   const paths = [home.path, ...readersOf(home).filter((path) => !project.isTest(path))];
-  return project
-    .sourcesMatching([...new Set(paths)], new RegExp(String.raw`extends\s+[\w.]*${name.replaceAll("$", ".")}\b`))
-    .flatMap(({ identifiers }) => identifiers.get(name) ?? [])
-    .flatMap(
-      (use) => ts.findAncestor(use, (it) => (ts.isStatement(it) ? "quit" : ts.isHeritageClause(it)))?.parent ?? [],
-    )
-    .filter(ts.isClassLike)
-    .filter((heir) => basesOf(heir).includes(owner));
+  const word = name.replaceAll("$", ".");
+  const uses = project
+    .sourcesMatching([...new Set(paths)], new RegExp(String.raw`extends\s+[\w.(]*${word}\b|\w\(${word}\)`))
+    .flatMap(({ identifiers }) => identifiers.get(name) ?? []);
+  return uses.flatMap(classesBuiltOn).filter((heir) => lineageOf(heir).includes(owner) && heir !== owner);
+}
+
+/** The class whose `extends` clause has the name, and those of a mixin that is given it. */
+function classesBuiltOn(use: ts.Identifier): Class[] {
+  const clause = ts.findAncestor(use, (it) => (ts.isStatement(it) ? "quit" : ts.isHeritageClause(it)));
+  const call = callTaking(use);
+  const mixins = call && ts.isIdentifier(call.expression) ? functionsCalledBy(call, anywhereAt(call)) : [];
+  const inner = mixins.flatMap(({ fn }) => descendants(fn, ts.isClassLike));
+  return clause && ts.isClassLike(clause.parent) ? [clause.parent, ...inner] : inner;
 }
 
 /** Each `super`, and each `this` that is not just read for a named member. */

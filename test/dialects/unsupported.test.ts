@@ -30,7 +30,10 @@ test.each(Object.entries(CLIENTS))("%s is held until nothing is left to change",
   const held = { states: ["held"], needsReview: true };
   expect(await outcomeOf(code, 'model: "claude-sonnet-4-6"')).toMatchObject(held);
   expect(await outcomeOf(code, 'model: "claude-sonnet-5-5", temperature: 0')).toMatchObject(held);
-  expect(await outcomeOf(code, 'model: "claude-sonnet-5-5"')).toMatchObject({ states: ["unchanged"], needsReview: false });
+  expect(await outcomeOf(code, 'model: "claude-sonnet-5-5"')).toMatchObject({
+    states: ["unchanged"],
+    needsReview: false,
+  });
 });
 
 test("an id that a subclass shares with a chat class stays", async () => {

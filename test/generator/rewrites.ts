@@ -148,7 +148,8 @@ const splitFile: Rewrite = (program, random) => {
     return undefined;
   const name = random.name();
   const [step, { exported, imported, use }] = random.pick(Object.entries(MODULES)) as [string, ModuleSpelling];
-  const fill = (text: string): string => text.replace(/\$a|VALUE/g, (it) => (it === "$a" ? name : site.value.getText()));
+  const fill = (text: string): string =>
+    text.replace(/\$a|VALUE/g, (it) => (it === "$a" ? name : site.value.getText()));
   const result = edited(program, file, [replacing(site.value, fill(use))], `value in another file, ${step}`);
   result.files[path.posix.join(path.posix.dirname(file.fileName), name + path.extname(file.fileName))] =
     `${fill(exported)}\n`;

@@ -75,7 +75,10 @@ export const VALUES: Record<string, Spelling> = {
   "rest parameter": { helper: "function $a(...values) { return values[0]; }", use: "$a(VALUE)" },
   "static field": { setup: "class $a { static inner = VALUE; }", use: "$a.inner" },
   "inherited member": { setup: "const $a = Object.create({ inner: VALUE });", use: "$a.inner" },
-  "merged layers": { setup: "const $a = [{}, { inner: VALUE }].reduce((all, it) => ({ ...all, ...it }));", use: "$a.inner" },
+  "merged layers": {
+    setup: "const $a = [{}, { inner: VALUE }].reduce((all, it) => ({ ...all, ...it }));",
+    use: "$a.inner",
+  },
   "lazy singleton": { setup: "let $a;\nconst $b = () => ($a ??= { inner: VALUE });", use: "$b().inner" },
   generator: { setup: "function* $a() { yield VALUE; }", use: "$a().next().value" },
 };

@@ -13,6 +13,8 @@ import { ANY_KEY } from "./paths.js";
 const GIVES_LIST = /^(Array\.from(Async)?|(_\.)?(map|times)|pMap|pTimes|(\w+\.)?map(Limit|Series))$/;
 const BUILT_IN = /^(then|catch|finally|reduce|replace)$/;
 const AS_IT_IS: Path[] = [[]];
+/** The same guess, for a helper that was read. */
+const NOT_SEEN: Path[] = [[]];
 
 const answers = new WeakMap<ts.Node, Path[]>();
 
@@ -25,8 +27,14 @@ export function placesInResult(call: CallNode): Path[] {
     const own = functionsCalledBy(call, anywhereAt(call));
     if (own.length === 0 && GIVES_LIST.test(dottedName(call.expression))) return [[ANY_KEY]];
     const places = own.flatMap((callee) => placesBy(call, callee));
-    return places.length > 0 ? places : AS_IT_IS;
+    if (places.length > 0) return places;
+    return own.length > 0 ? NOT_SEEN : AS_IT_IS;
   });
+}
+
+/** The project's own helper gives back nothing that its callback returns, as when a container keeps a factory. */
+export function keepsCallback(call: CallNode): boolean {
+  return placesInResult(call) === NOT_SEEN;
 }
 
 function placesBy(call: CallNode, { fn, closure }: Callee): Path[] {

@@ -24,7 +24,7 @@ import type { Holder } from "../flow.js";
 import { frameOf } from "../values.js";
 import type { Path, Walk } from "../walk.js";
 import { isKept, passed } from "./arguments.js";
-import { placesInResult } from "./callback-results.js";
+import { keepsCallback, placesInResult } from "./callback-results.js";
 import { assigned, callersFor, exported, namedAsType } from "./declarations.js";
 import { intoState } from "./handovers.js";
 import { read } from "./members.js";
@@ -162,7 +162,7 @@ function returned(walk: Walk, node: ts.Node, path: Path): void {
   if (ts.isGetAccessor(fn)) return walk.to(fn, path);
   const taker = callTaking(fn);
   if (taker) outOfCallback(walk, taker, path);
-  else toCallers(walk, fn, path);
+  if (!taker || (walk.reach.wrappers && keepsCallback(taker))) toCallers(walk, fn, path);
 }
 
 /** A retry, cache or trace helper gives back what its callback does. */

@@ -56,18 +56,21 @@ function stateSetBy(setter: ts.Expression): ts.Node | undefined {
   return isStateHook(pattern.parent.initializer) && state && ts.isBindingElement(state) ? state : undefined;
 }
 
-/** `emit("name", value)` reaches the listeners for that name. Emitters are not told apart. */
-export function emitted(walk: Walk, { call }: MethodCall, position: number): void {
-  const event = stringOf(call.arguments[0]);
-  if (event === undefined) return;
-  const { project } = sourceOf(call);
+/** The calls that listen for the event of `emit("name", …)`. Emitters are not told apart. */
+export function listensFor(emit: ts.CallExpression): ts.CallExpression[] {
+  const event = stringOf(emit.arguments[0]);
+  if (event === undefined) return [];
+  const { project } = sourceOf(emit);
   const quoted = new RegExp(String.raw`\.(on|once|\w+Listener)\(\s*["'\`]${event.replace(/\W/g, ".")}["'\`]`);
-  for (const { calls } of project.programAt(project.search.filesMatching(quoted, event))) {
-    for (const listen of calls.map(asMethodCall)) {
-      if (!listen || !LISTENS.test(listen.name) || stringOf(listen.call.arguments[0]) !== event) continue;
-      intoCallback(walk, listen.call, walk.current.path, position - 1, listen.call.arguments[1]);
-    }
-  }
+  return project
+    .programAt(project.search.filesMatching(quoted, event))
+    .flatMap(({ calls }) => calls.filter(ts.isCallExpression))
+    .filter((call) => LISTENS.test(asMethodCall(call)?.name ?? "") && stringOf(call.arguments[0]) === event);
+}
+
+export function emitted(walk: Walk, { call }: MethodCall, position: number): void {
+  for (const listen of listensFor(call))
+    intoCallback(walk, listen, walk.current.path, position - 1, listen.arguments[1]);
 }
 
 /** A schema's default arrives wherever the parsed setting is read. */

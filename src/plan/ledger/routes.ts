@@ -99,10 +99,11 @@ function usesIdOf({ request, aim }: Job, code: ts.Node): boolean {
 
 /** A call that the analysis did not follow, of a function that spreads what it is given into the request. */
 function callsUnseen({ request }: Job, call: CallNode): boolean {
-  const { outermostCall } = request;
-  if (!functionNamesAround(outermostCall).includes(calleeName(call) ?? "")) return false;
-  return descendants(outermostCall, ts.isSpreadAssignment).some((spread) =>
-    namesIn(spread).some((name) => ts.findAncestor(declarationOf(name), ts.isParameter) !== undefined),
+  const isGiven = (name: ts.Identifier): boolean => ts.findAncestor(declarationOf(name), ts.isParameter) !== undefined;
+  return request.levels.some(
+    (level) =>
+      functionNamesAround(level.call).includes(calleeName(call) ?? "") &&
+      descendants(level.call, ts.isSpreadAssignment).some((spread) => namesIn(spread).some(isGiven)),
   );
 }
 
@@ -113,7 +114,7 @@ function intercepts({ request }: Job, { node }: Hit, whole: ts.Node): boolean {
   const isBeside = source === sender || source.project.importers.filesImporting(source.path).includes(sender.path);
   const code =
     ts.findAncestor(node, ({ parent }) => ts.isSourceFile(parent) || ts.isClassLike(parent))?.getText() ?? "";
-  if (!isBeside || !/anthropic|claude|messages\.create/i.test(code)) return false;
+  if (!isBeside || !/anthropic|claude|\.messages[.,)]/i.test(code)) return false;
   if (callTaking(whole)?.expression.getText().endsWith("Middleware")) return true;
   // The analysis has read the functions on the request's way.
   const fn = enclosingFunction(node);
@@ -124,8 +125,10 @@ function intercepts({ request }: Job, { node }: Hit, whole: ts.Node): boolean {
   return isHook(fn) && bodies.some((body) => namesIn(body).some(isHandedIn));
 }
 
-/** A function that is given to other code, or put in place of a method. */
+/** A function that is given to other code or put in place of a method, or that such a one returns. */
 function isHook(fn: ts.Node): boolean {
+  const maker = isReturnValue(fn) ? enclosingFunction(fn) : undefined;
+  if (maker) return isHook(maker);
   return isAssignment(fn.parent) || callTaking(wholeAround(ts.isMethodDeclaration(fn) ? fn.parent : fn)) !== undefined;
 }
 
