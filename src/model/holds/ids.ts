@@ -61,6 +61,12 @@ export const ID_HOLDS = {
     step: ({ to }) => `Make it match ${to} too`,
     nextRun: "rerun",
   }),
+  "schema-admits-one": wording({
+    rule: "model",
+    why: ({ from }: Ids) => `This schema admits only ${from}.`,
+    step: ({ to }) => `Make it admit ${to}`,
+    nextRun: "rerun",
+  }),
   "gate-opens": wording({
     rule: "model",
     why: ({ from, to }: Ids) => `This also decides which settings are sent, and those for ${from} are a 400 on ${to}.`,

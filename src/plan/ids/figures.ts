@@ -28,7 +28,8 @@ export interface Reading {
 const UNITS = [1, 1e-3, 1e-6, 100, 0.1, 1e-4, 1e6, 1e3].flatMap((unit) => [unit, unit * REGIONAL_FACTOR]);
 const MONEY =
   /price|pricing|cost|usd|dollar|cent|credit|bill|charge|fee|eur|multiplier|mtok|million|per_?1?[km](?![a-z])|\$|rates?(?!_?limit)(?![a-z])/i;
-const DIRECTION = /^(in|out)$|input|output|prompt|completion|cache/i;
+const DIRECTION = /^(i|o|in|inp|out|outp|(in|out)_?(tok\w*|per\w*))$|input|output|prompt|completion|cache/i;
+const OTHER_MEASURE = /retr|attempt|time|delay|ttl|sec|[rt]p[msd]$|count|concurr|order|priority|rank/i;
 const LIMIT = /max|limit|context|window|length|budget|put_?tokens$/i;
 /** Past this a request must stream, so a smaller limit that is sent as `max_tokens` cannot be raised unseen. */
 const NON_STREAMING_LIMIT = 21_333;
@@ -125,13 +126,15 @@ export function readFigures(amounts: readonly Amount[], from: Model, to: Model, 
   const candidates = amounts.filter(mayBePrice);
   const match = bestMatch(candidates, from, factor === undefined ? UNITS : [factor]);
   const { unit, names } = match;
+  const claimed = names.filter((_, index) => soundsLikePrice(candidates[index] as Amount));
+  // A number that equals a price may as well be a count of retries, unless its neighbours say that it is the missing one.
+  const isPartOfPair = ({ field }: Amount, name: PriceName | undefined): boolean =>
+    !field || (name !== undefined && !claimed.includes(name) && !OTHER_MEASURE.test(field));
   const reading: Reading = { figures: [] };
   for (const amount of amounts) {
     const isCandidate = candidates.includes(amount);
     const name = names[candidates.indexOf(amount)];
-    // One number that equals a price may as well be a count of retries.
-    const isPrice =
-      isCandidate && (soundsLikePrice(amount) || (isPair(match) && (name !== undefined || !amount.field)));
+    const isPrice = isCandidate && (soundsLikePrice(amount) || (isPair(match) && isPartOfPair(amount, name)));
     const price = isPrice && name ? pricesOf(to)?.[name] : undefined;
     const isInDoubt = isCandidate && !amount.field && !Number.isInteger(valueOf(amount));
     if (price === undefined && (isPrice || isInDoubt)) reading.unknown ??= amount;

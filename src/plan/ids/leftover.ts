@@ -16,6 +16,7 @@ import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import { hasEntry, kinOf, newestOf, newRowFor } from "./add-row.js";
 import { followByText } from "./by-text.js";
+import { addLink, linkAround } from "./chains.js";
 import { cover } from "./cover.js";
 import { extend, isHistory, isOfOutdated } from "./extend.js";
 import { moveValue, usesOf } from "./follow-id.js";
@@ -90,6 +91,8 @@ export function planLeftover(board: Board, literal: ts.Node, to: string): Leftov
   const move = { from, to, model, goal };
   const entry = entryOf(literal);
   if (entry) return result("entry", offer(board, entry, move));
+  const link = linkAround(literal);
+  if (link) return result("entry", addLink(board, link, move));
   const test = testWith(literal);
   if (!test) return result("value", moveStray(board, literal, move));
   const covered = cover(test, newRowFor(board, move), false);

@@ -25,7 +25,7 @@ import { reportSources } from "./run-time.js";
 import { spellingHolds } from "./spelling.js";
 import { moveTools } from "./tools.js";
 import { unparsedKeys } from "./unparsed-keys.js";
-import { unmatchedPatterns } from "./patterns.js";
+import { soleLiterals, unmatchedPatterns } from "./patterns.js";
 import { versionTests } from "./version-tests.js";
 
 export function model(job: Job, intent: Intent, board: Board): void {
@@ -99,7 +99,8 @@ function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void
 }
 
 function unseenUses(board: Board, literal: ts.Node, move: Move): Following {
-  const patterns = unmatchedPatterns(literal, move, surroundingsOfId(board, literal, move));
+  const near = surroundingsOfId(board, literal, move);
+  const patterns = [...unmatchedPatterns(literal, move, near), ...soleLiterals(literal, move, near)];
   return joined([
     unparsedKeys(board, literal, move),
     following({ holds: [...versionTests(literal, move), ...patterns] }),

@@ -5,7 +5,9 @@ import { evaluate } from "../../flow/evaluate.js";
 import { remember } from "../../model/remember.js";
 import { decisionOf } from "../../requests/ids/deciders.js";
 import { followWithDerived } from "../../requests/ids/derived.js";
+import { wordsOfFamily } from "../../requests/ids/mentions.js";
 import type { Move } from "../../requests/ids/move.js";
+import { isLiteralSchema, rowAround, textOfKey } from "../../requests/ids/rows.js";
 import { matchesPattern } from "../../requests/ids/tests.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callTaking } from "../../syntax/nodes.js";
@@ -44,4 +46,14 @@ export function unmatchedPatterns(literal: ts.Node, move: Move, near: Surroundin
     .filter(ts.isRegularExpressionLiteral)
     .filter((pattern) => matchesPattern(pattern, move.from) === true && !matchesPattern(pattern, move.to))
     .map((pattern) => holdOf("pattern-misses", pattern, move));
+}
+
+/** A schema that admits the old id and nothing else. Whether stored data still has that id is the owner's to know. */
+export function soleLiterals(literal: ts.Node, move: Move, near: Surroundings): Hold[] {
+  const { project } = sourceOf(literal);
+  const isSole = (word: ts.Node): boolean =>
+    word !== literal && textOfKey(word) === move.from && isLiteralSchema(word.parent) && !rowAround(word);
+  return wordsOfFamily(project, move.model)
+    .filter((word) => isSole(word) && !project.isTest(sourceOf(word).path) && near.includes(word))
+    .map((word) => holdOf("schema-admits-one", word, move));
 }

@@ -1,6 +1,6 @@
 /** Which requests may take their model from a literal that none of them is seen to reach. */
 import { ts } from "../../syntax/compiler.js";
-import { callTaking, dottedName, keyOf, propertyOf, stringOf, valueOfProperty, wrapped } from "../../syntax/nodes.js";
+import { callTaking, dottedName, keyOf, stringOf, wrapped } from "../../syntax/nodes.js";
 import { isNamed, referencesTo } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
@@ -11,7 +11,7 @@ import { isBesideRequestKeys } from "./labels.js";
 import { openReaders } from "./readers.js";
 import { nameOf, outermostValue } from "./roles.js";
 
-const NAMES_MODEL = /model(?:s|_?(?:id|name)s?)?$|default/i;
+const NAMES_MODEL = /model(?:s|_?(?:id|name)s?)?$|default|--model\b/i;
 /** A key that every model has, and that so tells nothing of who reads it. */
 const PLAIN_KEY = /^(?:model(?:id|name)?|id|name|value|default)$/;
 const DECLARING_KEY = /^(?:type|enum|choices|options|describe|desc|description)$/;
@@ -38,9 +38,9 @@ export function readersOfLiteral(board: Board, literal: ts.Node): Job[] {
   const byVariable = wanting((wanted) => variables.some((variable) => wanted.variables.has(variable)));
   if (byVariable.length + byKey.length > 0) return [...new Set([...byVariable, ...byKey])];
 
-  const isDefault = namesAround(value).some((name) => NAMES_MODEL.test(name));
-  const isKept = declared !== undefined || !leavesProject(value);
-  return isDefault && isKept && !project.looksLikeTest(path) ? openReaders(board, path) : [];
+  const soundsSo = namesAround(value).some((name) => NAMES_MODEL.test(name));
+  const isDefault = declared !== undefined || (soundsSo && !leavesProject(value));
+  return isDefault && !project.looksLikeTest(path) ? openReaders(board, path) : [];
 }
 
 /** `{ type: String, default: id }` in a schema or a list of options. Its library hands the value back, and sends nothing. */
@@ -59,7 +59,6 @@ function namesAround(value: ts.Node): string[] {
     nameOf(value) ?? "",
     isInMap ? (keyOf(wrapped(value.parent.parent).parent) ?? "") : "",
     ...(ts.isReturnStatement(value.parent) ? functionNamesAround(value).slice(0, 1) : []),
-    ...(ts.isObjectLiteralExpression(value) ? [stringOf(valueOfProperty(propertyOf(value, "name"))) ?? ""] : []),
     ...(call ? [dottedName(call.expression), stringOf(call.arguments?.[0]) ?? ""] : []),
   ];
 }

@@ -9,6 +9,8 @@ import { testWith } from "../../requests/ids/tests.js";
 import { isLogged } from "../../requests/replies/logging.js";
 import { ts } from "../../syntax/compiler.js";
 import { wrapped } from "../../syntax/nodes.js";
+import type { Board } from "../board.js";
+import { linkAround } from "../ids/chains.js";
 import { isColumnDefault, isColumnValue } from "../ids/columns.js";
 import { planLeftover } from "../ids/leftover.js";
 import type { Job } from "../job.js";
@@ -18,7 +20,7 @@ import { settleCondition, settleEntry } from "./entries.js";
 import { isRecordCode, isRecordFile } from "./history.js";
 import { destinationsOf } from "./inert.js";
 import { describedBy, isBesideRequestKeys, jobsAround } from "./labels.js";
-import { accountForMarkup } from "./markup.js";
+import { accountForMarkup, pageWith } from "./markup.js";
 import { MARKUP, type Mention, type MentioningFile } from "./mentions.js";
 import { goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
 import { isDated, isWhole, nameOf, stringAt } from "./roles.js";
@@ -44,19 +46,27 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   const name = project.workspace.relative(file.path);
   const isRecord = isRecordCode(name) || (isRecordFile(name) && isInRow(string)) || isDated(wrapped(string));
   if (isRecord && !isBesideRequestKeys(wrapped(string))) return;
+  if (isCauseOfHold(board, string)) return;
   if (isColumnValue(string) || isFallbackRow(string)) return;
   if (ts.isLiteralTypeNode(string.parent) && !entryOf(string))
     return book.defer(() => followValues(book, mention, string));
   if (SHOWN.test(nameOf(wrapped(string)) ?? "")) return book.hintAtText(mention);
+  const page = isWhole(string, mention) ? undefined : pageWith(file, string, mention);
+  if (page) return accountForMarkup(book, page, mention);
   if (!isWhole(string, mention)) return accountForPart(book, file, mention, string, goal);
 
   const isListed = !mention.model && ts.isArrayLiteralExpression(string.parent);
-  const isValue = !entryOf(string) && !testWith(string) && !isListed;
+  const isValue = !entryOf(string) && !testWith(string) && !linkAround(string) && !isListed;
   if (isValue && goal) return accountForValue(book, mention, string, goal);
   if (!book.covers(mention)) return;
   const settle = testWith(string) ? settleCondition : settleEntry;
   if (goal) settle(book, mention, goal, (to) => planLeftover(board, string, to));
   else if (isValue) reportUnknown(book, mention);
+}
+
+function isCauseOfHold(board: Board, string: ts.Node): boolean {
+  const causes = (): Set<unknown> => new Set(board.jobs.flatMap(({ holds }) => holds.map(({ at }) => at)));
+  return board.once(board, "causes", causes).has(string);
 }
 
 /** In a list or a table of data, as opposed to a constant, a default or an argument. */
@@ -138,7 +148,8 @@ function readersOfValue(book: Book, mention: Mention, literal: ts.Node, goal: Mo
   // A call that also serves other models suits this fallback once one of its requests is on the new model.
   const isOfGoal = ({ finalId }: Job): boolean => findModel(finalId ?? "") === goal;
   if (destinations.requests.some(isOfGoal)) return open;
-  return kin.every(isOnNewModel) && kin.length + open.length > 0 ? open : undefined;
+  if (kin.length === 0) return open.length > 0 && !destinations.isKey ? open : undefined;
+  return kin.every(isOnNewModel) ? open : undefined;
 }
 
 /** False if the label does not describe requests that were on its model. */

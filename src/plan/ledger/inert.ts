@@ -26,6 +26,8 @@ export interface Destinations {
   requests: Job[];
   /** It is the model of a managed agent, whose requests the API makes by itself. */
   isAgentModel: boolean;
+  /** It picks a row of a table, as the price of a model that is only compared with does. */
+  isKey: boolean;
 }
 
 const SHOWS = /\.json$|^(?:Error|String)$/;
@@ -64,12 +66,13 @@ function isWrittenIntoBody({ node }: Holder): boolean {
 
 /** Undefined if the id may be sent unseen, may tell of the past, or is what another id is compared with. */
 export function destinationsOf(board: Board, literal: ts.Node): Destinations | undefined {
-  if (isLogged(literal)) return { requests: [], isAgentModel: false };
+  if (isLogged(literal)) return { requests: [], isAgentModel: false, isKey: false };
   const { flow, derived } = followWithDerived(literal);
   const isTaken = (holder: Holder): boolean => callTaking(holder.node) !== undefined && !isHarmless(holder);
   if (flow.gaps.length > 0 || flow.holders.some(isWrittenIntoBody) || derived.some(isTaken)) return undefined;
 
-  const destinations: Destinations = { requests: [], isAgentModel: false };
+  const isKey = flow.holders.some(({ node }) => tableSearchedFor(node) !== undefined);
+  const destinations: Destinations = { requests: [], isAgentModel: false, isKey };
   for (const escape of flow.escapes.filter((it) => !isHarmless(it))) {
     const call = callTaking(escape.node);
     if (isAgentModel(escape)) destinations.isAgentModel = true;

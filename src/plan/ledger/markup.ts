@@ -4,6 +4,7 @@ import { modelsNamedIn, retell } from "../../claude/retell.js";
 import { lineBefore } from "../../files/mentions.js";
 import { remember } from "../../model/remember.js";
 import type { TextEdit } from "../../model/text-edit.js";
+import { ts } from "../../syntax/compiler.js";
 import { following } from "../ids/following.js";
 import type { Leftover } from "../ids/leftover.js";
 import { RULE, type Book } from "./book.js";
@@ -36,11 +37,25 @@ function choicesIn(file: MentioningFile): Choice[] {
   });
 }
 
+const pagesByString = new WeakMap<ts.Node, MentioningFile>();
+
+/** The file with nothing in it but the string, if that is HTML in which the id belongs to a choice. */
+export function pageWith(file: MentioningFile, string: ts.Node, { offset }: Mention): MentioningFile | undefined {
+  const whole = ts.isStringLiteralLike(string) ? string : (ts.findAncestor(string, ts.isTemplateExpression) ?? string);
+  if (!whole.getText().includes("value=")) return undefined;
+  const page = remember(pagesByString, whole, () => ({ ...file, text: whole.getText().padStart(whole.end) }));
+  return choiceAt(page, offset) && page;
+}
+
+function choiceAt(file: MentioningFile, offset: number): Choice | undefined {
+  return choicesIn(file).find(({ element }) => element.start < offset && offset < element.end);
+}
+
 export function accountForMarkup(book: Book, file: MentioningFile, mention: Mention): void {
   const goal = goalFor(book.board, mention);
   if (!goal || !book.covers(mention)) return;
   const { offset } = mention;
-  const choice = choicesIn(file).find(({ element }) => element.start < offset && offset < element.end);
+  const choice = choiceAt(file, offset);
   if (choice) return settleEntry(book, mention, goal, (to) => newChoice(file, choice, mention, goal, to));
   const before = lineBefore(file.text, offset);
   const isValue = /["'`]$/.test(before) && !SHOWN.test(before);
@@ -59,8 +74,8 @@ function newChoice(file: MentioningFile, own: Choice, at: Mention, goal: Model, 
   if (plan.isSettled) return plan;
 
   const code = text.slice(element.start, element.end);
-  // A price, or an `id` that a label elsewhere refers to, cannot be copied.
-  if (!mention.model || !isComplete(element, text) || /\$\d|\sid=/.test(code)) return undefined;
+  // A price, code, or an `id` that a label elsewhere refers to, cannot be copied.
+  if (!mention.model || !isComplete(element, text) || /\$[\d{]|\sid=/.test(code)) return undefined;
   const chosen = kin.flatMap((it) => chosenMark(file, it.element) ?? []);
   const copy = toldApart(
     retell(code.replace(CHOSEN, ""), mention.model, goal, () => to),

@@ -15,6 +15,7 @@ import {
   valueOfProperty,
   wrapped,
   type CallNode,
+  type MethodCall,
 } from "../../syntax/nodes.js";
 
 /** One model's entry among others. */
@@ -56,6 +57,7 @@ function isMember(node: ts.Node): node is ts.PropertyAssignment | ts.EnumMember 
 
 function itemsBeside({ parent }: ts.Node): readonly ts.Node[] {
   if (ts.isEnumDeclaration(parent)) return parent.members;
+  if (ts.isCallExpression(parent)) return parent.arguments;
   return ts.isObjectLiteralExpression(parent) ? parent.properties : (parent as ts.ArrayLiteralExpression).elements;
 }
 
@@ -66,6 +68,7 @@ function entryAround(id: ts.Node): ts.Node | undefined {
     if (isListOfModels(parent) && !isTuple(parent)) return id;
     return isTuple(parent) && !isValueInMap(id, parent) ? wrapped(parent) : undefined;
   }
+  if (isLiteralSchema(parent)) return parent.arguments.length > 1 ? id : elementOrNamed(wrapped(parent));
   if (isCall(parent)) return isDescribedBy(parent, id) ? elementOrNamed(wrapped(parent)) : undefined;
   if (!isMember(parent)) return undefined;
   const [named] = modelsNamedIn(keyOf(parent) ?? "");
@@ -77,8 +80,23 @@ function entryAround(id: ts.Node): ts.Node | undefined {
   return entry && (isMember(entry) || isRecordOfModel(record, parent)) ? entry : undefined;
 }
 
+/** `z.literal(id)`, and the same in Valibot, Convex, TypeBox and Effect. */
+export function isLiteralSchema(node: ts.Node): node is ts.CallExpression {
+  return /^[lL]iteral$/.test(asMethodCall(node)?.name ?? "");
+}
+
+/** As in `addChoices({ … }, { … })` and `union(literal(…), literal(…))`. */
+function isListOfArguments(call: ts.Node): boolean {
+  const shapeOf = (it: ts.Node): string | undefined => {
+    if (ts.isObjectLiteralExpression(it)) return it.properties.map((property) => keyOf(property)).join();
+    return isLiteralSchema(it) ? it.expression.getText() : undefined;
+  };
+  const shapes = ts.isCallExpression(call) ? call.arguments.map(shapeOf) : [];
+  return shapes.length > 1 && shapes.every((shape) => shape !== undefined && shape === shapes[0]);
+}
+
 function elementOrNamed(value: ts.Node): ts.Node | undefined {
-  if (ts.isArrayLiteralExpression(value.parent)) return value;
+  if (ts.isArrayLiteralExpression(value.parent) || isListOfArguments(value.parent)) return value;
   return isNamedForModel(value.parent) ? value.parent : undefined;
 }
 
@@ -142,14 +160,20 @@ function isDescribedBy(call: CallNode, id: ts.Node): boolean {
   return isAmongRows && others.filter(ts.isNumericLiteral).length > 1;
 }
 
+/** `dropdown.addOption(id, label)`. */
+export function addsOption({ name, call }: MethodCall, id: ts.Node): boolean {
+  return /^add(Option|Item|Choice)$/.test(name) && call.arguments[0] === wrapped(id) && call.arguments.length === 2;
+}
+
 /** `prices.set(id, …)` or `prices[id] = …`. */
 function statementAround(key: ts.Node): Row | undefined {
   const { parent } = wrapped(key);
   const method = asMethodCall(parent);
   const isSet = /^(set|add)$/.test(method?.name ?? "") && method?.call.arguments[0] === wrapped(key);
+  const isOption = method !== undefined && addsOption(method, key) && !isCall(method.receiver);
   const isAssigned = isAccess(parent) && isAssignment(parent.parent) && parent.parent.left === parent;
   const statement = isAssigned ? parent.parent.parent : parent.parent;
-  const siblings = (isSet || isAssigned) && ts.isExpressionStatement(statement) && siblingsOf(statement);
+  const siblings = (isSet || isOption || isAssigned) && ts.isExpressionStatement(statement) && siblingsOf(statement);
   return siblings ? { kind: "statement", node: statement, key, siblings } : undefined;
 }
 
