@@ -144,6 +144,9 @@ export class Request implements Call {
   /** Where the id comes from when it is not written in the code. */
   get runtimeIds(): Value[] {
     return this.once("runtimeIds", () => {
+      // The API needs a model, so one that is written and never seen to have a value gets it out of sight.
+      const isUnseen = (value: Value): boolean => isNullish(value) && value.slots.length > 0;
+      if (!this.dialect.framework && this.field("model").every(isUnseen)) return this.field("model");
       const unknown = this.field("model").filter((value) => value.kind !== "literal" && !isNullish(value));
       return this.isFromMenu && this.idValue ? [this.idValue, ...unknown] : unknown;
     });

@@ -34,6 +34,8 @@ describe("a table at a rate of its own", () => {
 });
 
 test.each([
+  ["{ input: 3, output: 15, cheap: 3 }", "{ input: 2, output: 10, cheap: 3 }"],
+  ["{ retries: 3, timeoutMs: 15 * 1000 }", "{ retries: 3, timeoutMs: 15 * 1000 }"],
   ["{ input: 3000n, output: 15000n }", "{ input: 2000n, output: 10000n }"],
   [
     "{ input: 3, output: 15, cacheWrite: 3 * 1.25, cacheRead: 3 * 0.1 }",
@@ -119,4 +121,9 @@ test("b", () => expect(MODELS.length).toBe(${length}));
 `;
   const { after } = await withCode(list, { "main.test.js": tests(`"${OLD}", "gpt-5"`, 2) });
   expect(after["main.test.js"]).toBe(tests(`"${NEW}", "${OLD}", "gpt-5"`, 3));
+});
+
+test("a schema that admits only the old id holds the request", async () => {
+  const { states, reviews } = await withCode(`export const saved = z.object({ model: z.literal("${OLD}") });\n`);
+  expect([states, reviews]).toEqual([["held"], []]);
 });

@@ -138,3 +138,26 @@ test("Claude 2 is called retired, not misspelt", async () => {
   const { result } = await run({ "ask.js": asking('"anthropic.claude-v2:1"') });
   expect(result.findings.map(({ message }) => message).join()).toContain("is retired");
 });
+
+test.each([
+  [`addChoices({ name: "Sonnet 4.6", value: "${OLD}" }, { name: "GPT", value: "gpt-5" });`, `{ name: "Sonnet 5.5", value: "${NEW}" }`],
+  [`v.union(v.literal("${OLD}"), v.literal("gpt-5"));`, `v.literal("${NEW}"), v.literal("${OLD}")`],
+  [`menu.addOption("${OLD}", "Sonnet 4.6").setValue(saved);`, `menu.addOption("${NEW}", "Sonnet 5.5").addOption("${OLD}"`],
+  [`menu.addOption("${OLD}", "Sonnet 4.6");`, `menu.addOption("${NEW}", "Sonnet 5.5");\nmenu.addOption("${OLD}"`],
+  [`page = \`<option value="${OLD}">Sonnet 4.6</option>\`;`, `\`<option value="${NEW}">Sonnet 5.5</option><option`],
+  [`program.option("-m, --model <id>", "The model", "${OLD}");`, `"The model", "${NEW}"`],
+])("a picker in code follows: %s", async (code, expected) => {
+  const { after, reviews } = await run({ ...ROUTE, "picker.js": code });
+  expect(after["picker.js"]).toContain(expected);
+  expect(reviews).toEqual([]);
+});
+
+test("a model whose price is only compared with stays", async () => {
+  const code = `const PRICES = { "claude-opus-4-1": 15 };\nexport const saved = (cost) => PRICES["claude-opus-4-1"] - cost;\n`;
+  expect((await run({ ...ROUTE, "saved.js": code })).after["saved.js"]).toContain('PRICES["claude-opus-4-1"] - cost');
+});
+
+test("a request whose model is never seen to have a value is prepared for any", async () => {
+  const code = `const settings = {};\n${asking("settings.model", "temperature: 1")}`;
+  expect((await run({ "ask.js": code })).after["ask.js"]).not.toContain("temperature");
+});

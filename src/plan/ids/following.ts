@@ -50,6 +50,8 @@ export function fixed(
   const scaled = factor === undefined ? "" : `, times ${factor} as in the old entry. Check that this rate still holds`;
   const dated =
     figures.length > 0 ? `${message} Its figures are those published on ${PRICES_AS_OF}${scaled}.` : message;
+  const notes: Note[] = [{ rule: "model", status: "fixed", at, message: dated }];
+  if (caveat) notes.push({ rule: "model", status: "hint", at, message: `${caveat} Allow for that if prompts can be so long.` });
   return following({
     edits,
     figures: figures.map(({ name, text }) => ({
@@ -60,19 +62,7 @@ export function fixed(
       asOf: PRICES_AS_OF,
       source: PRICES_SOURCE,
     })),
-    notes: [
-      { rule: "model", status: "fixed", at, message: dated },
-      ...(caveat
-        ? [
-            {
-              rule: "model",
-              status: "review",
-              at,
-              message: `${caveat} Allow for that if prompts can be so long.`,
-            } as const,
-          ]
-        : []),
-    ],
+    notes,
   });
 }
 

@@ -17,6 +17,8 @@ const CHOICES = /^(?:options|enum|choices)$|^(?:allowed|available|supported)/i;
 
 const CATALOGUE =
   "This file lists many models, old ones among them, and no request that was found reads it. Replace them with the 5.5 models; if they must stay, leave the file out of the given paths.";
+/** They choose the model of a developer's tool, not the program's. */
+const CLAUDE_CODE_SETTINGS = /[\\/]\.claude[\\/]settings[\w.]*\.json$/;
 const CATALOGUE_SIZE = 8;
 
 export function accountForStored(book: Book, stored: Stored): void {
@@ -31,6 +33,7 @@ export function accountForStored(book: Book, stored: Stored): void {
 
   const isSample = role === "comment" && file.format === "env" && readers.length > 0;
   if ((role === "comment" && !isSample) || role === "prose") return book.hintAtText(mention);
+  if (readers.length === 0 && CLAUDE_CODE_SETTINGS.test(file.path)) return book.hintAtText(mention);
   if (readers.length === 0 && isRecord(book, stored)) return;
   if (!goal) return role === "value" ? reportLeft(book, stored) : undefined;
   if (role === "entry")
