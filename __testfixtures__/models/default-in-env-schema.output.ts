@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { client, labelTool, messages } from "../kit.js";
 
+// TODO(tool-migrate): set MODEL to claude-sonnet-5-5 where it is deployed.
 const env = z.object({ MODEL: z.string().default("claude-sonnet-5-5") }).parse(process.env);
 
 export async function label() {
   const response = await client.messages.create({
-    // TODO(tool-migrate): set MODEL to claude-sonnet-5-5 where it is deployed.
     model: env.MODEL,
     max_tokens: 5000,
     system: "Respond by calling the set_label tool.",

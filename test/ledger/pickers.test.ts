@@ -140,9 +140,15 @@ test("Claude 2 is called retired, not misspelt", async () => {
 });
 
 test.each([
-  [`addChoices({ name: "Sonnet 4.6", value: "${OLD}" }, { name: "GPT", value: "gpt-5" });`, `{ name: "Sonnet 5.5", value: "${NEW}" }`],
+  [
+    `addChoices({ name: "Sonnet 4.6", value: "${OLD}" }, { name: "GPT", value: "gpt-5" });`,
+    `{ name: "Sonnet 5.5", value: "${NEW}" }`,
+  ],
   [`v.union(v.literal("${OLD}"), v.literal("gpt-5"));`, `v.literal("${NEW}"), v.literal("${OLD}")`],
-  [`menu.addOption("${OLD}", "Sonnet 4.6").setValue(saved);`, `menu.addOption("${NEW}", "Sonnet 5.5").addOption("${OLD}"`],
+  [
+    `menu.addOption("${OLD}", "Sonnet 4.6").setValue(saved);`,
+    `menu.addOption("${NEW}", "Sonnet 5.5").addOption("${OLD}"`,
+  ],
   [`menu.addOption("${OLD}", "Sonnet 4.6");`, `menu.addOption("${NEW}", "Sonnet 5.5");\nmenu.addOption("${OLD}"`],
   [`page = \`<option value="${OLD}">Sonnet 4.6</option>\`;`, `\`<option value="${NEW}">Sonnet 5.5</option><option`],
   [`program.option("-m, --model <id>", "The model", "${OLD}");`, `"The model", "${NEW}"`],

@@ -21,6 +21,8 @@ export function addLink(board: Board, { call, receiver }: MethodCall, { from, to
   const code = call.getSourceFile().text.slice(receiver.end, call.end);
   const copy = retell(code.replace(/\s*\/\/.*/g, ""), model, goal, () => to);
   return board.once(root, `link ${to}`, () =>
-    fixed(call.arguments[0] as ts.Node, `Added an option for ${to}; the one for ${from} stays.`, [append(receiver, copy)]),
+    fixed(call.arguments[0] as ts.Node, `Added an option for ${to}; the one for ${from} stays.`, [
+      append(receiver, copy),
+    ]),
   );
 }

@@ -51,7 +51,8 @@ export function fixed(
   const dated =
     figures.length > 0 ? `${message} Its figures are those published on ${PRICES_AS_OF}${scaled}.` : message;
   const notes: Note[] = [{ rule: "model", status: "fixed", at, message: dated }];
-  if (caveat) notes.push({ rule: "model", status: "hint", at, message: `${caveat} Allow for that if prompts can be so long.` });
+  if (caveat)
+    notes.push({ rule: "model", status: "hint", at, message: `${caveat} Allow for that if prompts can be so long.` });
   return following({
     edits,
     figures: figures.map(({ name, text }) => ({
