@@ -4,16 +4,34 @@ import { endingsOf, type Ending } from "../flow/endings.js";
 import { evaluate } from "../flow/evaluate.js";
 import { membersOf } from "../flow/objects.js";
 import { isOpaque, stringIn, type Value } from "../flow/values.js";
-import { callTaking, contains, enclosingFunction } from "../syntax/nodes.js";
+import type { ts } from "../syntax/compiler.js";
+import { asMethodCall, callTaking, contains, enclosingFunction, wrapped } from "../syntax/nodes.js";
+import { isPrefillFromFile } from "./prefill-data.js";
+import { recordedRoles } from "./prefill-records.js";
 
-/** An assistant turn that the messages can end with. Run-time data is taken to end with a user turn. */
-export function prefillIn(lists: readonly Value[], model: Model | undefined): Value | undefined {
+/** An assistant turn that the messages can end with. Data from outside the project is taken to end with a user turn. */
+export function prefillIn(lists: readonly Value[], model: Model | undefined, send: ts.Node): Value | undefined {
   const all = lists.flatMap((list) => endingsOf(list));
-  const possible = model?.prefill ? all.find(({ value }) => mayBeWrittenForAssistant(value)) : undefined;
-  if (possible) return possible.value;
-  const endings = all.filter(({ value }) => roleOf(value) === "assistant");
-  const turns = endings.length > 0 ? lists.flatMap(valuesIn) : [];
-  return endings.find((ending) => !precedesData(ending.value, lists) && isSentLast(ending, turns, model))?.value;
+  const hasAssistant = all.some(({ value }) => roleOf(value) === "assistant");
+  const turns = hasAssistant ? lists.flatMap(valuesIn) : [];
+  const isPrefill = (ending: Ending): boolean =>
+    roleOf(ending.value) === "assistant"
+      ? !precedesData(ending.value, lists) && isSentLast(ending, turns, model)
+      : model?.prefill === true && mayBeWrittenForAssistant(ending.value);
+  const candidates = all.filter(isPrefill).map(({ value }) => value);
+  const recorded = candidates.length > 0 ? recordedRoles(lists, send) : new Set();
+  const isOpen = (role: Value): boolean =>
+    stringIn([role]) === "assistant" && !recorded.has(role.node) && !isPutFirst(role.node);
+  const written = candidates.find((turn) => membersOf([turn], "role").some(isOpen));
+  const isRead = ({ value, mayBeFollowed }: Ending): boolean =>
+    model?.prefill !== false && !mayBeFollowed && isOpaque(value) && isPrefillFromFile(value);
+  return written ?? all.find(isRead)?.value;
+}
+
+/** The role is that of a turn which is put before all others. */
+function isPutFirst(role: ts.Node): boolean {
+  const turn = wrapped(role).parent.parent;
+  return turn !== undefined && asMethodCall(callTaking(turn))?.name === "unshift";
 }
 
 /** One literal makes the turns of both roles, as in `add(role, text)`, and the author writes text for the assistant. */

@@ -224,7 +224,7 @@ export class Request implements Call {
   /** An assistant turn that the messages can end with. */
   get prefill(): Value | undefined {
     if (this.dialect.framework?.prefillOf) return this.dialect.framework.prefillOf(this);
-    return this.once("prefill", () => prefillIn(this.field("messages"), this.model));
+    return this.once("prefill", () => prefillIn(this.field("messages"), this.model, this.sink.call));
   }
 
   get reply(): Reply {

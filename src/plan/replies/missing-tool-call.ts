@@ -17,7 +17,7 @@ import { GuardCode } from "./guard-code.js";
 import { canShare, GuardFunction, type Guard } from "./guard-function.js";
 import { siteAt } from "./guard-site.js";
 import { needOf, ownHandling, type Need } from "./own-handling.js";
-import { warnInSilentCatch } from "./silent-catch.js";
+import { warnInSilentCatches } from "./silent-catch.js";
 import { needsSingleCall } from "./single-call.js";
 import { guardStream } from "./stream-guard.js";
 
@@ -40,7 +40,7 @@ export function missingToolCall(job: Job, board: Board): void {
   if (!placed) return holdUnguarded(job, forcing.value.node, tool);
   if (!handling) {
     job.fix(RULE, placed.at, `Throws if the model does not call ${tool}, refuses, or is cut off.`, placed.edits);
-    return warnInSilentCatch(job, board, placed.at);
+    return warnInSilentCatches(job, board, placed.at);
   }
   job.edit(RULE, placed.edits);
   job.review(

@@ -1,38 +1,50 @@
-/** A guard's error that the author's own `catch` would drop without a trace. */
-import { freeName } from "../../edits/code.js";
-import { insertFirst, splice } from "../../edits/edit.js";
-import { styleAt } from "../../edits/style.js";
-import { isLoud } from "../../requests/replies/loudness.js";
+/** Makes the author's `catch` log a guard's error that it would drop without a trace. */
+import { arrowCode, freeName } from "../../edits/code.js";
+import { append, insertFirst, splice, type Edit } from "../../edits/edit.js";
+import { indentAt, layOut, styleAt } from "../../edits/style.js";
+import { silentCatchers, type Catcher } from "../../requests/replies/catchers.js";
 import { ts } from "../../syntax/compiler.js";
-import { contains, descendants, isFunction } from "../../syntax/nodes.js";
-import { isNamed, referencesTo } from "../../syntax/scope.js";
+import { isFunction } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 
 const RULE = "missing-tool-call";
+const NAMES = ["error", "cause"] as const;
 
-function catchAround(node: ts.Node): ts.CatchClause | undefined {
-  const catches = (it: ts.Node): it is ts.TryStatement =>
-    ts.isTryStatement(it) && it.catchClause !== undefined && contains(it.tryBlock, node);
-  const around = ts.findAncestor(node, (it) => (isFunction(it) ? "quit" : catches(it)));
-  return around && catches(around) ? around.catchClause : undefined;
+export function warnInSilentCatches(job: Job, board: Board, guard: ts.Node): void {
+  const { request } = job;
+  for (const catcher of board.once(guard, `catchers ${request.outermostCall.pos}`, () =>
+    silentCatchers(request, guard),
+  )) {
+    const edits = logging(catcher);
+    if (board.allows(RULE, edits))
+      job.fix(RULE, catcher.at, "Logs the error: a skipped call now ends up here, and would pass in silence.", edits);
+    else job.review(RULE, catcher.at, "A skipped tool call now throws, and this drops the error unseen. Log it here.");
+  }
 }
 
-function isSilent({ variableDeclaration: error, block }: ts.CatchClause): boolean {
-  if (error && (!isNamed(error) || referencesTo(error).length > 0)) return false;
-  return descendants(block, ts.isThrowStatement).length === 0 && !isLoud(block);
+function logging({ at, call }: Catcher): Edit[] | undefined {
+  if (ts.isCatchClause(at)) {
+    const afterKeyword = at.getStart() + "catch".length;
+    return logFirst(at.block, at.variableDeclaration, (name) => splice(at, afterKeyword, afterKeyword, ` (${name})`));
+  }
+  if (isFunction(at) && at.body) {
+    const { pos } = at.parameters;
+    return logFirst(at.body, at.parameters[0], (name) => splice(at, pos, pos, name));
+  }
+  return call && logOnTheWay(call);
 }
 
-export function warnInSilentCatch(job: Job, board: Board, guard: ts.Node): void {
-  const clause = catchAround(guard);
-  if (!clause || !isSilent(clause)) return;
-  const given = clause.variableDeclaration?.name.getText();
-  const name = given ?? freeName(["error", "cause"], clause.block);
-  const afterKeyword = clause.getStart() + "catch".length;
-  const edits = [
-    ...(given ? [] : [splice(clause, afterKeyword, afterKeyword, ` (${name})`)]),
-    ...insertFirst(clause.block, `console.warn(${name})${styleAt(clause).semi}`),
-  ];
-  if (!board.allows(RULE, edits)) return;
-  job.fix(RULE, clause, "Logs the error: a skipped call now ends up here, and would pass in silence.", edits);
+function logFirst(body: ts.Node, error: ts.NamedDeclaration | undefined, declare: (name: string) => Edit): Edit[] {
+  const given = error?.name?.getText();
+  const name = given ?? freeName(NAMES, body);
+  return [...(given ? [] : [declare(name)]), ...insertFirst(body, `console.warn(${name})${styleAt(body).semi}`)];
+}
+
+/** For a catcher that has no code of its own, as `Promise.allSettled`. */
+function logOnTheWay(call: ts.Node): Edit[] {
+  const name = freeName(NAMES, call);
+  const style = styleAt(call);
+  const body = `{\n\tconsole.warn(${name})${style.semi}\n\tthrow ${name}${style.semi}\n}`;
+  return [append(call, layOut(`.catch(${arrowCode(name, undefined, body, call)})`, indentAt(call), style), -6)];
 }
