@@ -4,11 +4,14 @@ import { textsOf } from "../flow/evaluate.js";
 import { membersOf } from "../flow/objects.js";
 import { isNullish, stringIn, type Value } from "../flow/values.js";
 import { remember } from "../model/remember.js";
+import { sourceOf } from "../syntax/source.js";
+import { filesOf } from "./program.js";
 import type { Request } from "./request.js";
 
 /** A prompt with more variants may have some that are not listed. */
 const MAX_VARIANTS = 8;
 const DEMAND = /\b(call|calling|use|using|invoke|via|with|through)\b/i;
+const DEMANDS_VARIABLE = new RegExp(String.raw`${DEMAND.source}[^\n]{0,30}(\$\{|["'] \+)`, "i");
 const HEDGE =
   /\b(not|never|if|when|whenever|unless|may|might|can|could|or|only|after|before|once|then|first|instead|optional)\b|n['’]t/i;
 
@@ -30,9 +33,16 @@ function asksEveryTime(request: Request): boolean {
   const name = forcing?.name && more.length === 0 ? stringIn(forcing.name) : undefined;
   if (name === undefined) return false;
   const asks = (prompts: readonly Value[]): boolean => prompts.length > 0 && prompts.every((it) => demands(it, name));
-  const [turn, ...otherTurns] = request.turns;
-  const isOnlyTurn = turn !== undefined && otherTurns.length === 0;
-  return asks(request.field("system")) || (isOnlyTurn && asks(membersOf([turn], "content")));
+  if (asks(request.field("system"))) return true;
+  const [turn, ...otherTurns] = mayBeNamedInProse(request, name) ? request.turns : [];
+  return turn !== undefined && otherTurns.length === 0 && asks(membersOf([turn], "content"));
+}
+
+/** A turn's text comes from all over a project, so it is only worth following if a sentence may name the tool. */
+function mayBeNamedInProse(request: Request, tool: string): boolean {
+  const { workspace, search } = sourceOf(request.sink.call).project;
+  if (filesOf(request).some((path) => DEMANDS_VARIABLE.test(workspace.raw(path)))) return true;
+  return search.filesMatching(new RegExp(String.raw`\w [\\"'\`*]{0,2}${tool.replace(/\W/g, ".")}`), tool).length > 0;
 }
 
 function demands(prompt: Value, tool: string): boolean {
