@@ -5,7 +5,7 @@ import type { ReportContext } from "./context.js";
 import { digestOf, type Digest, type Move } from "./digest.js";
 import { printable, withoutWorkflowCommands } from "./escape.js";
 import { painter, wrap, type Paint, type Screen, type Style } from "./style.js";
-import { topicsOf, type Topic } from "./topics.js";
+import { alike, topicsOf, type Topic } from "./topics.js";
 import * as say from "./wording.js";
 
 export { renderFindings } from "./frames.js";
@@ -47,7 +47,8 @@ function sectionsOf(result: Result, digest: Digest, context: ReportContext, widt
   const line = (label: string, style: Style, when: number, text: string): Section =>
     section(label, style, when ? [lines(text)] : []);
   const { changes, skipped } = result;
-  const { fixed, hints, moves } = digest;
+  const { fixed, moves } = digest;
+  const hints = alike(digest.hints).map(([first]) => first);
   const causes = topicsOf([...digest.causes, ...digest.accepted]);
   const reviews = topicsOf(digest.reviews).map((topic) => topic.finding);
   const edits = say.changeSize(result, digest) + (fixed.length ? `: ${say.ruleCounts(fixed)}` : "");
