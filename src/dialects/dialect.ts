@@ -1,6 +1,7 @@
 /** How each way to call Claude spells the same things. */
 import type { Model } from "../claude/models.js";
 import type { Edit } from "../edits/edit.js";
+import type { Start } from "../flow/flow.js";
 import type { Frame, Value } from "../flow/values.js";
 import type { ts } from "../syntax/compiler.js";
 import type { CallNode } from "../syntax/nodes.js";
@@ -60,6 +61,18 @@ export interface Call {
   sent(field: Field): Value[];
 }
 
+/** A framework's own form of a reply. Each start leads to one part, or to one event. */
+export interface Parts {
+  /** The lists that hold only one reply's parts, and those in turns, which other roles fill too. */
+  listed: Start[];
+  inTurns: Start[];
+  streamed: Start[];
+  /** The events that a reasoning part is streamed as. */
+  reasoningEvents: Record<string, unknown>[];
+  /** Reasoning is sent on to a client, among the `parts` of a message. */
+  reachesClient: boolean;
+}
+
 /** A dialect whose package builds the Messages body, and takes the reply apart, by itself. */
 export interface Framework {
   /** Where a field is written, if not at `paths[field]` of the body. It must not ask `call` for that field. */
@@ -72,6 +85,8 @@ export interface Framework {
   passesThrough?(call: Call): ts.Node[];
   /** A call, for the request's options, that is true on Claude 5 and later alone, where the id is not at hand as a string. */
   gate?(call: Call): { test: string; edits: Edit[] } | undefined;
+  /** Where the parts of a reply reach the author's code. */
+  parts?(call: Call): Parts;
   /** All that the request needs besides its id, with what the package sends unasked. Empty if it is fine as it is. */
   write(call: Call, intent: Intent): Change[];
 }

@@ -1,8 +1,11 @@
 /** Requests are one conversation when one sends another's reply back to the model. */
 import { isPushedTo, withSources } from "../flow/arrays.js";
+import { evaluate } from "../flow/evaluate.js";
+import type { Value } from "../flow/values.js";
 import { remember } from "../model/remember.js";
+import type { Request } from "../requests/request.js";
 import type { ts } from "../syntax/compiler.js";
-import { contains, enclosingFunction } from "../syntax/nodes.js";
+import { asMethodCall, callTaking, contains, enclosingFunction } from "../syntax/nodes.js";
 import type { Job } from "./job.js";
 
 export interface Conversation {
@@ -12,15 +15,23 @@ export interface Conversation {
   after: Job[];
 }
 
+/** The level whose function writes the turn. */
+function levelWriting({ levels }: Request, turn: ts.Node): number {
+  return levels.findIndex(({ call }) => contains(enclosingFunction(call) ?? call.getSourceFile(), turn));
+}
+
+/** The lists that the messages are made from, and the one that the turn is added to, as a copy of it may be sent. */
+function historiesOf(request: Request, turn: ts.Node): Value[] {
+  const push = asMethodCall(callTaking(turn));
+  const level = request.levels[levelWriting(request, turn)];
+  const grown = push?.name === "push" && level ? evaluate(push.receiver, level.frame) : [];
+  return [...request.field("messages"), ...grown].flatMap(withSources);
+}
+
 /** Callers of a helper that replays within itself each have a conversation of their own, unless they pass one list. */
 function callerOf({ request }: Job, turn: ts.Node): ts.Node | undefined {
-  const { levels } = request;
-  const replaying = levels.findIndex(({ call }) => contains(enclosingFunction(call) ?? call.getSourceFile(), turn));
-  const given = request
-    .field("messages")
-    .flatMap(withSources)
-    .find(({ kind, frame }) => kind === "array" && !frame.entry);
-  if (replaying <= 0) return undefined;
+  if (levelWriting(request, turn) <= 0) return undefined;
+  const given = historiesOf(request, turn).find(({ kind, frame }) => kind === "array" && !frame.entry);
   return given && isPushedTo(given) ? given.node : request.outermostCall;
 }
 
@@ -36,10 +47,11 @@ export function findConversations(jobs: readonly Job[]): Map<Job, Conversation> 
   for (const job of sources.size > 0 ? jobs : []) {
     const earlier = job.request.turns.flatMap(({ node }) => sources.get(node)?.get(callerOf(job, node)) ?? []);
     // A helper that adds its reply to the caller's list leaves it there for the next call.
-    const isGrown = job.request.field("messages").flatMap(withSources).some(isPushedTo);
-    const left = (isGrown ? job.request.reply.replays.filter((turn) => callerOf(job, turn)) : []).flatMap(
-      (turn) => sources.get(turn)?.get(callerOf(job, turn)) ?? [],
-    );
+    const isLeft = (turn: ts.Node): boolean =>
+      callerOf(job, turn) !== undefined && historiesOf(job.request, turn).some(isPushedTo);
+    const left = job.request.reply.replays
+      .filter(isLeft)
+      .flatMap((turn) => sources.get(turn)?.get(callerOf(job, turn)) ?? []);
     for (const source of new Set([
       ...earlier,
       ...left.filter(({ request }) => request.outermostCall !== job.request.outermostCall),

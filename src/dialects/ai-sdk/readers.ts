@@ -1,13 +1,18 @@
-/** Code that takes a result's `content` by position, where a reasoning part can now come first. */
+/** Where a result lists the reply's parts, and code that takes them by position, as a reasoning part can now come first. */
+import { AI, AI_SINCE } from "../../claude/versions/ai-sdk.js";
+import { has } from "../../claude/versions/lines.js";
 import { arrowCode, freeName, stringCode } from "../../edits/code.js";
-import { append } from "../../edits/edit.js";
+import { append, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
-import { ANY_KEY, follow, methodOfHolder, readsOf, type Holder } from "../../flow/flow.js";
+import { ANY_KEY, callsOf, follow, methodOfHolder, readsOf, type Holder, type Start } from "../../flow/flow.js";
+import { membersOf } from "../../flow/objects.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, keyOf, wrapped } from "../../syntax/nodes.js";
+import { accessOn, isFunction, keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Change } from "../change.js";
+import type { Call, Parts } from "../dialect.js";
+import { versionAt } from "../frameworks/dependency.js";
 import { holdOf } from "../hold.js";
-import type { Scene } from "./site.js";
+import type { Scene, Site } from "./site.js";
 
 function isReadByPosition({ node }: Holder): boolean {
   if (wrapped(node) !== node || !ts.isExpression(node)) return false;
@@ -23,19 +28,51 @@ function isReadByPosition({ node }: Holder): boolean {
 }
 
 const MESSAGES = ["response", "messages", ANY_KEY, "content"];
-/** The other places in a result that list the reply's parts. */
-const DEEPER_LISTS = [
-  MESSAGES,
-  ["response", "body", "content"],
-  ["responseMessages", ANY_KEY, "content"],
+const IN_TURNS = [MESSAGES, ["responseMessages", ANY_KEY, "content"], ["steps", ANY_KEY, ...MESSAGES]];
+const IN_STEPS = [
   ["finalStep", "content"],
   ["steps", ANY_KEY, "content"],
-  ["steps", ANY_KEY, ...MESSAGES],
 ];
+/** The other places in a result that list the reply's parts. */
+const DEEPER_LISTS = [...IN_TURNS, ...IN_STEPS, ["response", "body", "content"]];
+const TO_CLIENT = ["toUIMessageStream", "toUIMessageStreamResponse", "pipeUIMessageStreamToResponse"];
+
+function parametersOf({ body }: Call, ...callbacks: string[]): Start[] {
+  return callbacks
+    .flatMap((name) => membersOf([body], name))
+    .flatMap(({ node, frame }) => (isFunction(node) && node.parameters[0] ? { node: node.parameters[0], frame } : []));
+}
+
+/** What the call returns, and what its callbacks are given in the same form. */
+function resultsOf(site: Site, call: Call): Start[] {
+  const returned = (site.results() ?? []).map((it) => ({ node: it.call, frame: anywhereAt(it.call) }));
+  return [...returned, ...parametersOf(call, "onFinish", "onStepFinish", "onEnd", "onStepEnd")];
+}
+
+export function partsOf(site: Site, call: Call): Parts {
+  const results = resultsOf(site, call);
+  const within = (paths: readonly string[][]): Start[] =>
+    results.flatMap((start) => paths.map((path) => ({ ...start, path: [...path, ANY_KEY] })));
+  const isModern = site.isMastra || has(versionAt(AI.package, site.call), AI_SINCE.modern);
+  const { holders } = follow(results);
+  const relays = TO_CLIENT.flatMap((name) => callsOf(holders, name));
+  return {
+    listed: isModern ? within([["content"], ...IN_STEPS]) : [],
+    inTurns: within(IN_TURNS),
+    streamed: [
+      ...within([["fullStream"], ["stream"]]),
+      ...parametersOf(call, "onChunk").map((start) => ({ ...start, path: ["chunk"] })),
+    ],
+    reasoningEvents: isModern
+      ? ["start", "delta", "end"].map((step) => ({ type: `reasoning-${step}`, id: "0", text: "" }))
+      : [{ type: "reasoning", textDelta: "" }, { type: "reasoning-signature" }],
+    reachesClient: isModern && relays.some(({ node }) => !/sendReasoning:\s*false/.test(node.getText())),
+  };
+}
 
 /** `skipped` are the kinds of part that can stand before the one that came first so far. */
-export function readerChanges({ site, intent }: Scene, skipped: readonly string[]): Change[] {
-  const starts = (site.results() ?? []).map(({ call }) => ({ node: call, frame: anywhereAt(call) }));
+export function readerChanges({ site, call, intent }: Scene, skipped: readonly string[]): Change[] {
+  const starts = resultsOf(site, call);
   const { holders } = follow(starts);
   const lists = follow(readsOf(holders, "content")).holders.filter(isReadByPosition);
   const deeper = follow(starts.flatMap((start) => DEEPER_LISTS.map((path) => ({ ...start, path }))))
@@ -49,18 +86,22 @@ export function readerChanges({ site, intent }: Scene, skipped: readonly string[
 }
 
 function withoutParts(list: ts.Node, skipped: readonly string[], target: string): Change {
-  const isOptional = accessOn(list)?.questionDotToken !== undefined;
   if (ts.isAwaitExpression(list) || ts.isAssertionExpression(list)) {
     return { kind: "hold", hold: holdOf("part-by-position", list, { target }) };
   }
-  const part = freeName(["part"], list);
-  const test = skipped.map((type) => `${part}.type !== ${stringCode(type, list)}`).join(" && ");
   return {
     kind: "edit",
     at: list,
-    edits: [append(list, `${isOptional ? "?" : ""}.filter(${arrowCode(part, undefined, test, list)})`)],
+    edits: skipParts(list, skipped),
     shared: [],
     rule: "content-index",
     message: `This read skips the ${skipped.join(" and ")} parts that ${target} can put first.`,
   };
+}
+
+export function skipParts(list: ts.Node, skipped: readonly string[]): Edit[] {
+  const part = freeName(["part"], list);
+  const test = skipped.map((type) => `${part}.type !== ${stringCode(type, list)}`).join(" && ");
+  const dot = accessOn(list)?.questionDotToken ? "?." : ".";
+  return [append(list, `${dot}filter(${arrowCode(part, undefined, test, list)})`)];
 }

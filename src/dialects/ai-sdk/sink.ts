@@ -13,6 +13,7 @@ import { forcingsIn, stepForcings } from "./forcing.js";
 import { gateOf } from "./gate.js";
 import { defaultsOf } from "./middleware.js";
 import { servesOnlyClaude } from "./providers.js";
+import { partsOf } from "./readers.js";
 import { isClaude, type Route } from "./routes.js";
 import { optionKey, settingKey, writtenAt, type Site } from "./site.js";
 import { thinkingPaths } from "./thinking.js";
@@ -64,6 +65,7 @@ function frameworkOf(site: Site, routesIn: (frame: Frame) => Route[]): Framework
   return {
     keyOf: (field, call) => keyOf(field, site, call, routesOf(call)[0]),
     forcingsIn,
+    parts: (call) => partsOf(site, call),
     passesThrough: (call) => {
       const layers = [...routesOf(call).flatMap(defaultsOf), ...site.overrides(call.body)];
       // The id may also meet another vendor's provider, if only on paper.

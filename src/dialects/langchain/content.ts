@@ -8,6 +8,7 @@ import { evaluate } from "../../flow/evaluate.js";
 import { declaredType } from "../../flow/expected.js";
 import { follow, followLocally, methodOfHolder } from "../../flow/flow.js";
 import { isPortable } from "../../flow/portable.js";
+import { writesTo } from "../../flow/variables.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
@@ -29,6 +30,7 @@ const STRING_METHODS = /^(?:trim\w*|split|match\w*|replace\w*|to(?:Lower|Upper)C
 /** A test of the message, written as `it`, that no reply passes. */
 const OTHER_ROLE =
   /^(?:it instanceof (?:Human|Tool|System)Message|(?:is(?:Human|Tool|System)Message|(?:Human|Tool|System)Message\.isInstance)\(it\)|it\.(?:_?getType\(\)|type) ===? ["'](?:human|tool|system)["'])$/;
+const STRING_OR_ELSE = /^typeofit===?["']string["']\?it:(?:(?:JSON\.stringify|String)\(it\)|["']["'])$/;
 const LIST_METHODS = /^(?:map|flatMap|filter|find|findLast|forEach|reduce|some|every)$/;
 
 /** How the code treats the value: as blocks of any kind, as a first block, as a turn to send back, or as text. */
@@ -69,13 +71,25 @@ function factsAt(node: ts.Node): ts.Expression[] {
 /** Whether a thinking block makes no difference: the message is tested to be no reply, or is only compared as JSON. */
 export function isUnaffected({ node }: ContentRead): boolean {
   if (!ts.isPropertyAccessExpression(node)) return false;
-  const message = unwrap(node.expression).getText();
-  const isOfOtherRole = (fact: ts.Expression): boolean =>
-    OTHER_ROLE.test(fact.getText().replace(message, "it").replaceAll(/\s+/g, " "));
+  const message = unwrap(node.expression);
   const isJson = (it: ts.Node): boolean => ts.isCallExpression(it) && dottedName(it.expression) === "JSON.stringify";
   const comparison = callTaking(node)?.parent;
   const isCompared = comparison && isEquality(comparison) && isJson(comparison.left) && isJson(comparison.right);
-  return isCompared || factsAt(node).some(isOfOtherRole);
+  return isCompared || factsAt(node).some((fact) => isOtherRole(fact, message)) || isFoundByOtherRole(message);
+}
+
+function isOtherRole(test: ts.Node, message: ts.Node): boolean {
+  return OTHER_ROLE.test(test.getText().replace(message.getText(), "it").replaceAll(/\s+/g, " "));
+}
+
+/** The message is what a search for another role found, or a constant that is given that. */
+function isFoundByOtherRole(message: ts.Expression): boolean {
+  const declaration = ts.isIdentifier(message) ? declarationOf(message) : undefined;
+  const isConstant = declaration && ts.isVariableDeclaration(declaration) && writesTo(declaration).length === 0;
+  const search = asMethodCall(unwrap((isConstant && declaration.initializer) || message));
+  const [test] = search?.name === "find" || search?.name === "findLast" ? search.call.arguments : [];
+  if (!test || !ts.isArrowFunction(test) || !test.parameters[0]) return false;
+  return isOtherRole(test.body, test.parameters[0].name);
 }
 
 export function toTextEdits(read: ContentRead): Edit[] | undefined {
@@ -116,7 +130,18 @@ function textEdits(read: ts.Node): Edit[] | undefined {
     read.parent.left === read &&
     read.parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
   if (isPlain || isAssigned || declaredType(message)?.lacks("text")) return undefined;
+  const conversion = conversionOf(read);
+  if (conversion) return [replace(conversion, `${message.getText()}${read.questionDotToken ? "?." : "."}text`)];
   return [replace(read.name, "text"), ...withoutCast(read)];
+}
+
+/** The code around the read that only makes a string of it, which `text` is already. */
+function conversionOf(read: ts.PropertyAccessExpression): ts.Node | undefined {
+  const method = methodOfHolder(read);
+  if (method?.name === "toString") return method.call;
+  const choice = ts.findAncestor(read, (it) => (ts.isExpression(it) ? ts.isConditionalExpression(it) : "quit"));
+  const spelled = choice?.getText().replaceAll(read.getText(), "it").replaceAll(/\s/g, "") ?? "";
+  return !read.questionDotToken && STRING_OR_ELSE.test(spelled) ? choice : undefined;
 }
 
 /** A refusal has no blocks, so a string's method on its `content` threw. Its `text` is empty, and must throw too. */

@@ -5,6 +5,7 @@ import { forcedToolChoice } from "../forcing/unforce.js";
 import type { Job } from "../job.js";
 import { placeChanges } from "../place/index.js";
 import { contentIndex } from "../replies/content-index.js";
+import { proveFrameworkReply } from "../replies/framework-reply.js";
 import { replay } from "../replies/replay.js";
 import { sdkVersion } from "../sdk-version.js";
 import { removeStaleCasts } from "../stale-casts.js";
@@ -18,9 +19,8 @@ export function proveSettings(job: Job, intent: Intent, board: Board): void {
   if (conversion) convert(job, conversion, board);
 }
 
-/** A framework's dialect has seen to its readers among its changes. */
 export function proveReply(job: Job, intent: Intent, board: Board): void {
-  if (job.request.dialect.framework) return;
+  if (job.request.dialect.framework) return proveFrameworkReply(job, board);
   sdkVersion(job, board);
   replay(job, intent, board);
   mendAround(job, board);

@@ -112,5 +112,11 @@ export function groupsOf(reads: readonly PositionalRead[]): Group[] {
       () => [],
     ).push(read);
   }
-  return [...groups.values()].flatMap((byText) => [...byText.values()] as Group[]);
+  return [...groups.values()].flatMap((byText) => ([...byText.values()] as Group[]).flatMap(apartFromVariable));
+}
+
+/** A first read that the author keeps in a variable needs no second one. */
+function apartFromVariable([first, ...rest]: Group): Group[] {
+  const [next, ...later] = rest;
+  return next && ts.isVariableDeclaration(first.node.parent) ? [[first], [next, ...later]] : [[first, ...rest]];
 }

@@ -1,0 +1,62 @@
+/** The Reply proof for a framework's own parts. Its dialect has seen to the reads by position. */
+import { skipParts } from "../../dialects/ai-sdk/readers.js";
+import type { Addition } from "../../dialects/blocks.js";
+import type { Parts } from "../../dialects/dialect.js";
+import type { Objection } from "../../requests/replies/objection.js";
+import { objectionsInClients, objectionsToParts } from "../../requests/replies/parts.js";
+import { ts } from "../../syntax/compiler.js";
+import { accessOn } from "../../syntax/nodes.js";
+import type { Board } from "../board.js";
+import type { Job } from "../job.js";
+import { additionsOf } from "./additions.js";
+import { iteratedList } from "./mend-reader.js";
+import { holdFor, holdOncePerReader } from "./readers.js";
+import { warnInSilentCatches } from "./silent-catch.js";
+
+const RULE = "content-index";
+const KINDS: Record<Addition, string> = { thinking: "reasoning", prose: "text" };
+
+export function proveFrameworkReply(job: Job, board: Board): void {
+  const { request } = job;
+  for (const guard of guardsOf(job)) warnInSilentCatches(job, board, guard);
+  // A request that was forced only at times had text before.
+  const additions = additionsOf(job).filter((it) => it === "thinking" || request.alwaysForced);
+  const parts = additions.length > 0 ? request.dialect.framework?.parts?.(request) : undefined;
+  if (!parts) return;
+  const { filterable, others } = request.reply.once(`parts ${additions.join()}`, () =>
+    objectionsToParts(parts, additions),
+  );
+  // Another request through the same call needs its text.
+  const mayDropText = !board.dissenter(request.sink.call, "always forced", (user) => user.request.alwaysForced);
+  const dropped = additions.filter((it) => it === "thinking" || mayDropText);
+  const skipped = dropped.map((it) => KINDS[it]).toSorted();
+  const isMended = (objection: Objection): boolean =>
+    dropped.includes(objection.trail.specimen.addition) && filter(job, objection, skipped);
+  const open = [
+    ...filterable.filter((objection) => !isMended(objection)),
+    ...inClients(parts, additions, board).filter((objection) => !filter(job, objection, [KINDS.thinking])),
+  ];
+  holdOncePerReader(job, [...open, ...others].map(holdFor));
+}
+
+/** The calls after which the dialect has put code that throws. */
+function guardsOf({ changes }: Job): ts.Node[] {
+  return changes.flatMap((change) => {
+    const isGuard = change.kind === "edit" && change.rule === "missing-tool-call";
+    return isGuard && change.edits.some((it) => it.kind === "splice" && it.text.includes("throw ")) ? change.at : [];
+  });
+}
+
+function inClients({ reachesClient }: Parts, additions: readonly Addition[], board: Board): Objection[] {
+  if (!reachesClient || !additions.includes("thinking")) return [];
+  return board.once(board, "parts in clients", () => objectionsInClients(board.project));
+}
+
+function filter(job: Job, { holder, reason }: Objection, skipped: readonly string[]): boolean {
+  const list = reason === "blocks-counted" ? holder.node : iteratedList(holder)?.node;
+  if (!list || !ts.isLeftHandSideExpression(list as ts.Expression)) return false;
+  if (reason === "blocks-counted" && !accessOn(list)) return false;
+  const message = `Leaves out the ${skipped.join(" and ")} parts, which this code was not written for.`;
+  job.fix(RULE, list, message, skipParts(list, skipped));
+  return true;
+}
