@@ -1,5 +1,6 @@
 import { client, messages } from "../kit.js";
 
+// Cheaper than claude-opus-5-5.
 // TODO(tool-migrate): set TITLE_MODEL to claude-sonnet-5-5 where it is deployed.
 const model = process.env.TITLE_MODEL ?? "claude-sonnet-5-5";
 

@@ -1,6 +1,7 @@
 import { client, messages } from "../kit.js";
 
-// Set to claude-opus-5-5 for the premium plan.
+export const PREMIUM_PLAN = { TITLE_MODEL: "claude-opus-5-5" };
+
 // TODO(tool-migrate): set TITLE_MODEL to claude-sonnet-5-5 where it is deployed.
 const model = process.env.TITLE_MODEL ?? "claude-sonnet-5-5";
 

@@ -3,6 +3,7 @@ import { findModel } from "../../claude/models.js";
 import { newVariable, operandCode, stringCode } from "../../edits/code.js";
 import { hoist, unitOf, type Edit } from "../../edits/edit.js";
 import { evaluate } from "../../flow/evaluate.js";
+import { declaredType } from "../../flow/expected.js";
 import { isPortable } from "../../flow/portable.js";
 import { commonSlots, stringIn, type Slot } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
@@ -40,6 +41,13 @@ export function swapsModel(user: Job, job: Job, place: ts.Node): boolean {
   return given.length > 0 && given.every((it) => ![undefined, family(job.testedId)].includes(family(stringIn([it]))));
 }
 
+/** A cast can bring a Claude id to a name whose type has none, and the compiler would reject the comparison. */
+function comparableCode(model: ts.Expression): string {
+  const shapes = declaredType(model)?.shapes ?? [];
+  const isForeign = shapes.length > 0 && shapes.every((it) => it.kind === "literal" && !it.text.includes("claude"));
+  return isForeign ? `(${operandCode(model)} as string)` : operandCode(model);
+}
+
 /** An expression that is the model id at `place` for all requests that pass there. */
 function modelAt(job: Job, board: Board, place: ts.Node): { code: string; edits: Edit[] } | undefined {
   const isEveryones = ({ node }: Slot): boolean =>
@@ -52,7 +60,7 @@ function modelAt(job: Job, board: Board, place: ts.Node): { code: string; edits:
   const named = slots.find(
     ({ value }) => descendants(value, ts.isStringLiteralLike).length === 0 && isPortable(value, place),
   );
-  if (named) return { code: operandCode(named.value), edits: [] };
+  if (named) return { code: comparableCode(named.value), edits: [] };
   const unit = unitOf(place);
   const isAlwaysReached = ({ value }: Slot): boolean =>
     !ts.findAncestor(value.parent, (it) =>

@@ -1,6 +1,7 @@
 /** What a request needs a higher output limit for. */
 import type { Change } from "../../dialects/change.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
+import { isCommentedOut } from "../../files/mentions.js";
 import type { Project } from "../../syntax/project.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
@@ -19,6 +20,7 @@ export type RoomOf = (user: Job) => Room | undefined;
 
 /** The families whose current models cannot turn thinking off. */
 const ALWAYS_THINKS = /claude-(?:[\d.-]+)?(?:opus|fable|mythos)|claude-sonnet-5[.-]6/;
+const KEY_OF_FIGURES = /^[\w.:@-]+["']\s*:\s*(?:[{[]\s*(?:["']?\w+["']?\s*:\s*)?)?\d/;
 
 export const OFF_ON_ONE_MODEL = `Where the model is set at run time, thinking is turned off for the new default alone. Before you set a model that always thinks, such as Opus 5.5, add about ${THINKING_ROOM} tokens to the output limit.`;
 
@@ -41,7 +43,7 @@ export function roomFor(job: Job, changes: readonly Change[], board: Board): Roo
 
 /**
  * A model that is deployed today behaves as before, unless the edits lift the forcing or the setting that kept it from
- * thinking. A model that is deployed later is one of those that the project names.
+ * thinking. A model that is deployed later is one of those that the project offers or sets.
  */
 function mayMeetThinker({ aim }: Job, board: Board): boolean {
   if (aim && (aim.unforce || aim.badThinking.length > 0)) return true;
@@ -50,6 +52,13 @@ function mayMeetThinker({ aim }: Job, board: Board): boolean {
 
 function namesThinker(project: Project): boolean {
   const { workspace, search } = project;
-  const configs = workspace.configs.filter((path) => ALWAYS_THINKS.test(workspace.text(path) ?? ""));
-  return [...search.filesMatching(ALWAYS_THINKS, "claude-"), ...configs].some((path) => !project.isTest(path));
+  const files = [...search.filesMatching(ALWAYS_THINKS, "claude-"), ...workspace.configs, ...workspace.ignoredEnvFiles];
+  return files.some((path) => !project.isTest(path) && hasLiveThinker(workspace.raw(path)));
+}
+
+/** A comment sets nothing, and neither does the key of a row of figures. */
+function hasLiveThinker(text: string): boolean {
+  return [...text.matchAll(new RegExp(ALWAYS_THINKS, "g"))].some(
+    ({ index }) => !isCommentedOut(text, index) && !KEY_OF_FIGURES.test(text.slice(index, index + 200)),
+  );
 }

@@ -1,0 +1,14 @@
+import { client, messages } from "../kit.js";
+
+function send(model: "gpt-4o") {
+  return client.messages.create({ model, max_tokens: 1024, messages });
+}
+
+function route(model: string) {
+  return send(model as "gpt-4o");
+}
+
+export const draft = () => route("claude-sonnet-4-6");
+export const tag = () => route("claude-haiku-4-5");
+export const title = () => route("claude-sonnet-4-6");
+export const summary = () => route("claude-sonnet-4-6");
