@@ -5,7 +5,7 @@ import { ts } from "../syntax/compiler.js";
 import { isInMarkup } from "../syntax/markup.js";
 import { exportedName, loadedBy, moduleAt } from "../syntax/modules.js";
 import { callOf, descendants, hasModifier, isFunction, unwrap, type CallNode } from "../syntax/nodes.js";
-import { isNamed, referencesTo } from "../syntax/scope.js";
+import { isNamed, referencesTo, thisUses } from "../syntax/scope.js";
 import { isChecked, sourceOf } from "../syntax/source.js";
 import { cut, prepend, removeItem, removeStatement, splice, type Edit } from "./edit.js";
 
@@ -49,6 +49,7 @@ function removeVariable(declaration: ts.VariableDeclaration, orphans: ReadonlySe
 
 /** Every call of a function that only its own file can call. Undefined if it is also handed on. */
 function localCallsOf(fn: ts.Node): CallNode[] | undefined {
+  if (ts.isMethodDeclaration(fn)) return privateCallsOf(fn);
   const declaration = ts.isFunctionDeclaration(fn) ? fn : fn.parent;
   const isPlain = ts.isFunctionDeclaration(declaration) || (ts.isVariableDeclaration(declaration) && !declaration.type);
   if (!isPlain || !isNamed(declaration) || exportedName(declaration)) return undefined;
@@ -60,6 +61,15 @@ function localCallsOf(fn: ts.Node): CallNode[] | undefined {
   const isWhole =
     isModule && !isInMarkup(source, name) && source.identifiers.get(name)?.length === references.length + 1;
   const calls = references.map(callOf);
+  return isWhole && calls.every((call) => call !== undefined) ? calls : undefined;
+}
+
+function privateCallsOf(method: ts.MethodDeclaration): CallNode[] | undefined {
+  const name = method.name.getText();
+  if (!ts.isClassLike(method.parent) || !hasModifier(method, ts.SyntaxKind.PrivateKeyword)) return undefined;
+  const calls = thisUses(method.parent, name).map(callOf);
+  // Any other mention of the name may be an overload, or a call on another instance.
+  const isWhole = sourceOf(method).identifiers.get(name)?.length === calls.length + 1;
   return isWhole && calls.every((call) => call !== undefined) ? calls : undefined;
 }
 
