@@ -6,6 +6,7 @@ import { remember } from "../../model/remember.js";
 import { filesOf } from "../../requests/program.js";
 import { ts } from "../../syntax/compiler.js";
 import { isAccess, isAssignment, keyOf, valueOfProperty } from "../../syntax/nodes.js";
+import type { Project } from "../../syntax/project.js";
 import { sourceOf, spellingsOf, type Source } from "../../syntax/source.js";
 import type { Job } from "../job.js";
 import { RULE, type Book } from "./book.js";
@@ -22,37 +23,53 @@ export function accountForSettings(book: Book): void {
     const goal = job.aim?.goal ?? (job.status === "idle" ? job.request.model : undefined);
     return goal && !goal.sampling && !board.options.keepModel ? { job, goal } : [];
   });
-  const byFile = new Map<string, { job: Job; goal: Model }[]>();
-  for (const change of moving) {
-    for (const path of filesNear(book, change.job)) remember(byFile, path, () => []).push(change);
-  }
+  const { project } = board;
+  const homes = new Map(moving.map(({ job }) => [job, homesOf(job)]));
+  const near = filesNear(project, new Set([...homes.values()].flat()));
   let seen: Set<ts.Node> | undefined;
-  for (const [path, changes] of byFile) {
-    for (const hit of board.project.sourcesMatching([path], SETTING_WORD).flatMap(hitsIn)) {
-      if (survey.isEdited(path, hit.node.getStart()) || survey.isEdited(path, hit.value.getStart())) continue;
-      if ((seen ??= nodesOfRequests(board.jobs)).has(hit.node) || board.isIgnored(hit.node, RULE)) continue;
-      if (isOtherProviders(hit)) continue;
-      for (const { job, goal } of changes) {
-        if (isRejected(hit.sentKey, hit.value, goal) && mayReach(board, hit, job)) stop(book, job, hit, goal);
-      }
+  for (const hit of project.sourcesMatching([...near], SETTING_WORD).flatMap(hitsIn)) {
+    const { path } = sourceOf(hit.node);
+    if (survey.isEdited(path, hit.node.getStart()) || survey.isEdited(path, hit.value.getStart())) continue;
+    if ((seen ??= nodesOfRequests(board.jobs)).has(hit.node) || board.isIgnored(hit.node, RULE)) continue;
+    if (isOtherProviders(hit)) continue;
+    for (const { job, goal } of moving) {
+      const isClose = homes.get(job)?.some((home) => isNear(project, path, home));
+      if (isClose && isRejected(hit.sentKey, hit.value, goal) && mayReach(board, hit, job)) stop(book, job, hit, goal);
     }
   }
 }
 
-/** The request's own files, the files that reach them or its id, and those that they import. Tests send nothing. */
-function filesNear({ board: { project } }: Book, { request }: Job): Set<string> {
-  const own = new Set([...filesOf(request), ...(request.idValue ? [sourceOf(request.idValue.node).path] : [])]);
-  const near = [...own].flatMap((path) => [...filesReaching(project, path).keys(), ...importsOf(project.source(path))]);
-  return new Set(near.filter((path) => own.has(path) || !project.isTest(path)));
+/** The request's own files, and that of its id. */
+function homesOf({ request }: Job): string[] {
+  return [...filesOf(request), ...(request.idValue ? [sourceOf(request.idValue.node).path] : [])];
 }
+
+function filesNear(project: Project, homes: ReadonlySet<string>): Set<string> {
+  const near = new Set<string>();
+  for (const home of homes) {
+    for (const path of [...filesReaching(project, home).keys(), ...importsOf(project.source(home))]) {
+      if (!near.has(path) && isNear(project, path, home)) near.add(path);
+    }
+  }
+  return near;
+}
+
+/** Whether the file is `home`, reaches it or is imported by it. Other files' tests send nothing. */
+function isNear(project: Project, path: string, home: string): boolean {
+  if (path === home) return true;
+  if (project.isTest(path)) return false;
+  return filesReaching(project, home).has(path) || importsOf(project.source(home)).includes(path);
+}
+
+const importsBySource = new WeakMap<Source, string[]>();
 
 function importsOf(source: Source | undefined): string[] {
   if (!source) return [];
-  return source.file.statements.flatMap((statement) => {
+  return remember(importsBySource, source, () => source.file.statements.flatMap((statement) => {
     const specifier = ts.isImportDeclaration(statement) ? statement.moduleSpecifier : undefined;
     const isNamed = specifier !== undefined && ts.isStringLiteral(specifier);
     return (isNamed && source.project.resolver.resolve(specifier.text, source.path)) || [];
-  });
+  }));
 }
 
 const hitsBySource = new WeakMap<Source, Hit[]>();

@@ -48,8 +48,11 @@ function dropDependants(decisions: Decisions, board: Board): boolean {
   const converted = convertedIn(decisions);
   const replies = new Set([...converted].flatMap(([job, conversion]) => replyNodes(job, conversion)));
   const disputed = disputedNodes([...converted.values()]);
+  const keepers = new Map<Iterable<Job>, Job | undefined>();
   const misfits = [...converted].flatMap(([job, conversion]): [Job, Misfit][] => {
-    const other = partnersOf(conversion, board).find((partner) => !converted.has(partner));
+    const other = partnersOf(conversion, board)
+      .map((partners) => remember(keepers, partners, () => [...partners].find((it) => !converted.has(it))))
+      .find(Boolean);
     if (other) return [[job, sharedWith(other, board)]];
     const source = conversion.sources.find((node) => !replies.has(node));
     if (source) return [[job, new Misfit("the code that reads its reply also gets other values", source)]];
@@ -69,14 +72,14 @@ function replyNodes({ request: { reply } }: Job, { reads }: Conversion): ts.Node
   return flows.flatMap(({ holders, carriers }) => [...holders, ...carriers]).map(({ node }) => node);
 }
 
-/** The requests that pass the object with the tool, the guard, or a rewritten reader. */
-function partnersOf({ extraction, guard, reads }: Conversion, board: Board): Job[] {
+/** The requests that pass the object with the tool, the guard, or a rewritten reader, in one group for each. */
+function partnersOf({ extraction, guard, reads }: Conversion, board: Board): Iterable<Job>[] {
   const readers = readersByNode(board);
-  const onWayTo = (holder: Holder | undefined): Job[] =>
-    holder ? [...(readers.get(holder.node) ?? []), ...onWayTo(holder.from)] : [];
+  const onWayTo = (holder: Holder | undefined): Job[][] =>
+    holder ? [readers.get(holder.node) ?? [], ...onWayTo(holder.from)] : [];
   return [
-    ...board.usersOf(extraction.object),
-    ...board.usersOf(guard.site.level.call),
+    board.usersOf(extraction.object),
+    board.usersOf(guard.site.level.call),
     ...reads.changing.flatMap(onWayTo),
   ];
 }
