@@ -3,9 +3,13 @@
 /** One instance, as a stack trace is costly. */
 export const TOO_TANGLED = new Error("too tangled");
 
+const STEPS_PER_ROW = 500;
+
 let payer: Allowance | undefined;
 
 export class Allowance {
+  readonly tables = new Set<object>();
+
   constructor(public steps: number) {}
 
   /** Runs `work` at this allowance's cost. A question that is asked once the steps are spent throws `TOO_TANGLED`. */
@@ -33,6 +37,13 @@ export class Allowance {
 
 export function pay(steps: number): void {
   if (payer) payer.steps -= steps;
+}
+
+/** A long table is no tangle, so its rows bring steps of their own. */
+export function grantFor(table: object, rows: number): void {
+  if (!payer || payer.tables.has(table)) return;
+  payer.tables.add(table);
+  payer.steps += STEPS_PER_ROW * rows;
 }
 
 /** Call it between questions only: half an answer must not be taken for a whole one. */

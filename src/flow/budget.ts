@@ -2,7 +2,7 @@
  * Bounds the work that one question may cost, so that tangled code gives "unknown" quickly instead of an answer
  * late. Work is counted in steps, never in time, so the result is the same on every machine.
  */
-import { giveUpIfSpent, pay } from "./allowance.js";
+import { giveUpIfSpent, grantFor, pay } from "./allowance.js";
 
 interface Budget {
   steps: number;
@@ -123,6 +123,7 @@ export function noteShortcut(): void {
 
 /** A question gets steps for each row of a table, once, so that a long one is not cut short. */
 export function allowFor(table: object, rows: number): void {
+  grantFor(table, rows);
   if (!left || left.tables?.has(table)) return;
   (left.tables ??= new Set()).add(table);
   left.steps += STEPS_PER_ROW * rows;

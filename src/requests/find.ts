@@ -21,6 +21,8 @@ const MAX_STEPS = 8;
 /** Paths multiply with depth, so past this many wrappers a sink may be split only so often. */
 const SHALLOW_STEPS = 3;
 const MAX_DEEP_SPLITS = 40;
+/** Each rough request sees the settings of all ids, so a longer list of them counts as chosen at run time. */
+const MAX_ROUGH_IDS = 50;
 
 interface Search {
   /** Leave out the paths whose conditions rule the sink out. */
@@ -48,7 +50,7 @@ export function roughRequestsOf(sink: Sink): Request[] {
   return requestsAt(sink, sink.steps ?? [], {}).flatMap((request) => {
     const ids = writtenIds(request.field("model")).filter(namesClaude);
     const on = (id: Value | undefined): Request => new Request(sink, request.levels, request.body, id, { lostCallers });
-    return ids.length > 0 ? ids.map(on) : on(undefined);
+    return ids.length > 0 && ids.length <= MAX_ROUGH_IDS ? ids.map(on) : on(undefined);
   });
 }
 
@@ -172,10 +174,10 @@ function perModel(sink: Sink, steps: readonly Step[], root: Root, lostCallers: r
       return [on(request, undefined), ...(sink.shared ? [on(request, foreign[0])] : [])];
     if (ids.length <= 1 && !ids[0]?.when.length) return [on(request, ids[0])];
     const among = new Set(ids.map(({ node }) => node));
+    const expressions = request.runtimeIds.length > 0 ? [] : commonSlots(models).map(({ value }) => value);
     return ids
       .filter((value) => foreign.indexOf(value) <= 0)
       .flatMap((idValue) => {
-        const expressions = request.runtimeIds.length > 0 ? [] : commonSlots(models).map(({ value }) => value);
         // A row that has no request of its own must stay in the others'.
         const rows = request.runtimeIds.length > 0 || foreign.includes(idValue) ? [] : rowsLeadingTo(idValue, models);
         const pin = { chosen: idValue, among, expressions, rows };

@@ -4,17 +4,20 @@ import { textsOf } from "../flow/evaluate.js";
 import { membersOf } from "../flow/objects.js";
 import { isNullish, stringIn, type Value } from "../flow/values.js";
 import { remember } from "../model/remember.js";
-import { sourceOf } from "../syntax/source.js";
-import { filesOf } from "./program.js";
+import { wordsIn } from "../syntax/markup.js";
+import { sourceOf, type Source } from "../syntax/source.js";
 import type { Request } from "./request.js";
 
 /** A prompt with more variants may have some that are not listed. */
 const MAX_VARIANTS = 8;
 const DEMAND = /\b(call|calling|use|using|invoke|via|with|through)\b/i;
 const DEMANDS_VARIABLE = new RegExp(String.raw`${DEMAND.source}[^\n]{0,30}(\$\{|["'] \+)`, "i");
+/** What stands before a name within a sentence, quoted or not. */
+const AFTER_WORD = /\w [\\"'`*]{0,2}$/;
 const HEDGE =
   /\b(not|never|if|when|whenever|unless|may|might|can|could|or|only|after|before|once|then|first|instead|optional)\b|n['’]t/i;
 
+const demandsBySource = new WeakMap<Source, boolean>();
 const answersByRequest = new WeakMap<Request, boolean>();
 
 /** A framework may keep its forced choice, so only the prompt shows that an earlier run was here. */
@@ -40,9 +43,14 @@ function asksEveryTime(request: Request): boolean {
 
 /** A turn's text comes from all over a project, so it is only worth following if a sentence may name the tool. */
 function mayBeNamedInProse(request: Request, tool: string): boolean {
+  const demandsVariable = (source: Source): boolean =>
+    remember(demandsBySource, source, () => DEMANDS_VARIABLE.test(source.text));
+  if (request.levels.some(({ call }) => demandsVariable(sourceOf(call)))) return true;
   const { workspace, search } = sourceOf(request.sink.call).project;
-  if (filesOf(request).some((path) => DEMANDS_VARIABLE.test(workspace.raw(path)))) return true;
-  return search.filesMatching(new RegExp(String.raw`\w [\\"'\`*]{0,2}${tool.replace(/\W/g, ".")}`), tool).length > 0;
+  return search.filesWith(tool).some((path) => {
+    const raw = workspace.raw(path);
+    return wordsIn(raw, tool).some((at) => AFTER_WORD.test(raw.slice(Math.max(0, at - 4), at)));
+  });
 }
 
 function demands(prompt: Value, tool: string): boolean {

@@ -46,6 +46,7 @@ export class Packages {
   private readonly configs = new Map<string, CompilerConfig[]>();
   private readonly configFiles = new Map<string, string[]>();
   private readonly versions = new Map<string, string | undefined>();
+  private readonly installs = new Map<string, string | undefined>();
   private readonly dependencies = new Map<string, Dependency>();
   private readonly lockfilesOf: (directory: string) => Lockfile[];
   private readonly tsconfigCache = new Map<string, string>();
@@ -130,9 +131,12 @@ export class Packages {
 
   /** The `package.json` of a dependency as `file` resolves it. */
   installed(dependency: string, file: string): string | undefined {
-    return ancestors(path.dirname(file))
-      .map((directory) => path.join(directory, "node_modules", dependency, "package.json"))
-      .find((candidate) => existsSync(candidate));
+    const directory = path.dirname(file);
+    return remember(this.installs, `${dependency}\0${directory}`, () => {
+      const candidate = path.join(directory, "node_modules", dependency, "package.json");
+      if (existsSync(candidate)) return candidate;
+      return path.dirname(directory) === directory ? undefined : this.installed(dependency, directory);
+    });
   }
 
   /** What is known of a dependency as `file` gets it. */

@@ -1,3 +1,4 @@
+import { remember } from "../model/remember.js";
 import { ts } from "./compiler.js";
 import type { Project } from "./project.js";
 import { findScripts, HAS_MARKUP, scriptsOnly, type Markup } from "./scripts.js";
@@ -112,8 +113,14 @@ export function spellingsOf(source: Source, word: string): ts.Node[] {
 
 /** Whether the compiler checks the file: TypeScript, or JavaScript that asks for it. */
 export function isChecked(at: ts.Node): boolean {
-  const { typed, text, path, project } = sourceOf(at);
+  const source = sourceOf(at);
+  return source.typed || remember(checkedSources, source, () => asksToBeChecked(source));
+}
+
+const checkedSources = new WeakMap<Source, boolean>();
+
+function asksToBeChecked({ text, path, project }: Source): boolean {
   const checksJs = (): boolean =>
     project.packages.compilerConfigs(path).some(({ config }) => config.compilerOptions?.checkJs);
-  return typed || /^\W*@ts-check/m.test(text) || (checksJs() && !text.includes("@ts-nocheck"));
+  return /^\W*@ts-check/m.test(text) || (checksJs() && !text.includes("@ts-nocheck"));
 }

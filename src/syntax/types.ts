@@ -77,7 +77,9 @@ export class Type {
   /** Whether the type rules the key out. */
   lacks(key: string): boolean {
     const declares = (member: ts.TypeElement): boolean =>
-      ts.isIndexSignatureDeclaration(member) || (member.name !== undefined && ts.isComputedPropertyName(member.name)) || keyOf(member) === key;
+      ts.isIndexSignatureDeclaration(member) ||
+      (member.name !== undefined && ts.isComputedPropertyName(member.name)) ||
+      keyOf(member) === key;
     return this.every(
       (shape) => shape.hides?.(key) || (shape.kind === "members" && !shape.node.members.some(declares)),
     );

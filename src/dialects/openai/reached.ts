@@ -19,18 +19,30 @@ interface Search {
 /** Runs `find` on the files that name Claude and pass `hasClient`, and on those that their ids reach. */
 export function fromIds(hasClient: (raw: string) => boolean, find: (source: Source) => Sink[]): Search {
   const usesClient = new WeakMap<Workspace, boolean>();
-  const sinksBySource = new WeakMap<Source, Sink[]>();
+  const searched = new WeakSet<Source>();
+  /** For each project, how many of the files that ids reach were searched. */
+  const counts = new WeakMap<Project, number>();
+  const findOnce = (source: Source): Sink[] => {
+    if (searched.has(source)) return [];
+    searched.add(source);
+    return find(source);
+  };
   const isInUse = (workspace: Workspace): boolean =>
     remember(usesClient, workspace, () => workspace.sources.some((path) => hasClient(workspace.raw(path))));
   return {
     mayHaveSink: (raw, isTest, workspace) => hasClient(raw) || (!isTest && CLAUDE_ID.test(raw) && isInUse(workspace)),
-    find: (source) =>
-      [...new Set([source, ...reachedFrom(source)])].flatMap((it) => remember(sinksBySource, it, () => find(it))),
+    find(source) {
+      const reached = reachedFrom(source);
+      const fresh = reached.slice(counts.get(source.project) ?? 0);
+      counts.set(source.project, reached.length);
+      return [source, ...fresh].flatMap(findOnce);
+    },
   };
 }
 
 interface Reached {
-  sources: Set<Source>;
+  /** In the order in which they were reached, and with repeats. */
+  sources: Source[];
   /** By the paths under which an id was there. The ids of one project mostly take the same ways. */
   passed: Map<ts.Node, Set<string>>;
 }
@@ -38,9 +50,9 @@ interface Reached {
 const reachedByProject = new WeakMap<Project, Reached>();
 
 /** The files that the ids of this file, or of one that was asked about earlier, reach. */
-function reachedFrom({ strings, project }: Source): Set<Source> {
+function reachedFrom({ strings, project }: Source): readonly Source[] {
   const { sources, passed } = remember(reachedByProject, project, (): Reached => ({
-    sources: new Set(),
+    sources: [],
     passed: new Map(),
   }));
   const anywhere = anywhereIn(project);
@@ -54,6 +66,6 @@ function reachedFrom({ strings, project }: Source): Set<Source> {
     ids.map((node) => ({ node, frame: anywhere })),
     { hasty: true, stopsAt: isKnown },
   );
-  for (const { node } of escapes) sources.add(sourceOf(node));
+  for (const { node } of escapes) sources.push(sourceOf(node));
   return sources;
 }

@@ -4,8 +4,8 @@ import { modelMeantBy, modelsNamedIn } from "../../claude/retell.js";
 import { splice } from "../../edits/edit.js";
 import { ts } from "../../syntax/compiler.js";
 import { descendants, isFunction, keyOf, stringOf, valueOfProperty } from "../../syntax/nodes.js";
-import type { Project } from "../../syntax/project.js";
-import { sourceOf, type Source } from "../../syntax/source.js";
+import type { Source } from "../../syntax/source.js";
+import type { Board } from "../board.js";
 import type { NewRow } from "./add-row.js";
 import { fixed, joined, type Following } from "./following.js";
 import { retellCode } from "./row-text.js";
@@ -43,19 +43,19 @@ function isShownFor(label: ts.PropertyAssignment, key: string): boolean {
   return !descendants(record, ts.isStringLiteralLike).some(({ text }) => modelMeantBy(text));
 }
 
-function labelsFor(project: Project, key: string, model: Model): ts.PropertyAssignment[] {
+function labelsFor(board: Board, key: string, model: Model): ts.PropertyAssignment[] {
+  const { project } = board;
   const paths = project.search
     .filesMatching(new RegExp(model.family, "i"))
     .filter((path) => project.workspace.raw(path).includes(key) && !project.looksLikeTest(path));
   return project
     .sourcesAt(paths)
-    .flatMap((source) => labelsIn(source, model))
+    .flatMap((source) => board.once(source, `labels of ${model.id}`, () => labelsIn(source, model)))
     .filter((label) => isShownFor(label, key));
 }
 
 export function retellKeyedLabels(literal: ts.Node, move: NewRow): Following {
   const { board, model, goal, to } = move;
-  const { project } = sourceOf(literal);
   const key = keyAbove(literal);
   if (key === undefined) return joined([]);
   const retold = (field: ts.PropertyAssignment): Following[] => {
@@ -64,6 +64,6 @@ export function retellKeyedLabels(literal: ts.Node, move: NewRow): Following {
     if (unknown || edits.length === 0 || !board.allows("model", edits)) return [];
     return [fixed(field, `This label now names ${to}, which \`${key}\` stands for.`, edits)];
   };
-  const labels = board.once(board, `labels for ${key} on ${model.id}`, () => labelsFor(project, key, model));
+  const labels = board.once(board, `labels for ${key} on ${model.id}`, () => labelsFor(board, key, model));
   return joined(labels.flatMap(retold));
 }

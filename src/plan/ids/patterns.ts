@@ -18,6 +18,7 @@ import type { Surroundings } from "./surroundings.js";
 /** A schema library runs the pattern out of sight, so it is found by its text. */
 const VALIDATOR = /\.(?:regex|matches|pattern)\(\s*\/[^\n]*claude/;
 
+const schemaWords = new WeakMap<ts.Node[], ts.Node[]>();
 const validatorsByProject = new WeakMap<Project, ts.Node[]>();
 
 function validatorsIn(project: Project): ts.Node[] {
@@ -51,9 +52,9 @@ export function unmatchedPatterns(literal: ts.Node, move: Move, near: Surroundin
 /** A schema that admits the old id and nothing else. Whether stored data still has that id is the owner's to know. */
 export function soleLiterals(literal: ts.Node, move: Move, near: Surroundings): Hold[] {
   const { project } = sourceOf(literal);
-  const isSole = (word: ts.Node): boolean =>
-    word !== literal && textOfKey(word) === move.from && isLiteralSchema(word.parent) && !rowAround(word);
-  return wordsOfFamily(project, move.model)
+  const isSole = (word: ts.Node): boolean => word !== literal && textOfKey(word) === move.from && !rowAround(word);
+  const words = wordsOfFamily(project, move.model);
+  return remember(schemaWords, words, () => words.filter((word) => isLiteralSchema(word.parent)))
     .filter((word) => isSole(word) && !project.isTest(sourceOf(word).path) && near.includes(word))
     .map((word) => holdOf("schema-admits-one", word, move));
 }

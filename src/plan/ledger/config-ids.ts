@@ -52,7 +52,8 @@ export function accountForStored(book: Book, stored: Stored): void {
 
 /** A catalogue of models is one thing to look at, not one for each id. */
 function reportLeft(book: Book, { mention, file }: Stored, goal?: Model): void {
-  if (new Set(file.mentions.map(({ id }) => id)).size >= CATALOGUE_SIZE) book.leave(mention, "review", CATALOGUE);
+  const ids = book.board.once(file, "ids", () => new Set(file.mentions.map(({ id }) => id)));
+  if (ids.size >= CATALOGUE_SIZE) book.leave(mention, "review", CATALOGUE);
   else if (goal) reportUnreached(book, mention, goal);
   else reportUnknown(book, mention);
 }
@@ -91,9 +92,10 @@ function isFormDefault({ file, siblings }: Stored): boolean {
 /** A `curl` of the API that sets nothing rejected, reads no block by position, and already gets thinking blocks. */
 function isPlainScriptRequest({ file: { text }, keys, mention }: Stored): boolean {
   const isRequest = keys.at(-1) === "model" && text.includes("api.anthropic.com/v1/messages");
+  if (!isRequest) return false;
   const code = text.replace(/^\s*#.*/gm, "");
   const isPlain = !SETTING_WORD.test(code) && !/content\W{0,3}\[0\]|\bassistant\b/.test(code);
-  return isRequest && isPlain && mention.model?.thinksByDefault === true;
+  return isPlain && mention.model?.thinksByDefault === true;
 }
 
 /** Not even the id is quoted. */

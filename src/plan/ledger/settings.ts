@@ -65,11 +65,13 @@ const importsBySource = new WeakMap<Source, string[]>();
 
 function importsOf(source: Source | undefined): string[] {
   if (!source) return [];
-  return remember(importsBySource, source, () => source.file.statements.flatMap((statement) => {
-    const specifier = ts.isImportDeclaration(statement) ? statement.moduleSpecifier : undefined;
-    const isNamed = specifier !== undefined && ts.isStringLiteral(specifier);
-    return (isNamed && source.project.resolver.resolve(specifier.text, source.path)) || [];
-  }));
+  return remember(importsBySource, source, () =>
+    source.file.statements.flatMap((statement) => {
+      const specifier = ts.isImportDeclaration(statement) ? statement.moduleSpecifier : undefined;
+      const isNamed = specifier !== undefined && ts.isStringLiteral(specifier);
+      return (isNamed && source.project.resolver.resolve(specifier.text, source.path)) || [];
+    }),
+  );
 }
 
 const hitsBySource = new WeakMap<Source, Hit[]>();

@@ -77,11 +77,7 @@ function partnersOf({ extraction, guard, reads }: Conversion, board: Board): Ite
   const readers = readersByNode(board);
   const onWayTo = (holder: Holder | undefined): Job[][] =>
     holder ? [readers.get(holder.node) ?? [], ...onWayTo(holder.from)] : [];
-  return [
-    board.usersOf(extraction.object),
-    board.usersOf(guard.site.level.call),
-    ...reads.changing.flatMap(onWayTo),
-  ];
+  return [board.usersOf(extraction.object), board.usersOf(guard.site.level.call), ...reads.changing.flatMap(onWayTo)];
 }
 
 function readersByNode(board: Board): Map<ts.Node, Job[]> {
