@@ -162,6 +162,8 @@ function builtInResult(call: CallNode, frame: Frame): Value[] | undefined {
 
 function methodResult({ call, receiver, name }: MethodCall, frame: Frame): Value[] | undefined {
   const [first] = call.arguments;
+  // Bound arguments shift the others to parameters that no frame would give them.
+  if (name === "bind" && call.arguments.length > 1) return [lostAt(call, frame, "syntax", "`.bind()`")];
   if (name === "bind" || name === "catch" || name === "finally") return evaluate(receiver, frame);
   if (name === "trim")
     return evaluate(receiver, frame).map((it) =>

@@ -3,7 +3,7 @@ import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { dottedName, keyOf, operatorOf, unwrap, valueOfProperty } from "../syntax/nodes.js";
 import { once, valuesOfPattern } from "./bindings.js";
-import { step } from "./budget.js";
+import { BUDGETS, step, within } from "./budget.js";
 import { returnValues } from "./calls.js";
 import { scalarsOf } from "./compute.js";
 import { UNDECIDED } from "./conditions.js";
@@ -29,22 +29,38 @@ function isAbsent(value: Value): value is Value & { kind: "undefined" } {
   return value.kind === "undefined" && value.absent;
 }
 
-/** The last layer that has the key wins; where it may lack it, the layers before it show through. */
-export function topmost(layers: readonly Layer[]): Value[] {
+/**
+ * The last layer that has the key wins; where it may lack it, the layers before it show through. Those below `floor`
+ * never have it.
+ */
+export function topmost(layers: readonly Layer[], floor = 0): Value[] {
   for (let index = layers.length - 1; index >= 0; index--) {
     const values = step(layers[index] as Layer);
     if (values.length === 0) continue;
     const [gap, ...otherGaps] = values.filter(isAbsent);
+    if (!gap && index > floor) return values.map((value) => lyingOver(value, layers.slice(0, index)));
     if (!gap || index === 0) return values;
     const present = values.filter((value) => !isAbsent(value));
     const holes = otherGaps.length === 0 && gap.when.length === 0 ? gap.holes : [];
     const when = otherGaps.length === 0 ? gap.when : [{ ...UNDECIDED, frame: gap.frame, settled: false }];
-    const below = step(() => topmost(layers.slice(0, index))).map((value) =>
+    const below = step(() => topmost(layers.slice(0, index), floor)).map((value) =>
       isAbsent(value) ? { ...value, holes: [...value.holes, ...holes], slots: [...gap.slots, ...value.slots] } : value,
     );
     return [...present, ...under(present.length > 0 ? when : [], below)];
   }
   return [];
+}
+
+function lyingOver(value: Value, layers: readonly Layer[]): Value {
+  const [slot, ...inner] = value.slots;
+  if (!slot) return value;
+  const below = (): Value[] =>
+    within(
+      BUDGETS.value,
+      () => topmost(layers),
+      () => [lostAt(slot.node, slot.frame, "limit")],
+    );
+  return { ...value, slots: [{ ...slot, hides: () => [...(slot.hides?.() ?? []), ...below()] }, ...inner] };
 }
 
 export function through(slot: Slot): Value[] {
@@ -100,7 +116,8 @@ function optionalProperty(expression: ts.Expression): { property: ts.Node; value
 
 /** One member of an object as it is made, before any change. */
 export function writtenMember(object: Value, key: string, read: ts.Node): Value[] {
-  return isBeingRead(object) ? [unknownAt(read, object.frame)] : topmost(layersOf(object, key));
+  if (isBeingRead(object)) return [unknownAt(read, object.frame)];
+  return topmost(layersOf(object, key), ts.isObjectLiteralExpression(object.node) ? 1 : 0);
 }
 
 const propertiesByObject = new WeakMap<ts.Node, Map<string | undefined, ts.ObjectLiteralElementLike[]>>();

@@ -124,6 +124,8 @@ export interface Slot {
   guard?: ts.Node;
   /** Without the slot a default would apply. */
   overridesDefault?: boolean;
+  /** The values that the slot lies over, which would show if it were taken out. */
+  hides?: () => Value[];
 }
 
 /** An object literal in which a missing value would be found if it were given this key. */

@@ -8,6 +8,7 @@ import { remember } from "../model/remember.js";
 import type { Options, RuleName } from "../model/result.js";
 import { isIgnored, isIgnoredAt } from "../requests/ignore.js";
 import { ts } from "../syntax/compiler.js";
+import { isAssignment, operatorOf } from "../syntax/nodes.js";
 import { isSpot, spotOf, type Place } from "../syntax/place.js";
 import type { Project } from "../syntax/project.js";
 import { findConversations, type Conversation } from "./conversation.js";
@@ -121,6 +122,9 @@ export class Board {
   obstacleTo(rule: RuleName, { at }: { at: Place }): Hold | undefined {
     if (!this.runs(rule)) return holdOf("rule-skipped", at, { rule }, rule);
     if (this.isIgnored(at, rule)) return holdOf("code-ignored", at, {}, rule);
+    // Such an assignment stands for its own value, but code put around it would not be assigned.
+    const isCompound = !isSpot(at) && isAssignment(at) && operatorOf(at) !== "=";
+    if (isCompound) return holdOf("compound-assignment", at, { operator: operatorOf(at) ?? "" }, rule);
     const { workspace } = this.project;
     const { path } = spotOf(at);
     if (workspace.isWritable(path)) return undefined;

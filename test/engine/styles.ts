@@ -200,6 +200,18 @@ export async function run() {
   return (await client.messages.create(params)).stop_reason;
 }`,
   },
+  "a caller overrides the wrapper's default": {
+    "main.ts": `${KIT}const ask = (extra) => client.messages.create({ ${BASE}, top_k: 5, ...extra });
+export const run = async () => (await ask({ top_k: 3 })).stop_reason;`,
+  },
+  "a prompt and a setting are built up in steps": {
+    "main.ts": `${KIT}export async function run() {
+  const params = { ${BASE}, ${FORCED}, system: "Sort it.", temperature: 0 };
+  params.system += " Be brief.";
+  params.temperature += 0.1;
+  return (await client.messages.create(params))${INPUT};
+}`,
+  },
   "a builder collects the settings": {
     "main.ts": `${KIT}class Builder {
   #params: any = { ${BASE} };

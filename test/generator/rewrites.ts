@@ -230,7 +230,11 @@ export function withHazard(program: Program, random: Random): Program {
   const site = pickSetting(program, random, /^messages$/);
   if (!site || propertyOf(site.object, "temperature")) return program;
   const prefill = `messages: [...${site.value.getText()}, { role: "assistant", content: "Well," }]`;
-  const [step, text] =
-    random.below(3) === 0 ? ["prefill", prefill] : ["temperature", `temperature: 0.2, ${site.property.getText()}`];
+  const hazards = {
+    prefill,
+    temperature: `temperature: 0.2, ${site.property.getText()}`,
+    "an overridden temperature": `...{ temperature: 0.7 }, temperature: 0.2, ${site.property.getText()}`,
+  };
+  const [step, text] = random.pick(Object.entries(hazards)) as [string, string];
   return edited(program, site.object.getSourceFile(), [replacing(site.property, text)], `added ${step}`);
 }

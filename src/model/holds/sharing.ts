@@ -49,6 +49,14 @@ export const SHARING_HOLDS = {
     firm: true,
     chosen: true,
   }),
+  "compound-assignment": wording({
+    rule: "model",
+    why: ({ operator }: { operator: string }) =>
+      `This setting has to change, and \`${operator}\` makes it from the value that it had before.`,
+    step: () => "Work the value out first and assign it with `=`",
+    nextRun: "rerun",
+    firm: true,
+  }),
   "code-ignored": wording({
     rule: "model",
     why: () => "An ignore comment covers code that would have to change.",

@@ -1,7 +1,7 @@
 /** Takes a value out of a request, and keeps it for those that share it and need it. */
 import type { ChangeOf } from "../../dialects/change.js";
 import { holdOf } from "../../dialects/hold.js";
-import { append, prepend, replace, type Edit } from "../../edits/edit.js";
+import { append, prepend, replace, replaceValue, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
 import { removeSlot } from "../../edits/typed.js";
 import { gapsOf, isNullish, type Slot, type Value } from "../../flow/values.js";
@@ -9,6 +9,7 @@ import { ts } from "../../syntax/compiler.js";
 import { keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
+import { clearedBeneath } from "./beneath.js";
 import { mayReachOthers, modelGate, claudeGate, reversed, type Gate } from "./gate.js";
 import { allReadsOf, otherReadOf } from "./other-reads.js";
 import { allOf, placedAt, type Outcome } from "./outcome.js";
@@ -36,19 +37,34 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const keeperOf = (node: ts.Node): Job | undefined =>
     board.dissenter(sharedPart(node, board), `remove ${node.pos} ${facts.key}`, (user) => !needs(user, node));
 
+  const isInUse = (slot: Slot): boolean =>
+    Boolean(keeperOf(slot.node) || outsideUseOf(slot.node, board) || otherReadOf(slot, board));
+  const beneath = (slot: Slot): Edit[] | undefined => {
+    const edits = clearedBeneath(slot, isInUse);
+    return board.allows(rule, edits) ? edits : undefined;
+  };
+  const gated = (gate: Gate): Outcome => {
+    const cleared = beneath(outermost);
+    if (!cleared) return { holds: [holdOf("entangled-value", value.node, facts, rule)] };
+    return placedAt(outermost.node, [...behind(gate, outermost), ...cleared]);
+  };
+
   const forClaude =
     mayReachOthers(job) && !change.claudeOnly && !keeperOf(outermost.node)
       ? claudeGate(job, board, outermost.node)
       : undefined;
-  if (forClaude) return placedAt(outermost.node, behind(reversed(forClaude), outermost));
+  if (forClaude) return gated(reversed(forClaude));
 
   const arm = wrapped(value.node);
   const losesOthers = ({ node }: Slot): boolean => change.only !== undefined && sendsMore(job, change, node);
   for (const slot of removableSlots(value, board)) {
-    const isNeeded =
-      keeperOf(slot.node) || losesOthers(slot) || outsideUseOf(slot.node, board) || otherReadOf(slot, board);
-    const edits = isNeeded ? undefined : removeSlot(slot);
-    if (edits) return placedAt(slot.node, [...edits, ...unreadSource(change, value, slot, needs, board)]);
+    const edits = losesOthers(slot) || isInUse(slot) ? undefined : removeSlot(slot);
+    if (!edits) continue;
+    const cleared = beneath(slot);
+    if (cleared) return placedAt(slot.node, [...edits, ...cleared, ...unreadSource(change, value, slot, needs, board)]);
+    // More edits than one mean that its type requires a value.
+    if (slot === outermost && !slot.guard && edits.length === 1)
+      return placedAt(slot.node, [replaceValue(slot.value, nothingCode(slot.value))]);
   }
   if (change.only && ts.isConditionalExpression(arm.parent) && !keeperOf(value.node))
     return placedAt(arm, [replace(arm, nothingCode(arm))]);
@@ -66,7 +82,7 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   if (!keeper) return { holds: [holdOf("required-by-type", outermost.node, facts, rule)] };
   const shared = sharedPart(outermost.node, board);
   const gate = modelGate(job, board, shared, `keep ${outermost.node.pos}`, (user) => needs(user, outermost.node));
-  if (gate) return placedAt(outermost.node, behind(gate, outermost));
+  if (gate) return gated(gate);
   return { holds: board.holdsFor(keeper, rule, outermost.node, `\`${facts.key}\``) };
 }
 
