@@ -33,6 +33,8 @@ export interface Destinations {
 const SHOWS = /\.json$|^(?:Error|String)$/;
 /** A body or a command line, written as text. */
 const SETS_MODEL = /"model"\s*:|--model|model=/;
+/** Elsewhere in a request, as in a list of fallbacks or a header, an id is in use. */
+const MODEL_PATH = /^(?:model(?:Id|Name)?)?$/;
 /** Any provider's id. */
 const MODEL_LIKE = /^[\w./:@]+(?:-[\w./:@]+)+$/;
 const OF_THE_PAST = /legacy|deprecated|baseline|previous|(?:\b|_)old/i;
@@ -76,7 +78,8 @@ export function destinationsOf(board: Board, literal: ts.Node): Destinations | u
   for (const escape of flow.escapes.filter((it) => !isHarmless(it))) {
     const call = callTaking(escape.node);
     if (isAgentModel(escape)) destinations.isAgentModel = true;
-    else if (call && board.isPartOfRequest(call)) destinations.requests.push(...board.usersOf(call));
+    else if (call && board.isPartOfRequest(call) && MODEL_PATH.test(escape.path.join()))
+      destinations.requests.push(...board.usersOf(call));
     else return undefined;
   }
   if (destinations.isAgentModel || destinations.requests.length > 0) return destinations;
