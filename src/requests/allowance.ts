@@ -2,7 +2,7 @@ import type { Sink } from "../dialects/sink.js";
 import { Allowance } from "../flow/allowance.js";
 import { remember } from "../model/remember.js";
 
-export const STEPS_PER_CALL = 200_000;
+const STEPS_PER_CALL = 120_000;
 /** What each path to a call adds to its allowance, so that a call with many callers is not cut short. */
 export const STEPS_PER_PATH = 1500;
 

@@ -100,6 +100,10 @@ function requestsAt(sink: Sink, steps: readonly Step[], root: Root): Request[] {
   return bodies.map((body) => new Request(sink, levels, body, undefined));
 }
 
+function isRuledOut({ call, frame }: Level): boolean {
+  return !settle(testsToReach(call), frame);
+}
+
 /** `unseen` are the functions that this path takes to be called from outside the project. */
 function requestsThrough(
   sink: Sink,
@@ -108,7 +112,6 @@ function requestsThrough(
   search: Search,
   lostCallers: readonly Gap[] = [],
 ): Request[] {
-  const isRuledOut = ({ call, frame }: Level): boolean => !settle(testsToReach(call), frame);
   if (search.prunes && steps.length > 0 && (levelsOf(sink, steps, { stopsAt: () => true })?.some(isRuledOut) ?? true))
     return [];
   const calls = [...steps, sink].map(({ call }) => call);
@@ -125,7 +128,12 @@ function requestsThrough(
     if (value.kind === "unknown" && value.givenTo) need(value.givenTo);
   }
   const [fn] = [...needed].sort((a, b) => a.getFullWidth() - b.getFullWidth());
-  if (!fn) return perModel(sink, steps, { stopsAt: (it) => unseen.includes(it) }, lostCallers);
+  if (!fn) {
+    const requests = perModel(sink, steps, { stopsAt: (it) => unseen.includes(it) }, lostCallers);
+    // A router hands each id only to the client whose branch it picks.
+    const isTaken = ({ frame, levels }: Request): boolean => !frame.root.pin || !levels.some(isRuledOut);
+    return search.prunes ? requests.filter(isTaken) : requests;
+  }
 
   const goesOn = steps.length < SHALLOW_STEPS || (steps.length < MAX_STEPS && search.deepSplits-- > 0);
   const callers = goesOn ? callersOf(fn) : { calls: [], open: true, gaps: [{ kind: "limit", at: fn }] satisfies Gap[] };

@@ -5,6 +5,8 @@ import { type Holder } from "../flow/flow.js";
 import { ts } from "../syntax/compiler.js";
 import { callTaking, keyOf } from "../syntax/nodes.js";
 
+/** An object with more is a table. */
+const MAX_REQUEST_KEYS = 100;
 const LOG_KEY = /usage|input_?tokens|cost|latency|duration|response|error|timestamp/i;
 
 /** The package of the framework or the other provider's client that takes an escaping value. */
@@ -18,6 +20,7 @@ export function frameworkTaking({ node, frame }: Holder): string | undefined {
 
 /** An object that is written like a request to some model, and not like the record of one. */
 export function looksLikeRequest(node: ts.Node): boolean {
-  const keys = ts.isObjectLiteralExpression(node) ? node.properties.map((property) => keyOf(property) ?? "") : [];
+  if (!ts.isObjectLiteralExpression(node) || node.properties.length > MAX_REQUEST_KEYS) return false;
+  const keys = node.properties.map((property) => keyOf(property) ?? "");
   return keys.some((key) => /^(messages|prompt|contents)$/.test(key)) && !keys.some((key) => LOG_KEY.test(key));
 }

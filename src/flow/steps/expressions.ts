@@ -1,4 +1,5 @@
 /** Steps from an expression to the syntax around it. */
+import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   asMethodCall,
@@ -60,19 +61,21 @@ export function outOfExpression(walk: Walk, node: ts.Expression): void {
   if (!isKey) walk.stumble(parent, `\`${parent.getText().split(/\s/, 1)[0]}\``);
 }
 
+const objectsWithMethods = new WeakMap<ts.Node, boolean>();
+
+function hasMethods(object: ts.ObjectLiteralExpression): boolean {
+  const isMethod = (it: ts.Node): boolean =>
+    isFunction(it) || (ts.isPropertyAssignment(it) && ts.isFunctionExpression(it.initializer));
+  return remember(objectsWithMethods, object, () => object.properties.some(isMethod));
+}
+
 /** Whether the value is put into an object, a list or the arguments of a call. */
 function intoContainer(walk: Walk, node: ts.Expression): boolean {
   const { parent } = node;
   const { path } = walk.current;
   if (ts.isShorthandPropertyAssignment(parent) || (ts.isPropertyAssignment(parent) && parent.initializer === node)) {
     const key = keyOf(parent) ?? ANY_KEY;
-    if (
-      parent.parent.properties.some(
-        (it) => isFunction(it) || (ts.isPropertyAssignment(it) && ts.isFunctionExpression(it.initializer)),
-      )
-    ) {
-      for (const use of thisUses(parent.parent, key)) walk.to(use);
-    }
+    if (hasMethods(parent.parent)) for (const use of thisUses(parent.parent, key)) walk.to(use);
     walk.to(parent.parent, [key, ...path]);
   } else if (ts.isEnumMember(parent)) {
     walk.to(parent.parent, [keyOf(parent) ?? ANY_KEY]);

@@ -70,11 +70,14 @@ function unreadyUser(board: Board, literal: ts.Node, move: Move): Job | undefine
     if (status === "idle") return request.model?.forcing !== true;
     return aim?.suits.includes(move.goal) === true;
   };
-  const isListed = (sink: ts.Node): boolean =>
-    [...board.usersOf(literal)].some(({ request }) => request.levels.some(({ call }) => call === sink));
+  const ownCalls = new Set<ts.Node>(
+    [...board.usersOf(literal)].flatMap(({ request }) => request.levels.map(({ call }) => call)),
+  );
   const isFree = ({ status, request }: Job): boolean => status !== "held" || request.id !== undefined;
   for (const sink of usesOf(board, literal, move).sinks) {
-    const other = [...board.usersOf(sink)].find((user) => !isFree(user) || !(isReady(user) || isListed(sink)));
+    const listed = ownCalls.has(sink);
+    const agrees = (user: Job): boolean => isFree(user) && (listed || isReady(user));
+    const other = board.dissenter(sink, `ready for ${move.goal.id} ${listed}`, agrees);
     if (other) return other;
   }
   return undefined;
