@@ -127,3 +127,9 @@ test("a schema that admits only the old id holds the request", async () => {
   const { states, reviews } = await withCode(`export const saved = z.object({ model: z.literal("${OLD}") });\n`);
   expect([states, reviews]).toEqual([["held"], []]);
 });
+
+test("a comment beside a price follows it", async () => {
+  const costs = (input: number, output: number): string =>
+    `const INPUT_COST = ${input}; // $${input} per 1M\nconst OUTPUT_COST = ${output}; // $${output} per 1M\n`;
+  expect((await withCode(costs(3, 15))).text).toContain(costs(2, 10));
+});

@@ -167,3 +167,9 @@ test("a request whose model is never seen to have a value is prepared for any", 
   const code = `const settings = {};\n${asking("settings.model", "temperature: 1")}`;
   expect((await run({ "ask.js": code })).after["ask.js"]).not.toContain("temperature");
 });
+
+test("a list whose entries are all called gains none", async () => {
+  const loop = `for (const id of ["${OLD}", "claude-haiku-4-5"]) await queue.run(id);\n`;
+  const { after, reviews } = await run({ ...ROUTE, "loop.js": loop });
+  expect([after["loop.js"], reviews]).toEqual([loop, ["loop.js:1"]]);
+});

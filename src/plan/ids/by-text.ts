@@ -1,6 +1,7 @@
 /** The entries that name the old id and are not known to be reached by it. */
 import { modelMeantBy, modelsNamedIn } from "../../claude/retell.js";
 import { holdOf, type Hold } from "../../dialects/hold.js";
+import { isCalledInTurn } from "../../requests/ids/lists.js";
 import { isTyped, rowsOf, wordsOfFamily } from "../../requests/ids/mentions.js";
 import type { Move } from "../../requests/ids/move.js";
 import { textOfKey, type Row } from "../../requests/ids/rows.js";
@@ -75,7 +76,9 @@ export function followByText(board: Board, move: Move, need: Need): Following {
 
   const tests = need.isLost ? words.filter(isProgram).flatMap((word) => testWith(word) ?? []) : [];
   const others = [
-    ...rows.filter((row) => !isTyped(row) && isProgram(row.key) && isReady(row)).map((row) => extend(row, newRow)),
+    ...rows
+      .filter((row) => !isTyped(row) && isProgram(row.key) && !isCalledInTurn(row.key) && isReady(row))
+      .map((row) => extend(row, newRow)),
     ...tests.map((test) => cover(test, newRow, false)),
   ];
   return joined([

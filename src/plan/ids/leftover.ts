@@ -4,6 +4,7 @@ import { findModel } from "../../claude/models.js";
 import { modelMeantBy } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
 import type { Edit } from "../../edits/edit.js";
+import { isCalledInTurn } from "../../requests/ids/lists.js";
 import { isTyped, wordsOfFamily } from "../../requests/ids/mentions.js";
 import { entryOf } from "../../requests/ids/menu.js";
 import type { Move } from "../../requests/ids/move.js";
@@ -90,7 +91,7 @@ export function planLeftover(board: Board, literal: ts.Node, to: string): Leftov
   if (!model || !goal) return result("value", following({ holds: [holdOf("entry-missing", literal, { from, to })] }));
   const move = { from, to, model, goal };
   const entry = entryOf(literal);
-  if (entry) return result("entry", offer(board, entry, move));
+  if (entry && !isCalledInTurn(literal)) return result("entry", offer(board, entry, move));
   const link = linkAround(literal);
   if (link) return result("entry", addLink(board, link, move));
   const test = testWith(literal);

@@ -3,6 +3,7 @@ import { MODELS, type Model } from "../../claude/models.js";
 import { pricesOf } from "../../claude/prices.js";
 import { modelMeantBy, modelsNamedIn, retell } from "../../claude/retell.js";
 import { replace, splice, type Edit } from "../../edits/edit.js";
+import { lineAfter } from "../../files/mentions.js";
 import { wordsOfFamily } from "../../requests/ids/mentions.js";
 import type { Move } from "../../requests/ids/move.js";
 import { textOfKey } from "../../requests/ids/rows.js";
@@ -93,7 +94,7 @@ function isStillInUse(board: Board, { model, goal }: Move): boolean {
   );
 }
 
-/** The comments above the figures that quote them in dollars would otherwise contradict them. */
+/** The comments above and beside the figures that quote them in dollars would otherwise contradict them. */
 function commentEdits(figure: ts.Node, { model, goal }: Move): Edit[] {
   const statement = statementOf(figure);
   const [before, after] = [pricesOf(model), pricesOf(goal)];
@@ -103,7 +104,11 @@ function commentEdits(figure: ts.Node, { model, goal }: Move): Edit[] {
     [before.output, after.output],
   ]);
   const { text } = sourceOf(statement);
-  return (ts.getLeadingCommentRanges(text, statement.pos) ?? []).flatMap(({ pos, end }) => {
+  const comments = [
+    ...(ts.getLeadingCommentRanges(text, statement.pos) ?? []),
+    ...(ts.getTrailingCommentRanges(text, figure.end + lineAfter(text, figure.end).search(/\s*\/\/|$/)) ?? []),
+  ];
+  return comments.flatMap(({ pos, end }) => {
     const comment = text.slice(pos, end);
     const quoted = [...comment.matchAll(DOLLARS)].map(([, amount]) => Number(amount));
     if (quoted.length === 0 || !quoted.every((amount) => amounts.has(amount))) return [];
@@ -128,10 +133,15 @@ function updated(board: Board, group: Group, move: Move): Following {
   });
   if (!at || !names.includes("input") || !names.includes("output") || edits.length === 0) return following();
   if (!unknown && !isStillInUse(board, move) && board.allows("model", edits)) {
-    return fixed(at, `These prices are now those of ${goal.id}.`, [...edits, ...commentEdits(at, move)], {
-      model: goal,
-      figures: figures.filter((it) => it !== undefined),
-    });
+    return fixed(
+      at,
+      `These prices are now those of ${goal.id}.`,
+      [...edits, ...group.flatMap(({ node }) => commentEdits(node, move))],
+      {
+        model: goal,
+        figures: figures.filter((it) => it !== undefined),
+      },
+    );
   }
   const { input, output } = pricesOf(goal) ?? {};
   const message = `These prices are not those of ${goal.id}, which costs $${input} in and $${output} out per million tokens. Use those for the requests that moved.`;

@@ -1,6 +1,7 @@
 /** Reports a model that is set while the program runs, which no edit can move. */
 import { respell } from "../../claude/models.js";
 import { modelMeantBy } from "../../claude/retell.js";
+import { partsOf } from "../../claude/spelling.js";
 import type { Intent } from "../../dialects/intent.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { isOpaque, stringIn, type Value } from "../../flow/values.js";
@@ -11,18 +12,25 @@ import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { isReadFromTrackedFile } from "../ledger/defaults.js";
+import { mentioningFiles } from "../ledger/mentions.js";
 
 const ENVIRONMENT = /\benv\b.*?([A-Z][A-Z\d_]+)\W*$/;
 const FROM_CLIENT =
   /\b(req|request|c\.req|event|ctx\.request)\.(json\(|body|query|headers|formData\()|\bsearchParams\b/;
 
+function profileInUse({ options, project }: Board): string {
+  const ids = mentioningFiles(project).flatMap(({ mentions }) => mentions.map(({ id }) => id));
+  const [only, ...others] = new Set(ids.flatMap((id) => partsOf(id)?.profile ?? []));
+  return options.bedrockProfile ?? (others.length === 0 ? only : undefined) ?? "<profile>";
+}
+
 /** The goal as the request's platform spells it. */
-function idToDeploy({ platform, sink, id }: Request, { goal, newId }: Intent, { options }: Board): string {
+function idToDeploy({ platform, sink, id }: Request, { goal, newId }: Intent, board: Board): string {
   if (newId !== undefined) return newId;
   if (id !== undefined) return respell(id, goal, { router: sink.router });
   if (platform !== "bedrock")
     return sink.router ? respell(`anthropic/${goal.id}`, goal, { router: sink.router }) : goal.id;
-  return sink.takesBareIds ? `anthropic.${goal.id}` : `${options.bedrockProfile ?? "<profile>"}.anthropic.${goal.id}`;
+  return sink.takesBareIds ? `anthropic.${goal.id}` : `${profileInUse(board)}.anthropic.${goal.id}`;
 }
 
 function wholeOf(value: Value): Value {

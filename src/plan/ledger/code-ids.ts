@@ -2,6 +2,7 @@
 import { findModel, type Model } from "../../claude/models.js";
 import { isCommentedOut, lineBefore } from "../../files/mentions.js";
 import { isEnvLike } from "../../model/secrets.js";
+import { isCalledInTurn } from "../../requests/ids/lists.js";
 import { isFallbackRow } from "../../requests/ids/lookups.js";
 import { entryOf } from "../../requests/ids/menu.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
@@ -56,7 +57,8 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   if (!isWhole(string, mention)) return accountForPart(book, file, mention, string, goal);
 
   const isListed = !mention.model && ts.isArrayLiteralExpression(string.parent);
-  const isValue = !entryOf(string) && !testWith(string) && !linkAround(string) && !isListed;
+  const isEntry = entryOf(string) !== undefined && !isCalledInTurn(string);
+  const isValue = !isEntry && !testWith(string) && !linkAround(string) && !isListed;
   if (isValue && goal) return accountForValue(book, mention, string, goal);
   if (!book.covers(mention)) return;
   const settle = testWith(string) ? settleCondition : settleEntry;

@@ -1,7 +1,7 @@
 /** Signs that an id records the past. They keep an id from being reported; they never move one. */
 
 const RECORD_FOLDER =
-  /(?:^|\/)(?:docs?|archived?|logs?|results?|reports?|baselines?|snapshots?|migrations?|seeds?|stubs?|_*fixtures?_*|_*mocks?_*|samples?|recordings?|cassettes?)\//i;
+  /(?:^|\/)(?:docs?|archived?|logs?|results?|reports?|baselines?|snapshots?|migrations?|drizzle\/meta|seeds?|stubs?|_*fixtures?_*|_*mocks?_*|samples?|recordings?|cassettes?)\//i;
 const RECORD_NAME = /(?:^|[/._-])(?:changelog|history|seeds?|mocks?|stubs?|results?|baselines?)(?:[._-][^/]*)?$/i;
 /** Applications also give these names to their features. */
 const FEATURE = /(?<=^|[/._-])(?:docs?|logs?|results?|reports?|history|samples?)(?=[/._-])/gi;

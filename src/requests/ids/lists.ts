@@ -48,3 +48,8 @@ export function isRunThrough(list: ts.Node): boolean {
   const isShown = (node: ts.Node): boolean => ts.findAncestor(node, ts.isJsxExpression) !== undefined;
   return holders.some(awaitsEach) && !holders.some((node) => isSearched(node) || isShown(node));
 }
+
+/** An id in a list that is run through: one more entry would be one more call. */
+export function isCalledInTurn(id: ts.Node): boolean {
+  return isRunThrough(wrapped(id).parent);
+}
