@@ -173,3 +173,14 @@ test("a list whose entries are all called gains none", async () => {
   const { after, reviews } = await run({ ...ROUTE, "loop.js": loop });
   expect([after["loop.js"], reviews]).toEqual([loop, ["loop.js:1"]]);
 });
+
+test("a model object that is kept in a Map holds nothing", async () => {
+  const code = `import { generateText } from "ai";
+import { anthropic } from "@ai-sdk/anthropic";
+const cache = new Map();
+const model = anthropic("${OLD}");
+cache.set("chat", model);
+export const ask = () => generateText({ model, prompt: "Hi" });
+`;
+  expect((await run({ "ask.js": code })).after["ask.js"]).toContain(`anthropic("${NEW}")`);
+});
