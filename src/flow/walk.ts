@@ -14,6 +14,8 @@ const MAX_PATH = 6;
 const MAX_CARRIED_CALLS = 5;
 /** A value that a loop keeps wrapping would arrive at one place under ever new paths. */
 const MAX_PATHS = 16;
+const DEEP_CALLS = 4;
+const MAX_DEEP_ROUTES = 3;
 
 export type Path = readonly string[];
 
@@ -29,17 +31,25 @@ export class Walk {
 
   add(holder: Holder): void {
     const byFrame = remember(this.seen, holder.node, () => new Map<Frame, Set<string>>());
+    if (this.isOneRouteTooMany(holder, byFrame)) return this.letGo(holder);
     const paths = remember(byFrame, holder.frame, () => new Set<string>());
     const path = holder.path.join("\0");
     if (paths.has(path) || this.reach.stopsAt?.(holder)) return;
     const isTooDeep =
       holder.path.length > (this.reach.maxPath ?? MAX_PATH) || (holder.carried ?? 0) > MAX_CARRIED_CALLS;
-    if (isTooDeep || paths.size > MAX_PATHS) {
-      this.gaps.push({ kind: "limit", at: holder.node, holder: holder.from ?? holder });
-      return;
-    }
+    if (isTooDeep || paths.size > MAX_PATHS) return this.letGo(holder);
     paths.add(path);
     this.queue.push(holder);
+  }
+
+  private letGo(holder: Holder): void {
+    this.gaps.push({ kind: "limit", at: holder.node, holder: holder.from ?? holder });
+  }
+
+  /** The routes to a helper multiply with its depth. A search that has a gap anyway takes only a few of them. */
+  private isOneRouteTooMany({ frame }: Holder, byFrame: ReadonlyMap<Frame, unknown>): boolean {
+    const isIncomplete = this.reach.hasty === true || this.gaps.length > 0;
+    return isIncomplete && frame.depth >= DEEP_CALLS && byFrame.size >= MAX_DEEP_ROUTES && !byFrame.has(frame);
   }
 
   run(): Flow {
