@@ -1,6 +1,7 @@
 import { client, messages } from "../kit.js";
 
 export function chat() {
+  // TODO(tool-migrate): set CHAT_MODEL to claude-sonnet-5-5 where it is deployed.
   const model = process.env.CHAT_MODEL ?? "claude-sonnet-5-5";
   return client.messages.create({
     model,
@@ -11,7 +12,6 @@ export function chat() {
 }
 
 export function summary() {
-  // TODO(tool-migrate): set CHAT_MODEL to claude-sonnet-5-5 where it is deployed.
   const model = process.env.CHAT_MODEL ?? "claude-sonnet-5-5";
   return client.messages.create({
     model,

@@ -5,7 +5,6 @@ import { lineStart } from "../edits/style.js";
 import type { Workspace } from "../files/workspace.js";
 import { withoutIds } from "../model/likewise.js";
 import { remember } from "../model/remember.js";
-import { uniqueBy } from "../model/unique.js";
 import { spotOf } from "../syntax/place.js";
 import { sourceOf } from "../syntax/source.js";
 import type { Board } from "./board.js";
@@ -116,8 +115,9 @@ function withoutRepeats(entries: readonly Entry[], { project }: Board): Entry[] 
   const ranked = entries
     .filter(({ marksOnce }) => marksOnce)
     .sort((a, b) => rank(a) - rank(b) || spotOf(a.at).offset - spotOf(b.at).offset);
-  const kept = new Set(uniqueBy(ranked, ({ marker }) => marker));
-  return entries.filter((entry) => !entry.marksOnce || kept.has(entry));
+  const bestByMarker = new Map<string | undefined, Entry>();
+  for (const entry of ranked) remember(bestByMarker, entry.marker, () => entry);
+  return entries.filter((entry) => !entry.marksOnce || bestByMarker.get(entry.marker) === entry);
 }
 
 /** Advice about a place that another request has had fixed would only confuse. */
