@@ -20,6 +20,7 @@ test.each(
       "async function attempt(work) { try { return await work(); } catch (error) { if (error.status === 401) throw error; } }\nreturn attempt(() => label());",
     "a caller of a helper that rethrows":
       "async function retry(work) { let last; try { return await work(); } catch (e) { last = e; } throw last; }\ntry { return await retry(() => label()); } catch { return null; }",
+    "the taker of a named callback": "return Promise.all(io.rows.map(label)).catch(() => []);",
     "settled promises": "return (await Promise.allSettled(io.rows.map(() => label()))).map((it) => it.value);",
   }),
 )("an error that is dropped by %s is logged", async (_, caller) => {

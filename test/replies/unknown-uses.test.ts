@@ -11,6 +11,11 @@ describe("the blocks are filtered for", () => {
   test.each(
     Object.entries({
       "a pick by a package": "return io.lodash.first(res.content).text;",
+      "JSON that is worked on": "return `Draft: ${JSON.stringify(res.content)}`;",
+      "a spread over parameters": 'const show = (b) => b.type === "text" && b.text; return show(...res.content);',
+      "a count by kind": "const n = {}; for (const b of res.content) n[b.type] = (n[b.type] ?? 0) + 1; return n;",
+      "the first that a loop sees": 'let a; for (const b of res.content) a ??= b; return a.type === "text" && a.text;',
+      "a callback without braces": 'const all = []; res.content.forEach((b) => all.push(b.type === "text" ? b.text : 0));',
       "a subject": "io.blocks.next(res.content);",
       "an emitter": 'io.bus.emit("answer", res.content);',
       "a timer": "setTimeout((blocks) => io.say(blocks.length), 0, res.content);",
@@ -40,6 +45,8 @@ describe("the whole reply is filtered for", () => {
   test.each(
     Object.entries({
       "a getter of a package": 'return io.lodash.get(res, ["content", 0, "text"]);',
+      "an error that carries it":
+        "try { throw new io.Incomplete(res); } catch (e) { for (const b of e.reply.content) io.say(b.text.trim()); }",
       "a computed key": "return res[io.field][0].text;",
       "a schema that picks": "return io.schema.parse(res).trim();",
       "an observable": "return io.of(res).pipe(io.first);",
@@ -113,8 +120,26 @@ test("a stream's relayed message is followed to the client that rebuilds it", as
   expect((await verdictOn(relay, { "client.js": client })).code).toContain(".content.find(");
 });
 
-test("deltas that are relayed as they are hold the request", async () => {
-  const { held } = await verdictOn(`for await (const e of client.messages.stream({ ${CHAT}, messages: asked }))
-  if (e.type === "content_block_delta") io.write(JSON.stringify(e.delta));`);
-  expect(held).toMatch(/would end up here/);
+test.each([
+  'if (e.type === "content_block_delta") io.write(JSON.stringify(e.delta));',
+  'if (e.type === "content_block_stop") io.text += "\\n";',
+  'if (e.type === "content_block_start") { if (e.content_block.type === "text") io.open(); else io.startTool(); }',
+])("a stream is held for %s", async (reader) => {
+  const stream = `client.messages.stream({ ${CHAT}, messages: asked })`;
+  const { held } = await verdictOn(`for await (const e of ${stream}) {\n${reader}\n}`);
+  expect(held).toMatch(/would end up here|first block of the stream/);
+});
+
+test.each(["const head = (list) => list[0];", "const head = (list) => { for (const it of list) return it; };"])(
+  "%s is left for other lists",
+  async (helper) => {
+    const { code } = await verdictOn(chat(`${helper}\nreturn [head(res.content).text, head([null])];`));
+    expect(code).toContain(helper);
+    expect(flat(code)).toContain(`head(res.content${NO_THINKING})`);
+  },
+);
+
+test("a first block that the author names gets no second name", async () => {
+  const { code } = await verdictOn(chat("const first = res.content[0];\nio.say(first.text);\nreturn res.content[0].text;"));
+  expect(code).toContain("const first = res.content.find(");
 });

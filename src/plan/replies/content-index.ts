@@ -7,7 +7,7 @@ import { positionalReads, usesOfBlock } from "../../requests/replies/positional.
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { additionsOf } from "./additions.js";
-import { Mender } from "./mend-reader.js";
+import { Mender, servesAnyList } from "./mend-reader.js";
 import { proveReaders } from "./readers.js";
 import { groupsOf, selectByType, type Group } from "./select-by-type.js";
 import { proveThinkingReaders } from "./thinking-readers.js";
@@ -41,12 +41,12 @@ export function contentIndex(job: Job, board: Board): void {
   const { request, aim } = job;
   if (request.dialect.framework) return;
   const atRisk = isAtRisk(job);
+  const mender = new Mender(job, board);
   for (const reads of groupsOf(positionalReads(request)).filter(matters)) {
-    if (atRisk) mendRead(job, board, reads);
+    if (atRisk) mendRead(job, board, mender, reads);
     else hintAt(job, reads);
   }
   if (!aim) return;
-  const mender = new Mender(job, board);
   proveThinkingReaders(job, aim, board, mender);
   proveReaders(job, board, mender);
 }
@@ -87,9 +87,11 @@ function selectionsFor(job: Job, board: Board, reads: Group): Wanted[] {
   return lacksTypes ? [...same, "text"] : ["text"];
 }
 
-function mendRead(job: Job, board: Board, reads: Group): void {
+function mendRead(job: Job, board: Board, mender: Mender, reads: Group): void {
+  const isInHelper = servesAnyList(reads[0].list);
+  if (isInHelper && job.aim && mender.filterOnWayTo(reads[0].list)) return;
   const listType = job.request.reply.contentTypeAt(reads[0].list);
-  const attempts = selectionsFor(job, board, reads).map((type) => ({
+  const attempts = (isInHelper ? [] : selectionsFor(job, board, reads)).map((type) => ({
     type,
     edits: selectByType(job, reads, type, listType),
   }));

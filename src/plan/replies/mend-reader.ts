@@ -9,10 +9,11 @@ import { isNamedIn } from "../../requests/replies/specimens.js";
 import type { Trail } from "../../requests/replies/trail.js";
 import { ts } from "../../syntax/compiler.js";
 import { accessOn, methodCalledOn } from "../../syntax/nodes.js";
+import { declarationOf } from "../../syntax/scope.js";
 import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { mayHaveThought, reasonsInToolLoop } from "./additions.js";
+import { additionsOf, mayHaveThought, reasonsInToolLoop } from "./additions.js";
 import { blockTest, filtered, mayNameThinking, withoutNarrowing } from "./block-code.js";
 import { mendDelta } from "./mend-delta.js";
 import { filterReply } from "./mend-reply.js";
@@ -40,7 +41,8 @@ export class Mender {
     if (reason === "blocks-counted") return this.filterBefore(holder, trail);
     if (!/^block-(assumed|unexpected)$/.test(reason)) return false;
     const list = iteratedList(holder);
-    return list ? this.filter(list, trail) : holder.path.length > 0 && this.filterBefore(holder, trail);
+    if (list && !servesAnyList(list)) return this.filter(list, trail);
+    return (list ?? holder).path.length > 0 && this.filterBefore(list ?? holder, trail);
   }
 
   /** Filters the blocks on their way from the reply to `holder`. */
@@ -48,6 +50,13 @@ export class Mender {
     const list = this.ownList(holder, trail);
     if (!list) return false;
     return !(reasonsInToolLoop(this.job) && isSentBack(follow([list]))) && this.filter(list, trail);
+  }
+
+  /** The same, for a holder of the reply's content. */
+  filterOnWayTo({ node }: Holder): boolean {
+    const trails = additionsOf(this.job).flatMap((addition) => this.job.request.reply.trailsOf(addition));
+    const lists = trails.flatMap((trail) => trail.lists.filter((it) => it.node === node).map((list) => ({ list, trail })));
+    return lists.every(({ list, trail }) => this.filterBefore(list, trail));
   }
 
   keepOutOfHistory(holder: Holder, trail: Trail): boolean {
@@ -126,6 +135,14 @@ export function iteratedList(holder: Holder): Holder | undefined {
   const { node, path, from } = holder;
   if (path.length === 0) return from && iteratedList(from);
   return path.length === 1 && ts.isExpression(node) && isIterated(node) ? holder : undefined;
+}
+
+/** A helper that is given the list, and reads nothing of a block, may be given any other. */
+export function servesAnyList({ node }: Holder): boolean {
+  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const helper = declaration && ts.isParameter(declaration) ? declaration.parent : undefined;
+  const isOfBlocks = declaration !== undefined && /Block|content/i.test(declaration.getText());
+  return helper !== undefined && !isOfBlocks && !/\b(type|text|input|toolUse)\b/.test(helper.getText());
 }
 
 function readerOf(list: ts.Node): ts.Node {

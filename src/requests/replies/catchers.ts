@@ -54,11 +54,16 @@ export function silentCatchers(request: Request, guard: ts.Node): Catcher[] {
     const taker = callTaking(fn);
     const calls = callsOnPath(request, fn);
     // The helper that runs a callback has other callers, which this error does not reach.
-    if (!taker) for (const next of calls) rise(next, next, depth + 1);
-    else if (calls.every((next) => comesOut(next, call))) rise(taker, call, depth + 1);
+    if (taker) return calls.every((next) => comesOut(next, call)) ? rise(taker, call, depth + 1) : undefined;
+    for (const next of calls) rise(next, next, depth + 1);
+    for (const next of isOnPath(request, fn) ? [] : callersOf(fn).takers) rise(next, undefined, depth + 1);
   };
   rise(guard, undefined, 0);
   return found;
+}
+
+function isOnPath({ levels }: Request, fn: FunctionNode): boolean {
+  return levels.some(({ frame }) => frame.entry?.fn === fn);
 }
 
 function callsOnPath({ levels }: Request, fn: FunctionNode): ts.Node[] {

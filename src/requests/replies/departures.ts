@@ -5,8 +5,8 @@ import type { ts } from "../../syntax/compiler.js";
 import { accessOn, asMethodCall, callTaking, isCall, isReturnValue, wrapped } from "../../syntax/nodes.js";
 import type { Request } from "../request.js";
 import { givesEvents } from "./channels.js";
-import { isInspected } from "./handovers.js";
-import { isReported } from "./logging.js";
+import { isInspected, isStringified } from "./handovers.js";
+import { isLogged, isReported } from "./logging.js";
 import type { Trail } from "./trail.js";
 
 /** The value goes to a client, a store or a package. Code that gets it back from there is found by its text. */
@@ -26,7 +26,7 @@ function waysOut({ holders, carriers, escapes, gaps }: Flow): Holder[] {
   const returned = all.filter(({ node }) => isReturnValue(node) && !passedOn.has(node));
   const served = all.filter(isServed).flatMap(({ from }) => from ?? []);
   return [...escapes, ...gaps.map(({ holder }) => holder), ...returned, ...served].filter(
-    ({ node }) => !isReported(node) && !isInspected(node),
+    ({ node }) => !isLogged(node) && !isInspected(node) && !(isStringified(node) && isReported(node)),
   );
 }
 

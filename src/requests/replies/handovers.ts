@@ -15,6 +15,7 @@ import {
   type CallNode,
 } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
+import { isInHistory } from "./lineage.js";
 import { isReported } from "./logging.js";
 import type { Trail } from "./trail.js";
 
@@ -36,6 +37,11 @@ export function isInspected(node: ts.Node): boolean {
   return call !== undefined && INSPECTS.test(dottedName(call.expression));
 }
 
+export function isStringified(node: ts.Node): boolean {
+  const call = callTaking(node);
+  return call !== undefined && dottedName(call.expression) === "JSON.stringify";
+}
+
 export function hasComputedKey(node: ts.Node): boolean {
   const access = wrapped(node) === node ? accessOn(node) : undefined;
   return access !== undefined && keyOf(access) === undefined;
@@ -45,8 +51,8 @@ export function hasComputedKey(node: ts.Node): boolean {
 export function handoversOf(envelopes: readonly Flow[], trails: readonly Trail[]): Handover[] {
   const ofLists = trails.flatMap((trail) => {
     const isOfBlocks = trail.specimen.role === "block";
-    const handed = isOfBlocks ? trail.flow.escapes.filter(losesList).map(toCall) : [];
-    return [...handed, ...gapsIn(trail.flow, Number(isOfBlocks))].map((it) => ({ ...it, trail }));
+    const handed = isOfBlocks ? trail.flow.escapes.filter((it) => losesList(it) && !isInHistory(it, trail)) : [];
+    return [...handed.map(toCall), ...gapsIn(trail.flow, Number(isOfBlocks))].map((it) => ({ ...it, trail }));
   });
   const ofMessages = envelopes.flatMap((flow) => [
     ...flow.escapes.filter(losesMessage).map(toCall),
@@ -68,9 +74,19 @@ function toCall(holder: Holder): Handover {
 function losesList(holder: Holder): boolean {
   const { node, path } = holder;
   const call = callTaking(node);
-  if (path.length === 0 || isInspected(node) || (call && SERIALISES.test(dottedName(call.expression)))) return false;
-  if (path.length === 1 && path[0] === ANY_KEY && call) return !isNeverGiven(call, holder);
-  return call !== undefined && path.length === 2 && callsBack(call, holder);
+  if (!call || isInspected(node)) return false;
+  const isBare = path.length === 1 && path[0] === ANY_KEY;
+  if (isStringified(node)) return isBare && !isSentOff(call);
+  if (SERIALISES.test(dottedName(call.expression))) return false;
+  return isBare ? !isNeverGiven(call, holder) : path.length === 2 && callsBack(call, holder);
+}
+
+/** The text goes straight to a store or a client, and is not worked on. */
+function isSentOff(text: ts.Node): boolean {
+  const { parent } = wrapped(text);
+  if (ts.isPropertyAssignment(parent)) return isSentOff(parent.parent);
+  const call = callTaking(text);
+  return call !== undefined && (isDiscarded(call) || dottedName(call.expression) === "Response");
 }
 
 function losesMessage(holder: Holder): boolean {
@@ -97,7 +113,7 @@ function callsBack(call: CallNode, holder: Holder): boolean {
   return isGiven || (call.arguments ?? []).some((argument) => isFunction(unwrap(argument)));
 }
 
-export function isDiscarded(call: ts.Node): boolean {
+function isDiscarded(call: ts.Node): boolean {
   const whole = wrapped(call);
   const next = asMethodCall(whole.parent.parent);
   if (next?.receiver === whole && /^(catch|finally)$/.test(next.name)) return isDiscarded(next.call);

@@ -1,5 +1,4 @@
 /** What the code does with one added block or event. */
-import { testsAround } from "../../flow/conditions.js";
 import { followLocally, type Holder } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
 import {
@@ -9,11 +8,8 @@ import {
   callTaking,
   comparedWith,
   contains,
-  descendants,
   dottedName,
   enclosingFunction,
-  isFunction,
-  isIncrement,
   isReturnValue,
   loopAround,
   operatorOf,
@@ -21,26 +17,30 @@ import {
 } from "../../syntax/nodes.js";
 import { sourceOf, spellingsOf } from "../../syntax/source.js";
 import { hasComputedKey, isInspected } from "./handovers.js";
-import { isInHistory } from "./lineage.js";
 import { isLogged } from "./logging.js";
 import type { Objection } from "./objection.js";
-import { isBlank } from "./outcome.js";
 import type { Probe } from "./probe.js";
-import { isNamedIn, keysMissingFrom, kindOf } from "./specimens.js";
+import { keysMissingFrom, kindOf } from "./specimens.js";
+import { strayCode } from "./stray-code.js";
 import type { Trail } from "./trail.js";
 
 export function itemObjections(trail: Trail): Objection[] {
-  const handlers = trail.flow.holders.filter(({ node }) => isHandedOne(node));
+  // A part of an event is often read in place, and never given a name.
+  const handlers = trail.flow.holders.filter(({ node, from }) => isHandedOne(node) || isPartOf(from, trail));
   return [
     ...blindReads(trail),
     ...lookUpsByKind(trail),
-    ...handlers.flatMap((holder) => strayStatements(trail, holder)),
+    ...handlers.flatMap((holder) => strayCode(trail, holder)),
     ...handedOver(trail),
   ];
 }
 
 function isHandedOne(node: ts.Node): boolean {
   return ts.isParameter(node) || ts.isVariableDeclaration(node) || ts.isElementAccessExpression(node);
+}
+
+function isPartOf(event: Holder | undefined, { specimen, starts }: Trail): boolean {
+  return specimen.role === "part" && starts[0]?.from === event;
 }
 
 function blindReads(trail: Trail): Objection[] {
@@ -109,87 +109,6 @@ function bearsMissing({ node, frame }: Holder, isGivenOne: boolean): boolean {
   }
   const taker = callTaking(node);
   return taker !== undefined && /^(Boolean|Array\.isArray)$|\.(includes|has)$/.test(dottedName(taker.expression));
-}
-
-/** Statements that the specimen is sure to run, although they were written for something else. */
-function strayStatements(trail: Trail, holder: Holder): Objection[] {
-  const { specimen } = trail;
-  const probe = trail.probeAt(holder);
-  const { scope } = probe;
-  const isEvent = specimen.role !== "block";
-  const isInLoop = probe.isIterated || (isEvent && loopAround(holder.node) !== undefined);
-  // A text block that was searched for is no surprise.
-  if (!isInLoop && !probe.isGiven && specimen.addition === "prose") return [];
-  const isNamed = isNamedIn(scope, specimen) || trail.isExpectedAt(holder);
-  const isStray = (statement: ts.Statement): boolean => {
-    if (ts.isThrowStatement(statement)) return true;
-    if (leavesLoop(statement)) return isInLoop && (specimen.addition === "thinking" || !isNamed || isEvent);
-    if (isEvent) return isLastOfBlock(trail) && parsesJson(statement);
-    return (
-      !isNamed && ts.isExpressionStatement(statement) && !isLogged(statement.expression) && !passesOn(trail, statement)
-    );
-  };
-  const isSure = (statement: ts.Statement): boolean => {
-    const reach = probe.reachOf(statement);
-    if (reach !== "always") return reach === "chosen" || (reach === "maybe" && isOpenTo(trail, holder, statement));
-    return (probe.isIterated && leavesLoop(statement)) || (!isEvent && addsEntry(statement, probe));
-  };
-  const statements = descendants(scope, ts.isStatement, (it) => !isFunction(it));
-  const later = statements.filter(({ pos }) => pos >= holder.node.pos);
-  const at = later.find((it) => (isStray(it) && isSure(it)) || failsAssertion(it, probe));
-  const reason = isLastOfBlock(trail) ? "stream-position" : "block-unexpected";
-  return at ? [{ reason, at, holder, trail }] : [];
-}
-
-/** Whether a test of the block has a say in a statement that an added thinking block may run. */
-function isOpenTo(trail: Trail, holder: Holder, statement: ts.Statement): boolean {
-  const { specimen, flow } = trail;
-  if (specimen.role !== "block" || specimen.addition !== "thinking" || isInHistory(holder, trail)) return false;
-  const kinds = trail.readsOf("type");
-  const tests = testsAround(statement, holder.node).flatMap(({ test }) => test ?? []);
-  return [...flow.holders, ...kinds].some(({ node }) => tests.some((test) => contains(test, node)));
-}
-
-/** `parts.push(…)`, `count++` or `text += …` for every block, so that the added one leaves a trace too. */
-function addsEntry(statement: ts.Statement, probe: Probe): boolean {
-  const isForEach = probe.isIterated || /^(forEach|reduce)$/.test(asMethodCall(callTaking(probe.scope))?.name ?? "");
-  if (!isForEach || !ts.isExpressionStatement(statement)) return false;
-  const { expression } = statement;
-  if (isIncrement(expression)) return true;
-  if (ts.isBinaryExpression(expression))
-    return operatorOf(expression) === "+=" && !isBlank(probe.outcomeOf(expression.right));
-  const push = asMethodCall(expression);
-  return push?.name === "push" && !push.call.arguments.some(ts.isSpreadElement);
-}
-
-function failsAssertion(statement: ts.Statement, probe: Probe): boolean {
-  const call = ts.isExpressionStatement(statement) ? statement.expression : undefined;
-  if (!call || !ts.isCallExpression(call) || !/assert|invariant/i.test(dottedName(call.expression))) return false;
-  const [first, second] = call.arguments.map((argument) => probe.outcomeOf(argument));
-  const isEqualityTest = /equal$/i.test(dottedName(call.expression));
-  const fails = isEqualityTest ? first && second && first.value !== second.value : first && !first.value;
-  return fails === true && probe.reachOf(statement) !== "never";
-}
-
-function isLastOfBlock({ specimen }: Trail): boolean {
-  return /^content_?block_?stop$/i.test(kindOf(specimen));
-}
-
-export function parsesJson(statement: ts.Statement): boolean {
-  const isSimple = ts.isExpressionStatement(statement) || ts.isVariableStatement(statement);
-  const isCaught = ts.isTryStatement(statement.parent.parent);
-  return isSimple && !isCaught && /JSON\.parse\([^|?]*$/.test(statement.getText());
-}
-
-export function leavesLoop(statement: ts.Statement): boolean {
-  if (!ts.isBreakStatement(statement)) return ts.isReturnStatement(statement);
-  const target = ts.findAncestor(statement, (it) => ts.isSwitchStatement(it) || ts.isIterationStatement(it, false));
-  return statement.label !== undefined || (target !== undefined && !ts.isSwitchStatement(target));
-}
-
-/** The block goes on whole, and is followed from there. */
-function passesOn({ flow }: Trail, statement: ts.Node): boolean {
-  return flow.holders.some(({ node }) => contains(statement, node) && !accessOn(node));
 }
 
 /** The block or its delta goes to code that cannot be seen, is turned into text, or is read under a computed key. */

@@ -1,7 +1,7 @@
 /** What the code does with a list of blocks that has an added one in it. */
 import { followLocally, methodOfHolder, readsOf, type Holder } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
-import { methodCalledOn, operatorOf, stringOf, unwrap, wrapped, type MethodCall } from "../../syntax/nodes.js";
+import { asMethodCall, isCall, methodCalledOn, operatorOf, stringOf, unwrap, wrapped, type MethodCall } from "../../syntax/nodes.js";
 import { isCount, isNoCount } from "./counts.js";
 import { isInHistory } from "./lineage.js";
 import { isLogged, isReported } from "./logging.js";
@@ -27,9 +27,15 @@ export function listObjections(trail: Trail): Objection[] {
     const method = methodOfHolder(holder.node);
     const isChanged = method && !isReported(method.call) && changesResult(trail, holder, method, isOfOneReply);
     if (isChanged) return [{ reason: "block-unexpected", at: method.call, holder, trail }];
-    const isPicked = isOfOneReply && isPickedBlindly(holder) && !isReported(holder.node);
+    const isPicked = isOfOneReply && (isPickedBlindly(holder) || fillsParameters(holder.node)) && !isReported(holder.node);
     return isPicked ? [{ reason: "block-unexpected", at: holder.node, holder, trail }] : [];
   });
+}
+
+/** The list is spread over a function's parameters, which then go by position. */
+function fillsParameters({ parent }: ts.Node): boolean {
+  const call = ts.isSpreadElement(parent) && isCall(parent.parent) ? parent.parent : undefined;
+  return call !== undefined && !((asMethodCall(call)?.name ?? "") in Array.prototype);
 }
 
 /** With `isStrict`, a method or a callback that is not understood counts as a change. */

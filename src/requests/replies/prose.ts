@@ -16,11 +16,11 @@ import {
   wrapped,
 } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
-import { leavesLoop, parsesJson } from "./item-uses.js";
 import { ifTesting } from "./missing.js";
 import type { Objection } from "./objection.js";
 import { outcomeOf } from "./outcome.js";
 import { agreedResult, Probe } from "./probe.js";
+import { leavesLoop, parsesJson } from "./stray-code.js";
 import type { Trail } from "./trail.js";
 
 const MAX_HOPS = 4;
