@@ -15,7 +15,8 @@ describe("the blocks are filtered for", () => {
       "a spread over parameters": 'const show = (b) => b.type === "text" && b.text; return show(...res.content);',
       "a count by kind": "const n = {}; for (const b of res.content) n[b.type] = (n[b.type] ?? 0) + 1; return n;",
       "the first that a loop sees": 'let a; for (const b of res.content) a ??= b; return a.type === "text" && a.text;',
-      "a callback without braces": 'const all = []; res.content.forEach((b) => all.push(b.type === "text" ? b.text : 0));',
+      "a callback without braces":
+        'const all = []; res.content.forEach((b) => all.push(b.type === "text" ? b.text : 0));',
       "a subject": "io.blocks.next(res.content);",
       "an emitter": 'io.bus.emit("answer", res.content);',
       "a timer": "setTimeout((blocks) => io.say(blocks.length), 0, res.content);",
@@ -140,6 +141,8 @@ test.each(["const head = (list) => list[0];", "const head = (list) => { for (con
 );
 
 test("a first block that the author names gets no second name", async () => {
-  const { code } = await verdictOn(chat("const first = res.content[0];\nio.say(first.text);\nreturn res.content[0].text;"));
+  const { code } = await verdictOn(
+    chat("const first = res.content[0];\nio.say(first.text);\nreturn res.content[0].text;"),
+  );
   expect(code).toContain("const first = res.content.find(");
 });

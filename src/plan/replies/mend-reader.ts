@@ -55,7 +55,9 @@ export class Mender {
   /** The same, for a holder of the reply's content. */
   filterOnWayTo({ node }: Holder): boolean {
     const trails = additionsOf(this.job).flatMap((addition) => this.job.request.reply.trailsOf(addition));
-    const lists = trails.flatMap((trail) => trail.lists.filter((it) => it.node === node).map((list) => ({ list, trail })));
+    const lists = trails.flatMap((trail) =>
+      trail.lists.filter((it) => it.node === node).map((list) => ({ list, trail })),
+    );
     return lists.every(({ list, trail }) => this.filterBefore(list, trail));
   }
 

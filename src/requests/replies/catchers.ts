@@ -94,7 +94,7 @@ function onPromise(promise: ts.CallExpression): { at: ts.Node; fate: Fate }[] {
       return { at: taker, fate: fateOfSettled(taker) };
     const method = methodCalledOn(node);
     if (!method) return [];
-    const handler = { catch: method.call.arguments[0], then: method.call.arguments[1] }[method.name];
+    const handler = method.call.arguments[["catch", "then"].indexOf(method.name)];
     if (handler) return { at: isFunction(unwrap(handler)) ? unwrap(handler) : method.call, fate: fateBy(handler) };
     return method.name === "then" || (method.name === "map" && node === promise) ? onPromise(method.call) : [];
   });

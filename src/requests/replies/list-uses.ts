@@ -1,7 +1,16 @@
 /** What the code does with a list of blocks that has an added one in it. */
 import { followLocally, methodOfHolder, readsOf, type Holder } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, isCall, methodCalledOn, operatorOf, stringOf, unwrap, wrapped, type MethodCall } from "../../syntax/nodes.js";
+import {
+  asMethodCall,
+  isCall,
+  methodCalledOn,
+  operatorOf,
+  stringOf,
+  unwrap,
+  wrapped,
+  type MethodCall,
+} from "../../syntax/nodes.js";
 import { isCount, isNoCount } from "./counts.js";
 import { isInHistory } from "./lineage.js";
 import { isLogged, isReported } from "./logging.js";
@@ -27,7 +36,8 @@ export function listObjections(trail: Trail): Objection[] {
     const method = methodOfHolder(holder.node);
     const isChanged = method && !isReported(method.call) && changesResult(trail, holder, method, isOfOneReply);
     if (isChanged) return [{ reason: "block-unexpected", at: method.call, holder, trail }];
-    const isPicked = isOfOneReply && (isPickedBlindly(holder) || fillsParameters(holder.node)) && !isReported(holder.node);
+    const isPicked =
+      isOfOneReply && (isPickedBlindly(holder) || fillsParameters(holder.node)) && !isReported(holder.node);
     return isPicked ? [{ reason: "block-unexpected", at: holder.node, holder, trail }] : [];
   });
 }

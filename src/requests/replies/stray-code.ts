@@ -98,7 +98,9 @@ class Handler {
     if (reach !== "maybe") return reach === "chosen";
     if (!this.isBlock || trail.specimen.addition !== "thinking" || isInHistory(holder, trail)) return false;
     const tests = testsAround(node, holder.node).flatMap(({ test }) => test ?? []);
-    return [...trail.flow.holders, ...trail.readsOf("type")].some((it) => tests.some((test) => contains(test, it.node)));
+    return [...trail.flow.holders, ...trail.readsOf("type")].some((it) =>
+      tests.some((test) => contains(test, it.node)),
+    );
   }
 
   /** The specimen goes on whole, and is followed from there. */

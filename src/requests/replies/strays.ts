@@ -26,7 +26,8 @@ const TAKES_BLOCKS = /\[0\][?!]?\.(text|input|toolUse)\b|\.type [!=]==? ["'](tex
 const BLOCK_KEYS = ["text", "input", "toolUse"];
 const READS_EVENTS = /content_block_delta|contentBlockDelta/;
 /** Packages whose own results have a `content`, and are no reply that was passed on. */
-const OWN_CONTENT = /^(@anthropic-ai\/claude-|@modelcontextprotocol\/|@langchain\/|@aws-sdk\/client-bedrock|openai$|ai$)/;
+const OWN_CONTENT =
+  /^(@anthropic-ai\/claude-|@modelcontextprotocol\/|@langchain\/|@aws-sdk\/client-bedrock|openai$|ai$)/;
 const NEARBY = { local: true, maxPath: 2 };
 
 export interface StrayReader {
@@ -96,7 +97,12 @@ export class Strays {
     const helpers = search.filesMatching(TAKES_BLOCKS);
     const callers = helpers.flatMap((path) => importers.filesImporting(path));
     const passing = project.programAt([...new Set(callers)].filter((path) => passes.test(workspace.raw(path))));
-    return [...new Set([...this.sources(READS_BLOCK, new RegExp(`\\.${key}\\b|[{,]\\s*${key}\\s*([,}]|:[^=;\\n]*\\}\\)?\\s*=)`)), ...passing])];
+    return [
+      ...new Set([
+        ...this.sources(READS_BLOCK, new RegExp(`\\.${key}\\b|[{,]\\s*${key}\\s*([,}]|:[^=;\\n]*\\}\\)?\\s*=)`)),
+        ...passing,
+      ]),
+    ];
   }
 
   private ofList(key: string, addition: Addition, dialect: Dialect): StrayReader[] {
