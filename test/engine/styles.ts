@@ -212,6 +212,18 @@ export const run = async () => (await ask({ top_k: 3 })).stop_reason;`,
   return (await client.messages.create(params))${INPUT};
 }`,
   },
+  "a wrapper is bound to its first argument": {
+    "main.ts": `${KIT}const base = { ${BASE} };
+const send = ((label, params) => client.messages.create(params)).bind(null, "triage");
+export const chat = () => client.messages.create({ ...base });
+export const run = async () => (await send({ ...base, ${FORCED} }))${INPUT};`,
+  },
+  "empty settings are filtered out of the body": {
+    "main.ts": `${KIT}const base = { ${BASE} };
+const compact = (body) => Object.fromEntries(Object.entries(body).filter(([, value]) => value !== undefined));
+export const chat = () => client.messages.create({ ...base });
+export const run = async () => (await client.messages.create(compact({ ...base, ${FORCED} })))${INPUT};`,
+  },
   "a builder collects the settings": {
     "main.ts": `${KIT}class Builder {
   #params: any = { ${BASE} };

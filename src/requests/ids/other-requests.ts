@@ -3,7 +3,7 @@ import { holdOf, type Hold } from "../../dialects/hold.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, type Holder } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
-import type { Value } from "../../flow/values.js";
+import type { Slot, Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, dottedName, isCall } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
@@ -22,15 +22,26 @@ export function isPostedToRoute({ node }: Holder): boolean {
   return post !== undefined;
 }
 
-/** A body whose keys are assigned one by one. */
+/** A body whose keys are assigned one by one, or come from a spread. */
 function isFilledIn(owner: Value): boolean {
-  const isAssigned = ({ slots }: Value): boolean => slots.some(({ node }) => ts.isBinaryExpression(node));
-  return owner.kind === "object" && membersOf([owner], "messages").some(isAssigned);
+  if (owner.kind !== "object") return false;
+  const slotsOf = (key: string): Slot[] => membersOf([owner], key).flatMap(({ slots }) => slots);
+  const messages = slotsOf("messages");
+  const isAssigned = messages.some(({ node }) => ts.isBinaryExpression(node));
+  return isAssigned || (messages.length > 0 && slotsOf("max_tokens").length > 0);
+}
+
+/** The id is inside a body that a known call is given, and yet nothing can be seen of that body from the call. */
+function isInUnseenCopy({ node, frame, path }: Holder): boolean {
+  const bodies = path.length === 1 ? evaluate(node, frame) : [];
+  return bodies.length > 0 && bodies.every((body) => body.kind === "unknown" && ts.isCallExpression(body.node));
 }
 
 export function otherRequestAt(escape: Holder, to: string, isRequest: (node: ts.Node) => boolean): Hold | undefined {
   const { node, frame, path } = escape;
   const call = callTaking(node);
+  if (call && isRequest(call) && isInUnseenCopy(escape))
+    return holdOf("id-sent-elsewhere", call, { to, through: "a copy of the body, which is not followed" });
   if (!call || isRequest(call) || path.length > 2 || SENDS_NOTHING.test(dottedName(call.expression))) return undefined;
   const framework = frameworkTaking(escape);
   // In a router, the id meets the other providers' own clients only on paper.
