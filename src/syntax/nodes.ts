@@ -1,4 +1,5 @@
 import { remember } from "../model/remember.js";
+import { countBefore } from "../model/search.js";
 import { ts } from "./compiler.js";
 
 export type FunctionNode = ts.FunctionLikeDeclaration;
@@ -171,6 +172,17 @@ export function descendants<T extends ts.Node>(
   };
   visit(root);
   return found;
+}
+
+/** As `descendants`, but it enters only the nodes in whose text the global `pattern` matches. */
+export function descendantsNear<T extends ts.Node>(
+  file: ts.SourceFile,
+  pattern: RegExp,
+  matches: (node: ts.Node) => node is T,
+): T[] {
+  const offsets = [...file.text.matchAll(pattern)].map(({ index }) => index);
+  const hasMatch = ({ pos, end }: ts.Node): boolean => (offsets[countBefore(offsets, (at) => at < pos)] ?? end) < end;
+  return descendants(file, matches, hasMatch);
 }
 
 export function mentionsString(root: ts.Node, text: string): boolean {

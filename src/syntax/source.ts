@@ -23,6 +23,7 @@ export interface Source {
   markup: Markup | undefined;
   identifiers: Map<string, ts.Identifier[]>;
   strings: ts.LiteralLikeNode[];
+  numbers: ts.NumericLiteral[];
   calls: (ts.CallExpression | ts.NewExpression)[];
 }
 
@@ -69,7 +70,18 @@ export function parseSource(project: Project, path: string, text: string): Sourc
       return `does not parse (line ${line}: ${message})`;
     }
     const typed = language === "ts" || language === "tsx";
-    const source: Source = { project, path, text, file, typed, markup, identifiers: new Map(), strings: [], calls: [] };
+    const source: Source = {
+      project,
+      path,
+      text,
+      file,
+      typed,
+      markup,
+      identifiers: new Map(),
+      strings: [],
+      numbers: [],
+      calls: [],
+    };
     index(source);
     sourceByFile.set(file, source);
     return source;
@@ -96,6 +108,7 @@ function index(source: Source): void {
       source.strings.push(node as ts.LiteralLikeNode);
       return;
     }
+    if (ts.isNumericLiteral(node)) source.numbers.push(node);
     if (ts.isCallExpression(node) || ts.isNewExpression(node)) source.calls.push(node);
     if (++depth > MAX_DEPTH) throw new RangeError();
     parent = node;

@@ -37,7 +37,8 @@ function looseAmount(node: ts.NumericLiteral): Amount {
 }
 
 function numbersIn(root: ts.Node): Group {
-  const numbers = descendants(root, ts.isNumericLiteral).filter((node) => !isScale(node));
+  const all = ts.isSourceFile(root) ? sourceOf(root).numbers : descendants(root, ts.isNumericLiteral);
+  const numbers = all.filter((node) => !isScale(node));
   return numbers.map((node) => ({ node, amount: looseAmount(node) })).filter(({ amount }) => SIDE.test(amount.field));
 }
 

@@ -5,7 +5,7 @@ import { anywhereAt } from "../../flow/anywhere.js";
 import { follow } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
-import { descendants, keyOf, wrapped } from "../../syntax/nodes.js";
+import { descendantsNear, keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Project } from "../../syntax/project.js";
 import { rowAround, textOfKey, type Row } from "./rows.js";
 
@@ -26,7 +26,7 @@ export function wordsOfFamily(project: Project, { family }: Model): ts.Node[] {
     const data = workspace.configs.filter((path) => path.endsWith(".json") && clue.test(workspace.raw(path)));
     const sources = project.sourcesAt([...search.filesMatching(clue, family), ...data.filter(isLoaded)]);
     const namesFamily = (word: ts.Node): boolean => textOfKey(word).includes(family) && word.getWidth() < 120;
-    return sources.flatMap(({ file }) => descendants(file, isWord).filter(namesFamily));
+    return sources.flatMap(({ file }) => descendantsNear(file, new RegExp(family, "gi"), isWord).filter(namesFamily));
   });
 }
 
