@@ -10,7 +10,7 @@ import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { claudeGate, mayReachOthers, modelGate, reversed, type Gate } from "../place/gate.js";
 import { wishesOf } from "../place/wishes.js";
-import { variesInLoop } from "../replies/replay.js";
+import { variesByTurn } from "../replies/replay.js";
 import { demandsAt, keepsForcing, nameAt, type Demand } from "./forcing.js";
 import { type Sentence, type Speaker, type Option, inSystem, inExtraTurn, inHistory } from "./prompt-edits.js";
 
@@ -94,7 +94,7 @@ function placeSentence(job: Job, board: Board, speak: Speaker): Edit[] | undefin
   const sharesChoice = (member: Job): boolean =>
     member.request.forcings[0]?.value.node === request.forcings[0]?.value.node;
   const isFixed =
-    request.forcings.every(({ name }) => !name || !variesInLoop(request, name)) &&
+    request.forcings.every(({ name }) => !name || !variesByTurn(request, name)) &&
     members.filter(sharesChoice).every((member) => toolsForced(member) === toolsForced(job));
   const isUniform =
     isFixed && members.every((member) => member.request.alwaysForced && toolsForced(member) === toolsForced(job));

@@ -1,10 +1,10 @@
 import { holdOf } from "../../dialects/hold.js";
 import type { Intent } from "../../dialects/intent.js";
-import { isNullish, type Value } from "../../flow/values.js";
+import { isNullish, stringIn, type Value } from "../../flow/values.js";
 import { writesTo } from "../../flow/variables.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
-import { contains, descendants, loopAround } from "../../syntax/nodes.js";
+import { asMethodCall, callTaking, contains, descendants, loopAround } from "../../syntax/nodes.js";
 import { declarationOf, isReference } from "../../syntax/scope.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
@@ -14,7 +14,7 @@ function spell(values: readonly Value[]): string {
 }
 
 /** Whether the values are built from something that changes from one turn of the request's loop to the next. */
-export function variesInLoop(request: Request, values: readonly Value[]): boolean {
+function variesInLoop(request: Request, values: readonly Value[]): boolean {
   const loop = request.levels.map(({ call }) => loopAround(call)).findLast(Boolean);
   if (!loop || !request.reply.replays.some((turn) => contains(loop, turn))) return false;
   const written = values
@@ -29,6 +29,17 @@ export function variesInLoop(request: Request, values: readonly Value[]): boolea
     return isItem || (declaration !== undefined && writesTo(declaration).some((write) => contains(loop, write)));
   };
   return names.some(isTurnState);
+}
+
+/** Whether the turns of one conversation can force different tools: in a loop, or in calls that pass one history. */
+export function variesByTurn(request: Request, name: readonly Value[]): boolean {
+  const growsGivenList = (turn: ts.Node): boolean => {
+    const list = asMethodCall(callTaking(turn))?.receiver;
+    const declaration = list && ts.isIdentifier(list) ? declarationOf(list) : undefined;
+    return declaration !== undefined && ts.isParameter(declaration);
+  };
+  const isOneOfSeveral = stringIn(name) === undefined && new Set(name.map(({ node }) => node)).size > 1;
+  return variesInLoop(request, name) || (isOneOfSeveral && request.reply.replays.some(growsGivenList));
 }
 
 /** From 5.5 on, a thinking block is valid only after the `system` and `tools` that it was written under. */
