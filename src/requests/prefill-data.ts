@@ -7,7 +7,7 @@ import { follow } from "../flow/flow.js";
 import type { Value } from "../flow/values.js";
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { asMethodCall, callTaking, descendants, dottedName } from "../syntax/nodes.js";
+import { asMethodCall, callTaking, descendants, dottedName, type CallNode } from "../syntax/nodes.js";
 import type { Project } from "../syntax/project.js";
 import { isReference } from "../syntax/scope.js";
 import { sourceOf } from "../syntax/source.js";
@@ -35,8 +35,9 @@ function placesOfPrefills(project: Project): Set<ts.Node> {
     files.length > 0 ? project.programAt(search.filesMatching(/\bread\w*(File|Json|JSON)|Bun\.file/)) : [];
   const reads = readers.flatMap(({ calls }) => calls).filter((call) => READS_FILE.test(dottedName(call.expression)));
   const frame = anywhereIn(project);
+  const paths = reads.map((read) => ({ read, pieces: piecesOfPath(read) }));
   const starts = files.flatMap((file) => {
-    const parsed = reads.filter((read) => mayName(read, file)).flatMap(parsedFrom);
+    const parsed = paths.filter(({ pieces }) => mayName(pieces, file)).flatMap(({ read }) => parsedFrom(read));
     const lists = parsed.length > 0 ? prefilledLists(file, workspace.text(file) ?? "") : [];
     return parsed.flatMap((node) => lists.map((keys) => ({ node, frame, path: keys.map(String) })));
   });
@@ -53,10 +54,13 @@ function prefilledLists(file: string, text: string): KeyPath[] {
     .map(({ path }) => path.slice(0, -2));
 }
 
+function piecesOfPath({ arguments: given }: CallNode): string[] {
+  return (given?.[0] ? textsIn(given[0], 2) : []).flatMap((text) => text.split("/"));
+}
+
 /** The path that is read names the file, or its folder and no other file. */
-function mayName(read: ts.CallExpression | ts.NewExpression, file: string): boolean {
+function mayName(pieces: readonly string[], file: string): boolean {
   const [name = "", folder = ""] = file.split(/[\\/]/).toReversed();
-  const pieces = (read.arguments?.[0] ? textsIn(read.arguments[0], 2) : []).flatMap((text) => text.split("/"));
   return (
     pieces.includes(name) || (pieces.includes(folder) && !pieces.some((piece) => /\w\.(json|ya?ml|toml)$/.test(piece)))
   );
