@@ -33,7 +33,9 @@ export function stillParses(source: Source, splices: readonly Splice[]): boolean
   const { project, path, text, file, markup } = source;
   const parsesAlone = ({ start, end }: Range): boolean => {
     const inside = splices.filter((it) => start <= it.start && it.end <= end);
-    return parsesLike(source, applySplices(text.slice(start, end), shifted(inside, -start)));
+    const edited = applySplices(text.slice(start, end), shifted(inside, -start));
+    // In here `await` and `yield` are keywords, which is the stricter reading.
+    return parsesLike(source, `async function* f() {\n${edited}\n}`);
   };
   if (!markup && merged(splices.map((it) => statementsAround(file, it))).every(parsesAlone)) return true;
   return typeof parseSource(project, path, applySplices(text, splices)) === "object";

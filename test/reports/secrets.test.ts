@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { MaskedLines } from "../../src/model/masked-lines.js";
 import { maskSecrets } from "../../src/model/secrets.js";
 import { renderReport } from "../../src/reports/index.js";
 import { renderPatch, renderPatchToRead } from "../../src/reports/patch.js";
@@ -20,7 +21,16 @@ it.each([
   [".env.example", "DB=«anything at all»\r\nMODEL=claude-sonnet-4-6\r\n"],
 ])("hides what is marked in %s: %j", (file, marked) => {
   const expected = marked.replace(/«(.*?)»/g, (_, secret: string) => "*".repeat(secret.length));
-  expect(maskSecrets(marked.replace(/[«»]/g, ""), file)).toBe(expected);
+  const text = marked.replace(/[«»]/g, "");
+  expect(maskSecrets(text, file)).toBe(expected);
+  const padding = "go();\n".repeat(60);
+  const lines = new MaskedLines(padding + text, file);
+  expect(
+    text
+      .split("\n")
+      .flatMap((_, index) => lines.slice(60 + index, 61 + index))
+      .join(""),
+  ).toBe(expected);
 });
 
 it.each([
