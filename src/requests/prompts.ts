@@ -1,4 +1,5 @@
 /** What a request's prompt says about calling its tool. */
+import { Allowance } from "../flow/allowance.js";
 import { valuesIn } from "../flow/arrays.js";
 import { textsOf } from "../flow/evaluate.js";
 import { membersOf } from "../flow/objects.js";
@@ -10,6 +11,8 @@ import type { Request } from "./request.js";
 
 /** A prompt with more variants may have some that are not listed. */
 const MAX_VARIANTS = 8;
+/** A sentence too many does no harm, so the search for one must not cost a request its proof. */
+const STEPS_PER_PROMPT = 1000;
 const DEMAND = /\b(call|calling|use|using|invoke|via|with|through)\b/i;
 const DEMANDS_VARIABLE = new RegExp(String.raw`${DEMAND.source}[^\n]{0,30}(\$\{|["'] \+)`, "i");
 /** What stands before a name within a sentence, quoted or not. */
@@ -28,7 +31,12 @@ export function hasOurSentence(request: Request): boolean {
 
 /** Whether every prompt that can be sent asks for the tool by name, with no ifs or buts. */
 export function alreadyAsks(request: Request): boolean {
-  return remember(answersByRequest, request, () => asksEveryTime(request));
+  return remember(answersByRequest, request, () =>
+    new Allowance(STEPS_PER_PROMPT).attempt(
+      () => asksEveryTime(request),
+      () => false,
+    ),
+  );
 }
 
 function asksEveryTime(request: Request): boolean {
