@@ -224,6 +224,12 @@ const compact = (body) => Object.fromEntries(Object.entries(body).filter(([, val
 export const chat = () => client.messages.create({ ...base });
 export const run = async () => (await client.messages.create(compact({ ...base, ${FORCED} })))${INPUT};`,
   },
+  "an option replaces the default only when it is given": {
+    "main.ts": `${KIT}function ask({ temperature }) {
+  return client.messages.create({ ${BASE}, temperature: 0.4, ...(temperature !== undefined && { temperature }) });
+}
+export const run = async () => (await ask({ temperature: 0.1 })).stop_reason;`,
+  },
   "a builder collects the settings": {
     "main.ts": `${KIT}class Builder {
   #params: any = { ${BASE} };

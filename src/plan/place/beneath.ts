@@ -4,14 +4,15 @@ import { removeSlot } from "../../edits/typed.js";
 import { isNullish, type Slot } from "../../flow/values.js";
 import type { ts } from "../../syntax/compiler.js";
 
-/** The edits that take out all that `slot` hides; undefined if some of it has to stay. */
-export function clearedBeneath(slot: Slot, isNeeded: (slot: Slot) => boolean): Edit[] | undefined {
-  const hidden = new Map<ts.Node, Slot>([[slot.node, slot]]);
+/** The edits that take out all that `slots` hide; undefined if some of it has to stay. */
+export function clearedBeneath(slots: readonly Slot[], isNeeded: (slot: Slot) => boolean): Edit[] | undefined {
+  const hidden = new Map<ts.Node, Slot>(slots.map((slot) => [slot.node, slot]));
+  const own = hidden.size;
   for (const { hides } of hidden.values()) {
     // Keys that cannot be seen are for the Body proof to judge.
-    const written = (hides?.() ?? []).filter((it) => !isNullish(it)).flatMap(({ slots }) => slots.slice(0, 1));
+    const written = (hides?.() ?? []).filter((it) => !isNullish(it)).flatMap((it) => it.slots.slice(0, 1));
     for (const it of written) if (!hidden.has(it.node)) hidden.set(it.node, it);
   }
-  const edits = [...hidden.values()].slice(1).map((it) => (isNeeded(it) ? undefined : removeSlot(it)));
+  const edits = [...hidden.values()].slice(own).map((it) => (isNeeded(it) ? undefined : removeSlot(it)));
   return edits.every((it) => it !== undefined) ? edits.flat() : undefined;
 }

@@ -40,7 +40,8 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const isInUse = (slot: Slot): boolean =>
     Boolean(keeperOf(slot.node) || outsideUseOf(slot.node, board) || otherReadOf(slot, board));
   const beneath = (slot: Slot): Edit[] | undefined => {
-    const edits = clearedBeneath(slot, isInUse);
+    // The slots further out may pass the value on only while it is there.
+    const edits = clearedBeneath(value.slots.slice(0, value.slots.indexOf(slot) + 1), isInUse);
     return board.allows(rule, edits) ? edits : undefined;
   };
   const gated = (gate: Gate): Outcome => {
