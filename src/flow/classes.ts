@@ -143,10 +143,15 @@ export function fieldValues(object: Value, key: string, read: ts.Node): Value[] 
   const member = classMember(owner, key);
   if (member && isFunction(member)) return valuesOfProperty(member, anywhere);
   const { assigned, changes } = fieldOf(owner, key, member);
+  // As in `this.options = { ...this.options, ...given }`, where only a base class declares the field.
+  const buildsOnInherited =
+    !member &&
+    basesOf(owner).length > 0 &&
+    thisUses(owner, key).some((use) => assigned.some((it) => contains(it, use)));
   const anchor = member?.name ?? assigned[0]?.parent;
   const values = anchor
     ? once(anchor, anywhere, () => [
-        ...declaredValues(member, anywhere),
+        ...(buildsOnInherited ? inherited(object, key, read) : declaredValues(member, anywhere)),
         ...assigned.flatMap((it) => evaluate(it, anywhere)),
       ])
     : inherited(object, key, read);

@@ -230,6 +230,16 @@ export const run = async () => (await client.messages.create(compact({ ...base, 
 }
 export const run = async () => (await ask({ temperature: 0.1 })).stop_reason;`,
   },
+  "a subclass builds on an inherited field": {
+    "main.ts": `${KIT}class Agent {
+  options = { temperature: 0.5 };
+  go() { return client.messages.create({ ${BASE}, ...this.options }); }
+}
+class Brief extends Agent {
+  constructor(given) { super(); this.options = { ...this.options, ...given }; }
+}
+export const run = async () => (await new Brief({ system: "Be brief." }).go()).stop_reason;`,
+  },
   "a builder collects the settings": {
     "main.ts": `${KIT}class Builder {
   #params: any = { ${BASE} };
