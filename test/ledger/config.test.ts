@@ -88,3 +88,50 @@ test("the default of an action's input moves", async () => {
   const code = `import * as core from "@actions/core";\n${asking('core.getInput("model")')}`;
   expect((await run({ "action.yml": action, "main.js": code })).after["action.yml"]).toBe(moved(action));
 });
+
+const LOADS = 'const agent = parse(readFileSync("app.yaml", "utf8")).writer;\n';
+const SPREADS = LOADS + asking("agent.model", "...agent.params").replace("8000", "800");
+
+test.each([
+  ["beside it", `writer:\n  model: ${OLD}\n  temperature: 0\n`],
+  ["below it", `writer:\n  model: ${OLD}\n  params:\n    top_p: 0.5\n`],
+  ["among the defaults", `defaults:\n  temperature: 0\nwriter:\n  model: ${OLD}\n`],
+])("an id stays while a stored setting %s may be spread into the request", async (_, text) => {
+  const { after, reviews } = await run({ "ask.js": SPREADS, "app.yaml": text });
+  expect([after["app.yaml"], reviews.length]).toEqual([text, 1]);
+});
+
+test("the settings of another model's entry keep no id", async () => {
+  const text = `triage:\n  model: claude-haiku-4-5\n  params: { temperature: 0 }\nwriter:\n  model: ${OLD}\n`;
+  const { after } = await run({ "ask.js": SPREADS, "app.yaml": text });
+  expect(after["app.yaml"]).toBe(moved(text));
+});
+
+test("an id moves at its YAML anchor", async () => {
+  const text = `usual: &usual ${OLD}\nwriter:\n  model: *usual\n`;
+  const { after, reviews } = await run({ "ask.js": LOADS + asking("agent.model"), "app.yaml": text });
+  expect([after["app.yaml"], reviews]).toEqual([moved(text), []]);
+});
+
+test.each([
+  ["", NEW],
+  ["...meta", OLD],
+])("front matter in a folder that the code loads, with a request that adds %j", async (spread, id) => {
+  const loads = "const meta = parse(readFileSync(`prompts/${process.argv[2]}.md`));\n";
+  const text = `---\nmodel: ${OLD}\ntemperature: 0\n---\nBe brief.\n`;
+  const { after } = await run({
+    "ask.js": loads + asking("meta.model", spread).replace("8000", "800"),
+    "prompts/brief.md": text,
+  });
+  expect(after["prompts/brief.md"]).toContain(id);
+});
+
+test("a variable is to be set only once each request that reads it is migrated", async () => {
+  const model = `process.env.CHAT_MODEL ?? "claude-opus-4-5"`;
+  const prefill = 'messages: [{ role: "user", content: "Hi" }, { role: "assistant", content: "{" }], ';
+  const { after } = await run({
+    "ask.js": asking(model),
+    "json.js": asking(model).replace("8000, messages, ", `8000, ${prefill}`),
+  });
+  expect(after["ask.js"]).toContain("where it is deployed, once the request in json.js is migrated too.");
+});

@@ -161,3 +161,32 @@ test.each([
   expect(after["limit.js"]).toBe("export const LIMIT = 500;");
   expect(after["ask.js"]).toContain("max_tokens: LIMIT + 4000");
 });
+
+test.each([
+  `test.each([[1, "${OLD}"]])("a", (n, id) => expect(ask(n).model).toBe(id));`,
+  `test.each([{ n: 1, id: "${OLD}" }])("a", ({ n, id }) => expect(ask(n).model).toBe(id));`,
+  `const rows = [{ n: 1, wants: { id: "${OLD}" } }];\nfor (const row of rows) test("a", () => expect(ask(row.n).model).toBe(row.wants.id));`,
+  `[[1, "${OLD}"]].forEach(([n, id]) => test("a", () => expect(ask(n).model).toBe(id)));`,
+])("an id that a table of cases expects moves: %s", async (body) => {
+  const [before, after] = await repaired(`;${body}`);
+  expect(after).toBe(moved(before));
+});
+
+test("a row that supplies the id keeps it, and the row beside it expects the new default", async () => {
+  const rows = (fallback: string): string =>
+    `test.each([["${OLD}", "${OLD}"], [undefined, "${fallback}"]])("a", (given, id) => expect(pick(given)).toBe(id));`;
+  const [, after] = await repaired(rows(OLD));
+  expect(after).toContain(rows(NEW));
+});
+
+test.each([
+  ["toMatch(/sonnet-4/)", ["a.test.js:2"]],
+  ['toContain("sonnet-4-6")', ["a.test.js:2"]],
+  ['toEqual(expect.stringContaining("claude-sonnet-4"))', ["a.test.js:2"]],
+  ["toMatch(/sonnet-[45]/)", []],
+  ["not.toMatch(/sonnet-4/)", []],
+  ["toMatch(/haiku-4/)", []],
+])("a part of the id that is expected with %s is reported if the new id lacks it", async (matcher, expected) => {
+  const text = `import { ask } from "./ask.js";\ntest("a", () => expect(ask().model).${matcher});`;
+  expect((await run({ "ask.js": asking(`"${OLD}"`), "a.test.js": text })).reviews).toEqual(expected);
+});

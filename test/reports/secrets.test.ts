@@ -17,6 +17,9 @@ it.each([
   ["a.ts", "`-----BEGIN PRIVATE KEY-----\n«abc»\n«def»\n-----END PRIVATE KEY-----`"],
   ["src/.env.local.js", 'export default { db: "«two words»", model: "claude-sonnet-4-6" };'],
   ["a.ts", 'sign("«ab/3f9a1c77Be04d2a95c/Qx+e8b60»")'],
+  ["a.ts", 'const KEY = "«gateway-team»", DB_PASS = "«hunter2»";'],
+  ["a.ts", 'headers.set("x-api-key", "«swordfish»")'],
+  ["a.ts", 'fetch("https://example.com/v1?alt=json&access_token=«open.sesame»&page=100000")'],
   ["compose.yaml", "POSTGRES_PASSWORD: «hunter2»\nimage: node"],
   [".env.example", "DB=«anything at all»\r\nMODEL=claude-sonnet-4-6\r\n"],
 ])("hides what is marked in %s: %j", (file, marked) => {
@@ -36,6 +39,7 @@ it.each([
 it.each([
   "apiKey: process.env.ANTHROPIC_API_KEY,",
   "max_tokens: 1024, key: 'invoice_number'",
+  'bypass: "permissions", url: `/v1?key=${key}`',
   'MODEL_KEY = "claude-sonnet-4-6"',
   '"us.anthropic.claude-3-5-sonnet-20241022-v2:0", "interleaved-thinking-2025-05-14"',
   "authorization: `Bearer ${token}`, convertBase64ToUint8ArrayBuffer(x)",

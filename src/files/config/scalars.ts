@@ -11,6 +11,8 @@ export interface Scalar {
   /** For a key, this ends with the key itself. */
   path: KeyPath;
   isKey: boolean;
+  /** The places where YAML repeats it by its anchor. */
+  aliases?: KeyPath[];
 }
 
 function jsonScalars(text: string): Scalar[] | undefined {
@@ -37,8 +39,14 @@ function jsonScalars(text: string): Scalar[] | undefined {
 function yamlScalars(text: string): Scalar[] | undefined {
   const yaml = yamlLibrary();
   const scalars: Scalar[] = [];
+  const aliasesByAnchor = new Map<string, KeyPath[]>();
   const visit = (node: unknown, path: KeyPath, isKey = false): void => {
-    if (yaml.isScalar(node) && node.range) scalars.push({ start: node.range[0], end: node.range[1], path, isKey });
+    if (yaml.isAlias(node)) aliasesByAnchor.get(node.source)?.push(path);
+    if (yaml.isScalar(node) && node.range) {
+      const aliases: KeyPath[] = [];
+      if (node.anchor) aliasesByAnchor.set(node.anchor, aliases);
+      scalars.push({ start: node.range[0], end: node.range[1], path, isKey, aliases });
+    }
     if (yaml.isSeq(node)) node.items.forEach((item, index) => visit(item, [...path, index]));
     for (const { key, value } of yaml.isMap(node) ? node.items : []) {
       const below = [...path, yaml.isScalar(key) ? String(key.value) : ""];

@@ -11,6 +11,8 @@ export interface Setting {
   keys: string[];
   /** The other keys of the object that it is in. */
   siblings: string[];
+  /** The names of the keys that repeat it by a YAML anchor. */
+  aliases?: string[];
 }
 
 /** `KEY=`, `"key": "`, `${KEY:-`, `ENV KEY ` or `--key `, up to the value. */
@@ -19,6 +21,7 @@ const ASSIGNMENTS = [
   /^\s*(?:ENV|ARG)\s+(\w+)\s+["']?$/,
   /--([\w-]+)\s+["']?$/,
 ];
+const ASSIGNED_KEY = /\b\w+(?=["']?[ \t]*[:=])/g;
 /** The start of a Terraform or Bicep input. */
 const INPUT = /^\s*(?:variable\s+"|param\s+)([\w-]+)/gm;
 /** Keys that say nothing, so that the name is the one above or beside them. */
@@ -42,11 +45,27 @@ export class ConfigFile {
   }
 
   settingAt(start: number, end: number): Setting {
-    const scalar = this.scalars?.[countBefore(this.scalars, (it) => it.end <= start)];
-    if (scalar && scalar.start <= start) return this.inScalar(scalar, start, end);
+    const scalar = this.scalarAt(start);
+    if (scalar) return this.inScalar(scalar, start, end);
     const keys = this.assignedKeys(start);
     const isComment = this.scalars !== undefined || isCommentedOut(this.text, start);
     return { role: isComment ? "comment" : "value", keys, siblings: [] };
+  }
+
+  /** The keys that may be read with a value: all but those in an object with a value of the same name of its own. */
+  keysGoingWith(offset: number): string[] {
+    const own = this.scalarAt(offset);
+    if (!own || !this.scalars) return this.text.match(ASSIGNED_KEY) ?? [];
+    const name = own.path.at(-1);
+    const owners = new Set(this.scalars.filter(({ path }) => path.at(-1) === name).map(({ path }) => parentOf(path)));
+    const ownerOf = (path: KeyPath): string | undefined => parentsOf(path).findLast((it) => owners.has(it));
+    const above = new Set([undefined, ...parentsOf(own.path)]);
+    return this.scalars.filter((it) => it.isKey && above.has(ownerOf(it.path))).map(({ path }) => String(path.at(-1)));
+  }
+
+  private scalarAt(offset: number): Scalar | undefined {
+    const scalar = this.scalars?.[countBefore(this.scalars, (it) => it.end <= offset)];
+    return scalar && scalar.start <= offset ? scalar : undefined;
   }
 
   private inScalar(scalar: Scalar, start: number, end: number): Setting {
@@ -56,7 +75,8 @@ export class ConfigFile {
     if (/^["']*$/.test(around)) {
       const isItem = typeof scalar.path.at(-1) === "number";
       const siblings = isItem ? [] : this.valuesBeside(scalar.path).map(({ path }) => String(path.at(-1)));
-      return { role: isItem ? "entry" : "value", keys: this.named(keys, scalar.path), siblings };
+      const aliases = scalar.aliases?.map((path) => String(path.at(-1)));
+      return { role: isItem ? "entry" : "value", keys: this.named(keys, scalar.path), siblings, aliases };
     }
     // A script, a command line or `KEY=value` inside a string.
     if (isCommentedOut(this.text, start)) return { role: "comment", keys, siblings: [] };
@@ -89,4 +109,8 @@ export class ConfigFile {
 
 function parentOf(path: KeyPath): string {
   return JSON.stringify(path.slice(0, -1));
+}
+
+function parentsOf(path: KeyPath): string[] {
+  return path.map((_, index) => parentOf(path.slice(0, index + 1)));
 }

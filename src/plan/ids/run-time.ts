@@ -107,6 +107,15 @@ function isPassedIn(value: Value): boolean {
   return ts.isParameter(whole.node) || FROM_CLIENT.test(whole.node.getText().slice(0, 200));
 }
 
+/** A request that would fail if the variable named the new model now. */
+function heldReaderOf(variable: string, board: Board): Job | undefined {
+  const reads = ({ runtimeIds }: Request): boolean =>
+    runtimeIds.flatMap(behindTidying).some((source) => variableOf(source) === variable);
+  return board.once(board, `held reader of ${variable}`, () =>
+    board.jobs.find(({ status, request }) => status === "held" && reads(request)),
+  );
+}
+
 export function reportSources(job: Job, intent: Intent, board: Board, values: readonly Value[]): void {
   const { request } = job;
   const sources = values.flatMap(behindTidying);
@@ -115,9 +124,11 @@ export function reportSources(job: Job, intent: Intent, board: Board, values: re
   const suits = `${intent.newId ? "The default moved, and the" : "The"} request suits the old and the new model alike.`;
   const variables = sources.filter(variableOf);
   for (const source of variables.filter((it) => !standsForAnother(it, request, intent))) {
-    const variable = variableOf(source);
-    const message = `The model comes from \`${variable}\` at run time. ${suits} Where it is set, set it to ${id}.`;
-    const marker = `set ${variable} to ${id} where it is deployed.`;
+    const variable = variableOf(source) ?? "";
+    const held = heldReaderOf(variable, board);
+    const when = held ? `, once the request in ${board.fileOf(held.request.outermostCall)} is migrated too` : "";
+    const message = `The model comes from \`${variable}\` at run time. ${suits} Where it is set, set it to ${id}${when}.`;
+    const marker = `set ${variable} to ${id} where it is deployed${when}.`;
     const at = declaredDefaultOf(source) ?? nameGivenTo(source) ?? source.node;
     job.notes.push({ rule: "model", status: "review", at, message, marker, marksOnce: true });
   }

@@ -1,6 +1,8 @@
 /** Old ids in configuration, infrastructure code and scripts. */
 import type { Model } from "../../claude/models.js";
+import { SAMPLING_FIELDS } from "../../dialects/dialect.js";
 import { isPrivate } from "../../files/config/files.js";
+import { isOpaque, type Value } from "../../flow/values.js";
 import { quoted } from "../../model/names.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { addDataRow } from "../ids/data-rows.js";
@@ -66,15 +68,20 @@ function planDataRow({ board }: Book, { mention, keys }: Stored, goal: Model, to
   return { ...plan, kind: "entry", isSettled };
 }
 
-/** A rejected setting beside the id may travel with it, unless each request is known to leave it out. */
-function moveStored(book: Book, { mention, siblings }: Stored, goal: Model, readers: readonly Job[]): void {
-  const isSent = (key: string): boolean => {
-    const sentKey = sentKeyOf(key);
-    const spreads = ({ request, settings }: Job): boolean =>
-      request.body.node.getText().includes("...") && !settings.has(sentKey ?? "") && settings.size > 0;
-    return sentKey !== undefined && readers.some(spreads);
-  };
-  const key = siblings.find(isSent);
+/** The rejected keys that the body may get from an object whose keys cannot be seen. */
+function unseenKeysOf({ request }: Job): string[] {
+  const isUnseen = (value: Value): boolean => isOpaque(value) && value.slots.length === 0;
+  const fields = [...SAMPLING_FIELDS, "choice", "thinking"] as const;
+  return fields
+    .filter((field) => request.sent(field).some(isUnseen))
+    .flatMap((field) => sentKeyOf(request.keyOf(field).path.at(-1) ?? "") ?? []);
+}
+
+/** A rejected setting in the same file may travel with the id. */
+function moveStored(book: Book, { mention, config }: Stored, goal: Model, readers: readonly Job[]): void {
+  const unseen = new Set(readers.flatMap(unseenKeysOf));
+  const stored = unseen.size > 0 ? config.keysGoingWith(mention.offset) : [];
+  const key = stored.find((it) => unseen.has(sentKeyOf(it) ?? ""));
   if (key === undefined) return moveDefault(book, mention, goal, readers);
   const message = `${quoted(key)} may be sent with this id, and ${goal.id} rejects it. Remove it, and run again.`;
   book.leave(mention, "review", message);

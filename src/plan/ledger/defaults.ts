@@ -7,12 +7,13 @@ import type { Request } from "../../requests/request.js";
 import type { ts } from "../../syntax/compiler.js";
 import type { Project } from "../../syntax/project.js";
 import { sourceOf } from "../../syntax/source.js";
-import { mentioningFiles, type Mention, type MentioningFile } from "./mentions.js";
+import { mentioningFiles, namesToLoad, type Mention, type MentioningFile } from "./mentions.js";
 import { distanceTo } from "./reach.js";
 
 export interface Stored extends Setting {
   mention: Mention;
   file: MentioningFile;
+  config: ConfigFile;
 }
 
 /** How the code spells the way to a model that is known only at run time. */
@@ -43,7 +44,12 @@ export function storedIds(project: Project): Stored[] {
     mentioningFiles(project).flatMap((file) => {
       if (!file.format || file.format === "markup" || file.format === "snapshot") return [];
       const config = new ConfigFile(file.format, file.text);
-      return file.mentions.map((mention) => ({ ...config.settingAt(mention.offset, mention.end), mention, file }));
+      return file.mentions.map((mention) => ({
+        ...config.settingAt(mention.offset, mention.end),
+        mention,
+        file,
+        config,
+      }));
     }),
   );
 }
@@ -69,7 +75,8 @@ export function reads(project: Project, request: Request, stored: Stored): boole
   const name = stored.keys.at(-1);
   if (name === undefined || names.size === 0) return false;
   if ([...variables].some((variable) => feeds(project, stored, variable))) return true;
-  return names.has(nameKey(name)) && loadersOf(project, stored).some((loader) => areNear(project, loader, files));
+  const isNamed = [name, ...(stored.aliases ?? [])].some((it) => names.has(nameKey(it)));
+  return isNamed && loadersOf(project, stored).some((loader) => areNear(project, loader, files));
 }
 
 /** Whether the setting is the variable itself, or an input that infrastructure code hands to it. */
@@ -94,7 +101,7 @@ function loadersOf({ search }: Project, { file }: Stored): string[] {
   if (/^action\.ya?ml$/.test(basename(file.path))) return [...search.filesWith("getInput(")];
   const isByConvention = basename(dirname(file.path)) === "config";
   return [
-    ...search.filesWith(basename(file.path)),
+    ...namesToLoad(file.path).flatMap((name) => search.filesWith(name)),
     ...(isByConvention ? search.filesMatching(LOADS_CONFIG_FOLDER) : []),
   ];
 }

@@ -57,15 +57,17 @@ export function mentioningFiles(project: Project): MentioningFile[] {
   });
 }
 
+/** What code that loads the file has in it: its name, or that of a folder of prompts. */
+export function namesToLoad(path: string): string[] {
+  const folder = basename(dirname(path));
+  return [basename(path), ...(/prompt|agent/i.test(folder) ? [`${folder}/`, `${folder}"`, `${folder}'`] : [])];
+}
+
 /** Prompts that set their model in front matter, where the code names the file or its folder. */
 function promptFiles({ workspace, search }: Project): string[] {
   const setsModel = (path: string): boolean =>
     /^model:.*claude-/m.test(FRONT_MATTER.exec(workspace.raw(path))?.[0] ?? "");
-  const isLoaded = (path: string): boolean => {
-    const folder = basename(dirname(path));
-    const names = [basename(path), ...(/prompt|agent/i.test(folder) ? [`${folder}/`, `${folder}"`, `${folder}'`] : [])];
-    return names.some((name) => search.filesWith(name).length > 0);
-  };
+  const isLoaded = (path: string): boolean => namesToLoad(path).some((name) => search.filesWith(name).length > 0);
   return workspace.others.filter((path) => /\.(?:md|prompty?)$/.test(path) && setsModel(path) && isLoaded(path));
 }
 

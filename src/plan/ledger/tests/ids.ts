@@ -20,6 +20,7 @@ import { distanceTo } from "../reach.js";
 import { goalFor } from "../readers.js";
 import { stringAt } from "../roles.js";
 import { assertionsIn, expectationsOf, testAround } from "./assertions.js";
+import { cellAt } from "./tables.js";
 
 /** `branch`: a mock answers by it. `reply`: it is the `model` of a mocked reply. */
 type Role = "expected" | "branch" | "reply" | "title" | "supplied";
@@ -28,6 +29,8 @@ interface Use {
   mention: Mention;
   node: ts.Node;
   role: Role;
+  /** The row of a table of cases that it stands in. */
+  row?: ts.Node;
 }
 
 export function repairIds(book: Book, source: Source, mentions: readonly Mention[]): void {
@@ -66,7 +69,8 @@ function reportCopy(book: Book, source: Source, mention: Mention): void {
 function repairModel(book: Book, source: Source, model: Model, uses: readonly Use[]): void {
   const isMoved = ({ mention }: Use): boolean => book.survey.isEdited(mention.path, mention.offset);
   const supplied = uses.filter((use) => use.role === "supplied");
-  const inputsOf = ({ node }: Use): Use[] => supplied.filter((input) => serves(input.node, testAround(node)));
+  const inputsOf = ({ node, row }: Use): Use[] =>
+    supplied.filter((input) => (row && input.row ? row === input.row : serves(input.node, testAround(node))));
   const waiting = uses.filter((use) => /^(?:expected|branch)$/.test(use.role) && !isMoved(use));
   const echoes = waiting.filter((use) => inputsOf(use).some(isMoved));
   const ofProgram = waiting.filter((use) => inputsOf(use).length === 0);
@@ -133,13 +137,16 @@ function isHelper(node: ts.Node): boolean {
   return ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node);
 }
 
-/** A constant counts wherever it is used. */
+/** A constant, or a cell of a table of cases, counts wherever it is used. */
 function usesOf(source: Source, mention: Mention): Use[] {
   const string = stringAt(source, mention);
   if (!string) return [];
   const { parent } = wrapped(string);
   const nodes = ts.isVariableDeclaration(parent) && isNamed(parent) ? referencesTo(parent) : [string];
-  return nodes.map((node) => ({ mention, node, role: roleOf(source, wrapped(node)) }));
+  return nodes.flatMap((written) => {
+    const { row, reads = [written] } = cellAt(written) ?? {};
+    return reads.map((node) => ({ mention, node, row, role: roleOf(source, wrapped(node)) }));
+  });
 }
 
 function roleOf(source: Source, node: ts.Node): Role {
