@@ -12,7 +12,8 @@ export function entryOf(files: Texts): string | undefined {
 }
 
 export async function expectSameBehaviour(before: Texts, after: Texts, entry: string, sdk?: string): Promise<void> {
-  const original = await (await load(before, entry, sdk))();
+  const executeOriginal = await load(before, entry, sdk);
+  const original = await executeOriginal();
   expect(original.error).toBeUndefined();
   expect(original.data).toBeDefined();
 
@@ -28,7 +29,11 @@ export async function expectSameBehaviour(before: Texts, after: Texts, entry: st
     if (!lostForcing || path.endsWith("count_tokens")) continue;
     for (const mishap of ["skip", "refuse", "cut-off"] as const) {
       if (mishap === "skip" && body.output_config?.format) continue;
-      const { error, warnings } = await execute([...Array<"answer">(index).fill("answer"), mishap]);
+      const script = [...Array<"answer">(index).fill("answer"), mishap] as const;
+      const { error, warnings } = await execute([...script]);
+      // A forced call could be refused or cut off too, and a crash on that is no news.
+      const mayBeOld = mishap !== "skip" && error instanceof TypeError;
+      if (mayBeOld && String((await executeOriginal([...script])).error) === String(error)) continue;
       // A TypeError would be a crash further on, not a report.
       expect([String(error), ...warnings].join("\n"), `${mishap} on request ${index}`).toMatch(/^(Error: |No .*call)/m);
     }
