@@ -111,8 +111,16 @@ export function cut(at: ts.Node, start: number, end: number): Edit {
   return removal(from, lead.trim() ? end : end + after.length, "");
 }
 
+/** Without semicolons, the one that guards the next line's `[` or `(` counts as this statement's. */
+function borrowedSemicolon(statement: ts.Node): ts.Node | undefined {
+  const last = statement.getLastToken();
+  return last?.kind === ts.SyntaxKind.SemicolonToken && last.getFullText().includes("\n") ? last : undefined;
+}
+
 export function removeStatement(statement: ts.Node): Edit {
-  return siblingsOf(statement) ? cut(statement, statement.getStart(), statement.end) : replace(statement, "{}");
+  const borrowed = borrowedSemicolon(statement);
+  if (!siblingsOf(statement)) return replace(statement, borrowed ? "{};" : "{}");
+  return cut(statement, statement.getStart(), borrowed?.getStart() ?? statement.end);
 }
 
 /** Puts braces around a branch or an arrow's body that has none, so that statements can stand beside it. */
@@ -165,13 +173,11 @@ export function hoist(value: ts.Expression, name: string): Edit[] {
 export function insertAfter(statement: ts.Node, code: string): Edit[] {
   const { edits, base } = inBlock(statement);
   const { text } = sourceOf(statement);
-  // Without semicolons, the one that guards the next line's `[` or `(` counts as this statement's.
-  const last = statement.getLastToken();
-  const isBorrowed = last?.kind === ts.SyntaxKind.SemicolonToken && text.slice(last.pos, last.end).includes("\n");
-  const own = isBorrowed ? last.pos : statement.end;
+  const borrowed = borrowedSemicolon(statement);
+  const own = borrowed?.pos ?? statement.end;
   const end = (edits.length === 0 && lineEndAfter(text, own)) || own;
   const next = siblingsOf(statement)?.find((sibling) => sibling.pos === statement.end);
-  const sharesLine = next !== undefined && !startsLine(next) && !isBorrowed;
+  const sharesLine = next !== undefined && !startsLine(next) && !borrowed;
   return [
     ...edits,
     splice(statement, end, end, layOut(`\n${code}${sharesLine ? "\n" : ""}`, base, styleAt(statement)), 8),

@@ -44,6 +44,9 @@ class ListChange {
   }
 
   splices(): Edit[] {
+    const { list } = this;
+    const isEmptied = isLiteralList(list) && this.kept.length + this.added.size === 0 && commentsIn(list).length === 0;
+    if (isEmptied) return [splice(list, list.getStart() + 1, list.end - 1, "")];
     if (this.needsExpanding()) return this.expanded();
     return [
       ...this.additions(undefined),

@@ -111,11 +111,25 @@ function removeParameter(parameter: ts.ParameterDeclaration): Edit[] {
   return isChecked(parameter) && !name.getText().startsWith("_") ? [prepend(name, "_")] : [];
 }
 
+function isPassedKey({ parent: fn }: ts.ParameterDeclaration, { name, propertyName }: ts.BindingElement): boolean {
+  if (!isFunction(fn)) return false;
+  const { calls, gaps } = callersOf(fn);
+  return gaps.length > 0 || calls.some((call) => call.getText().includes((propertyName ?? name).getText()));
+}
+
+function markedUnused({ name, propertyName }: ts.BindingElement): Edit[] {
+  if (name.getText().startsWith("_")) return [];
+  return [prepend(name, propertyName ? "_" : `${name.getText()}: _`)];
+}
+
 function removeBinding(element: ts.BindingElement, orphans: ReadonlySet<ts.Node>): Edit[] {
   if (!ts.isObjectBindingPattern(element.parent)) return [];
   const { elements, parent: whole } = element.parent;
   // Beside a rest element, the name keeps its key out of the rest.
   if (elements.some((it) => it.dotDotDotToken)) return [];
+  // A parameter with no annotation takes its type from the pattern, and callers may still pass the key.
+  if (ts.isParameter(whole) && !whole.type && isChecked(whole) && isPassedKey(whole, element))
+    return markedUnused(element);
   const isLast = elements.every((it) => orphans.has(it));
   return isLast && ts.isVariableDeclaration(whole) ? removeVariable(whole, orphans) : [removeItem(element)];
 }

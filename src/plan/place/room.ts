@@ -121,7 +121,12 @@ class Raise {
   private bySum(limit: number): boolean {
     const slot = this.ownSlot;
     if (!slot || !isFixed(slot)) return false;
-    const { ceiling, thinks } = this.needAt(slot.node);
+    const need = this.needAt(slot.node);
+    if (ts.isNumericLiteral(slot.value)) {
+      const raised = roomy(limit, need);
+      return this.record(slot.node, limit, raised, [replace(slot.value, digitsLike(slot.value, raised))]);
+    }
+    const { ceiling, thinks } = need;
     const added = Math.min(ceiling - limit, thinks ? THINKING_ROOM : roundUp(limit * (TEXT_GROWTH - 1)));
     return this.record(slot.node, limit, limit + added, wrapOperand(slot.value, ` + ${added}`));
   }
