@@ -10,9 +10,8 @@ const LAYERS = range(9).map(
   return o.b${n} ? layer${n + 1}({ ...o, b: 1 }) : layer${n + 1}({ ...o, c: 1 });
 }`,
 );
-const TANGLE = `import Anthropic from "@anthropic-ai/sdk";
-const client = new Anthropic();
-const MODEL = "claude-sonnet-4-6";
+const CLIENT = 'import Anthropic from "@anthropic-ai/sdk";\nconst client = new Anthropic();\n';
+const TANGLE = `${CLIENT}const MODEL = "claude-sonnet-4-6";
 ${LAYERS.join("\n")}
 const layer9 = (o) => o;
 const ask = (o) => client.messages.create({ model: MODEL, max_tokens: 100, messages: [], ...layer0(o) });
@@ -41,4 +40,17 @@ export const ask = (tuning: Tuning) =>
 `,
   });
   expect(after["main.ts"]).not.toContain("temperature: tuning");
+});
+
+test("a tool that also goes to a call whose callers are lost does not become strict", async () => {
+  const sharing = `const TOOLS = [{ name: "pick", input_schema: { type: "object", properties: { n: { type: "number" } }, required: ["n"] } }];
+${range(9)
+    .map((n) => `const wrap${n} = (o) => ${n === 0 ? "client.messages.create" : `wrap${n - 1}`}({ ...o });`)
+    .join("\n")}
+export const deep = () => wrap8({ model: "claude-sonnet-4-20250514", max_tokens: 9, messages: [], tools: TOOLS });
+export const plain = () => client.messages.create({ model: "claude-opus-4-5", max_tokens: 100, messages: [], tools: TOOLS });
+`;
+  const { after } = await migrateTexts({ "main.js": CLIENT + sharing });
+  expect(after["main.js"]).toContain("claude-opus-5-5");
+  expect(after["main.js"]).not.toContain("strict");
 });

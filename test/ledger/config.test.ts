@@ -90,21 +90,25 @@ test("the default of an action's input moves", async () => {
 });
 
 const LOADS = 'const agent = parse(readFileSync("app.yaml", "utf8")).writer;\n';
-const SPREADS = LOADS + asking("agent.model", "...agent.params").replace("8000", "800");
+
+test.each(["...agent.params", "thinking: agent.thinking", "tools: agent.tools, tool_choice: agent.choice"])(
+  "a stored id stays while its request sends %s",
+  async (settings) => {
+    const text = `writer:\n  model: ${OLD}\n`;
+    const files = { "ask.js": LOADS + asking("agent.model", settings).replace("8000", "800"), "app.yaml": text };
+    const { after, reviews } = await run(files);
+    expect([after["app.yaml"], reviews]).toEqual([text, ["app.yaml:2"]]);
+    expect((await run(files, { unsafe: true })).after["app.yaml"]).toBe(moved(text));
+  },
+);
 
 test.each([
-  ["beside it", `writer:\n  model: ${OLD}\n  temperature: 0\n`],
-  ["below it", `writer:\n  model: ${OLD}\n  params:\n    top_p: 0.5\n`],
-  ["among the defaults", `defaults:\n  temperature: 0\nwriter:\n  model: ${OLD}\n`],
-])("an id stays while a stored setting %s may be spread into the request", async (_, text) => {
-  const { after, reviews } = await run({ "ask.js": SPREADS, "app.yaml": text });
-  expect([after["app.yaml"], reviews.length]).toEqual([text, 1]);
-});
-
-test("the settings of another model's entry keep no id", async () => {
-  const text = `triage:\n  model: claude-haiku-4-5\n  params: { temperature: 0 }\nwriter:\n  model: ${OLD}\n`;
-  const { after } = await run({ "ask.js": SPREADS, "app.yaml": text });
-  expect(after["app.yaml"]).toBe(moved(text));
+  [300, OLD],
+  [4300, NEW],
+])("a stored id whose own limit is %i ends as %s", async (limit, id) => {
+  const text = `triage:\n  model: claude-haiku-4-5\n  tokens: 50\nwriter:\n  model: ${OLD}\n  tokens: ${limit}\n`;
+  const { after } = await run({ "ask.js": LOADS + asking("agent.model").replace("8000", "agent.tokens"), "app.yaml": text });
+  expect(after["app.yaml"]).toBe(text.replace(OLD, id));
 });
 
 test("an id moves at its YAML anchor", async () => {

@@ -21,7 +21,7 @@ const ASSIGNMENTS = [
   /^\s*(?:ENV|ARG)\s+(\w+)\s+["']?$/,
   /--([\w-]+)\s+["']?$/,
 ];
-const ASSIGNED_KEY = /\b\w+(?=["']?[ \t]*[:=])/g;
+const ASSIGNED_NUMBER = /\b(\w+)["']?[ \t]*[:=][ \t]*["']?(\d+)/g;
 /** The start of a Terraform or Bicep input. */
 const INPUT = /^\s*(?:variable\s+"|param\s+)([\w-]+)/gm;
 /** Keys that say nothing, so that the name is the one above or beside them. */
@@ -52,15 +52,19 @@ export class ConfigFile {
     return { role: isComment ? "comment" : "value", keys, siblings: [] };
   }
 
-  /** The keys that may be read with a value: all but those in an object with a value of the same name of its own. */
-  keysGoingWith(offset: number): string[] {
+  /** The numbers that may be read with a value: all but those in another object with a value of the same name. */
+  numbersGoingWith(offset: number): [key: string, value: number][] {
+    const { text, scalars } = this;
     const own = this.scalarAt(offset);
-    if (!own || !this.scalars) return this.text.match(ASSIGNED_KEY) ?? [];
+    if (!own || !scalars) return [...text.matchAll(ASSIGNED_NUMBER)].map(([, key = "", value]) => [key, Number(value)]);
     const name = own.path.at(-1);
-    const owners = new Set(this.scalars.filter(({ path }) => path.at(-1) === name).map(({ path }) => parentOf(path)));
+    const owners = new Set(scalars.filter(({ path }) => path.at(-1) === name).map(({ path }) => parentOf(path)));
     const ownerOf = (path: KeyPath): string | undefined => parentsOf(path).findLast((it) => owners.has(it));
     const above = new Set([undefined, ...parentsOf(own.path)]);
-    return this.scalars.filter((it) => it.isKey && above.has(ownerOf(it.path))).map(({ path }) => String(path.at(-1)));
+    return scalars.flatMap(({ start, end, path, isKey }) => {
+      const digits = isKey ? undefined : /^["']?(\d+)["']?$/.exec(text.slice(start, end))?.[1];
+      return digits && above.has(ownerOf(path)) ? [[String(path.at(-1)), Number(digits)]] : [];
+    });
   }
 
   private scalarAt(offset: number): Scalar | undefined {

@@ -1,19 +1,19 @@
 /** Old ids in configuration, infrastructure code and scripts. */
 import type { Model } from "../../claude/models.js";
-import { SAMPLING_FIELDS } from "../../dialects/dialect.js";
+import { THINKING_ROOM } from "../../dialects/intent.js";
 import { isPrivate } from "../../files/config/files.js";
-import { isOpaque, type Value } from "../../flow/values.js";
+import { isOpaque } from "../../flow/values.js";
 import { quoted } from "../../model/names.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { addDataRow } from "../ids/data-rows.js";
 import { planJsonRow, type Leftover } from "../ids/leftover.js";
 import type { Job } from "../job.js";
 import type { Book } from "./book.js";
-import { reads, type Stored } from "./defaults.js";
+import { nameKey, reads, wordsIn, type Stored } from "./defaults.js";
 import { settleEntry } from "./entries.js";
 import { isRecordFile, isTimeKey } from "./history.js";
 import { goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
-import { SETTING_WORD, sentKeyOf } from "./rejected.js";
+import { SETTING_WORD } from "./rejected.js";
 
 const CHOICES = /^(?:options|enum|choices)$|^(?:allowed|available|supported)/i;
 
@@ -68,22 +68,22 @@ function planDataRow({ board }: Book, { mention, keys }: Stored, goal: Model, to
   return { ...plan, kind: "entry", isSettled };
 }
 
-/** The rejected keys that the body may get from an object whose keys cannot be seen. */
-function unseenKeysOf({ request }: Job): string[] {
-  const isUnseen = (value: Value): boolean => isOpaque(value) && value.slots.length === 0;
-  const fields = [...SAMPLING_FIELDS, "choice", "thinking"] as const;
-  return fields
-    .filter((field) => request.sent(field).some(isUnseen))
-    .flatMap((field) => sentKeyOf(request.keyOf(field).path.at(-1) ?? "") ?? []);
+/** The names under which a request reads a limit that is set at run time, if it thinks once its model does. */
+function limitNamesOf({ request, settings }: Job): string[] {
+  if (settings.has("thinking") || request.sent("thinking").length > 0) return [];
+  const limits = request.sent("maxTokens").filter(isOpaque);
+  return wordsIn(limits).map(nameKey);
 }
 
-/** A rejected setting in the same file may travel with the id. */
+/** A stored limit is never overridden, so an id whose successor starts to think waits until there is room. */
 function moveStored(book: Book, { mention, config }: Stored, goal: Model, readers: readonly Job[]): void {
-  const unseen = new Set(readers.flatMap(unseenKeysOf));
-  const stored = unseen.size > 0 ? config.keysGoingWith(mention.offset) : [];
-  const key = stored.find((it) => unseen.has(sentKeyOf(it) ?? ""));
-  if (key === undefined) return moveDefault(book, mention, goal, readers);
-  const message = `${quoted(key)} may be sent with this id, and ${goal.id} rejects it. Remove it, and run again.`;
+  const startsThinking = goal.thinksByDefault && mention.model?.thinksByDefault === false;
+  const names = new Set(startsThinking ? readers.flatMap(limitNamesOf) : []);
+  const numbers = names.size > 0 ? config.numbersGoingWith(mention.offset) : [];
+  const tight = numbers.find(([key, limit]) => names.has(nameKey(key)) && limit < THINKING_ROOM);
+  if (!tight) return moveDefault(book, mention, goal, readers);
+  const [key, limit] = tight;
+  const message = `${goal.id} thinks, which counts against ${quoted(key)}, and ${limit} can cut replies off. Add about ${THINKING_ROOM} to it, and run again.`;
   book.leave(mention, "review", message);
 }
 

@@ -2,6 +2,7 @@
 import { basename, dirname } from "node:path";
 import { configFiles, formatOf, isPrivate } from "../../files/config/files.js";
 import { ConfigFile, type Setting } from "../../files/config/setting.js";
+import type { Value } from "../../flow/values.js";
 import { remember } from "../../model/remember.js";
 import type { Request } from "../../requests/request.js";
 import type { ts } from "../../syntax/compiler.js";
@@ -54,13 +55,20 @@ export function storedIds(project: Project): Stored[] {
   );
 }
 
+function wayTo({ node, slots }: Value): ts.Node[] {
+  return [node, ...slots.map(({ value }) => value)];
+}
+
+/** The words in the code that leads to values which are known only at run time. */
+export function wordsIn(values: readonly Value[]): string[] {
+  const nodes = values.flatMap(wayTo).filter((node) => node.getWidth() <= MAX_EXPRESSION);
+  return nodes.flatMap((node) => node.getText().match(/[A-Za-z_][\w-]*/g) ?? []);
+}
+
 export function wantedBy(request: Request): Wanted {
   return remember(wantedByRequest, request, () => {
-    const wordsOf = (node: ts.Node): string[] =>
-      node.getWidth() > MAX_EXPRESSION ? [] : (node.getText().match(/[A-Za-z_][\w-]*/g) ?? []);
-    const sources = request.runtimeIds.map(({ node, slots }) => [node, ...slots.map(({ value }) => value)]);
-    const nodes = sources.flat();
-    const words = nodes.flatMap(wordsOf);
+    const nodes = request.runtimeIds.flatMap(wayTo);
+    const words = wordsIn(request.runtimeIds);
     return {
       variables: new Set(words.filter((word) => VARIABLE.test(word))),
       names: new Set(words.map(nameKey)),

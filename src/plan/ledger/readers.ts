@@ -4,6 +4,7 @@ import type { Model } from "../../claude/models.js";
 import { unknownIdMessage } from "../../claude/model-names.js";
 import { SAMPLING_FIELDS } from "../../dialects/dialect.js";
 import { lineBefore } from "../../files/mentions.js";
+import { isOpaque, type Value } from "../../flow/values.js";
 import { needsProfile, newIdFor } from "../../requests/ids/new-id.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
@@ -54,6 +55,13 @@ function isForeign({ request: { id } }: Job): boolean {
   return id !== undefined && !/claude/i.test(id);
 }
 
+/** The Body proof for an id that is not written at the request: what is stored with it cannot be seen either. */
+function hidesSettings({ request }: Job, goal: Model): boolean {
+  const isSpread = (value: Value): boolean => isOpaque(value) && value.slots.length === 0;
+  if (!goal.sampling && SAMPLING_FIELDS.some((field) => request.sent(field).some(isSpread))) return true;
+  return (!goal.forcing && request.hidden("choice") !== undefined) || request.hidden("thinking") !== undefined;
+}
+
 /** Moves a default, or says why it stays. `repairFor` gives the edits, or the reason that there are none. */
 export function moveDefault(
   book: Book,
@@ -73,6 +81,12 @@ export function moveDefault(
     return isWaiting
       ? book.leave(mention, "hint", `${mention.id} stays as long as ${request}, which may read it, is not migrated.`)
       : book.leave(mention, "review", `${mention.id} may reach ${request}. Make that suit ${to}, then move this id.`);
+  }
+  const unproven = board.options.unsafe ? undefined : readers.find((job) => hidesSettings(job, goal));
+  if (unproven) {
+    const why = `${mention.id} may reach the request in ${board.fileOf(unproven.request.outermostCall)}, which gets settings at run time.`;
+    const step = `Check that they have no sampling parameter, forced tool or disabled thinking, then change this id to ${to}.`;
+    return book.leave(mention, "review", `${why} ${step}`);
   }
   if (needsProfile(to, sink)) {
     const step = "Run with --bedrock-profile to name the region that may process the data.";

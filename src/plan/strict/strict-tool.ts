@@ -11,6 +11,7 @@ import { ts } from "../../syntax/compiler.js";
 import { propertyOf, valueOfProperty } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
+import { outsideUseOf } from "../place/outside-uses.js";
 import { isTypedByPackage } from "../place/value-code.js";
 import { closeSchema } from "./strict-edits.js";
 
@@ -129,6 +130,12 @@ function wasMigrated({ request, edits, status }: Job): boolean {
   return status === "idle" && request.model?.forcing === false && (edits.length > 0 || hasOurSentence(request));
 }
 
+/** A call whose callers were not all followed is not among the users of the tools that they pass. */
+function mayReachLostCall(tool: ts.Node, board: Board): boolean {
+  const hasLostCall = (): boolean => board.jobs.some(({ request }) => request.lostCallers.length > 0);
+  return board.once(board, "has a lost call", hasLostCall) && outsideUseOf(tool, board) !== undefined;
+}
+
 /** Adds `strict: true` and closes the schema's objects, where that can neither fail nor lose data. */
 export function strictTool(job: Job, board: Board): void {
   const misplaced = removeFromChoice(job, board);
@@ -148,6 +155,7 @@ export function strictTool(job: Job, board: Board): void {
     const objection =
       objectionsOf(job, board).get(node) ??
       (other && (objectionsOf(other, board).get(node) ?? "an older SDK also sends this tool")) ??
+      (mayReachLostCall(node, board) ? "it also goes to a call that could not be followed" : undefined) ??
       (typeof closed === "string" ? closed : undefined);
     const isShared = board.dissenter(node, "closes", (user) =>
       toolsOf(user).every((it) => it.value.node !== node || it === tool || typeof closeSchema(it, board) !== "string"),
