@@ -1,9 +1,11 @@
 /** Evaluation with one value chosen among several, or as if it had another text. */
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { enclosingFunction } from "../syntax/nodes.js";
+import { enclosingFunction, loopAround, statementOf } from "../syntax/nodes.js";
+import { declarationOf } from "../syntax/scope.js";
 import { rowsLeadingTo } from "./rows.js";
 import { commonSlots, enter, isOpaque, Frame, type Pin, type Value } from "./values.js";
+import { writesTo } from "./variables.js";
 
 /** More would make finding an equal one cost more than it saves. */
 const MAX_KEPT_PINS = 32;
@@ -60,11 +62,19 @@ export function underPin(values: Value[], node: ts.Node, frame: Frame): Value[] 
     value.kind === "literal" ? value.node === chosen.node : isSame(value, chosen);
   const pinned = (value: Value): Value => (as === undefined ? value : { ...value, kind: "literal", value: as });
   const found = values.filter(isChosen);
-  if (values.some(isOpaque) && pin.expressions.some((other) => areSpelledAlike(node, other))) {
+  const isSamePlace = (other: ts.Node): boolean =>
+    (values.some(isOpaque) || (found.length === 0 && isSameTurn(node, other))) && areSpelledAlike(node, other);
+  if (pin.expressions.some(isSamePlace)) {
     return (found.length > 0 ? found : [{ ...chosen, slots: [], when: [] }]).map(pinned);
   }
   if (found.length === 0) return values;
   return values.filter((it) => isChosen(it) || !among.has(it.node)).map((it) => (isChosen(it) ? pinned(it) : it));
+}
+
+/** In `model = NEXT[model]` the pin narrows the key too, and so hides the very row that it chose. */
+function isSameTurn(node: ts.Node, other: ts.Node): boolean {
+  const variable = ts.isIdentifier(node) && statementOf(node) === statementOf(other) && declarationOf(node);
+  return variable ? writesTo(variable).some((write) => loopAround(write) !== undefined) : false;
 }
 
 function areSpelledAlike(a: ts.Node, b: ts.Node): boolean {

@@ -45,8 +45,8 @@ export const ask = (tuning: Tuning) =>
 test("a tool that also goes to a call whose callers are lost does not become strict", async () => {
   const sharing = `const TOOLS = [{ name: "pick", input_schema: { type: "object", properties: { n: { type: "number" } }, required: ["n"] } }];
 ${range(9)
-    .map((n) => `const wrap${n} = (o) => ${n === 0 ? "client.messages.create" : `wrap${n - 1}`}({ ...o });`)
-    .join("\n")}
+  .map((n) => `const wrap${n} = (o) => ${n === 0 ? "client.messages.create" : `wrap${n - 1}`}({ ...o });`)
+  .join("\n")}
 export const deep = () => wrap8({ model: "claude-sonnet-4-20250514", max_tokens: 9, messages: [], tools: TOOLS });
 export const plain = () => client.messages.create({ model: "claude-opus-4-5", max_tokens: 100, messages: [], tools: TOOLS });
 `;

@@ -107,7 +107,10 @@ test.each([
   [4300, NEW],
 ])("a stored id whose own limit is %i ends as %s", async (limit, id) => {
   const text = `triage:\n  model: claude-haiku-4-5\n  tokens: 50\nwriter:\n  model: ${OLD}\n  tokens: ${limit}\n`;
-  const { after } = await run({ "ask.js": LOADS + asking("agent.model").replace("8000", "agent.tokens"), "app.yaml": text });
+  const { after } = await run({
+    "ask.js": LOADS + asking("agent.model").replace("8000", "agent.tokens"),
+    "app.yaml": text,
+  });
   expect(after["app.yaml"]).toBe(text.replace(OLD, id));
 });
 
