@@ -2,9 +2,9 @@ import { client, messages } from "../kit.js";
 
 const CHEAPER: Record<string, string | undefined> = {
   "claude-opus-5-5": "claude-sonnet-5-5",
-  "claude-opus-4-5": "claude-sonnet-5-5",
+  "claude-opus-4-6": "claude-sonnet-5-5",
   "claude-sonnet-5-5": "claude-haiku-4-5",
-  "claude-sonnet-4-5": "claude-haiku-4-5",
+  "claude-sonnet-4-6": "claude-haiku-4-5",
 };
 
 export async function run() {

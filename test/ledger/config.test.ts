@@ -142,3 +142,33 @@ test("a variable is to be set only once each request that reads it is migrated",
   });
   expect(after["ask.js"]).toContain("where it is deployed, once the request in json.js is migrated too.");
 });
+
+test.each([
+  ["a file", `${LOADS}const same = agent;\n`, "agent.model", "same.model", "app.yaml", `writer:\n  model: ${OLD}\n`],
+  ["a variable", "", "process.env.CHAT_MODEL", "process.env.CHAT_MODEL", ".env.example", `CHAT_MODEL=${OLD}\n`],
+])("what depends on an id in %s follows it, or keeps it", async (_, head, model, again, name, text) => {
+  const using = (code: string) => run({ "ask.js": head + asking(model) + code, [name]: text });
+  const tested = await using(`export const seesImages = () => ${again}.startsWith("claude-sonnet-4");`);
+  expect(tested.after[name]).toBe(moved(text));
+  expect(tested.after["ask.js"]).toContain(`startsWith("${NEW}")`);
+
+  const resold = await using(
+    `const PRICES = { "${OLD}": { input: 4.2, output: 19 } };\nexport const cost = () => PRICES[${again}].input;`,
+  );
+  expect(resold.after[name]).toBe(text);
+  expect(resold.reviews).toContainEqual(expect.stringContaining(name));
+});
+
+test("a read by position is mended where only a stored id moves", async () => {
+  const text = `writer:\n  model: ${OLD}\n`;
+  const reading = `${LOADS}${asking("agent.model")}export const text = async () => (await ask([])).content[0].text;`;
+  const { after } = await run({ "ask.js": reading, "app.yaml": text });
+  expect(after["app.yaml"]).toBe(moved(text));
+  expect(after["ask.js"]).not.toContain("content[0]");
+});
+
+test("a stored id stays with the prices beside it", async () => {
+  const text = `writer:\n  model: ${OLD}\n  input_price: 3\n`;
+  const { after, reviews } = await run({ "ask.js": LOADS + asking("agent.model"), "app.yaml": text });
+  expect([after["app.yaml"], reviews]).toEqual([text, ["app.yaml:2"]]);
+});

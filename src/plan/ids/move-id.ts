@@ -101,7 +101,7 @@ function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void
   hintAtTwin(job, board, literal, move);
 }
 
-function unseenUses(board: Board, literal: ts.Node, move: Move): Following {
+export function unseenUses(board: Board, literal: ts.Node, move: Move): Following {
   const near = surroundingsOfId(board, literal, move);
   const patterns = [...unmatchedPatterns(literal, move, near), ...soleLiterals(literal, move, near)];
   return joined([

@@ -8,14 +8,17 @@ import { newIdFor } from "../../requests/ids/new-id.js";
 import { addDataRow } from "../ids/data-rows.js";
 import { planJsonRow, type Leftover } from "../ids/leftover.js";
 import type { Job } from "../job.js";
-import type { Book } from "./book.js";
+import type { Book, Repair } from "./book.js";
 import { nameKey, reads, wordsIn, type Stored } from "./defaults.js";
 import { settleEntry } from "./entries.js";
 import { isRecordFile, isTimeKey } from "./history.js";
 import { goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
 import { SETTING_WORD } from "./rejected.js";
+import { repairOfStored } from "./stored-uses.js";
 
 const CHOICES = /^(?:options|enum|choices)$|^(?:allowed|available|supported)/i;
+
+const PRICE_KEY = /^(?=.*(?:price|pricing|cost))(?=.*(?:input|output|prompt|completion|token|1k|million))/i;
 
 const CATALOGUE =
   "This file lists many models, old ones among them, and no request that was found reads it. Replace them with the 5.5 models; if they must stay, leave the file out of the given paths.";
@@ -76,15 +79,28 @@ function limitNamesOf({ request, settings }: Job): string[] {
 }
 
 /** A stored limit is never overridden, so an id whose successor starts to think waits until there is room. */
-function moveStored(book: Book, { mention, config }: Stored, goal: Model, readers: readonly Job[]): void {
+function lackOfRoom({ mention, config }: Stored, goal: Model, readers: readonly Job[]): string | undefined {
   const startsThinking = goal.thinksByDefault && mention.model?.thinksByDefault === false;
   const names = new Set(startsThinking ? readers.flatMap(limitNamesOf) : []);
   const numbers = names.size > 0 ? config.numbersGoingWith(mention.offset) : [];
   const tight = numbers.find(([key, limit]) => names.has(nameKey(key)) && limit < THINKING_ROOM);
-  if (!tight) return moveDefault(book, mention, goal, readers);
+  if (!tight) return undefined;
   const [key, limit] = tight;
-  const message = `${goal.id} thinks, which counts against ${quoted(key)}, and ${limit} can cut replies off. Add about ${THINKING_ROOM} to it, and run again.`;
-  book.leave(mention, "review", message);
+  return `${goal.id} thinks, which counts against ${quoted(key)}, and ${limit} can cut replies off. Add about ${THINKING_ROOM} to it, and run again.`;
+}
+
+function stalePrice({ siblings }: Stored, to: string): string | undefined {
+  const key = siblings.find((it) => PRICE_KEY.test(it));
+  return key && `${quoted(key)} beside this id may be the old model's. Change the id to ${to}, and its prices with it.`;
+}
+
+function moveStored(book: Book, stored: Stored, goal: Model, readers: readonly Job[]): void {
+  const { mention } = stored;
+  const repairFor = (to: string): Repair | string =>
+    lackOfRoom(stored, goal, readers) ??
+    stalePrice(stored, to) ??
+    repairOfStored(book.board, stored, readers, { from: mention.id, to, model: mention.model ?? goal, goal });
+  moveDefault(book, mention, goal, readers, repairFor);
 }
 
 function isRecord({ board: { project } }: Book, { file, siblings }: Stored): boolean {

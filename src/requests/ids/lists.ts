@@ -4,6 +4,7 @@ import { follow, methodOfHolder } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import { accessOn, callTaking, descendants, dottedName, keyOf, wrapped } from "../../syntax/nodes.js";
+import { rowAround } from "./rows.js";
 
 const holdersByList = new WeakMap<ts.Node, ts.Node[]>();
 
@@ -51,5 +52,5 @@ export function isRunThrough(list: ts.Node): boolean {
 
 /** An id in a list that is run through: one more entry would be one more call. */
 export function isCalledInTurn(id: ts.Node): boolean {
-  return isRunThrough(wrapped(id).parent);
+  return isRunThrough((rowAround(id)?.node ?? wrapped(id)).parent);
 }
