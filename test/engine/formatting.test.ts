@@ -96,10 +96,16 @@ function mustStay(comment: string): boolean {
     .split("\n").length;
   return !/TEMPERATURE|thinking/.test(PROGRAM.split("\n")[lineNumber - 1] ?? "");
 }
+const WIDE_LINES = `${"wide(); ".repeat(15)}wide();\n`.repeat(3);
 const bystanderOf = (text: string): string => text.slice(text.lastIndexOf("export"));
 
 test("any layout gives the same migration, and keeps the comments, the style and the other bytes", async () => {
-  const expected = (await migrateTexts({ "label.ts": PROGRAM })).after["label.ts"] ?? "";
+  const migrated = async (code: string) => (await migrateTexts({ "label.ts": code })).after["label.ts"] ?? "";
+  const expected = await migrated(PROGRAM);
+  // A guard takes more statements in a narrow file.
+  const meanings = [expected, await migrated(`${PROGRAM}${WIDE_LINES}`)].map((it) =>
+    meaningOf(it.replace(WIDE_LINES, "")),
+  );
   expect(expected).toMatch(/claude-opus-5-5[^]*strict: true[^]*"auto"[^]*throw new Error/);
 
   const property = fc.asyncProperty(layouts, async (layout) => {
@@ -107,7 +113,7 @@ test("any layout gives the same migration, and keeps the comments, the style and
     const { changes } = await migrateTexts({ "label.ts": before });
     const { after, splices } = changes[0] ?? { after: before, splices: [] };
     const shown = `${before}\nbecame\n${after}`;
-    expect(meaningOf(after), shown).toBe(meaningOf(expected));
+    expect(meanings, shown).toContain(meaningOf(after));
     expect(commentsOf(after).filter(mustStay), shown).toEqual(commentsOf(before).filter(mustStay));
 
     expect(after.startsWith(`${layout.bom}import`) || layout.blockComments.includes(0), shown).toBe(true);

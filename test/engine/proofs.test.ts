@@ -238,3 +238,28 @@ ${use}`,
     expect(after["ask.ts"]).toContain('model.modelId === "claude-opus-5-5"');
   });
 });
+
+test("a tool loop that trims its history is held, since its thinking must go back", async () => {
+  const { held, text } = await outcomeOf(`export async function agent(history: Anthropic.MessageParam[]) {
+  for (;;) {
+    const tools = [{ name: "look", input_schema: { type: "object" as const } }];
+    const reply = await client.messages.create({ model: "claude-opus-4-8", max_tokens: 8000, tools, messages: history });
+    history.push({ role: "assistant", content: reply.content });
+    const call = reply.content.find((block) => block.type === "tool_use");
+    if (!call) return;
+    history.push({ role: "user", content: [{ type: "tool_result", tool_use_id: call.id, content: "ok" }] });
+    if (history.length > 20) history.splice(1, 2);
+  }
+}
+`);
+  expect(held).toMatch(/earlier turns/);
+  expect(text).not.toContain('"thinking"');
+});
+
+test("a callback over a reply that comes through any gets a type", async () => {
+  const { text } = await outcomeOf(`const service = { ask: () => ${OPUS} };
+const resolve = (): any => service;
+export const run = async () => (await resolve().ask()).content[0].text;
+`);
+  expect(text).toMatch(/\.find\(\(block: \{ type/);
+});

@@ -84,8 +84,8 @@ export const REPLY_HOLDS = {
     rule: "thinking",
     why: () =>
       "This changes the earlier turns of a history that keeps whole replies. These can now hold thinking blocks, and one that is sent back after changed turns can be a 400.",
-    step: () => 'Keep thinking out of the history, with `content.filter((block) => block.type !== "thinking")`',
-    nextRun: "rerun",
+    step: () => "Only append to the history. If it must change, take the thinking out of all finished turns as it does",
+    nextRun: "unsafe",
   }),
   "prefix-varies": wording({
     rule: "thinking",

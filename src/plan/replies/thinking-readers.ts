@@ -35,13 +35,17 @@ export function proveThinkingReaders(job: Job, intent: Intent, board: Board, men
   if (assumed) job.hold(holdOf("thinking-assumed", assumed, { target: intent.goal.id }));
   if (!mayThink(job)) return;
   const objections = reply.once("history", () => historyObjections(request));
+  // A tool's result must go back with the thinking that led to the call.
+  const needsThinking = request.tools.length > 0;
   const isOpen = ({ reason, holder, trail }: Objection): boolean =>
-    reason === "history-edited" ? !mender.keepOutOfHistory(holder, trail) : !thoughtBefore(job);
+    reason === "history-edited" ? needsThinking || !mender.keepOutOfHistory(holder, trail) : !thoughtBefore(job);
   const first = objections.find(isOpen);
   if (first) return job.hold(holdFor(first));
   // Outside a tool loop nothing needs the thinking, and nobody can tell under which prompt a stored turn comes back.
-  if (request.tools.length > 0 && !sendsWindow(request)) return;
+  if (needsThinking && !sendsWindow(request)) return;
   const stored = reply.once("stored", () => storedTurns(request)).filter((it) => !isSentToModel(it.holder.node, board));
+  const [turn] = stored;
+  if (turn && needsThinking) return job.hold(holdFor({ ...turn, reason: "history-edited", at: turn.holder.node }));
   for (const { holder, trail } of stored) mender.keepOutOfHistory(holder, trail);
 }
 

@@ -3,6 +3,7 @@ import { follow, followLocally, readsOf, type Flow, type Holder, type Start } fr
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, comparedWith, dottedName, enclosingFunction, isReturnValue, keyOf } from "../../syntax/nodes.js";
+import { isAny } from "../../flow/untyped.js";
 import { isChecked } from "../../syntax/source.js";
 import { FOREIGN, typeAt, UNTYPED, type Type } from "../../syntax/types.js";
 import type { Request } from "../request.js";
@@ -121,10 +122,10 @@ function annotatedType(holder: Holder, { holders, carriers }: Flow): Type | unde
   return undefined;
 }
 
-/** A copy through JSON is `any`, and so may be a listener's parameter that has no annotation. */
+/** A copy through JSON is `any`, as is what a method of `any` returns, and so may be a listener's bare parameter. */
 function losesType({ node, from }: Holder): boolean {
   if (ts.isParameter(node)) return !node.type && from !== undefined && callTaking(from.node) !== undefined;
-  return ts.isCallExpression(node) && dottedName(node.expression) === "JSON.parse";
+  return ts.isCallExpression(node) && (dottedName(node.expression) === "JSON.parse" || isAny(node.expression));
 }
 
 /** The annotation that a holder gives the value: a cast, a declaration's type, or its function's return type. */
