@@ -4,7 +4,7 @@ import { isPure } from "../flow/portable.js";
 import { ts } from "../syntax/compiler.js";
 import { isInMarkup } from "../syntax/markup.js";
 import { exportedName, loadedBy, moduleAt } from "../syntax/modules.js";
-import { callOf, descendants, hasModifier, isFunction, unwrap, type CallNode } from "../syntax/nodes.js";
+import { callOf, descendants, hasModifier, isFunction, unwrap, keyOf, type CallNode } from "../syntax/nodes.js";
 import { isNamed, referencesTo, thisUses } from "../syntax/scope.js";
 import { isChecked, sourceOf } from "../syntax/source.js";
 import { cut, prepend, removeItem, removeStatement, splice, type Edit } from "./edit.js";
@@ -79,10 +79,19 @@ function isNeverGiven(parameter: ts.ParameterDeclaration): boolean {
   const isOptional = questionToken !== undefined || (initializer !== undefined && isInert(initializer));
   if (!isFunction(fn) || !isOptional || fn.parameters.at(-1) !== parameter || fn.parameters.length < 2) return false;
   if (/\barguments\b|@param/.test(fn.getFullText()) || mayBeOverridden(fn)) return false;
-  const { calls, takers, gaps } = callersOf(fn);
+  const { calls, takers, open, gaps } = callersOf(fn);
   const passesIt = ({ arguments: given }: CallNode): boolean =>
     given !== undefined && (given.length >= fn.parameters.length || given.some(ts.isSpreadElement));
-  return takers.length + gaps.length === 0 && !calls.some(passesIt);
+  const mayBreakUnseen = isChecked(fn) && (open || mayBeCalledByTest(fn));
+  return takers.length + gaps.length === 0 && !calls.some(passesIt) && !mayBreakUnseen;
+}
+
+/** A test's calls are no requests, and so are not among the callers, but they must still type-check. */
+function mayBeCalledByTest(fn: ts.Node): boolean {
+  const { project, path } = sourceOf(fn);
+  const name = keyOf(fn) ?? keyOf(fn.parent);
+  const files = name === undefined ? project.importers.filesImporting(path) : project.search.filesWith(name);
+  return files.some((file) => file !== path && project.isTest(file));
 }
 
 /** A subclass's method must stay assignable to this one. */
@@ -114,7 +123,11 @@ function removeParameter(parameter: ts.ParameterDeclaration): Edit[] {
 function isPassedKey({ parent: fn }: ts.ParameterDeclaration, { name, propertyName }: ts.BindingElement): boolean {
   if (!isFunction(fn)) return false;
   const { calls, gaps } = callersOf(fn);
-  return gaps.length > 0 || calls.some((call) => call.getText().includes((propertyName ?? name).getText()));
+  return (
+    gaps.length > 0 ||
+    mayBeCalledByTest(fn) ||
+    calls.some((call) => call.getText().includes((propertyName ?? name).getText()))
+  );
 }
 
 function markedUnused({ name, propertyName }: ts.BindingElement): Edit[] {

@@ -52,3 +52,8 @@ test.each([
     "loads.ts": 'import "dotenv/config";\nexport const heat = 0.2;',
   }),
 );
+
+test("a parameter that only a test passes stays", () =>
+  expectEdits(`export function ask(text: string, ‹_›heat = 0.2) {\n${USE}}\nask("a");\n`, {
+    "a.test.ts": 'import { test } from "vitest";\nimport { ask } from "./a.js";\ntest("asks", () => ask("a", 1));\n',
+  }));
