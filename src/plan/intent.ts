@@ -6,7 +6,6 @@ import type { Options } from "../model/result.js";
 import type { Request } from "../requests/request.js";
 import { targetOf } from "../requests/target.js";
 import { RULES } from "../rules/index.js";
-import { hasUnthinkingDefault } from "./ledger/defaults.js";
 
 export interface Work {
   intent: Intent;
@@ -28,11 +27,9 @@ export function workFor(request: Request, options: Options): Work | undefined {
   return { intent, changes, holds: rulings.flatMap((it) => it.holds ?? []) };
 }
 
-function isFineAsItIs(request: Request, intent: Intent, changes: readonly Change[]): boolean {
-  const { model, dialect } = request;
+function isFineAsItIs({ model, dialect }: Request, intent: Intent, changes: readonly Change[]): boolean {
   const isFirstStep = intent.keepsModel && model !== undefined && intent.goal !== model;
   if (isFirstStep || (intent.newId ?? intent.addedId) !== undefined) return false;
   if (intent.unforce && !dialect.framework) return false;
-  if (!model && !intent.keepsModel && hasUnthinkingDefault(request)) return false;
   return changes.every(({ kind }) => kind === "note" || kind === "effect");
 }

@@ -172,3 +172,39 @@ test("a stored id stays with the prices beside it", async () => {
   const { after, reviews } = await run({ "ask.js": LOADS + asking("agent.model"), "app.yaml": text });
   expect([after["app.yaml"], reviews]).toEqual([text, ["app.yaml:2"]]);
 });
+
+test.each([
+  [
+    "takes the first block of a stream",
+    "stream: true",
+    'for await (const event of await ask([])) if (event.type === "content_block_stop") break;',
+  ],
+  [
+    "looks up a resale price by the reply's model",
+    "",
+    `const PRICES = { "${OLD}": { input: 4.2, output: 19 } };\nconsole.log(PRICES[(await ask([])).model].input);`,
+  ],
+])("a stored id stays if the code %s", async (_, settings, code) => {
+  const text = `writer:\n  model: ${OLD}\n`;
+  const { after, reviews } = await run({ "ask.js": LOADS + asking("agent.model", settings) + code, "app.yaml": text });
+  expect(after["app.yaml"]).toBe(text);
+  expect(reviews).toContain("app.yaml:2");
+});
+
+test("what a request and several of its defaults all need is written once", async () => {
+  const code = `const PRICES = { "${OLD}": { input: 3, output: 15 } };
+export async function text() {
+  const reply = await ask([]);
+  console.log(PRICES[reply.model], PRICES[agent.model]);
+  return reply.content[0].type === "text" ? reply.content[0].text : "";
+}`;
+  const text = `writer:\n  model: ${OLD}\neditor:\n  model: ${OLD}\njudge:\n  model: claude-opus-4-6\n`;
+  for (const settings of ["", "temperature: 0"]) {
+    const { after, reviews } = await run({
+      "ask.js": LOADS + asking("agent.model", settings) + code,
+      "app.yaml": text,
+    });
+    expect([after["app.yaml"], reviews]).toEqual([text.replaceAll("4-6", "5-5"), []]);
+    expect(after["ask.js"]?.match(/\.find\(|claude-sonnet-5-5/g)).toHaveLength(2);
+  }
+});

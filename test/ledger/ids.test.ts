@@ -106,3 +106,18 @@ test("a marker needs review until it is deleted or ignored", async () => {
   });
   expect(reviews).toEqual(["a.js:1"]);
 });
+
+test("a default in the browser takes the route's read by position along", async () => {
+  const route = `${asking("(await options.json()).model")}export const POST = async (request) => (await ask([], request)).content[0].text;`;
+  const page = `const DEFAULT_MODEL = "${OLD}";\nfetch("/api/chat", { body: JSON.stringify({ model: DEFAULT_MODEL }) });`;
+  const { after } = await run({ "route.js": route, "page.js": page });
+  expect(after["page.js"]).toContain(NEW);
+  expect(after["route.js"]).not.toContain("content[0]");
+});
+
+test("a seeded model needs review only where a request takes its model from stored data", async () => {
+  const seed = `await db.agents.insert({ name: "writer", model: "${OLD}" });`;
+  const stored = await run({ "seed.js": seed, "ask.js": asking("(await db.agents.first()).model") });
+  const written = await run({ "seed.js": seed, "ask.js": asking(`"${OLD}"`) });
+  expect([stored.reviews, written.reviews]).toEqual([["seed.js:1"], []]);
+});

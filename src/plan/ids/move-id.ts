@@ -111,7 +111,7 @@ export function unseenUses(board: Board, literal: ts.Node, move: Move): Followin
 }
 
 /** The reply names the model too: in the Claude API's spelling and with its date, unless a router answers. */
-function echoesOf({ request }: Job, board: Board, move: Move): Following {
+export function echoesOf({ request }: Job, board: Board, move: Move): Following {
   const echoes = [...readsOf(request.reply.message.holders, "model").map(({ node }) => node), ...readBacks(request)];
   if (echoes.length === 0) return joined([]);
   const { model: known, goal } = move;

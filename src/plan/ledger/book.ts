@@ -101,12 +101,17 @@ export class Book {
     return isBeside || (workspace.isSource(path) && this.board.isIgnored(at, RULE));
   }
 
-  /** Makes the repair, unless one of its edits is not allowed. */
-  apply({ edits = [], textEdits = [], figures = [], notes = [] }: Repair): boolean {
+  allows({ edits = [], textEdits = [] }: Repair): boolean {
     const places = [...edits.map((edit) => edit.at), ...textEdits.map(({ path, start }) => ({ path, offset: start }))];
     const { workspace } = this.board.project;
     const isAllowed = (place: Place): boolean => workspace.isWritable(spotOf(place).path) && !this.isIgnored(place);
-    if (!this.board.runs(RULE) || !places.every(isAllowed)) return false;
+    return this.board.runs(RULE) && places.every(isAllowed);
+  }
+
+  /** Makes the repair, unless one of its edits is not allowed. */
+  apply(repair: Repair): boolean {
+    if (!this.allows(repair)) return false;
+    const { edits = [], textEdits = [], figures = [], notes = [] } = repair;
     this.code.push(...edits);
     this.text.push(...textEdits);
     this.figures.push(...figures);

@@ -18,7 +18,7 @@ import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
 import { readersOfLiteral } from "./code-defaults.js";
 import { settleCondition, settleEntry } from "./entries.js";
-import { isRecordCode, isRecordFile } from "./history.js";
+import { isRecordCode, isRecordFile, isSeedFile } from "./history.js";
 import { destinationsOf } from "./inert.js";
 import { describedBy, isBesideRequestKeys, jobsAround } from "./labels.js";
 import { accountForMarkup, pageWith } from "./markup.js";
@@ -46,6 +46,7 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   }
   const name = project.workspace.relative(file.path);
   const isRecord = isRecordCode(name) || (isRecordFile(name) && isInRow(string)) || isDated(wrapped(string));
+  if (goal && isSeededModel(book, mention, string)) return reportUnreached(book, mention, goal);
   if (isRecord && !isBesideRequestKeys(wrapped(string))) return;
   if (isCauseOfHold(board, string)) return;
   if (isColumnValue(string) || isFallbackRow(string)) return;
@@ -64,6 +65,14 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   const settle = testWith(string) ? settleCondition : settleEntry;
   if (goal) settle(book, mention, goal, (to) => planLeftover(board, string, to));
   else if (isValue) reportUnknown(book, mention);
+}
+
+/** A seeded row is a setting, not a record, where a request has no model but what it is given at run time. */
+function isSeededModel(book: Book, mention: Mention, string: ts.Node): boolean {
+  const { board } = book;
+  if (!isSeedFile(board.fileOf(mention)) || !book.covers(mention) || isDated(wrapped(string))) return false;
+  const isModel = /model$/i.test(nameOf(wrapped(string)) ?? "") && !isBesideRequestKeys(wrapped(string));
+  return isModel && openReaders(board, mention.path).some(({ request }) => request.id === undefined);
 }
 
 function isCauseOfHold(board: Board, string: ts.Node): boolean {

@@ -1,6 +1,5 @@
 /** Which value in a configuration file a request reads its model from, going by the names of the keys. */
 import { basename, dirname } from "node:path";
-import { defaultTarget } from "../../claude/models.js";
 import { configFiles, formatOf, isPrivate } from "../../files/config/files.js";
 import { ConfigFile, type Setting } from "../../files/config/setting.js";
 import type { Value } from "../../flow/values.js";
@@ -131,12 +130,4 @@ function trackedValuesFor(project: Project, request: Request): Stored[] {
 export function isReadFromTrackedFile(project: Project, request: Request): boolean {
   const isFromEnvironment = request.runtimeIds.some(({ node }) => /\benv\b/i.test(node.getText()));
   return !isFromEnvironment && trackedValuesFor(project, request).length > 0;
-}
-
-/** Whether a tracked file gives the request a model that does not think, so that moving it changes the reply. */
-export function hasUnthinkingDefault(request: Request): boolean {
-  const { project } = sourceOf(request.sink.call);
-  return trackedValuesFor(project, request).some(
-    ({ mention: { model } }) => model?.thinksByDefault === false && defaultTarget(model, false) !== model,
-  );
 }

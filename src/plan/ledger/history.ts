@@ -17,6 +17,10 @@ export function isRecordCode(file: string): boolean {
   return isRecordFile(file.replace(FEATURE, "feature"));
 }
 
+export function isSeedFile(file: string): boolean {
+  return /(?:^|[/._-])seeds?[/._-]/i.test(file);
+}
+
 export function isTimeKey(key: string): boolean {
   return TIME_KEY.test(key);
 }

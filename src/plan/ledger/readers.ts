@@ -3,6 +3,7 @@ import { goalOf } from "../../claude/goal.js";
 import type { Model } from "../../claude/models.js";
 import { unknownIdMessage } from "../../claude/model-names.js";
 import { SAMPLING_FIELDS } from "../../dialects/dialect.js";
+import type { Hold } from "../../dialects/hold.js";
 import { lineBefore } from "../../files/mentions.js";
 import { isOpaque, type Value } from "../../flow/values.js";
 import { needsProfile, newIdFor } from "../../requests/ids/new-id.js";
@@ -10,6 +11,7 @@ import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
+import { repliesAfter } from "./default-replies.js";
 import { wantedBy } from "./defaults.js";
 import type { Mention } from "./mentions.js";
 
@@ -62,6 +64,10 @@ function hidesSettings({ request }: Job, goal: Model): boolean {
   return (!goal.forcing && request.hidden("choice") !== undefined) || request.hidden("thinking") !== undefined;
 }
 
+export function whyItStays(board: Board, id: string, { at, reason, step }: Hold): string {
+  return `${id} stays because of ${board.fileOf(at)}. ${reason} ${step}`;
+}
+
 /** Moves a default, or says why it stays. `repairFor` gives the edits, or the reason that there are none. */
 export function moveDefault(
   book: Book,
@@ -94,9 +100,21 @@ export function moveDefault(
   }
   const repair = repairFor?.(to);
   if (typeof repair === "string") return book.leave(mention, "review", repair);
+  const move = { from: mention.id, to, model: mention.model ?? goal, goal };
+  const replies = repliesAfter(move, readers, board);
+  if (replies.holds[0]) return book.leave(mention, "review", whyItStays(board, mention.id, replies.holds[0]));
+  if (replies.edits.length > 0 && !book.allows(replies)) {
+    const step = `Run again with its readers' files among the paths, to move it to ${to} and mend them.`;
+    return book.leave(
+      mention,
+      "review",
+      `${mention.id} stays, as code that reads its replies must change too. ${step}`,
+    );
+  }
   if (!book.move(mention, to, `Moved this default from ${mention.id} to ${to}.`, repair)) {
     return book.leave(mention, "review", `The requests that read this suit ${to}. Change ${mention.id} to it.`);
   }
+  book.apply(replies);
   book.inUse.add(goal);
   book.readers.set(mention, readers);
 }

@@ -15,6 +15,7 @@ import { unseenUses } from "../ids/move-id.js";
 import type { Job } from "../job.js";
 import { RULE, type Repair } from "./book.js";
 import { VARIABLE, type Stored } from "./defaults.js";
+import { whyItStays } from "./readers.js";
 
 /** Deeper members are rare, and each level is a search. */
 const MAX_DEPTH = 4;
@@ -59,7 +60,7 @@ export function repairOfStored(board: Board, stored: Stored, readers: readonly J
     [...new Set(reads)].map((it) => board.once(it, `read ${move.from} ${move.to}`, () => followRead(board, it, move))),
   );
   const [hold] = plan.holds;
-  if (hold) return `${move.from} stays because of code in ${board.fileOf(hold.at)}. ${hold.reason} ${hold.step}`;
+  if (hold) return whyItStays(board, move.from, hold);
   const { mention } = stored;
   const message = `Moved this default from ${move.from} to ${move.to}.`;
   return {
