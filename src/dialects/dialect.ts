@@ -2,7 +2,8 @@
 import type { Model } from "../claude/models.js";
 import type { Edit } from "../edits/edit.js";
 import type { Start } from "../flow/flow.js";
-import type { Frame, Value } from "../flow/values.js";
+import type { Frame } from "../flow/frames.js";
+import type { Value } from "../flow/values.js";
 import type { ts } from "../syntax/compiler.js";
 import type { CallNode } from "../syntax/nodes.js";
 import type { Blocks } from "./blocks.js";

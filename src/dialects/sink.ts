@@ -1,7 +1,8 @@
 import type { Router } from "../claude/spelling.js";
 import { evaluate } from "../flow/evaluate.js";
 import { callsOf, follow, type Flow, type Start } from "../flow/flow.js";
-import { isNullish, unknownAt, type Frame, type Value } from "../flow/values.js";
+import type { Frame } from "../flow/frames.js";
+import { isNullish, unknownAt, type Value } from "../flow/values.js";
 import type { RequestRecord } from "../model/result.js";
 import { ts } from "../syntax/compiler.js";
 import { callTaking, dottedName, type CallNode, type FunctionNode } from "../syntax/nodes.js";

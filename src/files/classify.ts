@@ -5,7 +5,7 @@ const PACKED_CODE =
 const CHARACTERS_PER_PACKED_RUN = 100;
 
 /** Long lines alone prove nothing, as prompts are often written on one: most of the file must be packed code. */
-export function isMinified(path: string, text: string): boolean {
+function isMinified(path: string, text: string): boolean {
   if (/[.-]min\.[cm]?js$/.test(path)) return true;
   let packed = 0;
   for (const line of text.split("\n")) {

@@ -2,7 +2,7 @@ import { remember } from "../model/remember.js";
 import type { ts } from "../syntax/compiler.js";
 import type { Project } from "../syntax/project.js";
 import { sourceOf } from "../syntax/source.js";
-import { rootFrame, type Frame, type Pin } from "./values.js";
+import { rootFrame, type Frame, type Pin } from "./frames.js";
 
 const frames = new WeakMap<Project | Pin, Frame>();
 

@@ -7,6 +7,7 @@ import { evaluate } from "./evaluate.js";
 import { allMembers } from "./keys.js";
 import { asPartsOf, conditionsOf, mutationsOf } from "./mutations.js";
 import { LONG_TABLE } from "./rows.js";
+import type { Frame } from "./frames.js";
 import {
   computedAt,
   isBeingRead,
@@ -15,7 +16,6 @@ import {
   unknownPart,
   valueAt,
   type Element,
-  type Frame,
   type Mutation,
   type Value,
 } from "./values.js";

@@ -27,18 +27,8 @@ import { evaluate, typedAs, withDefault } from "./evaluate.js";
 import { canChange, seenAt } from "./mutations.js";
 import { memberOf } from "./objects.js";
 import { inRow, LONG_TABLE, pinnedOptions, selectorOf } from "./rows.js";
-import {
-  frameOf,
-  lostAt,
-  rootFrame,
-  under,
-  undefinedAt,
-  unknownAt,
-  valueAt,
-  type Frame,
-  type Sighting,
-  type Value,
-} from "./values.js";
+import { frameOf, rootFrame, type Frame } from "./frames.js";
+import { lostAt, under, undefinedAt, unknownAt, valueAt, type Sighting, type Value } from "./values.js";
 import { declarationsOf, writesTo } from "./variables.js";
 
 export function valuesOfTarget(target: Target | undefined, use: ts.Node, frame: Frame): Value[] {

@@ -20,18 +20,8 @@ import { evaluate, isString, typedAs } from "./evaluate.js";
 import { emptyExitsOf } from "./exits.js";
 import { defaultOfRead } from "./settings.js";
 import { constructorFor } from "./subclasses.js";
-import {
-  enter,
-  frameOf,
-  isOpaque,
-  lostAt,
-  gapsOf,
-  undefinedAt,
-  unknownAt,
-  valueAt,
-  Frame,
-  type Value,
-} from "./values.js";
+import { enter, frameOf, Frame } from "./frames.js";
+import { isOpaque, lostAt, gapsOf, undefinedAt, unknownAt, valueAt, type Value } from "./values.js";
 
 export const MAX_CALL_DEPTH = 12;
 /** Functions that give back their first argument, or a copy of it. */

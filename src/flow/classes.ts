@@ -23,7 +23,8 @@ import { evaluate, typedAs } from "./evaluate.js";
 import { valuesOfProperty } from "./layers.js";
 import { seenAt } from "./mutations.js";
 import { basesOf, baseValuesOf, subclassesOf, type Class } from "./subclasses.js";
-import { frameOf, gapsOf, unknownAt, valueAt, type Change, type Frame, type Value } from "./values.js";
+import { frameOf, type Frame } from "./frames.js";
+import { gapsOf, unknownAt, valueAt, type Change, type Value } from "./values.js";
 
 export function isPrivate(member: ts.NamedDeclaration): boolean {
   return (

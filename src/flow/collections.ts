@@ -7,7 +7,8 @@ import { scalarsIn, scalarsOf, truthOfValues } from "./compute.js";
 import { evaluate } from "./evaluate.js";
 import { mutationsOf, plainChangesOf } from "./mutations.js";
 import { memberOf } from "./objects.js";
-import { lostAt, undefinedAt, unknownAt, unknownPart, type Frame, type Value } from "./values.js";
+import type { Frame } from "./frames.js";
+import { lostAt, undefinedAt, unknownAt, unknownPart, type Value } from "./values.js";
 
 export interface MapEntry {
   key: Value[];

@@ -7,7 +7,8 @@ import { plainChangesOf } from "./mutations.js";
 import { equalityOf, isOperation, memberOfOutcome, operate } from "./operations.js";
 import { agreed, isData, isScalar, not, truthOfOutcome, type Outcome, type Truth } from "./outcomes.js";
 import { underPin } from "./pin.js";
-import { isOpaque, unknownAt, type Frame, type Scalar, type Value } from "./values.js";
+import type { Frame } from "./frames.js";
+import { isOpaque, unknownAt, type Scalar, type Value } from "./values.js";
 
 export type { Truth };
 

@@ -12,7 +12,8 @@ import {
 import { cached, spend } from "./budget.js";
 import { areEqual, truthOf, type Truth } from "./compute.js";
 import { endsLoop } from "./exits.js";
-import { under, type Condition, type Frame, type Value } from "./values.js";
+import type { Frame } from "./frames.js";
+import { under, type Condition, type Value } from "./values.js";
 
 export type Test = Pick<Condition, "test" | "equals" | "holds" | "clause">;
 

@@ -19,7 +19,8 @@ import { roundOf, settle, testsAround } from "./conditions.js";
 import { evaluate } from "./evaluate.js";
 import { jumpsBetween } from "./exits.js";
 import { conditionsOf, mutationsOf, sitesOf, testsInHelper } from "./mutations.js";
-import { isNullish, isOpaque, under, valueAt, type Condition, Frame, type Mutation, type Value } from "./values.js";
+import { Frame } from "./frames.js";
+import { isNullish, isOpaque, under, valueAt, type Condition, type Mutation, type Value } from "./values.js";
 
 export interface Ending {
   value: Value;

@@ -28,6 +28,7 @@ import { allMembers } from "./keys.js";
 import { memberOf } from "./objects.js";
 import { underPin } from "./pin.js";
 import { inRow, pinnedOptions, selectorOf } from "./rows.js";
+import type { Frame } from "./frames.js";
 import {
   isNullish,
   lostAt,
@@ -36,7 +37,6 @@ import {
   undefinedAt,
   unknownAt,
   valueAt,
-  type Frame,
   type Scalar,
   type Value,
 } from "./values.js";

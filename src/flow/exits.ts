@@ -24,7 +24,7 @@ export function emptyExitsOf(fn: FunctionNode): ts.Node[] {
 }
 
 /** Whether what follows the statement can be reached. */
-export function runsThrough(statement: ts.Statement | undefined): boolean {
+function runsThrough(statement: ts.Statement | undefined): boolean {
   if (!statement) return true;
   if (ts.isReturnStatement(statement) || ts.isThrowStatement(statement)) return false;
   if (ts.isBlock(statement)) return statement.statements.every(runsThrough);
@@ -53,7 +53,7 @@ function isLeftByBreak(statement: ts.Statement): boolean {
 }
 
 /** The loop, `switch` or labelled statement that a `break` leaves or a `continue` goes round. */
-export function targetOfJump(jump: ts.BreakOrContinueStatement): ts.Node | undefined {
+function targetOfJump(jump: ts.BreakOrContinueStatement): ts.Node | undefined {
   const { label } = jump;
   if (label) {
     const named = ts.findAncestor(

@@ -2,7 +2,7 @@
 import type { Gap } from "../syntax/answer.js";
 import { ts } from "../syntax/compiler.js";
 import { accessOn, callOf, keyOf, methodCalledOn, wrapped, type CallNode, type MethodCall } from "../syntax/nodes.js";
-import type { Frame } from "./values.js";
+import type { Frame } from "./frames.js";
 import { Walk } from "./walk.js";
 
 export { ANY_KEY } from "./steps/paths.js";

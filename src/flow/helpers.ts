@@ -11,7 +11,8 @@ import { functionsIn, MAX_CALL_DEPTH, surestCalleesOf, type Callee } from "./cal
 import { changesAt, changesThrough } from "./changes.js";
 import { evaluate } from "./evaluate.js";
 import { listensFor } from "./steps/handovers.js";
-import { enter, gapsOf, lostAt, type Change, type Frame, type Mutation, type Value } from "./values.js";
+import { enter, type Frame } from "./frames.js";
+import { gapsOf, lostAt, type Change, type Mutation, type Value } from "./values.js";
 
 /** A change that has no reader yet. Its path starts at the object that was handed over. */
 export interface Made extends Required<Pick<Mutation, "frame" | "via" | "maybe">> {

@@ -8,7 +8,8 @@ import { evaluate } from "./evaluate.js";
 import { conditionsOf, mutationsOf } from "./mutations.js";
 import { memberOf } from "./objects.js";
 import { LONG_TABLE } from "./rows.js";
-import { isNullish, type Frame, type Mutation, type Value } from "./values.js";
+import type { Frame } from "./frames.js";
+import { isNullish, type Mutation, type Value } from "./values.js";
 
 /** Every key of an object with its values, in order; undefined if some keys cannot be seen. */
 export function allMembers(object: Value): Map<string, Value[]> | undefined {

@@ -9,6 +9,7 @@ import { scalarsOf } from "./compute.js";
 import { UNDECIDED } from "./conditions.js";
 import { evaluate, textsOf } from "./evaluate.js";
 import { membersOf } from "./objects.js";
+import type { Frame } from "./frames.js";
 import {
   isBeingRead,
   whileReading,
@@ -17,7 +18,6 @@ import {
   under,
   undefinedAt,
   unknownAt,
-  type Frame,
   type Slot,
   type Value,
 } from "./values.js";

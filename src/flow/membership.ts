@@ -9,7 +9,8 @@ import { evaluate } from "./evaluate.js";
 import { memberOf } from "./objects.js";
 import { equalityOf } from "./operations.js";
 import { agreed, anyOf, isData, not, type Truth } from "./outcomes.js";
-import { isOpaque, type Frame, type Value } from "./values.js";
+import type { Frame } from "./frames.js";
+import { isOpaque, type Value } from "./values.js";
 
 export const MEMBERSHIP_TESTS = new Set(["includes", "has", "some", "every", "hasOwnProperty"]);
 

@@ -1,7 +1,7 @@
 import type { ts } from "../syntax/compiler.js";
 import { enclosingFunction, returnedExpressions, type FunctionNode } from "../syntax/nodes.js";
 import { MAX_CALL_DEPTH } from "./calls.js";
-import { Frame } from "./values.js";
+import { Frame } from "./frames.js";
 
 const CALLS_FOLLOWED = 3;
 

@@ -27,7 +27,8 @@ import {
   type Outcome,
   type Truth,
 } from "./outcomes.js";
-import { isOpaque, type Frame, type Value } from "./values.js";
+import type { Frame } from "./frames.js";
+import { isOpaque, type Value } from "./values.js";
 
 /** Operands multiply. Past this many outcomes an operation counts as unknown. */
 const MAX_OUTCOMES = 256;

@@ -4,7 +4,8 @@ import { ts } from "../syntax/compiler.js";
 import { enclosingFunction, loopAround, statementOf } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
 import { rowsLeadingTo } from "./rows.js";
-import { commonSlots, enter, isOpaque, Frame, type Pin, type Value } from "./values.js";
+import { enter, Frame, type Pin } from "./frames.js";
+import { commonSlots, isOpaque, type Value } from "./values.js";
 import { writesTo } from "./variables.js";
 
 /** More would make finding an equal one cost more than it saves. */

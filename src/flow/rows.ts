@@ -5,7 +5,8 @@
 import { ts } from "../syntax/compiler.js";
 import { dottedName, enclosingFunction, isAccess, unwrap } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
-import { frameOf, type Frame, type Pin, type Row, type Value } from "./values.js";
+import { frameOf, type Frame, type Pin, type Row } from "./frames.js";
+import type { Value } from "./values.js";
 import { writesTo } from "./variables.js";
 
 /** A shorter list is cheap to take whole. */

@@ -7,7 +7,7 @@ import { pay } from "./allowance.js";
 import type { Flow, Holder, Lost, Reach } from "./flow.js";
 import { intoDeclaration, intoPattern, outOfMember } from "./steps/declarations.js";
 import { outOfExpression } from "./steps/expressions.js";
-import type { Frame } from "./values.js";
+import type { Frame } from "./frames.js";
 
 /** Past these, an object that has the value somewhere inside is let go: what matters is taken out sooner. */
 const MAX_PATH = 6;

@@ -1,7 +1,7 @@
 /** The tests by which code tells the call from the other blocks of a reply. */
 import { anywhereAt } from "../flow/anywhere.js";
 import { functionsCalledBy } from "../flow/calls.js";
-import type { Frame } from "../flow/values.js";
+import type { Frame } from "../flow/frames.js";
 import { ts } from "../syntax/compiler.js";
 import {
   comparedWith,

@@ -3,7 +3,8 @@ import { scalarsOf, truthOf } from "../../src/flow/compute.js";
 import { evaluate } from "../../src/flow/evaluate.js";
 import { membersOf } from "../../src/flow/objects.js";
 import { asIf, pinOf } from "../../src/flow/pin.js";
-import type { Frame, Value } from "../../src/flow/values.js";
+import type { Frame } from "../../src/flow/frames.js";
+import type { Value } from "../../src/flow/values.js";
 import { probe, setOf, type Probe } from "./program.js";
 
 const ID = 'const ID = "acme-large-4-6";';

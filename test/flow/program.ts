@@ -1,7 +1,8 @@
 /** Asks the analysis about small programs, in which `probe(…)` marks the expression in question. */
 import { anywhereAt } from "../../src/flow/anywhere.js";
 import { evaluate } from "../../src/flow/evaluate.js";
-import type { Frame, Value } from "../../src/flow/values.js";
+import type { Frame } from "../../src/flow/frames.js";
+import type { Value } from "../../src/flow/values.js";
 import type { ts } from "../../src/syntax/compiler.js";
 import type { Source } from "../../src/syntax/source.js";
 import { openProject } from "../syntax/project.js";

@@ -1,7 +1,8 @@
 /** Turns a site into a sink, if Claude is among its models. */
 import { anywhereAt } from "../../flow/anywhere.js";
 import { membersOf } from "../../flow/objects.js";
-import { isNullish, type Frame, type Value } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
+import { isNullish, type Value } from "../../flow/values.js";
 import { remember } from "../../model/remember.js";
 import { uniqueBy } from "../../model/unique.js";
 import type { ts } from "../../syntax/compiler.js";

@@ -1,7 +1,8 @@
 /** What the AI SDK's calls and Mastra's agents have in common, so that one set of writers serves both. */
 import type { Abilities } from "../../claude/versions/ai-sdk.js";
 import { membersOf } from "../../flow/objects.js";
-import { isNullish, type Frame, type Value } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
+import { isNullish, type Value } from "../../flow/values.js";
 import type { ts } from "../../syntax/compiler.js";
 import type { CallNode } from "../../syntax/nodes.js";
 import type { Change, Key } from "../change.js";

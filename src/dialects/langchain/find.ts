@@ -1,7 +1,8 @@
 /** Requests through LangChain. The sink is where the model is made, since that is where its settings are written. */
 import { anywhereIn } from "../../flow/anywhere.js";
 import { calleesOf } from "../../flow/calls.js";
-import { stringIn, type Frame } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
+import { stringIn } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { dottedName, type CallNode } from "../../syntax/nodes.js";
 import type { Source } from "../../syntax/source.js";

@@ -2,7 +2,7 @@
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, methodOfHolder, type Holder, type Start } from "../../flow/flow.js";
-import type { Frame } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callTaking, enclosingFunction, isReturnValue, type MethodCall } from "../../syntax/nodes.js";
 import { functionsOf } from "./uses.js";

@@ -2,7 +2,8 @@
 import { evaluate, isString } from "../../flow/evaluate.js";
 import { membersOf } from "../../flow/objects.js";
 import { asIf, pinOf } from "../../flow/pin.js";
-import { isNullish, stringIn, unknownAt, valueAt, type Frame, type Value } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
+import { isNullish, stringIn, unknownAt, valueAt, type Value } from "../../flow/values.js";
 import type { ts } from "../../syntax/compiler.js";
 import { asMethodCall, isAccess } from "../../syntax/nodes.js";
 import { namesClaude } from "../openai/route.js";

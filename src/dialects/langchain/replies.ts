@@ -1,7 +1,7 @@
 /** Follows a model's replies to the code that reads them: through runs, pipes, agents and graphs. */
 import { evaluate } from "../../flow/evaluate.js";
 import { ANY_KEY, follow, readsOf, type Holder, type Start } from "../../flow/flow.js";
-import type { Frame } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
 import { asMethodCall, callTaking, type MethodCall } from "../../syntax/nodes.js";
 import { exportCalledBy } from "./find.js";
 import { graphOf, nodesReturning } from "./graph.js";

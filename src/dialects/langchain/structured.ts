@@ -26,7 +26,7 @@ import type { Binding } from "./uses.js";
 const RULE = "forced-tool-choice";
 
 /** Whether the call forces a tool as it stands. */
-export function forcesOutput(context: Context, binding: Binding): boolean {
+function forcesOutput(context: Context, binding: Binding): boolean {
   const { maker, call, uses } = context;
   const methods = membersOf(forClaude(binding.options), "method");
   const isNative = methods.length > 0 && forClaude(methods).every((it) => stringIn([it])?.startsWith("json"));

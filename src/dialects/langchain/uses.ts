@@ -2,7 +2,8 @@
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { ANY_KEY, follow, methodOfHolder, type Holder, type Start } from "../../flow/flow.js";
-import { enter, type Frame, type Value } from "../../flow/values.js";
+import { enter, type Frame } from "../../flow/frames.js";
+import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   asMethodCall,

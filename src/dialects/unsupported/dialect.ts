@@ -1,6 +1,7 @@
 import { anywhereAt } from "../../flow/anywhere.js";
 import { membersOf } from "../../flow/objects.js";
-import { stringIn, type Frame, type Value } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
+import { stringIn, type Value } from "../../flow/values.js";
 import type { Change } from "../change.js";
 import type { Call, Dialect, Forcing } from "../dialect.js";
 import { holdOf } from "../hold.js";

@@ -6,7 +6,7 @@ import { anywhereAt } from "../anywhere.js";
 import { parametersOf } from "../bindings.js";
 import { functionsCalledBy, type Callee } from "../calls.js";
 import { followLocally } from "../flow.js";
-import { enter } from "../values.js";
+import { enter } from "../frames.js";
 import type { Path } from "../walk.js";
 import { ANY_KEY } from "./paths.js";
 

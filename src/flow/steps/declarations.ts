@@ -24,7 +24,7 @@ import { overCallers } from "../budget.js";
 import { callersOf, type Callers } from "../callers.js";
 import { isPrivate } from "../classes.js";
 import { lineageOf, wholeUsesOfThis } from "../subclasses.js";
-import { frameOf, type Frame } from "../values.js";
+import { frameOf, type Frame } from "../frames.js";
 import { usesOf } from "../variables.js";
 import type { Path, Walk } from "../walk.js";
 import { ANY_KEY, matches, reordered } from "./paths.js";
@@ -68,7 +68,7 @@ export function outOfMember(walk: Walk, member: ts.NamedDeclaration): void {
 }
 
 /** The value is stored under `key` of a class's instances or of an object literal. */
-export function intoMember(walk: Walk, owner: ts.Node, key: string, path: Path, isHidden = key.startsWith("#")): void {
+function intoMember(walk: Walk, owner: ts.Node, key: string, path: Path, isHidden = key.startsWith("#")): void {
   const anywhere = anywhereAt(owner);
   // The methods of a base class run on its subclasses' instances too.
   for (const user of ts.isClassLike(owner) && !isHidden ? lineageOf(owner) : [owner]) {

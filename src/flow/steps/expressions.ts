@@ -22,7 +22,7 @@ import { anywhereAt } from "../anywhere.js";
 import { ITERATORS } from "../arrays.js";
 import { functionsCalledBy } from "../calls.js";
 import type { Holder } from "../flow.js";
-import { frameOf } from "../values.js";
+import { frameOf } from "../frames.js";
 import type { Path, Walk } from "../walk.js";
 import { isKept, passed } from "./arguments.js";
 import { keepsCallback, placesInResult } from "./callback-results.js";

@@ -6,7 +6,7 @@ import { settle, testsToReach } from "../../flow/conditions.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { followLocally, type Holder, type Start } from "../../flow/flow.js";
 import { asIf, pinOf } from "../../flow/pin.js";
-import type { Frame } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
 import { decisionOf } from "../../requests/ids/deciders.js";
 import { followWithDerived } from "../../requests/ids/derived.js";
 import type { Move } from "../../requests/ids/move.js";

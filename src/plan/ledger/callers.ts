@@ -52,7 +52,7 @@ export function jobsAt(board: Board, call: ts.Node): Job[] {
 }
 
 /** The requests that start in a function of the callee's name, in a file that the call's file reaches. */
-export function jobsNamedBy(board: Board, call: CallNode): Job[] {
+function jobsNamedBy(board: Board, call: CallNode): Job[] {
   const namesOf = ({ request }: Job): string[] => functionNamesAround(request.outermostCall);
   const named = remember(jobsByName, board, () => index(board.jobs, namesOf)).get(calleeName(call) ?? "") ?? [];
   const { path } = sourceOf(call);

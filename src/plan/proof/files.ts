@@ -4,7 +4,7 @@ import type { Intent } from "../../dialects/intent.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { callersOf } from "../../flow/callers.js";
 import { follow } from "../../flow/flow.js";
-import { frameOf } from "../../flow/values.js";
+import { frameOf } from "../../flow/frames.js";
 import { remember } from "../../model/remember.js";
 import type { Gap } from "../../syntax/answer.js";
 import { ts } from "../../syntax/compiler.js";

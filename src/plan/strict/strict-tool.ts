@@ -4,7 +4,8 @@ import { judgeStrict, MAX_TOOLS_ALL_STRICT, STRICT_LIMITS, type StrictVerdict } 
 import { removeItem } from "../../edits/edit.js";
 import { toJson } from "../../flow/json.js";
 import { membersOf } from "../../flow/objects.js";
-import { commonHoles, isNullish, scalarOf, stringIn, type Frame, type Value } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
+import { commonHoles, isNullish, scalarOf, stringIn, type Value } from "../../flow/values.js";
 import { remember } from "../../model/remember.js";
 import { hasOurSentence } from "../../requests/prompts.js";
 import { ts } from "../../syntax/compiler.js";

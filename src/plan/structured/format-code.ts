@@ -27,7 +27,7 @@ export function blockCode(members: readonly string[], indent: string, at: ts.Nod
   return `{${lines}${trailingCommas ? "," : ""}${eol}${indent}}`;
 }
 
-export function lineCode(members: readonly string[], at: ts.Node): string {
+function lineCode(members: readonly string[], at: ts.Node): string {
   const { pad } = styleAt(at);
   return `{${pad}${members.join(", ")}${pad}}`;
 }

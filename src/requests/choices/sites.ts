@@ -3,7 +3,8 @@ import { argumentValues } from "../../dialects/sink.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
-import { isNullish, stringIn, type Frame, type Value } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
+import { isNullish, stringIn, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   asMethodCall,

@@ -7,7 +7,7 @@ import { evaluate } from "../../flow/evaluate.js";
 import { typesAlong } from "../../flow/expected.js";
 import type { Holder } from "../../flow/flow.js";
 import { asIf, pinOf } from "../../flow/pin.js";
-import type { Frame } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, wrapped } from "../../syntax/nodes.js";
 import { followWithDerived } from "./derived.js";

@@ -2,7 +2,7 @@
 import { functionsCalledBy } from "../../flow/calls.js";
 import { testsAround } from "../../flow/conditions.js";
 import { followLocally, methodOfHolder, readsOf, type Holder, type Start } from "../../flow/flow.js";
-import type { Frame } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,

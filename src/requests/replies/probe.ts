@@ -3,7 +3,8 @@ import { parametersOf } from "../../flow/bindings.js";
 import { functionsCalledBy } from "../../flow/calls.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { ANY_KEY, type Start } from "../../flow/flow.js";
-import { scalarOf, type Frame } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
+import { scalarOf } from "../../flow/values.js";
 import { writesTo } from "../../flow/variables.js";
 import { ts } from "../../syntax/compiler.js";
 import {

@@ -1,7 +1,7 @@
 /** Code that takes text for the answer whenever there is some. Forcing left none. */
 import { testsAround } from "../../flow/conditions.js";
 import { followLocally, methodOfHolder, readsOf, follow, type Holder, type Start } from "../../flow/flow.js";
-import type { Frame } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   asMethodCall,

@@ -1,6 +1,6 @@
 /** Follows a specimen through the author's code, as far as the tests and filters on the way let it go. */
 import { ANY_KEY, follow, readsOf, type Flow, type Holder, type Reach, type Start } from "../../flow/flow.js";
-import type { Frame } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall } from "../../syntax/nodes.js";
 import type { Outcome } from "./outcome.js";

@@ -1,7 +1,7 @@
 /** Loops that answer the tool calls of one turn, found by following each item's `id` into a tool result. */
 import { follow, readsOf, type Holder } from "../../flow/flow.js";
 import { nearby } from "../../flow/nearby.js";
-import type { Frame } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import {

@@ -3,7 +3,8 @@ import { callersOf } from "../../flow/callers.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, type Holder, type Start } from "../../flow/flow.js";
 import { nearby, returnerOf } from "../../flow/nearby.js";
-import type { Frame, Value } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
+import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   asMethodCall,

@@ -180,7 +180,7 @@ function isInExpectedConstant(source: Source, node: ts.Node): boolean {
   return assertions.flatMap(expectationsOf).some(({ value }) => wrapped(value) === node);
 }
 
-export function isReply(node: ts.Node): node is ts.ObjectLiteralExpression {
+function isReply(node: ts.Node): node is ts.ObjectLiteralExpression {
   if (!ts.isObjectLiteralExpression(node)) return false;
   const keys = node.properties.map((property) => keyOf(property));
   return keys.includes("stop_reason") || (keys.includes("content") && keys.includes("usage"));
