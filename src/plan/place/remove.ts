@@ -6,7 +6,7 @@ import { styleAt } from "../../edits/style.js";
 import { removeSlot } from "../../edits/typed.js";
 import { gapsOf, isNullish, type Slot, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { keyOf, wrapped } from "../../syntax/nodes.js";
+import { operatorOf, keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { clearedBeneath } from "./beneath.js";
@@ -124,6 +124,9 @@ function sendsMore(job: Job, change: ChangeOf<"remove">, node: ts.Node): boolean
 }
 
 function behind({ condition, edits }: Gate, { node, guard }: Slot): Edit[] {
+  // An earlier run's test may stand where the analysis cannot tie it to the request's id.
+  const around = node.parent.parent;
+  if (operatorOf(around) === "&&" && (around as ts.BinaryExpression).left.getText() === condition) return [];
   const whole = guard ?? node;
   const { pad } = styleAt(node);
   if (ts.isSpreadAssignment(whole))
