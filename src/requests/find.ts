@@ -1,6 +1,7 @@
 /** Turns sinks into requests: one for each caller that decides a setting, and for each model that it can use. */
 import { SAMPLING_FIELDS, type Level } from "../dialects/dialect.js";
 import { FINDERS } from "../dialects/index.js";
+import { namesClaude } from "../dialects/openai/route.js";
 import type { Sink, Step } from "../dialects/sink.js";
 import { callersOf } from "../flow/callers.js";
 import { functionsCalledBy } from "../flow/calls.js";
@@ -40,7 +41,7 @@ export function findSinks(project: Project, candidates: readonly string[]): Sink
     );
     // What a framework sends is what its users ask for, and their calls are the requests.
     const own = files.filter((path) => !project.packages.isInFrameworkSource(path));
-    return own.flatMap((path) => project.source(path) ?? []).flatMap((source) => finder.find(source));
+    return project.sourcesAt(own).flatMap((source) => finder.find(source));
   });
   return [...new Map(sinks.map((sink) => [keyOfPath([...(sink.steps ?? []), sink]), sink])).values()];
 }
@@ -60,10 +61,6 @@ function writtenIds(models: readonly Value[]): Value[] {
     models.filter((value) => stringIn([value])),
     ({ node }) => node,
   );
-}
-
-function namesClaude(id: Value): boolean {
-  return /claude/i.test(stringIn([id]) ?? "");
 }
 
 export function requestsOf(sink: Sink): Request[] {

@@ -12,7 +12,7 @@ export function programFiles(survey: Survey, clue: RegExp, paths: readonly strin
 }
 
 export function programSources(survey: Survey, clue: RegExp, paths?: readonly string[]): Source[] {
-  return programFiles(survey, clue, paths).flatMap((path) => survey.project.source(path) ?? []);
+  return survey.project.sourcesAt(programFiles(survey, clue, paths));
 }
 
 /** The files that a request passes through, from its outermost caller to its transport. */

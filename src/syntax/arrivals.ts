@@ -122,7 +122,7 @@ function importersOf(exported: Export): { importers: Source[]; unread: Gap[] } {
   const imports = project.importers.importsOf(path).filter((it) => mayUse(it, exported));
   const files = [...new Set([...imports.map(({ from }) => from), ...project.unsearchable])];
   return {
-    importers: files.flatMap((file) => project.source(file) ?? []),
+    importers: project.sourcesAt(files),
     unread: files.flatMap((file) => project.gapIn(file) ?? []),
   };
 }
