@@ -31,8 +31,8 @@ export async function expectSameBehaviour(before: Texts, after: Texts, entry: st
       if (mishap === "skip" && body.output_config?.format) continue;
       const script = [...Array<"answer">(index).fill("answer"), mishap] as const;
       const { error, warnings } = await execute([...script]);
-      // A forced call could be refused or cut off too, and a crash on that is no news.
-      const mayBeOld = mishap !== "skip" && error instanceof TypeError;
+      // Forcing never prevented a refusal, whose reply has no block to read. A skip and a cut-off have new causes.
+      const mayBeOld = mishap === "refuse" && error instanceof TypeError;
       if (mayBeOld && String((await executeOriginal([...script])).error) === String(error)) continue;
       // A TypeError would be a crash further on, not a report.
       expect([String(error), ...warnings].join("\n"), `${mishap} on request ${index}`).toMatch(/^(Error: |No .*call)/m);

@@ -96,8 +96,10 @@ const writeLater: Rewrite = (program, random) => {
   const BODY = random.name();
   const rest = object.properties.filter((it) => it !== property).map((it) => it.getText());
   const place = () => ({ splice: replacing(object, BODY), first: `const ${BODY} = { ${rest.join(", ")} };` });
+  // A spread may bring the key too, and the write must win over it as the property did.
+  const mayHaveKey = object.properties.some(ts.isSpreadAssignment);
   return respelled(program, random, {
-    spellings: WRITES,
+    spellings: Object.fromEntries(Object.entries(WRITES).filter(([, { yields }]) => !(yields && mayHaveKey))),
     site,
     code: { BODY, KEY: key, VALUE: value.getText() },
     place,

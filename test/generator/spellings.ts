@@ -8,6 +8,8 @@ export interface Spelling {
   setup?: string;
   /** What takes the place of the original expression. */
   use?: string;
+  /** It writes only a key that the body lacks. */
+  yields?: true;
 }
 
 /** Each gives the variable `BODY` its `KEY`. */
@@ -43,13 +45,14 @@ export const WRITES: Record<string, Spelling> = {
     helper: "function $a(target, key, value) { target[key] = value; }",
     setup: '$a(BODY, "KEY", VALUE);',
   },
-  "nullish assignment": { setup: "BODY.KEY ??= VALUE;" },
+  "nullish assignment": { setup: "BODY.KEY ??= VALUE;", yields: true },
   "pattern assignment": { setup: "({ inner: BODY.KEY } = { inner: VALUE });" },
   defineProperty: { setup: 'Object.defineProperty(BODY, "KEY", { value: VALUE, enumerable: true });' },
   Proxy: { setup: "const $a = new Proxy(BODY, {});\n$a.KEY = VALUE;" },
   "defaults helper": {
     helper: "function $a(target, given) { for (const key in given) if (!(key in target)) target[key] = given[key]; }",
     setup: "$a(BODY, { KEY: VALUE });",
+    yields: true,
   },
   "this of a function": { helper: "function $a(value) { this.KEY = value; }", setup: "$a.call(BODY, VALUE);" },
   "overridden hook": {
