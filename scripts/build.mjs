@@ -1,5 +1,4 @@
-// Bundles src/ and its libraries into dist/. With --release it also writes type declarations and removes stale files;
-// without, a run that is still loading the previous build finds its chunks.
+// Bundles src/ and its libraries into dist/. With --release it also writes type declarations and removes stale files.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -33,7 +32,7 @@ const forNode = {
   },
 };
 
-/** The command line is one file, as each shared chunk would slow `--help`. What it imports lazily become entries. */
+/** Each entry is one file, as shared chunks would slow the start. What the command line imports lazily become entries. */
 async function bundleForNode() {
   const entryPoints = { index: "src/hosts/api.ts", planner: "src/hosts/jscodeshift/planner.ts" };
   const commandsApart = {
@@ -49,33 +48,52 @@ async function bundleForNode() {
     },
   };
   const cli = await build({ ...forNode, entryPoints: { cli: "src/hosts/cli/main.ts" }, plugins: [commandsApart] });
-  const rest = await build({
-    ...forNode,
-    entryPoints,
-    splitting: true,
-    chunkNames: "chunks/[name]-[hash]",
+  return [await build({ ...forNode, entryPoints, plugins: [analysisApart] }), cli];
+}
+
+/** Answers an import of the analysis with its bundle, which `src/files/bundles.ts` can load already compiled. */
+const analysisApart = {
+  name: "analysis-apart",
+  setup(plugin) {
+    plugin.onLoad({ filter: /[\\/]plan[\\/]analysis\.ts$/ }, () => ({
+      contents: `import { loadBundle } from "../files/bundles.js";
+        export const { plan, RULE_DOCS } = loadBundle("#libraries/analysis");`,
+    }));
+  },
+};
+
+const asLibrary = {
+  ...common,
+  platform: "node",
+  format: "cjs",
+  mainFields: ["module", "main"],
+  outExtension: { ".js": ".cjs" },
+};
+
+function bundleAnalysis() {
+  return build({
+    ...asLibrary,
+    entryPoints: { "libraries/analysis": "src/plan/analysis.ts" },
+    // Names stay, so that a stack trace or a profile can be read.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    banner: { js: '"use strict";' },
+    define: { "import.meta.url": "__filename" },
     plugins: [shakenCompiler],
   });
-  return [rest, cli];
 }
 
 /** What `src/files/libraries.ts` loads on demand. CommonJS, since the analysis cannot wait for an `import()`. */
 function bundleLibraries() {
   const names = fs.readFileSync("src/files/libraries.ts", "utf8").match(/(?<="#libraries\/)[^"]+/g);
-  return build({
-    ...common,
-    entryPoints: Object.fromEntries(names.map((name) => [`libraries/${name}`, name])),
-    platform: "node",
-    format: "cjs",
-    mainFields: ["module", "main"],
-    minify: true,
-    outExtension: { ".js": ".cjs" },
-  });
+  const entryPoints = Object.fromEntries(names.map((name) => [`libraries/${name}`, name]));
+  return build({ ...asLibrary, entryPoints, minify: true });
 }
 
 function bundle() {
   return Promise.all([
     bundleForNode(),
+    bundleAnalysis(),
     bundleLibraries(),
     build({
       ...common,
@@ -129,6 +147,7 @@ const outputs = [
   ...(isRelease ? declarations() : []),
 ];
 if (isRelease) fs.rmSync("dist", { recursive: true, force: true });
-// Chunks go first, so that no entry ever names one that is missing.
-const isChunk = (output) => path.basename(path.dirname(output.path)) === "chunks";
-outputs.toSorted((a, b) => isChunk(b) - isChunk(a)).forEach(writeAtomically);
+outputs.forEach(writeAtomically);
+// What runs have kept of an earlier analysis would never be read again.
+for (const name of fs.readdirSync("dist/libraries"))
+  if (/^analysis\..*\.cache$/.test(name)) fs.rmSync(path.join("dist/libraries", name), { force: true });

@@ -9,7 +9,7 @@ export async function planMigration(workspace: Workspace, options: Options): Pro
   const planned =
     candidates.length === 0 && !namesModelOutsideCode(workspace)
       ? { findings: [], requests: [], changes: [], effects: [], nextSteps: [], figures: [], prices: [] }
-      : await (await import("./plan.js")).plan(workspace, candidates, options);
+      : await (await import("./analysis.js")).plan(workspace, candidates, options);
   const filesScanned = workspace.sources.filter((path) => workspace.includes(path)).length;
   return { ...planned, skipped: [...workspace.skipped], filesScanned };
 }

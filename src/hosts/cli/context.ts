@@ -19,6 +19,6 @@ export async function reportContext(
     }
   };
   // The rules bring the compiler with them, and only report files quote their pages.
-  const rules = reportFiles.length > 0 ? (await import("../../rules/index.js")).RULE_DOCS : new Map<never, never>();
+  const rules = reportFiles.length > 0 ? (await import("../../plan/analysis.js")).RULE_DOCS : new Map<never, never>();
   return { mode, version: VERSION, root: inGit ? root : undefined, cwd, options, reportFiles, rules, read };
 }

@@ -1,11 +1,7 @@
 #!/usr/bin/env node
-import module from "node:module";
 import { CommanderError } from "commander";
 import { createProgram } from "./program.js";
 import { errorLine } from "./terminal.js";
-
-// From Node 22.1 on, later runs need not compile the parser again.
-(module as { enableCompileCache?: () => unknown }).enableCompileCache?.();
 
 function fail(error: unknown): void {
   // Commander has already printed the help or the version.

@@ -80,7 +80,7 @@ export function createProgram(setExitCode: (code: number) => void): Command {
     .argument("<rule>", "a rule's name, as a finding gives it", ruleNamed)
     .action(async (rule: RuleName) => {
       const { runExplain } = await import("./explain.js");
-      runExplain(rule);
+      await runExplain(rule);
     });
 
   program
