@@ -16,6 +16,7 @@ import { contains, type CallNode, type FunctionNode } from "../syntax/nodes.js";
 import type { Project } from "../syntax/project.js";
 import { sourceOf } from "../syntax/source.js";
 import { allowanceOf, STEPS_PER_PATH } from "./allowance.js";
+import { mayBeGivenAPick } from "./ids/offers.js";
 import { Request } from "./request.js";
 
 /** Wrappers deeper than this count as called from outside. */
@@ -178,6 +179,7 @@ function perModel(sink: Sink, steps: readonly Step[], root: Root, lostCallers: r
     // What is set at run time can be a Claude model although every default is another provider's.
     if (foreign.length > 0 && foreign.length === ids.length && request.runtimeIds.length > 0)
       return [on(request, undefined), ...(sink.shared ? [on(request, foreign[0])] : [])];
+    if (mayBeGivenAPick(request, ids)) return [on(request, undefined), ...ids.map((id) => on(request, id))];
     if (ids.length <= 1 && !ids[0]?.when.length) return [on(request, ids[0])];
     const among = new Set(ids.map(({ node }) => node));
     const expressions = request.runtimeIds.length > 0 ? [] : commonSlots(models).map(({ value }) => value);

@@ -167,11 +167,30 @@ test("a read by position is mended where only a stored id moves", async () => {
   expect(after["ask.js"]).not.toContain("content[0]");
 });
 
-test("a stored id stays with the prices beside it", async () => {
-  const text = `writer:\n  model: ${OLD}\n  input_price: 3\n`;
-  const { after, reviews } = await run({ "ask.js": LOADS + asking("agent.model"), "app.yaml": text });
-  expect([after["app.yaml"], reviews]).toEqual([text, ["app.yaml:2"]]);
+test.each([
+  ["  input_price: 3\n  output_price: 15\n", "  input_price: 2\n  output_price: 10\n"],
+  ["  pricing:\n    input: 0.003\n    output: '0.015'\n", "  pricing:\n    input: 0.002\n    output: '0.01'\n"],
+  ["  openai_input_price: 3\n  max_cost_tokens: 15\n", "  openai_input_price: 3\n  max_cost_tokens: 15\n"],
+])("the prices beside a stored id move with it: %j", async (before, expected) => {
+  const text = `writer:\n  model: ${OLD}\n`;
+  const { after, reviews } = await run({ "ask.js": LOADS + asking("agent.model"), "app.yaml": text + before });
+  expect([after["app.yaml"], reviews]).toEqual([moved(text) + expected, []]);
 });
+
+test("the prices in a sample environment move with its model", async () => {
+  const text = `MODEL=${OLD}\nINPUT_COST_PER_1M=3.00\nOUTPUT_COST_PER_1M=15.00\n`;
+  const { after } = await run({ "ask.js": asking("process.env.MODEL"), ".env.example": text });
+  expect(after[".env.example"]).toBe(`MODEL=${NEW}\nINPUT_COST_PER_1M=2.00\nOUTPUT_COST_PER_1M=10.00\n`);
+});
+
+test.each(["  input_price: 4.2\n", "  backup: claude-haiku-4-5\n  input_price: 3\n"])(
+  "a stored id stays with prices that may not be its published ones: %j",
+  async (rest) => {
+    const text = `writer:\n  model: ${OLD}\n${rest}`;
+    const { after, reviews } = await run({ "ask.js": LOADS + asking("agent.model"), "app.yaml": text });
+    expect([after["app.yaml"], reviews]).toEqual([text, ["app.yaml:2"]]);
+  },
+);
 
 test.each([
   [

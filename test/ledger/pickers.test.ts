@@ -184,3 +184,42 @@ export const ask = () => generateText({ model, prompt: "Hi" });
 `;
   expect((await run({ "ask.js": code })).after["ask.js"]).toContain(`anthropic("${NEW}")`);
 });
+
+test.each([
+  ["inputPer1M", "outputPer1M"],
+  ["inputUsdPer1M", "outputUsdPer1M"],
+  ["input_per_1m", "output_per_1m"],
+  ["costPer1MInput", "costPer1MOutput"],
+  ["inPerMTok", "outPerMTok"],
+  ["inputPerM", "outputPerM"],
+  ["in1m", "out1m"],
+  ["prompt", "completion"],
+])("prices named %s and %s are read", async (input, output) => {
+  const row = (id: string, a: number, b: number): string => `  "${id}": { ${input}: ${a}, ${output}: ${b} },\n`;
+  const { after } = await run({ ...ROUTE, "prices.js": `export const PRICES = {\n${row(OLD, 3, 15)}};\n` });
+  expect(after["prices.js"]).toContain(row(NEW, 2, 10));
+});
+
+test("a page's default stays while a list that admits ids cannot gain the new one", async () => {
+  const page = `export const settings = { defaultModel: "${OLD}" };\n`;
+  const lists = `export const body = z.enum(["${OLD}", "claude-haiku-4-5"]);
+export const PRICES = { "${OLD}": { input: 4.2, output: 19 } } as const;
+`;
+  const { after } = await run({ ...ROUTE, "page.ts": page, "lists.ts": lists });
+  expect([after["page.ts"], after["lists.ts"]]).toEqual([page, lists]);
+});
+
+test("a call whose default is Haiku suits the models that a picker offers", async () => {
+  const { after, reviews } = await run({
+    "ask.js": asking('options.model || "claude-haiku-4-5"', "temperature: 0"),
+    "models.js": `export const MODELS = [\n  { id: "${OLD}", label: "Sonnet 4.5" },\n];\n`,
+  });
+  expect(after["ask.js"]).toMatch(/=== "claude-haiku-4-5" && \{ temperature: 0 \}/);
+  expect([after["models.js"], reviews]).toEqual([expect.stringContaining(`"${NEW}", label: "Sonnet 5.5"`), []]);
+});
+
+test("a body that is only logged holds nothing", async () => {
+  const log = `console.error(JSON.stringify({ model: MODEL, prompt: "Hi" }));`;
+  const { after } = await run({ "ask.js": `const MODEL = "${OLD}";\n${asking("MODEL")}${log}` });
+  expect(after["ask.js"]).toContain(NEW);
+});

@@ -180,9 +180,37 @@ test("a row that supplies the id keeps it, and the row beside it expects the new
 });
 
 test.each([
-  ["toMatch(/sonnet-4/)", ["a.test.js:2"]],
-  ['toContain("sonnet-4-6")', ["a.test.js:2"]],
-  ['toEqual(expect.stringContaining("claude-sonnet-4"))', ["a.test.js:2"]],
+  ["toMatch(/sonnet-4/)", "toMatch(/sonnet-5-5/)"],
+  ["toMatch(/^claude-sonnet-4-6$/i)", "toMatch(/^claude-sonnet-5-5$/i)"],
+  ['toContain("sonnet-4-6")', 'toContain("sonnet-5-5")'],
+  ["toEqual(expect.stringContaining('claude-sonnet-4'))", "toEqual(expect.stringContaining('claude-sonnet-5-5'))"],
+])("a part of the id that is expected with %s follows it", async (before, expected) => {
+  const text = `import { ask } from "./ask.js";\ntest("a", () => expect(ask().model).${before});`;
+  const { after, reviews } = await run({ "ask.js": asking(`"${OLD}"`), "a.test.js": text });
+  expect([after["a.test.js"], reviews]).toEqual([text.replace(before, () => expected), []]);
+});
+
+test("a pattern for an id that the test supplies stays", async () => {
+  const text = `import { label } from "./ask.js";\ntest("a", () => expect(label("${OLD}")).toMatch(/sonnet-4/));`;
+  const { after, reviews } = await run({ "ask.js": asking(`"${OLD}"`), "a.test.js": text });
+  expect([after["a.test.js"], reviews]).toEqual([text, []]);
+});
+
+test("a choice that the tested module sets for another client is still expected", async () => {
+  const forced = 'tools: [{ name: "t", input_schema: { type: "object" } }], tool_choice: { type: "tool", name: "t" }';
+  const text = `import { job } from "./job.js";\ntest("a", () => expect(job().tool_choice).toEqual({ type: "tool", name: "t" }));`;
+  const { after } = await run({
+    "ask.js": `${asking(`"${OLD}"`, forced)}export const NAME = "t";\n`,
+    "job.js":
+      'import { NAME } from "./ask.js";\nexport const job = () => ({ tool_choice: { type: "tool", name: NAME } });',
+    "a.test.js": text,
+  });
+  expect(after["ask.js"]).toContain(NEW);
+  expect(after["a.test.js"]).toBe(text);
+});
+
+test.each([
+  ["toMatch(/(opus-3|sonnet-4)/)", ["a.test.js:2"]],
   ["toMatch(/sonnet-[45]/)", []],
   ["not.toMatch(/sonnet-4/)", []],
   ["toMatch(/haiku-4/)", []],

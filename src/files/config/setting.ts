@@ -15,6 +15,13 @@ export interface Setting {
   aliases?: string[];
 }
 
+export interface StoredNumber {
+  /** Those that lead to it from the object that was asked for. */
+  keys: string[];
+  text: string;
+  start: number;
+}
+
 /** `KEY=`, `"key": "`, `${KEY:-`, `ENV KEY ` or `--key `, up to the value. */
 const ASSIGNMENTS = [
   /([A-Za-z_][\w.-]*)\\?["']?\s*(?::-|[:?]?=|:)\s*\\?["']?$/,
@@ -22,6 +29,7 @@ const ASSIGNMENTS = [
   /--([\w-]+)\s+["']?$/,
 ];
 const ASSIGNED_NUMBER = /\b(\w+)["']?[ \t]*[:=][ \t]*["']?(\d+)/g;
+const NUMBER_LINE = /^[ \t]*(?:export +)?(\w+)[ \t]*=[ \t]*["']?(\d[\d.]*(?:e-?\d+)?)(?![\w.])/gm;
 /** The start of a Terraform or Bicep input. */
 const INPUT = /^\s*(?:variable\s+"|param\s+)([\w-]+)/gm;
 /** Keys that say nothing, so that the name is the one above or beside them. */
@@ -65,6 +73,27 @@ export class ConfigFile {
       const digits = isKey ? undefined : /^["']?(\d+)["']?$/.exec(text.slice(start, end))?.[1];
       return digits && above.has(ownerOf(path)) ? [[String(path.at(-1)), Number(digits)]] : [];
     });
+  }
+
+  /** The object that holds a value, or the whole of a file that has none, with its numbers at any depth. */
+  objectAround(offset: number): { start: number; end: number; numbers: StoredNumber[] } {
+    const { text, scalars } = this;
+    const own = this.scalarAt(offset);
+    if (!own || !scalars) {
+      const numbers = [...text.matchAll(NUMBER_LINE)].map(({ 0: line, 1: key = "", 2: digits = "", index }) => ({
+        keys: [key],
+        text: digits,
+        start: index + line.length - digits.length,
+      }));
+      return { start: 0, end: text.length, numbers };
+    }
+    const top = own.path.slice(0, -1);
+    const inner = scalars.filter(({ path, isKey }) => !isKey && top.every((key, index) => path[index] === key));
+    const numbers = inner.flatMap(({ start, end, path }) => {
+      const [, quote = "", digits] = /^(["']?)(\d[\d_.]*(?:e-?\d+)?)\1$/.exec(text.slice(start, end)) ?? [];
+      return digits ? { keys: path.slice(top.length).map(String), text: digits, start: start + quote.length } : [];
+    });
+    return { start: (inner[0] ?? own).start, end: (inner.at(-1) ?? own).end, numbers };
   }
 
   private scalarAt(offset: number): Scalar | undefined {

@@ -4,6 +4,7 @@ import { holdOf, type Hold } from "../../dialects/hold.js";
 import { isCalledInTurn } from "../../requests/ids/lists.js";
 import { isTyped, rowsOf, wordsOfFamily } from "../../requests/ids/mentions.js";
 import type { Move } from "../../requests/ids/move.js";
+import { isOffer } from "../../requests/ids/offers.js";
 import { textOfKey, type Row } from "../../requests/ids/rows.js";
 import { testWith } from "../../requests/ids/tests.js";
 import { ts } from "../../syntax/compiler.js";
@@ -51,10 +52,6 @@ export function movesInPlace(board: Board, { node, key }: Row): boolean {
     modelMeantBy(literal.text) === model &&
     [...board.usersOf(literal)].some(({ request }) => request.idValue?.node === literal && !request.isFromMenu);
   return descendants(node, ts.isStringLiteralLike).some(isOwn);
-}
-
-function isOffer({ kind, node }: Row): boolean {
-  return kind === "option" || ts.isArrayLiteralExpression(node.parent);
 }
 
 export function followByText(board: Board, move: Move, need: Need): Following {

@@ -46,7 +46,8 @@ function pricesSuggestedBy(field: string): readonly PriceName[] {
   if (/batch/i.test(field)) return ["batch input", "batch output"];
   if (/writ|creat/i.test(field)) return ["cache write", "1-hour cache write"];
   if (/read|hit|cached/i.test(field)) return ["cache read"];
-  if (/cache|\d[mh]$/i.test(field)) return ["cache read", "cache write", "1-hour cache write"];
+  // `5m` and `1h` are how long a cache lasts; `1M` is a million tokens.
+  if (/cache|(?:5m|1h)$/i.test(field)) return ["cache read", "cache write", "1-hour cache write"];
   if (/^out(?![a-z])|output|completion/i.test(field)) return ["output", "batch output"];
   return /^in$|input|prompt/i.test(field) ? ["input", "batch input"] : PRICE_NAMES;
 }

@@ -24,8 +24,12 @@ export function tellApart(entry: ts.Node, { model, goal }: Move): { inCopy: Spli
     ...descendants(entry, ts.isJsxText),
   ];
   const label = labels.find(({ text }) => text.trim() !== "");
-  if (!label || labels.some(({ text }) => modelsNamedIn(text).length > 0)) return { inCopy: [], inOld: [] };
+  if (!label) return { inCopy: [], inOld: [] };
   const code = ts.isJsxText(label) ? label.text : label.getText();
+  const named = labels.flatMap(({ text }) => modelsNamedIn(text));
+  // A label is often a version off the id beside it.
+  const meant = named.includes(model) ? undefined : modelsNamedIn(code).find(({ family }) => family === goal.family);
+  if (named.length > 0) return { inCopy: meant ? [spliceOf(label, retell(code, meant, goal))] : [], inOld: [] };
   const family = new RegExp(goal.family, "i");
   if (family.test(code)) return { inCopy: [spliceOf(label, code.replace(family, `$& ${goal.version}`))], inOld: [] };
   const end = ts.isJsxText(label) ? label.pos + code.trimEnd().length : label.end - 1;

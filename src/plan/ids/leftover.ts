@@ -73,7 +73,12 @@ export function moveDefaults(board: Board, entry: Row, move: Move): Following {
 }
 
 function moveStray(board: Board, literal: ts.Node, move: Move): Following {
-  return joined([following({ holds: spellingHolds(literal, move) }), moveValue(board, literal, move)]);
+  // Such an id gets to its request out of sight, past any list that admits ids or gives their prices.
+  const listed = board.once(board, `lists of ${move.from} ${move.to}`, () =>
+    followByText(board, move, { isTyped: true, isLost: false }),
+  );
+  const holds = [...spellingHolds(literal, move), ...listed.holds];
+  return joined([following({ holds }), moveValue(board, literal, move)]);
 }
 
 /** `literal` is a string whose whole text is an old id, and `to` its successor in the same spelling. */

@@ -20,7 +20,7 @@ type Group = { node: ts.NumericLiteral; amount: Amount }[];
 const DOLLARS = /\$(\d+(?:\.\d+)?)/g;
 const SIDE = /input|output|prompt|completion|cache|(?:\b|_)(?:in|out)(?:\b|_)/i;
 /** Figures under such a name are another model's, or those of any model that has no row. */
-const NOT_THIS_MODEL = /default|fallback|unknown|gpt|gemini|grok|openai|llama|mistral|deepseek|sonar/i;
+export const NOT_THIS_MODEL = /default|fallback|unknown|gpt|gemini|grok|openai|llama|mistral|deepseek|sonar/i;
 
 /** `usage.input_tokens * 3` names its figure by the other factor. */
 function looseAmount(node: ts.NumericLiteral): Amount {

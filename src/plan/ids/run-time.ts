@@ -17,6 +17,8 @@ import { mentioningFiles } from "../ledger/mentions.js";
 const ENVIRONMENT = /\benv\b.*?([A-Z][A-Z\d_]+)\W*$/;
 const FROM_CLIENT =
   /\b(req|request|c\.req|event|ctx\.request)\.(json\(|body|query|headers|formData\()|\bsearchParams\b/;
+const IN_BROWSER =
+  /\b(localStorage|sessionStorage|(chrome|browser)\.storage|document\.\w+\(|querySelector|target\.value)/;
 
 function profileInUse({ options, project }: Board): string {
   const ids = mentioningFiles(project).flatMap(({ mentions }) => mentions.map(({ id }) => id));
@@ -104,7 +106,11 @@ function standsForAnother(source: Value, { model }: Request, { goal }: Intent): 
 /** A caller's argument or a page's choice is not stored anywhere that the owner could change. */
 function isPassedIn(value: Value): boolean {
   const whole = wholeOf(value);
-  return ts.isParameter(whole.node) || FROM_CLIENT.test(whole.node.getText().slice(0, 200));
+  return (
+    ts.isParameter(whole.node) ||
+    IN_BROWSER.test(whole.node.getText().slice(0, 200)) ||
+    FROM_CLIENT.test(whole.node.getText().slice(0, 200))
+  );
 }
 
 /** A request that would fail if the variable named the new model now. */

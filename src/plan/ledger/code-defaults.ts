@@ -57,6 +57,7 @@ function namesAround(value: ts.Node): string[] {
     ts.isPropertyAssignment(value.parent) && ts.isVariableDeclaration(wrapped(value.parent.parent).parent);
   return [
     nameOf(value) ?? "",
+    ts.isBinaryExpression(value) ? dottedName(value.left) : "",
     isInMap ? (keyOf(wrapped(value.parent.parent).parent) ?? "") : "",
     ...(ts.isReturnStatement(value.parent) ? functionNamesAround(value).slice(0, 1) : []),
     ...(call ? [dottedName(call.expression), stringOf(call.arguments?.[0]) ?? ""] : []),

@@ -9,7 +9,7 @@ import { newIdFor } from "../../requests/ids/new-id.js";
 import { testWith } from "../../requests/ids/tests.js";
 import { isLogged } from "../../requests/replies/logging.js";
 import { ts } from "../../syntax/compiler.js";
-import { wrapped } from "../../syntax/nodes.js";
+import { keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import { linkAround } from "../ids/chains.js";
 import { isColumnDefault, isColumnValue } from "../ids/columns.js";
@@ -18,13 +18,14 @@ import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
 import { readersOfLiteral } from "./code-defaults.js";
 import { settleCondition, settleEntry } from "./entries.js";
-import { isRecordCode, isRecordFile, isSeedFile } from "./history.js";
+import { isRecordCode, isRecordFile } from "./history.js";
 import { destinationsOf } from "./inert.js";
 import { describedBy, isBesideRequestKeys, jobsAround } from "./labels.js";
 import { accountForMarkup, pageWith } from "./markup.js";
 import { MARKUP, type Mention, type MentioningFile } from "./mentions.js";
 import { goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
 import { isDated, isWhole, nameOf, stringAt } from "./roles.js";
+import { reportSeeded, sqlRowAt, type SeededRow } from "./seeds.js";
 import { followValues } from "./types.js";
 import { isUnused } from "./unused.js";
 
@@ -46,7 +47,8 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   }
   const name = project.workspace.relative(file.path);
   const isRecord = isRecordCode(name) || (isRecordFile(name) && isInRow(string)) || isDated(wrapped(string));
-  if (goal && isSeededModel(book, mention, string)) return reportUnreached(book, mention, goal);
+  const row = seededRowOf(file, mention, string);
+  if (goal && row && reportSeeded(book, mention, goal, row)) return;
   if (isRecord && !isBesideRequestKeys(wrapped(string))) return;
   if (isCauseOfHold(board, string)) return;
   if (isColumnValue(string) || isFallbackRow(string)) return;
@@ -67,12 +69,16 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   else if (isValue) reportUnknown(book, mention);
 }
 
-/** A seeded row is a setting, not a record, where a request has no model but what it is given at run time. */
-function isSeededModel(book: Book, mention: Mention, string: ts.Node): boolean {
-  const { board } = book;
-  if (!isSeedFile(board.fileOf(mention)) || !book.covers(mention) || isDated(wrapped(string))) return false;
-  const isModel = /model$/i.test(nameOf(wrapped(string)) ?? "") && !isBesideRequestKeys(wrapped(string));
-  return isModel && openReaders(board, mention.path).some(({ request }) => request.id === undefined);
+/** The row that a script would write, in SQL or as an object. */
+function seededRowOf({ text }: MentioningFile, mention: Mention, string: ts.LiteralLikeNode): SeededRow | undefined {
+  if (!isWhole(string, mention)) return sqlRowAt(text.slice(string.pos), mention.offset - string.pos);
+  const value = wrapped(string);
+  const object = value.parent.parent;
+  if (!ts.isObjectLiteralExpression(object)) return undefined;
+  const fields = object.properties.map((property) => keyOf(property) ?? "");
+  if (fields.includes("messages") || !/model|^value$/i.test(nameOf(value) ?? "")) return undefined;
+  const owner = ts.findAncestor(object, (it) => ts.isCallExpression(it) || ts.isVariableDeclaration(it));
+  return { table: owner?.getChildAt(0).getText() ?? "", fields };
 }
 
 function isCauseOfHold(board: Board, string: ts.Node): boolean {

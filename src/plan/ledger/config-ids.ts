@@ -1,4 +1,5 @@
 /** Old ids in configuration, infrastructure code and scripts. */
+import { basename } from "node:path";
 import type { Model } from "../../claude/models.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
 import { isPrivate } from "../../files/config/files.js";
@@ -14,11 +15,11 @@ import { settleEntry } from "./entries.js";
 import { isRecordFile, isTimeKey } from "./history.js";
 import { goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
 import { SETTING_WORD } from "./rejected.js";
+import { reportSeeded, sqlRowAt, type SeededRow } from "./seeds.js";
+import { pricesBeside } from "./stored-prices.js";
 import { repairOfStored } from "./stored-uses.js";
 
 const CHOICES = /^(?:options|enum|choices)$|^(?:allowed|available|supported)/i;
-
-const PRICE_KEY = /^(?=.*(?:price|pricing|cost))(?=.*(?:input|output|prompt|completion|token|1k|million))/i;
 
 const CATALOGUE =
   "This file lists many models, old ones among them, and no request that was found reads it. Replace them with the 5.5 models; if they must stay, leave the file out of the given paths.";
@@ -39,6 +40,8 @@ export function accountForStored(book: Book, stored: Stored): void {
   const isSample = role === "comment" && file.format === "env" && readers.length > 0;
   if ((role === "comment" && !isSample) || role === "prose") return book.hintAtText(mention);
   if (readers.length === 0 && CLAUDE_CODE_SETTINGS.test(file.path)) return book.hintAtText(mention);
+  const row = readers.length === 0 ? seededRowOf(stored) : undefined;
+  if (goal && row && reportSeeded(book, mention, goal, row)) return;
   if (readers.length === 0 && isRecord(book, stored)) return;
   if (!goal) return role === "value" ? reportLeft(book, stored) : undefined;
   if (role === "entry")
@@ -53,6 +56,13 @@ export function accountForStored(book: Book, stored: Stored): void {
   const passers = isFormDefault(stored) ? openReaders(board, file.path) : [];
   if (passers.length > 0) moveStored(book, stored, goal, passers);
   else reportLeft(book, stored, goal);
+}
+
+function seededRowOf({ file, mention, keys, siblings, role }: Stored): SeededRow | undefined {
+  if (file.path.endsWith(".sql")) return sqlRowAt(file.text, mention.offset);
+  return role === "value"
+    ? { table: [basename(file.path), ...keys.slice(0, -1)].join(" "), fields: siblings }
+    : undefined;
 }
 
 /** A catalogue of models is one thing to look at, not one for each id. */
@@ -89,17 +99,13 @@ function lackOfRoom({ mention, config }: Stored, goal: Model, readers: readonly 
   return `${goal.id} thinks, which counts against ${quoted(key)}, and ${limit} can cut replies off. Add about ${THINKING_ROOM} to it, and run again.`;
 }
 
-function stalePrice({ siblings }: Stored, to: string): string | undefined {
-  const key = siblings.find((it) => PRICE_KEY.test(it));
-  return key && `${quoted(key)} beside this id may be the old model's. Change the id to ${to}, and its prices with it.`;
-}
-
 function moveStored(book: Book, stored: Stored, goal: Model, readers: readonly Job[]): void {
   const { mention } = stored;
-  const repairFor = (to: string): Repair | string =>
-    lackOfRoom(stored, goal, readers) ??
-    stalePrice(stored, to) ??
-    repairOfStored(book.board, stored, readers, { from: mention.id, to, model: mention.model ?? goal, goal });
+  const repairFor = (to: string): Repair | string => {
+    const move = { from: mention.id, to, model: mention.model ?? goal, goal };
+    const prices = lackOfRoom(stored, goal, readers) ?? pricesBeside(stored, move);
+    return typeof prices === "string" ? prices : repairOfStored(book.board, stored, readers, move, prices);
+  };
   moveDefault(book, mention, goal, readers, repairFor);
 }
 

@@ -94,7 +94,7 @@ function feeds({ workspace }: Project, { keys, file }: Stored, variable: string)
   const isInfrastructure = file.format === "script" || file.format === "yaml";
   if (!isInfrastructure || !/^[\w-]+$/.test(name)) return false;
   const handsOn = new RegExp(
-    String.raw`\b${variable}["']?\s*(?:value\s*)?[:=]\s*(?:\$\{\{ *)?\S*(?:[.:{$]|!Ref +)${name}\b`,
+    String.raw`\b${variable}["']?\s*(?:[Vv]alue\s*)?[:=]\s*(?:\$\{\{ *)?\S*(?:[.:{$]|!Ref +)${name}\b`,
   );
   const isBeside = (path: string): boolean => dirname(path) === dirname(file.path) && formatOf(path) === file.format;
   return configFiles(workspace).some((path) => isBeside(path) && handsOn.test(workspace.raw(path)));

@@ -18,7 +18,11 @@ export function isRecordCode(file: string): boolean {
 }
 
 export function isSeedFile(file: string): boolean {
-  return /(?:^|[/._-])seeds?[/._-]/i.test(file);
+  return /(?:^|[/._-])seed(?:s|ers?|_?data)?[/._-]/i.test(file);
+}
+
+export function isMigrationFile(file: string): boolean {
+  return /(?:^|\/)(?:migrations?\/|drizzle\/[^/]*\.sql$)/i.test(file) && !/\/meta\/|snapshot/.test(file);
 }
 
 export function isTimeKey(key: string): boolean {

@@ -46,10 +46,13 @@ export function openReaders({ jobs, project }: Board, path: string): Job[] {
   const gaining = new Set(open.flatMap(({ intent, request }) => (intent?.addedId ? request.sink.call : [])));
   // So does the request for Claude, where the same call also serves other providers.
   const forClaude = new Set(open.filter((job) => !isForeign(job)).map(({ request }) => request.sink.call));
-  const isSpokenFor = (job: Job): boolean =>
-    isForeign(job)
-      ? forClaude.has(job.request.sink.call)
-      : job.request.isFromMenu && gaining.has(job.request.sink.call);
+  // And the request for a model that is set at run time, where the default stays.
+  const forAny = new Set(open.flatMap(({ request }) => (request.id === undefined ? request.sink.call : [])));
+  const isSpokenFor = (job: Job): boolean => {
+    const { isFromMenu, model, sink } = job.request;
+    if (isForeign(job)) return forClaude.has(sink.call);
+    return (isFromMenu && gaining.has(sink.call)) || (model !== undefined && forAny.has(sink.call));
+  };
   return open.filter((job) => job.status !== "idle" || !isSpokenFor(job));
 }
 

@@ -51,14 +51,23 @@ function followRead(board: Board, read: ts.Node, move: Move): Following {
 }
 
 /** The edits that move the id and all that depends on it, or why there are none. */
-export function repairOfStored(board: Board, stored: Stored, readers: readonly Job[], move: Move): Repair | string {
+export function repairOfStored(
+  board: Board,
+  stored: Stored,
+  readers: readonly Job[],
+  move: Move,
+  prices: Following,
+): Repair | string {
   const sources = readers.flatMap(({ request }) => request.runtimeIds).filter((it) => it.kind !== "literal");
   const reads = uniqueBy(sources, ({ node }) => node).flatMap((it) =>
     board.once(it.node, "reads like", () => readsLike(it)),
   );
-  const plan = joined(
-    [...new Set(reads)].map((it) => board.once(it, `read ${move.from} ${move.to}`, () => followRead(board, it, move))),
-  );
+  const plan = joined([
+    prices,
+    ...[...new Set(reads)].map((it) =>
+      board.once(it, `read ${move.from} ${move.to}`, () => followRead(board, it, move)),
+    ),
+  ]);
   const [hold] = plan.holds;
   if (hold) return whyItStays(board, move.from, hold);
   const { mention } = stored;

@@ -122,7 +122,7 @@ export function verdictOn(book: Book, test: string, model: Model): "moved" | "st
 }
 
 /** Whether code in the file runs for the test: it is in it, in a hook around it, or in a helper that it names. */
-function serves(node: ts.Node, test: ts.Node, depth = 3): boolean {
+export function serves(node: ts.Node, test: ts.Node, depth = 3): boolean {
   if (contains(test, node)) return true;
   if (!ts.isSourceFile(testAround(node))) return false;
   const helper = ts.findAncestor(node, (it) => isHelper(it) && !ts.findAncestor(it.parent, isHelper));

@@ -6,7 +6,7 @@ import type { Book } from "../book.js";
 import { mentioningFiles, type Mention } from "../mentions.js";
 import { filesReaching } from "../reach.js";
 import { goalFor } from "../readers.js";
-import { reportFragments, VERSIONED } from "./fragments.js";
+import { repairFragments, VERSIONED } from "./fragments.js";
 import { expectNew, repairIds, verdictOn } from "./ids.js";
 import { additionsIn, repairLists } from "./lists.js";
 import { repairReplies } from "./replies.js";
@@ -33,7 +33,7 @@ export function repairTests(book: Book): void {
     if (!source) continue;
     const file = new TestFile(board, source);
     repairIds(book, source, repairLists(book, source, mentions, additions));
-    reportFragments(book, source);
+    repairFragments(book, source, mentions);
     repairSettings(book, file);
     repairReplies(book, file);
     if (source.text.includes("InlineSnapshot")) repairSnapshots(book, file, path, source.text);

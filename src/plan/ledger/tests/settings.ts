@@ -1,10 +1,14 @@
 /** A test that expects a request's settings expects them as they are after the run. */
+import { filesOf } from "../../../requests/program.js";
 import { ts } from "../../../syntax/compiler.js";
 import { callTaking, descendants } from "../../../syntax/nodes.js";
 import { declarationOf } from "../../../syntax/scope.js";
+import { sourceOf } from "../../../syntax/source.js";
 import type { Job } from "../../job.js";
 import type { Book } from "../book.js";
 import { mentioningFiles } from "../mentions.js";
+import { distanceTo } from "../reach.js";
+import { sentKeyOf } from "../rejected.js";
 import { assertionsIn, expectationsOf, keysTo, testAround, type Expectation } from "./assertions.js";
 import { repairersFor, type Repairer } from "./repairers.js";
 import { agreed, type TestFile } from "./subjects.js";
@@ -26,7 +30,8 @@ function isImportedValue(subject: ts.Expression): boolean {
   return ts.findAncestor(declaration, ts.isImportDeclaration) !== undefined && !keys.includes("mock");
 }
 
-function repair(book: Book, file: TestFile, { assertion, value }: Expectation, repairer: Repairer): void {
+function repair(book: Book, file: TestFile, expectation: Expectation, repairer: Repairer): void {
+  const { assertion, value } = expectation;
   const { rule, what, among = () => true } = repairer;
   const test = testAround(assertion.call);
   const jobs = file.narrow(test, file.jobs.filter(among));
@@ -36,13 +41,28 @@ function repair(book: Book, file: TestFile, { assertion, value }: Expectation, r
     file.editsSeen(job, rule).some((code) => repairer.spelling.test(code) && code.includes(job.aim?.goal.id ?? ""));
   const changeOf = (job: Job): unknown =>
     file.sees(job, rule, repairer.spelling) && !isBypassed(job) ? repairer.change(job) : undefined;
-  if (jobs.every((job) => changeOf(job) === undefined)) return;
+  if (jobs.every((job) => changeOf(job) === undefined) || isOfNearerCode(book, file, jobs, expectation)) return;
   const [first] = jobs;
   const edits = first && agreed(jobs, changeOf) !== undefined ? repairer.edits(first) : undefined;
   if (edits?.length === 0) return;
   if (edits && book.fix(value, `This test now expects the request's new ${what}.`, { edits })) return;
   if (isOwnInput(test, assertion.call, value) && jobs.every(({ translation }) => !translation)) return;
   book.note("review", value, `This test expects the ${what} that a request had before it moved. Expect the new one.`);
+}
+
+/** Whether a module that the test imports sets the key itself, is left as it is, and is nearer than the requests. */
+function isOfNearerCode({ board }: Book, file: TestFile, jobs: readonly Job[], { path }: Expectation): boolean {
+  const key = path.findLast((it) => sentKeyOf(it) !== undefined);
+  if (key === undefined || jobs.some((job) => file.distanceOf(job) <= 1)) return false;
+  const { project } = board;
+  const edited = new Set(jobs.flatMap(({ edits }) => edits.map(({ edit }) => sourceOf(edit.at).path)));
+  const setsKey = new RegExp(String.raw`\b${key}["']?\s*:`);
+  return project.search
+    .filesWith(key)
+    .filter((it) => !edited.has(it) && !project.isTest(it) && distanceTo(project, file.source.path, [it]) === 1)
+    .some(
+      (it) => setsKey.test(project.workspace.raw(it)) && !jobs.some(({ request }) => filesOf(request).includes(it)),
+    );
 }
 
 /** Whether the test passes in the very object that it expects back. */

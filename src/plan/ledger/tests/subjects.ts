@@ -36,7 +36,7 @@ export class TestFile {
     return request.levels.map(({ call }) => call).filter((call) => this.distanceToCode(call) < Infinity);
   }
 
-  private distanceOf(job: Job): number {
+  distanceOf(job: Job): number {
     return Math.min(...this.callsOf(job).map((call) => this.distanceToCode(call)));
   }
 
