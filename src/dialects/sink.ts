@@ -1,3 +1,5 @@
+import type { Project } from "../syntax/project.js";
+import type { Source } from "../syntax/source.js";
 import type { Router } from "../claude/spelling.js";
 import { evaluate } from "../flow/evaluate.js";
 import { callsOf, follow, type Flow, type Start } from "../flow/flow.js";
@@ -77,4 +79,11 @@ export function afterDecoding({ holders, escapes }: Flow, hops = 3): Start[] {
   ];
   const further = hops > 0 && texts.length > 0 ? afterDecoding(follow(texts), hops - 1) : [];
   return [...callsOf(holders, "json"), ...passedTo(/^JSON\.parse$/), ...further];
+}
+
+/** One way to call Claude. */
+export interface Finder {
+  /** The files that are worth parsing, by their text. */
+  among(candidates: readonly string[], project: Project): string[];
+  find(source: Source): Sink[];
 }

@@ -25,6 +25,16 @@ function configuredWidth({ project, path }: Source): number | undefined {
   return settings?.options.printWidth ?? (settings && !settings.isPartial ? 80 : undefined);
 }
 
+/** Long strings and comments say nothing of the width, as no formatter breaks them. */
+function widthShownBy(text: string): number {
+  const lines = text.split(/\r?\n/);
+  const isBreakable = (line: string, columns: number): boolean =>
+    /[({,;]$/.test(line) || !/["'`/*]/.test(line.slice(0, columns + 1));
+  const isExceeded = (columns: number): boolean =>
+    lines.filter((line) => line.length > columns && isBreakable(line, columns)).length * 50 >= lines.length;
+  return [80, 100].find((columns) => !isExceeded(columns)) ?? 120;
+}
+
 export function styleAt(node: ts.Node): Style {
   const source = sourceOf(node);
   return remember(styles, source, () => {
@@ -38,8 +48,6 @@ export function styleAt(node: ts.Node): Style {
       simple.length > 0
         ? simple.filter((it) => text[it.end - 1] === ";").length * 2 >= simple.length
         : count(/;\r?$/gm) > 0;
-    const wider = (columns: number): boolean =>
-      count(new RegExp(`^[^"'\`/*\\n]{${columns + 1},}|^(?=.{${columns + 1}}).*[({,;]\\r?$`, "gm")) * 50 > count(/\n/g);
     return {
       eol: count(/\r\n/g) * 2 > count(/\n/g) ? "\r\n" : "\n",
       indent: /^(?![ \t]).*[{([]\r?\n([ \t]+)[^\s*]/m.exec(text)?.[1] ?? (/^\t/m.test(text) ? "\t" : "  "),
@@ -48,7 +56,7 @@ export function styleAt(node: ts.Node): Style {
       bareArrows: count(/[(, ]\w+ =>/g) > count(/\(\w+\) =>/g),
       pad: count(/\{\w+[:,] /g) > count(/\{ \w+[:,] /g) ? "" : " ",
       trailingCommas: count(/,\r?\n\s*[}\]]/g) >= count(/[\w"'\]]\r?\n\s*\}[,)]/g),
-      width: configuredWidth(source) ?? [80, 100].find((columns) => !wider(columns)) ?? 120,
+      width: configuredWidth(source) ?? widthShownBy(text),
     };
   });
 }

@@ -37,11 +37,8 @@ interface Search {
 
 export function findSinks(project: Project, candidates: readonly string[]): Sink[] {
   const sinks = FINDERS.flatMap((finder) => {
-    const files = candidates.filter((path) =>
-      finder.mayHaveSink(project.workspace.raw(path), project.isTest(path), project.workspace),
-    );
     // What a framework sends is what its users ask for, and their calls are the requests.
-    const own = files.filter((path) => !project.packages.isInFrameworkSource(path));
+    const own = finder.among(candidates, project).filter((path) => !project.packages.isInFrameworkSource(path));
     return project.sourcesAt(own).flatMap((source) => finder.find(source));
   });
   return [...new Map(sinks.map((sink) => [keyOfPath([...(sink.steps ?? []), sink]), sink])).values()];

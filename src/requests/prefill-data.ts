@@ -28,17 +28,19 @@ export function isPrefillFromFile(data: Value): boolean {
 /** The code that such a list gets to. */
 function placesOfPrefills(project: Project): Set<ts.Node> {
   const { workspace, search } = project;
-  const files = configFiles(workspace).filter(
-    (it) => workspace.isTracked(it) && ASSISTANT_ROLE.test(workspace.raw(it)),
-  );
+  const isNamedByProgram = (file: string): boolean =>
+    search.filesWithAny(file.split(/[\\/]/).slice(-2)).some((it) => !project.isTest(it));
+  const prefilled = configFiles(workspace)
+    .filter((it) => workspace.isTracked(it) && ASSISTANT_ROLE.test(workspace.raw(it)) && isNamedByProgram(it))
+    .map((file) => ({ file, lists: prefilledLists(file, workspace.text(file) ?? "") }));
+  const files = prefilled.filter(({ lists }) => lists.length > 0);
   const readers =
     files.length > 0 ? project.programAt(search.filesMatching(/\bread\w*(File|Json|JSON)|Bun\.file/)) : [];
   const reads = readers.flatMap(({ calls }) => calls).filter((call) => READS_FILE.test(dottedName(call.expression)));
   const frame = anywhereIn(project);
   const paths = reads.map((read) => ({ read, pieces: piecesOfPath(read) }));
-  const starts = files.flatMap((file) => {
+  const starts = files.flatMap(({ file, lists }) => {
     const parsed = paths.filter(({ pieces }) => mayName(pieces, file)).flatMap(({ read }) => parsedFrom(read));
-    const lists = parsed.length > 0 ? prefilledLists(file, workspace.text(file) ?? "") : [];
     return parsed.flatMap((node) => lists.map((keys) => ({ node, frame, path: keys.map(String) })));
   });
   return new Set(follow(starts).holders.map(({ node }) => node));

@@ -4,7 +4,7 @@ import { remember } from "../model/remember.js";
 import { hashesOf, Signature } from "./signature.js";
 
 /** Signatures cost about as much to make as this many searches. */
-const PLAIN_SEARCHES = 16;
+const PLAIN_SEARCHES = 3;
 
 export class Search {
   private readonly byText = new Map<string, readonly string[]>();
@@ -25,14 +25,18 @@ export class Search {
     });
   }
 
-  /** `part` is a text that every match contains. Looking for it first is much faster. */
-  filesMatching(pattern: RegExp, part?: string): readonly string[] {
+  /** Every match contains one of `parts`. Looking for those first is much faster. */
+  filesMatching(pattern: RegExp, ...parts: string[]): readonly string[] {
     const matches = (raw: string): boolean => raw.search(pattern) >= 0;
     return remember(this.byPattern, String(pattern), () =>
-      part === undefined
+      parts.length === 0
         ? this.filesWhere(matches)
-        : this.filesWith(part).filter((path) => matches(this.workspace.raw(path))),
+        : this.filesWithAny(parts).filter((path) => matches(this.workspace.raw(path))),
     );
+  }
+
+  filesWithAny(texts: readonly string[]): string[] {
+    return [...new Set(texts.flatMap((text) => this.filesWith(text)))].sort();
   }
 
   private filesWhere(matches: (raw: string, index: number) => boolean): string[] {

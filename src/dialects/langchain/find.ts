@@ -5,6 +5,7 @@ import type { Frame } from "../../flow/frames.js";
 import { stringIn } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { dottedName, type CallNode } from "../../syntax/nodes.js";
+import type { Search } from "../../syntax/search.js";
 import type { Source } from "../../syntax/source.js";
 import { namesClaude, routerAt } from "../openai/route.js";
 import type { Sink } from "../sink.js";
@@ -22,8 +23,8 @@ const CLASSES: Record<string, Provider> = {
   ChatOpenAICompletions: "openai",
 };
 
-export function mayMakeModel(raw: string): boolean {
-  return MAKER_NAME.test(raw) && /langchain|deepagents/.test(raw);
+export function filesMakingModels(search: Search): readonly string[] {
+  return search.filesMatching(MAKER_NAME, "langchain", "deepagents");
 }
 
 /** The name under which LangChain exports what `call` runs. */

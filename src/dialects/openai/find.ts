@@ -6,7 +6,8 @@ import { membersOf } from "../../flow/objects.js";
 import type { Frame } from "../../flow/frames.js";
 import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { dottedName, isAccess, unwrap } from "../../syntax/nodes.js";
+import { dottedName, isAccess, keyOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import type { Search } from "../../syntax/search.js";
 import type { Source } from "../../syntax/source.js";
 import { postedBy } from "../messages/http.js";
 import { afterDecoding, argumentValues, beforeEncoding, type Sink } from "../sink.js";
@@ -14,7 +15,7 @@ import type { Replies } from "./check.js";
 import { chatDialect } from "./dialect.js";
 import { namesClaude, routerAt } from "./route.js";
 
-export const CHAT_CALL = /chat\s*[./]\s*completions/;
+const CHAT_CALL = /chat\s*[./]\s*completions/;
 const METHOD = /\.chat\.completions\.(create|parse|stream|runTools)$/;
 const POSTS = /(?:^|\.)(?:\w*[fF]etch\w*|post)$/;
 
@@ -23,6 +24,10 @@ interface Transport {
   urls: Value[];
   bodies: (frame: Frame) => Value[];
   replies: Replies;
+}
+
+export function filesWithChat(search: Search): readonly string[] {
+  return search.filesMatching(CHAT_CALL, "completions");
 }
 
 export function findChatSinks(source: Source): Sink[] {
@@ -73,11 +78,26 @@ function endsElsewhere(url: ts.Expression | undefined): boolean {
   return tail.includes("/") && !url.getText().includes("completions");
 }
 
+/** Options that are written out with no body, or with one that is written out with no model. */
+function sendsNoModel(options: ts.Expression | undefined): boolean {
+  const written = options && unwrap(options);
+  if (!written) return false;
+  if (ts.isCallExpression(written) && dottedName(written.expression) === "JSON.stringify")
+    return sendsNoModel(written.arguments[0]);
+  if (!ts.isObjectLiteralExpression(written)) return false;
+  return written.properties.every((property) => {
+    const key = keyOf(property);
+    if (key === "body" || key === "json" || key === "data") return sendsNoModel(valueOfProperty(property));
+    return key !== undefined && key !== "model";
+  });
+}
+
 function viaHttp(call: ts.CallExpression, frame: Frame): Transport | undefined {
   const callee = dottedName(call.expression);
-  if (call.arguments.length < 2 || !POSTS.test(callee) || endsElsewhere(call.arguments[0])) return undefined;
+  const [url, options] = call.arguments;
+  if (!options || !POSTS.test(callee) || endsElsewhere(url) || sendsNoModel(options)) return undefined;
   const urls = argumentValues(call, 0, frame);
-  if (!urls.some((url) => textsOf(url).some((text) => text.includes("chat/completions")))) return undefined;
+  if (!urls.some((it) => textsOf(it).some((text) => text.includes("chat/completions")))) return undefined;
   const isAxios = evaluate(call.expression, frame).some((it) => it.kind === "external" && it.module === "axios");
   return {
     name: isAxios ? "axios" : "fetch",

@@ -1,24 +1,18 @@
 /** A client for many providers is ours only where a Claude id reaches it, so the search starts from the ids. */
 import { findModel } from "../../claude/models.js";
-import type { Workspace } from "../../files/workspace.js";
 import { anywhereIn } from "../../flow/anywhere.js";
 import { follow, type Holder } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import type { Project } from "../../syntax/project.js";
+import type { Search } from "../../syntax/search.js";
 import { sourceOf, type Source } from "../../syntax/source.js";
-import type { Sink } from "../sink.js";
+import type { Finder, Sink } from "../sink.js";
 
 const CLAUDE_ID = /claude-(?:\d|sonnet|opus|haiku|fable|mythos)/;
 
-interface Search {
-  mayHaveSink(raw: string, isTest: boolean, workspace: Workspace): boolean;
-  find(source: Source): Sink[];
-}
-
-/** Runs `find` on the files that name Claude and pass `hasClient`, and on those that their ids reach. */
-export function fromIds(hasClient: (raw: string) => boolean, find: (source: Source) => Sink[]): Search {
-  const usesClient = new WeakMap<Workspace, boolean>();
+/** Runs `find` on the files that name Claude and have the client, and on those that their ids reach. */
+export function fromIds(filesWithClient: (search: Search) => readonly string[], find: Finder["find"]): Finder {
   const searched = new WeakSet<Source>();
   /** For each project, how many of the files that ids reach were searched. */
   const counts = new WeakMap<Project, number>();
@@ -27,10 +21,12 @@ export function fromIds(hasClient: (raw: string) => boolean, find: (source: Sour
     searched.add(source);
     return find(source);
   };
-  const isInUse = (workspace: Workspace): boolean =>
-    remember(usesClient, workspace, () => workspace.sources.some((path) => hasClient(workspace.raw(path))));
   return {
-    mayHaveSink: (raw, isTest, workspace) => hasClient(raw) || (!isTest && CLAUDE_ID.test(raw) && isInUse(workspace)),
+    among(candidates, project) {
+      const clients = new Set(filesWithClient(project.search));
+      const hasIds = (path: string): boolean => CLAUDE_ID.test(project.workspace.raw(path)) && !project.isTest(path);
+      return clients.size > 0 ? candidates.filter((path) => clients.has(path) || hasIds(path)) : [];
+    },
     find(source) {
       const reached = reachedFrom(source);
       const fresh = reached.slice(counts.get(source.project) ?? 0);

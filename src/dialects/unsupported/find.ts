@@ -9,12 +9,13 @@ import { isNullish, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { callOf, dottedName, type CallNode } from "../../syntax/nodes.js";
 import { constructorOf } from "../../syntax/scope.js";
+import type { Search } from "../../syntax/search.js";
 import type { Source } from "../../syntax/source.js";
 import { namesClaude } from "../openai/route.js";
 import { argumentValues, type Sink } from "../sink.js";
 import { heldDialect, type Client } from "./dialect.js";
 
-export const UNSUPPORTED_CLIENT =
+const UNSUPPORTED_CLIENT =
   /\b(?:BedrockChat|ChatVertexAI)\b|\bextends\s+Chat(?:Anthropic|Bedrock|OpenAI)|\.responses\s*\.(?:create|stream|parse)\b/;
 const RESPONSES_CALL = /\.(responses\.(?:create|stream|parse))$/;
 const CHAT_CLASS = /^(?:BedrockChat|Chat(?:Anthropic|Bedrock|OpenAI|VertexAI)\w*)$/;
@@ -22,6 +23,11 @@ const CLASSES: Record<string, Omit<Client, "name">> = {
   BedrockChat: { platform: "bedrock", instead: "`ChatBedrockConverse` from @langchain/aws" },
   ChatVertexAI: { platform: "vertex", instead: "`ChatAnthropic` with a `createClient` for Vertex" },
 };
+
+export function filesWithUnsupported(search: Search): readonly string[] {
+  const parts = ["BedrockChat", "ChatVertexAI", "ChatAnthropic", "ChatBedrock", "ChatOpenAI", ".responses"];
+  return search.filesMatching(UNSUPPORTED_CLIENT, ...parts);
+}
 
 export function findUnsupportedSinks(source: Source): Sink[] {
   if (!UNSUPPORTED_CLIENT.test(source.text)) return [];

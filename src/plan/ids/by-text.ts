@@ -56,25 +56,31 @@ export function movesInPlace(board: Board, { node, key }: Row): boolean {
 
 export function followByText(board: Board, move: Move, need: Need): Following {
   const newRow = newRowFor(board, move);
-  const words = wordsOfFamily(board.project, move.model).filter(
-    (word) => textOfKey(word) === move.from && need.near?.includes(word) !== false,
-  );
-  const isProgram = (node: ts.Node): boolean => !board.project.isTest(sourceOf(node).path);
+  const wordsIn = (where: "program" | "tests"): ts.Node[] =>
+    wordsOfFamily(board.project, move.model, where).filter(
+      (word) => textOfKey(word) === move.from && need.near?.includes(word) !== false,
+    );
   const isPossible = ({ edits, holds }: Following): boolean => holds.length === 0 && board.allows("model", edits);
   const isReady = (row: Row): boolean => !isOffer(row) || unreadyReader(board, row.key, move).length === 0;
-  const rows = rowsOf(words).filter((row) => !movesInPlace(board, row) && !isOfOutdated(row));
+  const staying = (keys: ts.Node[]): Row[] =>
+    rowsOf(keys).filter((row) => !movesInPlace(board, row) && !isOfOutdated(row));
+  const words = wordsIn("program");
+  const rows = staying(words);
 
-  // A test's table over the type must compile too.
-  const typedRows = rows.filter((row) => isTyped(row) && (isProgram(row.key) || !isOffer(row)));
-  const typed = joined(typedRows.map((row) => extend(row, newRow)));
+  const typedRows = rows.filter(isTyped);
+  const inProgram = joined(typedRows.map((row) => extend(row, newRow)));
+  // A test's table over a type that grows must compile too.
+  const ofTests =
+    inProgram.edits.length > 0 ? staying(wordsIn("tests")).filter((it) => isTyped(it) && !isOffer(it)) : [];
+  const typed = joined([inProgram, ...ofTests.map((row) => extend(row, newRow))]);
   const waits =
     typed.edits.length > 0 ? typedRows.filter(isOffer).flatMap(({ key }) => unreadyReader(board, key, move)) : [];
   const tied = joined([typed, following({ holds: waits })]);
 
-  const tests = need.isLost ? words.filter(isProgram).flatMap((word) => testWith(word) ?? []) : [];
+  const tests = need.isLost ? words.flatMap((word) => testWith(word) ?? []) : [];
   const others = [
     ...rows
-      .filter((row) => !isTyped(row) && isProgram(row.key) && !isCalledInTurn(row.key) && isReady(row))
+      .filter((row) => !isTyped(row) && !isCalledInTurn(row.key) && isReady(row))
       .map((row) => extend(row, newRow)),
     ...tests.map((test) => cover(test, newRow, false)),
   ];

@@ -6,7 +6,6 @@ import { textOfKey } from "../../requests/ids/rows.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, dottedName, wrapped } from "../../syntax/nodes.js";
 import type { Place } from "../../syntax/place.js";
-import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 
 /** Drizzle's and Sequelize's builders. */
@@ -27,9 +26,7 @@ export function isColumnValue(word: ts.Node): boolean {
 }
 
 function inCode({ project }: Board, { model }: Move, id: string): Place[] {
-  return wordsOfFamily(project, model).filter(
-    (word) => textOfKey(word) === id && isColumnValue(word) && !project.isTest(sourceOf(word).path),
-  );
+  return wordsOfFamily(project, model).filter((word) => textOfKey(word) === id && isColumnValue(word));
 }
 
 function inSchemas({ project: { workspace } }: Board, id: string): Place[] {

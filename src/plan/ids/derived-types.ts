@@ -93,7 +93,8 @@ export function keepInTypes(literal: ts.Node, aliases: readonly ts.Node[], move:
   const isKey = (alias: ts.Node): boolean =>
     ts.isComputedPropertyName(alias.parent) || rowAround(alias)?.kind === "case";
   const keep = (type: ts.Node): Following => {
-    if (!wordsOfFamily(board.project, model).some((word) => stays(word) && isNear(type, word))) return following();
+    const words = [...wordsOfFamily(board.project, model), ...wordsOfFamily(board.project, model, "tests")];
+    if (!words.some((word) => stays(word) && isNear(type, word))) return following();
     // A table that takes its keys from the constant would lack one for the old id.
     if (aliases.some((alias) => isKey(alias) && isNear(type, alias)))
       return following({ holds: [holdOf("type-loses-id", type, move)] });

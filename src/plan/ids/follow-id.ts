@@ -1,7 +1,7 @@
 /** Everything that goes with an id. What the id reaches must follow; what only names it follows where it can. */
 import { modelsNamedIn } from "../../claude/retell.js";
 import { remember } from "../../model/remember.js";
-import { isTyped, rowsOf, wordsOfFamily } from "../../requests/ids/mentions.js";
+import { isTyped, rowsOf, wordsForTables } from "../../requests/ids/mentions.js";
 import type { Move, Texts } from "../../requests/ids/move.js";
 import { textOfKey, type Row } from "../../requests/ids/rows.js";
 import { matchesPattern } from "../../requests/ids/tests.js";
@@ -46,7 +46,7 @@ function fits(key: ts.Node, { from, byPart }: Lookup): boolean {
 function reachedRows(board: Board, lookup: Lookup, move: Move, near: Surroundings): [Row, Following][] {
   if (lookup.from === lookup.to) return [];
   const isOfLookup = ({ key }: Row): boolean => lookup.among.some((table) => contains(table, key));
-  const named = rowsOf(wordsOfFamily(board.project, move.model).filter((key) => fits(key, lookup)));
+  const named = rowsOf(wordsForTables(board.project, move.model, lookup.among).filter((key) => fits(key, lookup)));
   // A table that cannot be seen may be any that has such a key.
   const isSeen = named.some(isOfLookup);
   const mayBeIt = (row: Row): boolean =>

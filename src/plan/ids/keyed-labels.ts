@@ -2,14 +2,18 @@
 import type { Model } from "../../claude/models.js";
 import { modelMeantBy, modelsNamedIn } from "../../claude/retell.js";
 import { splice } from "../../edits/edit.js";
+import { lineAfter, lineBefore } from "../../files/mentions.js";
 import { ts } from "../../syntax/compiler.js";
+import { wordsIn } from "../../syntax/markup.js";
 import { descendants, isFunction, keyOf, stringOf, valueOfProperty } from "../../syntax/nodes.js";
+import type { Project } from "../../syntax/project.js";
 import type { Source } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { NewRow } from "./add-row.js";
 import { fixed, joined, type Following } from "./following.js";
 import { retellCode } from "./row-text.js";
 
+const QUOTE = /["'`]/;
 const KEY_FIELD = /^(id|key|value|slug)$/;
 const SHOWN_FIELD = /^(label|name|title|description|desc|display_?name)$/i;
 const ID_FIELD = /^(id|model(_?(id|name))?)$/i;
@@ -43,11 +47,26 @@ function isShownFor(label: ts.PropertyAssignment, key: string): boolean {
   return !descendants(record, ts.isStringLiteralLike).some(({ text }) => modelMeantBy(text));
 }
 
+/** By their text, the files in which a string with a space names the model. */
+function filesLabelling(project: Project, model: Model): string[] {
+  const family = new RegExp(model.family, "gi");
+  const hasLabel = (raw: string): boolean =>
+    [...raw.matchAll(family)].some(({ index }) => {
+      const text = `${lineBefore(raw, index).split(QUOTE).at(-1)}${lineAfter(raw, index).split(QUOTE)[0]}`;
+      return text.includes(" ") && modelsNamedIn(text).includes(model);
+    });
+  return project.search
+    .filesMatching(family)
+    .filter((path) => !project.looksLikeTest(path) && hasLabel(project.workspace.raw(path)));
+}
+
 function labelsFor(board: Board, key: string, model: Model): ts.PropertyAssignment[] {
   const { project } = board;
-  const paths = project.search
-    .filesMatching(new RegExp(model.family, "i"))
-    .filter((path) => project.workspace.raw(path).includes(key) && !project.looksLikeTest(path));
+  const hasKey = (raw: string): boolean =>
+    wordsIn(raw, key).some((at) => /^\s*["'`:]/.test(raw.slice(at + key.length)));
+  const paths = board
+    .once(board, `files that label ${model.id}`, () => filesLabelling(project, model))
+    .filter((path) => hasKey(project.workspace.raw(path)));
   return project
     .sourcesAt(paths)
     .flatMap((source) => board.once(source, `labels of ${model.id}`, () => labelsIn(source, model)))

@@ -13,7 +13,6 @@ import { rowAround, textOfKey, type Row } from "../../requests/ids/rows.js";
 import { testWith } from "../../requests/ids/tests.js";
 import { ts } from "../../syntax/compiler.js";
 import { contains } from "../../syntax/nodes.js";
-import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import { hasEntry, kinOf, newestOf, newRowFor } from "./add-row.js";
 import { followByText } from "./by-text.js";
@@ -60,12 +59,7 @@ function needsTypes(row: Row): boolean {
 /** The defaults of a list: the ids that are written apart from it, and by which the entry is found. */
 export function moveDefaults(board: Board, entry: Row, move: Move): Following {
   const values = wordsOfFamily(board.project, move.model).filter(
-    (word) =>
-      textOfKey(word) === move.from &&
-      !rowAround(word) &&
-      !testWith(word) &&
-      board.usersOf(word).size === 0 &&
-      !board.project.isTest(sourceOf(word).path),
+    (word) => textOfKey(word) === move.from && !rowAround(word) && !testWith(word) && board.usersOf(word).size === 0,
   );
   const findsEntry = (value: ts.Node): boolean =>
     usesOf(board, value, move).lookups.some(({ among }) => among.some((it) => contains(it, entry.key)));

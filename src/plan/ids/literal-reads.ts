@@ -2,7 +2,7 @@
 import { holdOf } from "../../dialects/hold.js";
 import { replaceString } from "../../edits/edit.js";
 import { tablesAt, tableSearchedFor } from "../../requests/ids/lookups.js";
-import { wordsOfFamily } from "../../requests/ids/mentions.js";
+import { wordsForTables } from "../../requests/ids/mentions.js";
 import type { Move } from "../../requests/ids/move.js";
 import { rowAround, textOfKey } from "../../requests/ids/rows.js";
 import type { Lookup } from "../../requests/ids/uses.js";
@@ -14,7 +14,7 @@ import { fixed, following, joined, type Following } from "./following.js";
 
 export function followLiteralReads(board: Board, lookup: Lookup, move: Move): Following {
   const { from, to, among } = lookup;
-  const words = wordsOfFamily(board.project, move.model).filter((word) => textOfKey(word) === from);
+  const words = wordsForTables(board.project, move.model, among).filter((word) => textOfKey(word) === from);
   // A table that is written with an entry for the old id keeps it.
   const filled = among.filter((table) => !words.some((word) => contains(table, word)));
   const isRead = (word: ts.Node): boolean => {

@@ -82,7 +82,7 @@ function familyRows(board: Board, model: Model): Group[] {
     .filter((row) => ts.isPropertyAssignment(row) && keyOf(row)?.endsWith(family));
   const hasId = (row: ts.Node): boolean =>
     descendants(row, ts.isStringLiteralLike).some(({ text }) => modelMeantBy(text));
-  return rows.filter((row) => !hasId(row) && !board.project.isTest(sourceOf(row).path)).map(numbersIn);
+  return rows.filter((row) => !hasId(row)).map(numbersIn);
 }
 
 /** Whether some request is left on a model that the same figures describe. */

@@ -55,6 +55,6 @@ export function soleLiterals(literal: ts.Node, move: Move, near: Surroundings): 
   const isSole = (word: ts.Node): boolean => word !== literal && textOfKey(word) === move.from && !rowAround(word);
   const words = wordsOfFamily(project, move.model);
   return remember(schemaWords, words, () => words.filter((word) => isLiteralSchema(word.parent)))
-    .filter((word) => isSole(word) && !project.isTest(sourceOf(word).path) && near.includes(word))
+    .filter((word) => isSole(word) && near.includes(word))
     .map((word) => holdOf("schema-admits-one", word, move));
 }

@@ -2,21 +2,24 @@
 import { anywhereAt } from "../../flow/anywhere.js";
 import { calleesOf } from "../../flow/calls.js";
 import { remember } from "../../model/remember.js";
+import { filesOf } from "../../requests/program.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   descendants,
+  dottedName,
   enclosingFunction,
   isCall,
   isFunction,
   keyOf,
+  stringOf,
   unwrap,
   type CallNode,
 } from "../../syntax/nodes.js";
-import { declarationOf } from "../../syntax/scope.js";
+import { declarationOf, lookUp } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { distanceTo } from "./reach.js";
+import { distanceTo, filesReaching } from "./reach.js";
 
 /** How many calls may lie between the code and the request's outermost call. */
 const MAX_HOPS = 3;
@@ -73,13 +76,26 @@ function callsByName({ expression }: CallNode): boolean {
     : !enclosingFunction(declaration);
 }
 
+/** Whether the callee is imported from a file that leads to no request, and so is not worth parsing. */
+function isFromAside(board: Board, call: CallNode): boolean {
+  const [name = ""] = dottedName(call.expression).split(".");
+  const imported = ts.findAncestor(lookUp(name, call), ts.isImportDeclaration);
+  const { project, path } = sourceOf(call);
+  const home = imported && project.resolver.resolve(stringOf(imported.moduleSpecifier) ?? "", path);
+  const leading = board.once(board, "files that lead to requests", () => {
+    const files = new Set(board.jobs.flatMap(({ request }) => filesOf(request)));
+    return new Set([...files].flatMap((file) => [...filesReaching(project, file).keys()]));
+  });
+  return home !== undefined && !leading.has(home);
+}
+
 export function jobsBehind(board: Board, code: ts.Node, hops = MAX_HOPS): Job[] {
   return board.once(code, `jobs within ${hops}`, () => {
     const jobsOf = (call: CallNode): Job[] => {
       const direct = jobsAt(board, call);
       if (direct.length > 0) return direct;
       const named = jobsNamedBy(board, call);
-      if (named.length > 0 || hops === 0 || !callsByName(call)) return named;
+      if (named.length > 0 || hops === 0 || !callsByName(call) || isFromAside(board, call)) return named;
       const callees = calleesOf(call, anywhereAt(call)).filter(({ kind }) => kind === "function");
       return callees.flatMap(({ node }) => jobsBehind(board, node, hops - 1));
     };

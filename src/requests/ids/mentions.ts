@@ -7,6 +7,7 @@ import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import { descendantsNear, keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Project } from "../../syntax/project.js";
+import { sourceOf } from "../../syntax/source.js";
 import { rowAround, textOfKey, type Row } from "./rows.js";
 
 const wordsByProject = new WeakMap<Project, Map<string, ts.Node[]>>();
@@ -16,18 +17,31 @@ function isWord(node: ts.Node): node is ts.Node {
   return isBareKey || ts.isStringLiteralLike(node) || ts.isRegularExpressionLiteral(node);
 }
 
-/** The short strings, keys and patterns that name the family, in code and in the JSON files that code names. */
-export function wordsOfFamily(project: Project, { family }: Model): ts.Node[] {
+/** The code, and the JSON files that code names, whose text names the family. */
+function filesNaming({ workspace, search }: Project, family: string): string[] {
+  const clue = new RegExp(String.raw`${family}[-_.]?\d|\d[-_]${family}|["'/]${family}["'/]`);
+  const isLoaded = (path: string): boolean => search.filesWith(basename(path)).length > 0;
+  const data = workspace.configs.filter((path) => path.endsWith(".json") && clue.test(workspace.raw(path)));
+  return [...search.filesMatching(clue, family), ...data.filter(isLoaded)];
+}
+
+/** The short strings, keys and patterns that name the family. Tests are large and seldom matter, so they are apart. */
+export function wordsOfFamily(project: Project, { family }: Model, where: "program" | "tests" = "program"): ts.Node[] {
   const byFamily = remember(wordsByProject, project, () => new Map<string, ts.Node[]>());
-  return remember(byFamily, family, () => {
-    const { workspace, search } = project;
-    const clue = new RegExp(String.raw`${family}[-_.]?\d|\d[-_]${family}|["'/]${family}["'/]`);
-    const isLoaded = (path: string): boolean => search.filesWith(basename(path)).length > 0;
-    const data = workspace.configs.filter((path) => path.endsWith(".json") && clue.test(workspace.raw(path)));
-    const sources = project.sourcesAt([...search.filesMatching(clue, family), ...data.filter(isLoaded)]);
+  return remember(byFamily, `${family} ${where}`, () => {
+    const paths = filesNaming(project, family).filter((path) => project.isTest(path) === (where === "tests"));
     const namesFamily = (word: ts.Node): boolean => textOfKey(word).includes(family) && word.getWidth() < 120;
-    return sources.flatMap(({ file }) => descendantsNear(file, new RegExp(family, "gi"), isWord).filter(namesFamily));
+    return project
+      .sourcesAt(paths)
+      .flatMap(({ file }) => descendantsNear(file, new RegExp(family, "gi"), isWord).filter(namesFamily));
   });
+}
+
+/** Those of the program, and those of the tests too if one of `tables` is in a test. */
+export function wordsForTables(project: Project, model: Model, tables: readonly ts.Node[]): ts.Node[] {
+  const words = wordsOfFamily(project, model);
+  const isInTest = tables.some((table) => project.isTest(sourceOf(table).path));
+  return isInTest ? [...words, ...wordsOfFamily(project, model, "tests")] : words;
 }
 
 /** The reads of a constant such as `Model.SONNET_4_6`, which stand for its id wherever they are written. */
