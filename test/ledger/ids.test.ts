@@ -121,3 +121,36 @@ test("a seeded model needs review only where a request takes its model from stor
   const written = await run({ "seed.js": seed, "ask.js": asking(`"${OLD}"`) });
   expect([stored.reviews, written.reviews]).toEqual([["seed.js:1"], []]);
 });
+
+test("an id that a statement of SQL stores after a call moves with it, and one that is searched for needs review", async () => {
+  const text = `import { ask } from "./ask.js";
+export async function save(db) {
+  await db.query(\`INSERT INTO outputs (body, model) VALUES ($1, '${OLD}')\`, [await ask([])]);
+}
+`;
+  const query = `export const count = (db) => db.query("SELECT count(*) FROM outputs WHERE model = '${OLD}'");`;
+  const { after, reviews } = await run({ "ask.js": asking(`"${OLD}"`), "save.js": text, "count.js": query });
+  expect([after["save.js"], reviews]).toEqual([moved(text), ["count.js:1"]]);
+});
+
+test("default settings move where a request takes its own from out of sight, and so does their template", async () => {
+  const text = `export const defaults = { model: "${OLD}", maxTokens: 500, temperature: 0.5 };
+export const template = \`
+writer:
+  model: ${OLD}
+\`;
+`;
+  const taking = await run({
+    "ask.js": asking("options.model", "temperature: options.temperature"),
+    "config.js": text,
+  });
+  expect([taking.after["config.js"], taking.reviews]).toEqual([moved(text), []]);
+  const other = await run({ "ask.js": asking("options.model"), "config.js": text });
+  expect([other.after["config.js"], other.reviews]).toEqual([text, ["config.js:1"]]);
+});
+
+test("default settings with a small limit wait for room where thinking cannot be turned off", async () => {
+  const text = `export const defaults = { model: "claude-opus-4-6", maxTokens: 500 };`;
+  const { after, reviews } = await run({ "ask.js": asking("options.model"), "config.js": text });
+  expect([after["config.js"], reviews]).toEqual([text, ["config.js:1"]]);
+});

@@ -223,3 +223,25 @@ test("a body that is only logged holds nothing", async () => {
   const { after } = await run({ "ask.js": `const MODEL = "${OLD}";\n${asking("MODEL")}${log}` });
   expect(after["ask.js"]).toContain(NEW);
 });
+
+test("the old option keeps its label when the picker's default moves", async () => {
+  const old = `<Item value="${OLD}">Sonnet 4.6</Item>`;
+  const page = `export const Page = () => (\n  <Select name="model" defaultValue="${OLD}">\n    ${old}\n  </Select>\n);\n`;
+  const { after } = await run({ ...ROUTE, "page.jsx": page });
+  expect(after["page.jsx"]).toContain(`defaultValue="${NEW}"`);
+  expect(after["page.jsx"]).toContain(old);
+});
+
+test("a default moves although a Haiku caller shares its wrapper", async () => {
+  const page = `export const settings = { defaultModel: "${OLD}" };\n`;
+  const client = `${CLIENT}
+export class Chat {
+  constructor(options) { this.model = options.model || "${OLD}"; }
+  ask(messages) { return client.messages.create({ model: this.model, max_tokens: 8000, temperature: 0, messages }); }
+}
+export const cheap = new Chat({ model: "claude-haiku-4-5" });
+export const chosen = new Chat(JSON.parse(process.argv[2]));
+`;
+  const { after, reviews } = await run({ "chat.js": client, "page.js": page });
+  expect([after["page.js"], reviews]).toEqual([moved(page), []]);
+});

@@ -45,6 +45,8 @@ export function retellInPlace(alias: ts.Node, move: NewRow): Following {
     node === alias ||
     isOtherId(node, alias) ||
     isFunction(node) ||
+    // An option inside a picker stands for its own value.
+    (node !== entry && ts.isJsxElement(node) && /\bvalue=/.test(node.openingElement.getText())) ||
     (ts.isStringLiteralLike(node) &&
       (node.text.length > MAX_LABEL || (node.parent as ts.NamedDeclaration).name === node)) ||
     // A limit beside the id is what the author chose to send.

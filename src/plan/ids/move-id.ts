@@ -21,7 +21,7 @@ import { followId, moveValue, surroundingsOfId, usesOf } from "./follow-id.js";
 import { applyTo, fixed, following, joined, type Following } from "./following.js";
 import { moveDefaults, offer } from "./leftover.js";
 import { loosePrices } from "./loose-prices.js";
-import { reportSources } from "./run-time.js";
+import { isFromClient, reportSources } from "./run-time.js";
 import { spellingHolds } from "./spelling.js";
 import { moveTools } from "./tools.js";
 import { unparsedKeys } from "./unparsed-keys.js";
@@ -64,9 +64,12 @@ function carryOut(job: Job, plan: Following, move: Move): void {
 
 /** A request that the id may also be sent by, and that could not bear the new one. */
 function unreadyUser(board: Board, literal: ts.Node, move: Move): Job | undefined {
+  const isPosted = usesOf(board, literal, move).posts.length > 0;
   const isReady = ({ status, request, aim }: Job): boolean => {
     if (request.runtimeIds.length === 0) return true;
     if (request.lostCallers.length > 0) return false;
+    // What a route is posted cannot be an id that is never posted, although both pass through one factory.
+    if (!isPosted && status === "idle" && request.runtimeIds.every(isFromClient)) return true;
     if (status === "idle") return request.model?.forcing !== true;
     return aim?.suits.includes(move.goal) === true;
   };
@@ -77,7 +80,7 @@ function unreadyUser(board: Board, literal: ts.Node, move: Move): Job | undefine
   for (const sink of usesOf(board, literal, move).sinks) {
     const listed = ownCalls.has(sink);
     const agrees = (user: Job): boolean => isFree(user) && (listed || isReady(user));
-    const other = board.dissenter(sink, `ready for ${move.goal.id} ${listed}`, agrees);
+    const other = board.dissenter(sink, `ready for ${move.goal.id} ${listed} ${isPosted}`, agrees);
     if (other) return other;
   }
   return undefined;

@@ -103,14 +103,14 @@ function standsForAnother(source: Value, { model }: Request, { goal }: Intent): 
   return family ? family !== goal.family && family !== model.family : !/claude/i.test(id);
 }
 
+export function isFromClient(value: Value): boolean {
+  return FROM_CLIENT.test(wholeOf(value).node.getText().slice(0, 200));
+}
+
 /** A caller's argument or a page's choice is not stored anywhere that the owner could change. */
 function isPassedIn(value: Value): boolean {
   const whole = wholeOf(value);
-  return (
-    ts.isParameter(whole.node) ||
-    IN_BROWSER.test(whole.node.getText().slice(0, 200)) ||
-    FROM_CLIENT.test(whole.node.getText().slice(0, 200))
-  );
+  return ts.isParameter(whole.node) || isFromClient(value) || IN_BROWSER.test(whole.node.getText().slice(0, 200));
 }
 
 /** A request that would fail if the variable named the new model now. */

@@ -1,4 +1,8 @@
 /** Which requests may take their model from a literal that none of them is seen to reach. */
+import { SAMPLING_FIELDS, type Field } from "../../dialects/dialect.js";
+import { anywhereAt } from "../../flow/anywhere.js";
+import { functionsCalledBy } from "../../flow/calls.js";
+import { isOpaque } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, dottedName, keyOf, stringOf, wrapped } from "../../syntax/nodes.js";
 import { isNamed, referencesTo } from "../../syntax/scope.js";
@@ -14,6 +18,7 @@ import { nameOf, outermostValue } from "./roles.js";
 const NAMES_MODEL = /model(?:s|_?(?:id|name)s?)?$|default|--model\b/i;
 /** A key that every model has, and that so tells nothing of who reads it. */
 const PLAIN_KEY = /^(?:model(?:id|name)?|id|name|value|default)$/;
+const BODY_KEY = /^(?:messages|prompt|tools|tool_?choice|thinking|stream)$/i;
 const DECLARING_KEY = /^(?:type|enum|choices|options|describe|desc|description)$/;
 const VARIABLE = /\b[A-Z][A-Z\d_]{2,}\b/g;
 /** A callee that keeps a value for later, or reads a setting with a default. */
@@ -23,7 +28,7 @@ const KEEPER =
 export function readersOfLiteral(board: Board, literal: ts.Node): Job[] {
   const declared = fieldDeclaredBy(outermostValue(literal));
   const value = declared ?? outermostValue(literal);
-  if (isBesideRequestKeys(value)) return [];
+  if (isBesideRequestKeys(value) && !isSettingsForReader(board, value)) return [];
   const { path, project } = sourceOf(literal);
   const wanting = (test: (wanted: Wanted) => boolean): Job[] =>
     board.jobs.filter(({ request }) => test(wantedBy(request)));
@@ -41,6 +46,19 @@ export function readersOfLiteral(board: Board, literal: ts.Node): Job[] {
   const soundsSo = namesAround(value).some((name) => NAMES_MODEL.test(name));
   const isDefault = declared !== undefined || (soundsSo && !leavesProject(value));
   return isDefault && !project.looksLikeTest(path) ? openReaders(board, path) : [];
+}
+
+/** `{ model, maxTokens, temperature }` with nothing to send, where a request takes such settings from out of sight. */
+function isSettingsForReader(board: Board, value: ts.Node): boolean {
+  const keys = (value.parent.parent as ts.ObjectLiteralExpression).properties;
+  if (keys.some((it) => ts.isSpreadAssignment(it) || BODY_KEY.test(keyOf(it) ?? "")) || leavesProject(value))
+    return false;
+  const readers = openReaders(board, sourceOf(value).path);
+  const takes = (field: Field): boolean => readers.some(({ request }) => request.field(field).some(isOpaque));
+  return keys.every((it) => {
+    const field = SAMPLING_FIELDS.find((name) => nameKey(name) === nameKey(keyOf(it) ?? ""));
+    return field === undefined || takes(field);
+  });
 }
 
 /** `{ type: String, default: id }` in a schema or a list of options. Its library hands the value back, and sends nothing. */
@@ -74,6 +92,8 @@ function leavesProject(value: ts.Node): boolean {
   }
   const call = callTaking(whole);
   if (!call || KEEPER.test(dottedName(call.expression))) return false;
+  // What the project's own function does with it is followed when the id moves.
+  if (functionsCalledBy(call, anywhereAt(call)).length > 0) return false;
   const statement = ts.findAncestor(call, ts.isStatement);
   // The project's own route gets it.
   return !/\(\s*["'`]\/\w/.test(statement?.getText() ?? "");

@@ -1,15 +1,14 @@
 /** Old ids in the program's code that no request's own edits or findings account for. */
 import { findModel, type Model } from "../../claude/models.js";
-import { isCommentedOut, lineBefore } from "../../files/mentions.js";
+import { THINKING_ROOM } from "../../dialects/intent.js";
+import { isCommentedOut } from "../../files/mentions.js";
 import { isEnvLike } from "../../model/secrets.js";
 import { isCalledInTurn } from "../../requests/ids/lists.js";
 import { isFallbackRow } from "../../requests/ids/lookups.js";
 import { entryOf } from "../../requests/ids/menu.js";
-import { newIdFor } from "../../requests/ids/new-id.js";
 import { testWith } from "../../requests/ids/tests.js";
-import { isLogged } from "../../requests/replies/logging.js";
 import { ts } from "../../syntax/compiler.js";
-import { keyOf, wrapped } from "../../syntax/nodes.js";
+import { keyOf, valueOfProperty, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import { linkAround } from "../ids/chains.js";
 import { isColumnDefault, isColumnValue } from "../ids/columns.js";
@@ -19,12 +18,14 @@ import type { Book, Repair } from "./book.js";
 import { readersOfLiteral } from "./code-defaults.js";
 import { settleCondition, settleEntry } from "./entries.js";
 import { isRecordCode, isRecordFile } from "./history.js";
+import { accountForPart } from "./id-in-text.js";
 import { destinationsOf } from "./inert.js";
-import { describedBy, isBesideRequestKeys, jobsAround } from "./labels.js";
+import { describedBy, isBesideRequestKeys } from "./labels.js";
 import { accountForMarkup, pageWith } from "./markup.js";
 import { MARKUP, type Mention, type MentioningFile } from "./mentions.js";
-import { goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
-import { isDated, isWhole, nameOf, stringAt } from "./roles.js";
+import { moveLabel } from "./move-label.js";
+import { askForRoom, goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
+import { isDated, isWhole, nameOf, outermostValue, stringAt } from "./roles.js";
 import { reportSeeded, sqlRowAt, type SeededRow } from "./seeds.js";
 import { followValues } from "./types.js";
 import { isUnused } from "./unused.js";
@@ -95,44 +96,12 @@ function isInRow(string: ts.Node): boolean {
   return isKey || around.some(ts.isArrayLiteralExpression) || around.filter(ts.isObjectLiteralExpression).length > 1;
 }
 
-/** The id is a piece of a longer string: a sentence, a statement of SQL, or an id that is put together. */
-function accountForPart(
-  book: Book,
-  { text }: MentioningFile,
-  mention: Mention,
-  string: ts.LiteralLikeNode,
-  goal?: Model,
-): void {
-  const jobs = goal && isLogged(string) ? jobsAround(book.board, string) : [];
-  if (goal && jobs.length > 0 && moveLabel(book, mention, goal, jobs)) return;
-  const isSetting = /(?:\bDEFAULT\s+|\bmodel\\?["']?\s*[:=]\s*)\\?["']$|--model[ =]$/.test(
-    lineBefore(text, mention.offset),
-  );
-  if (/\s/.test(string.text) && !isSetting) return book.defer(() => followDefault(book, text, mention));
-  // The start of an id, in a test for a whole line of models.
-  if (testWith(string)) return book.hintAtText(mention);
-  const isRowKey = ts.isPropertyAssignment(string.parent) && string.parent.name === string;
-  const isListed = !goal && ts.isArrayLiteralExpression(string.parent);
-  if (!book.covers(mention) || isRowKey || isListed) return;
-  if (!goal) return reportUnknown(book, mention);
-  reportUnreached(book, mention, goal);
-}
-
-/** Help that says `(default: id)` follows the default that moved in its file. */
-function followDefault(book: Book, text: string, mention: Mention): void {
-  const saysDefault = /\bdefaults?(?: is| to)?\W{1,3}$/i.test(lineBefore(text, mention.offset));
-  const moves = saysDefault ? [...book.moves.values()] : [];
-  const to = moves.find((it) => it.mention.path === mention.path && it.mention.id === mention.id)?.to;
-  if (to === undefined || !book.move(mention, to, `This text now names the new default, ${to}.`))
-    book.hintAtText(mention);
-}
-
 function accountForValue(book: Book, mention: Mention, literal: ts.Node, goal: Model): void {
   const { board } = book;
   const repairFor = (to: string): Repair | string => {
     const plan = planLeftover(board, literal, to);
     const [hold] = plan.holds;
-    return hold ? `${hold.reason} ${hold.step}` : plan;
+    return hold ? `${hold.reason} ${hold.step}` : (limitBeside(literal, mention, goal) ?? plan);
   };
   const described = describedBy(board, literal);
   if (described.length > 0 && moveLabel(book, mention, goal, described, repairFor)) return;
@@ -143,6 +112,17 @@ function accountForValue(book: Book, mention: Mention, literal: ts.Node, goal: M
   else if (book.covers(mention)) reportUnreached(book, mention, goal);
   if (book.moves.has(mention) && isColumnDefault(literal))
     book.note("review", mention, "This column's default moved. Generate a migration for it, and run that.");
+}
+
+/** Thinking cannot be turned off on every model, and would use up a small limit that is kept with the id. */
+function limitBeside(literal: ts.Node, { model }: Mention, goal: Model): string | undefined {
+  const value = outermostValue(literal);
+  if (!isBesideRequestKeys(value) || model?.thinksByDefault || goal.thinking.length > 1) return undefined;
+  const tight = (value.parent.parent as ts.ObjectLiteralExpression).properties.find(
+    (it) =>
+      /^max_?(?:output_?)?tokens$/i.test(keyOf(it) ?? "") && Number(valueOfProperty(it)?.getText()) < THINKING_ROOM,
+  );
+  return tight && askForRoom(goal, keyOf(tight) ?? "", Number(valueOfProperty(tight)?.getText()));
 }
 
 /** The requests that must suit the new model for the value to move. Undefined if nothing shows that it should. */
@@ -167,39 +147,4 @@ function readersOfValue(book: Book, mention: Mention, literal: ts.Node, goal: Mo
   if (destinations.requests.some(isOfGoal)) return open;
   if (kin.length === 0) return open.length > 0 && !destinations.isKey ? open : undefined;
   return kin.every(isOnNewModel) ? open : undefined;
-}
-
-/** False if the label does not describe requests that were on its model. */
-function moveLabel(
-  book: Book,
-  mention: Mention,
-  goal: Model,
-  jobs: readonly Job[],
-  repairFor?: (to: string) => Repair | string,
-): boolean {
-  const described = jobs.filter(({ request }) => request.model === mention.model);
-  const [first] = described;
-  if (!first) return false;
-  const moved = described.filter(({ aim }) => aim?.newId !== undefined);
-  if (moved.length === 0) {
-    book.staying.add(mention);
-    return true;
-  }
-  const to =
-    first.request.id === mention.id && first.aim?.newId
-      ? first.aim.newId
-      : newIdFor(mention.id, goal, book.board.options);
-  const repair =
-    moved.length === described.length
-      ? repairFor?.(to)
-      : `Only some of the requests that this describes moved to ${to}. Record the reply's own \`model\` here.`;
-  if (typeof repair === "string") book.leave(mention, "review", repair);
-  else if (!book.move(mention, to, `This now names ${to}, the model that is called.`, repair)) {
-    book.leave(
-      mention,
-      "review",
-      `This says ${mention.id}, but the request that it describes moved. Change it to ${to}.`,
-    );
-  }
-  return true;
 }

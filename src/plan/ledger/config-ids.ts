@@ -13,7 +13,7 @@ import type { Book, Repair } from "./book.js";
 import { nameKey, reads, wordsIn, type Stored } from "./defaults.js";
 import { settleEntry } from "./entries.js";
 import { isRecordFile, isTimeKey } from "./history.js";
-import { goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
+import { askForRoom, goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
 import { SETTING_WORD } from "./rejected.js";
 import { reportSeeded, sqlRowAt, type SeededRow } from "./seeds.js";
 import { pricesBeside } from "./stored-prices.js";
@@ -94,9 +94,7 @@ function lackOfRoom({ mention, config }: Stored, goal: Model, readers: readonly 
   const names = new Set(startsThinking ? readers.flatMap(limitNamesOf) : []);
   const numbers = names.size > 0 ? config.numbersGoingWith(mention.offset) : [];
   const tight = numbers.find(([key, limit]) => names.has(nameKey(key)) && limit < THINKING_ROOM);
-  if (!tight) return undefined;
-  const [key, limit] = tight;
-  return `${goal.id} thinks, which counts against ${quoted(key)}, and ${limit} can cut replies off. Add about ${THINKING_ROOM} to it, and run again.`;
+  return tight && askForRoom(goal, ...tight);
 }
 
 function moveStored(book: Book, stored: Stored, goal: Model, readers: readonly Job[]): void {

@@ -4,9 +4,13 @@ import type { Model } from "../../claude/models.js";
 import { unknownIdMessage } from "../../claude/model-names.js";
 import { SAMPLING_FIELDS } from "../../dialects/dialect.js";
 import type { Hold } from "../../dialects/hold.js";
+import { THINKING_ROOM } from "../../dialects/intent.js";
 import { lineBefore } from "../../files/mentions.js";
 import { isOpaque, type Value } from "../../flow/values.js";
+import { quoted } from "../../model/names.js";
+import { remember } from "../../model/remember.js";
 import { needsProfile, newIdFor } from "../../requests/ids/new-id.js";
+import type { ts } from "../../syntax/compiler.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
@@ -46,12 +50,16 @@ export function openReaders({ jobs, project }: Board, path: string): Job[] {
   const gaining = new Set(open.flatMap(({ intent, request }) => (intent?.addedId ? request.sink.call : [])));
   // So does the request for Claude, where the same call also serves other providers.
   const forClaude = new Set(open.filter((job) => !isForeign(job)).map(({ request }) => request.sink.call));
-  // And the request for a model that is set at run time, where the default stays.
-  const forAny = new Set(open.flatMap(({ request }) => (request.id === undefined ? request.sink.call : [])));
+  // And, beside a default that stays, the same path's request for the newer models.
+  const isForNewer = ({ request, intent }: Job): boolean => intent !== undefined || request.model?.forcing !== true;
+  const newer = new Map<ts.Node, Job[]>();
+  for (const job of open.filter(isForNewer)) remember(newer, job.request.outermostCall, () => []).push(job);
   const isSpokenFor = (job: Job): boolean => {
-    const { isFromMenu, model, sink } = job.request;
+    const { isFromMenu, sink, outermostCall } = job.request;
     if (isForeign(job)) return forClaude.has(sink.call);
-    return (isFromMenu && gaining.has(sink.call)) || (model !== undefined && forAny.has(sink.call));
+    if (isFromMenu && gaining.has(sink.call)) return true;
+    const isSibling = (other: Job): boolean => other.request.sink === sink && !isForeign(other);
+    return !isForNewer(job) && (newer.get(outermostCall) ?? []).some(isSibling);
   };
   return open.filter((job) => job.status !== "idle" || !isSpokenFor(job));
 }
@@ -120,6 +128,10 @@ export function moveDefault(
   book.apply(replies);
   book.inUse.add(goal);
   book.readers.set(mention, readers);
+}
+
+export function askForRoom(goal: Model, key: string, limit: number): string {
+  return `${goal.id} thinks, which counts against ${quoted(key)}, and ${limit} can cut replies off. Add about ${THINKING_ROOM} to it, and run again.`;
 }
 
 export function reportUnknown(book: Book, mention: Mention): void {

@@ -1,6 +1,8 @@
 /** For each kind of expectation, what in a request bears on it and how it is rewritten. */
+import { SAMPLING_FIELDS } from "../../../dialects/dialect.js";
 import { keyCode, stringCode } from "../../../edits/code.js";
 import { addItem, removeItem, replace, replaceString, type Edit } from "../../../edits/edit.js";
+import { isNullish } from "../../../flow/values.js";
 import type { RuleName } from "../../../model/result.js";
 import { ts } from "../../../syntax/compiler.js";
 import { propertyOf, stringOf, valueOfProperty } from "../../../syntax/nodes.js";
@@ -64,7 +66,8 @@ function sampling(expectation: Expectation, key: string): Repairer {
   const isKey = (path: string): boolean => sentKeyOf(path.split(".").at(-1) ?? "") === sentKeyOf(key);
   return {
     rule: "sampling",
-    what: `settings, without \`${key}\``,
+    what: `\`${key}\``,
+    among: ({ request }) => SAMPLING_FIELDS.some((field) => request.field(field).some((it) => !isNullish(it))),
     // A removal has no code.
     spelling: /^/,
     change: ({ settings }) => [...settings].some(([path, value]) => value === undefined && isKey(path)) || undefined,

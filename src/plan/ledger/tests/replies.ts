@@ -6,11 +6,17 @@ import { contains, keyOf, propertyOf, valueOfProperty } from "../../../syntax/no
 import { spellingsOf } from "../../../syntax/source.js";
 import type { Book } from "../book.js";
 import { assertionsIn, resolved } from "./assertions.js";
-import type { TestFile } from "./subjects.js";
+import { codeOf, type TestFile } from "./subjects.js";
+
+/** A read that only passes over thinking still finds a block that has no type. */
+const SKIPS_THINKING = /!==? ["']thinking["']/;
 
 export function repairReplies(book: Book, { jobs, source }: TestFile): void {
   const readsByType = jobs.some(({ edits }) =>
-    edits.some(({ rule }) => /^(?:content-index|missing-tool-call)$/.test(rule)),
+    edits.some(
+      ({ rule, edit }) =>
+        rule === "missing-tool-call" || (rule === "content-index" && !SKIPS_THINKING.test(codeOf(edit))),
+    ),
   );
   if (!readsByType) return;
   const expected = assertionsIn(source).flatMap((assertion) => assertion.expected);

@@ -45,9 +45,13 @@ function repair(book: Book, file: TestFile, expectation: Expectation, repairer: 
   const [first] = jobs;
   const edits = first && agreed(jobs, changeOf) !== undefined ? repairer.edits(first) : undefined;
   if (edits?.length === 0) return;
-  if (edits && book.fix(value, `This test now expects the request's new ${what}.`, { edits })) return;
+  if (edits && book.fix(value, `This test now follows the change to the request's ${what}.`, { edits })) return;
   if (isOwnInput(test, assertion.call, value) && jobs.every(({ translation }) => !translation)) return;
-  book.note("review", value, `This test expects the ${what} that a request had before it moved. Expect the new one.`);
+  book.note(
+    "review",
+    value,
+    `This test expects the ${what} that a request had before it moved. Expect what it sends now.`,
+  );
 }
 
 /** Whether a module that the test imports sets the key itself, is left as it is, and is nearer than the requests. */

@@ -79,7 +79,7 @@ export class TestFile {
   }
 }
 
-function codeOf(edit: Edit): string {
+export function codeOf(edit: Edit): string {
   if (edit.kind === "splice") return edit.text;
   return edit.kind === "add" ? edit.code : "";
 }
