@@ -13,9 +13,11 @@ import { isSpot, spotOf, type Place } from "../syntax/place.js";
 import type { Project } from "../syntax/project.js";
 import { findConversations, type Conversation } from "./conversation.js";
 import type { Job } from "./job.js";
+import { LostCalls } from "./lost-calls.js";
 
 /** Which requests share which code, and what may be edited. Rules consult it before they change a shared value. */
 export class Board {
+  readonly lostCalls: LostCalls;
   private readonly conversations: Map<Job, Conversation>;
   private readonly users = new Map<ts.Node, Set<Job>>();
   private readonly answers = new Map<object, Map<string, unknown>>();
@@ -29,6 +31,7 @@ export class Board {
   ) {
     for (const job of jobs) this.register(job);
     this.conversations = findConversations(jobs);
+    this.lostCalls = new LostCalls(jobs);
   }
 
   private register(job: Job): void {
@@ -93,9 +96,12 @@ export class Board {
   /** What holds a request that cannot change `node` without `other`. */
   holdsFor(other: Job, rule: RuleName, node: ts.Node, what: string): Hold[] {
     if (other.status === "held") return other.holds;
+    // It is about to be held, and that is the root cause.
+    if (other.status === "active" && other.work?.holds.length) return [...other.work.holds];
     const file = this.fileOf(other.request.outermostCall);
     const facts = { what, file, model: other.finalId ?? "a model chosen at run time" };
     if (other.status === "ignored") return [holdOf("shared-with-ignored", node, facts, rule)];
+    if (other.request.lostCallers.length > 0) return [holdOf("shared-with-lost", node, facts, rule)];
     if (other.status === "active") return [holdOf("shared-with-other-need", node, facts, rule)];
     const reason = other.request.model?.family === "haiku" ? "shared-with-haiku" : "shared-with-unmoved";
     return [holdOf(reason, node, facts, rule)];

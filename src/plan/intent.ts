@@ -23,8 +23,8 @@ export function workFor(request: Request, options: Options): Work | undefined {
   // The entry that a picker gains needs what a moved id does.
   const written = request.dialect.framework?.write(request, { ...intent, newId: intent.newId ?? intent.addedId });
   const changes = [...(written ?? []), ...rulings.flatMap((it) => it.changes ?? [])];
-  if (isFineAsItIs(request, intent, changes)) return undefined;
-  return { intent, changes, holds: rulings.flatMap((it) => it.holds ?? []) };
+  const holds = rulings.flatMap((it) => it.holds ?? []);
+  return holds.length === 0 && isFineAsItIs(request, intent, changes) ? undefined : { intent, changes, holds };
 }
 
 function isFineAsItIs({ model, dialect }: Request, intent: Intent, changes: readonly Change[]): boolean {

@@ -12,7 +12,6 @@ export interface Ruling {
   /** A framework builds the body itself, so its dialect works out the changes from these. */
   needs?: Partial<Needs>;
   changes?: readonly Change[];
-  /** They count only for a request that has something to change. */
   holds?: readonly Hold[];
 }
 

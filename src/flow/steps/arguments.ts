@@ -76,6 +76,8 @@ function calleesFor({ reach, current: { frame } }: Walk, call: CallNode, path: P
 export function isKept(call: CallNode): boolean {
   const { parent } = wrapped(call);
   if (ts.isAwaitExpression(call.parent) || (asMethodCall(call)?.name ?? "") in Array.prototype) return false;
+  const outer = callTaking(call);
+  if (outer) return isKept(outer);
   return "initializer" in parent || ts.isExportAssignment(parent) || ts.isBinaryExpression(parent);
 }
 

@@ -56,6 +56,10 @@ function stateSetBy(setter: ts.Expression): ts.Node | undefined {
   return isStateHook(pattern.parent.initializer) && state && ts.isBindingElement(state) ? state : undefined;
 }
 
+export function isListening(call: CallNode): boolean {
+  return LISTENS.test(asMethodCall(call)?.name ?? "");
+}
+
 /** The calls that listen for the event of `emit("name", …)`. Emitters are not told apart. */
 export function listensFor(emit: ts.CallExpression): ts.CallExpression[] {
   const event = stringOf(emit.arguments[0]);
@@ -65,7 +69,7 @@ export function listensFor(emit: ts.CallExpression): ts.CallExpression[] {
   return project
     .programAt(project.search.filesMatching(quoted, event))
     .flatMap(({ calls }) => calls.filter(ts.isCallExpression))
-    .filter((call) => LISTENS.test(asMethodCall(call)?.name ?? "") && stringOf(call.arguments[0]) === event);
+    .filter((call) => isListening(call) && stringOf(call.arguments[0]) === event);
 }
 
 export function emitted(walk: Walk, { call }: MethodCall, position: number): void {

@@ -23,6 +23,12 @@ export const SHARING_HOLDS = {
     step: ownCopy,
     firm: true,
   }),
+  "shared-with-lost": wording({
+    rule: "model",
+    why: (it: Shared) => `${sharedWith(it)}, whose callers cannot all be followed.`,
+    step: ownCopy,
+    firm: true,
+  }),
   "shared-with-unmoved": wording({
     rule: "model",
     why: (it: Shared) => `${sharedWith(it)}, which stays as it is on ${it.model}.`,

@@ -17,6 +17,7 @@ import { allowKey, allowTag, tagCode } from "../../edits/typed.js";
 import { anywhereIn } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { typesAlong } from "../../flow/expected.js";
+import { pastLimits } from "../../flow/far.js";
 import { follow, readsOf } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
 import { isPure } from "../../flow/portable.js";
@@ -36,7 +37,7 @@ const ONE_CALL = "disable_parallel_tool_use";
 export function makeAuto(job: Job, forcing: Forcing, board: Board): void {
   const { node, frame } = forcing.value;
   const flow = follow([{ node, frame }]);
-  const reader = ["name", "type", "tool"].flatMap((key) => readsOf(flow.holders, key))[0];
+  const reader = ["name", "type", "tool"].flatMap((key) => readsOf(pastLimits(flow).holders, key))[0];
   if (reader) return job.hold(holdOf("choice-is-read", reader.node, {}));
   if (!isRewritable(node, board)) return job.hold(holdOf("choice-in-parts", node, {}));
 

@@ -6,7 +6,9 @@ import { modelMeantBy } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
 import type { Intent } from "../../dialects/intent.js";
 import { splice } from "../../edits/edit.js";
+import { pastLimits } from "../../flow/far.js";
 import { readsOf } from "../../flow/flow.js";
+import { followWithDerived } from "../../requests/ids/derived.js";
 import { gatesOf } from "../../requests/ids/gates.js";
 import { entryOf } from "../../requests/ids/menu.js";
 import type { Move } from "../../requests/ids/move.js";
@@ -83,7 +85,8 @@ function unreadyUser(board: Board, literal: ts.Node, move: Move): Job | undefine
     const other = board.dissenter(sink, `ready for ${move.goal.id} ${listed} ${isPosted}`, agrees);
     if (other) return other;
   }
-  return undefined;
+  const lost = board.lostCalls.reachedBy(pastLimits(followWithDerived(literal).flow));
+  return lost.find(({ status, request }) => status === "held" && request.runtimeIds.length > 0);
 }
 
 function moveLiteral(job: Job, board: Board, literal: ts.Node, move: Move): void {

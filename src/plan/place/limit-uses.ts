@@ -1,6 +1,7 @@
 /** Where an output limit comes from, and what else its number serves for. */
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
+import { followFar } from "../../flow/far.js";
 import { follow, type Holder } from "../../flow/flow.js";
 import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
@@ -56,7 +57,8 @@ export function isOnlyALimit({ node, frame, slots }: Value, board: Board): boole
     slots.length === 1 && slots.some(({ value }) => contains(value, node)) && board.isPartOfRequest(holder.parent);
   if (isInBody && frame !== anywhereAt(node)) return true;
   return board.once(node, "only a limit", () => {
-    const { holders, escapes } = follow([{ node, frame }]);
+    const { holders, escapes, isCutShort } = followFar({ node, frame });
+    if (isCutShort) return false;
     const isOtherCall = (escape: Holder): boolean => {
       const call = callTaking(escape.node);
       if (!call) return true;

@@ -1,6 +1,7 @@
 /** Code that reads a setting for a purpose of its own, and would break without it. */
 import { anywhereAt } from "../../flow/anywhere.js";
 import { expectedType } from "../../flow/expected.js";
+import { followFar } from "../../flow/far.js";
 import { follow, followLocally, readsOf, type Start } from "../../flow/flow.js";
 import type { Slot } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
@@ -13,7 +14,7 @@ export function otherReadOf({ node }: Slot, board: Board): ts.Node | undefined {
   const key = keyOf(node);
   if (key === undefined || !ts.isObjectLiteralExpression(object)) return undefined;
   return board.once(node, "other read", () => {
-    const { holders } = follow([{ node: object, frame: anywhereAt(object) }]);
+    const { holders } = followFar({ node: object, frame: anywhereAt(object) });
     const reads = readsOf(holders, key).filter((read) => !board.project.isTest(sourceOf(read.node).path));
     const breaks = (read: Start): boolean => {
       const uses = followLocally([read]).holders.map((use) => use.node);

@@ -15,6 +15,7 @@ import {
 } from "../../edits/edit.js";
 import { allowTag, tagCode } from "../../edits/typed.js";
 import { typesAlong } from "../../flow/expected.js";
+import { followFar } from "../../flow/far.js";
 import { follow, readsOf } from "../../flow/flow.js";
 import { isNullish, type Slot, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
@@ -142,9 +143,9 @@ export class Replacement {
   }
 
   private isRead(object: ts.Node): boolean {
-    const { holders } = follow([{ node: object, frame: this.value.frame }]);
+    const { holders, isCutShort } = followFar({ node: object, frame: this.value.frame });
     const keys = ts.isObjectLiteralExpression(object) ? object.properties.flatMap((it) => keyOf(it) ?? []) : [];
-    return keys.some((key) => readsOf(holders, key).length > 0);
+    return isCutShort || keys.some((key) => readsOf(holders, key).length > 0);
   }
 
   /** Changes `type` alone, so that the object keeps its layout and comments. */

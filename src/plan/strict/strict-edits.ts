@@ -2,7 +2,8 @@
 import { type Edit } from "../../edits/edit.js";
 import { addProperty } from "../../edits/typed.js";
 import { anywhereAt } from "../../flow/anywhere.js";
-import { follow, type Flow, type Holder } from "../../flow/flow.js";
+import { followFar, type FarFlow } from "../../flow/far.js";
+import type { Holder } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import { isLogCall } from "../../requests/replies/logging.js";
 import { ts } from "../../syntax/compiler.js";
@@ -51,13 +52,13 @@ export function closeObjects({ value, verdict, origins }: Tool, board: Board): E
   return board.allows(RULE, all) ? all : "part of it may not be edited";
 }
 
-const flowsByNode = new WeakMap<ts.Node, Flow>();
+const flowsByNode = new WeakMap<ts.Node, FarFlow>();
 
 const escapesByNode = new WeakMap<ts.Node, ts.Node[]>();
 
 /** Whether a tool or a schema reaches a call other than a Claude request, such as another provider's. */
 function isUsedElsewhere(node: ts.Node, tool: ts.Node, board: Board): boolean {
-  const flow = remember(flowsByNode, node, () => follow([{ node, frame: anywhereAt(node) }]));
+  const flow = remember(flowsByNode, node, () => followFar({ node, frame: anywhereAt(node) }));
   // Spread under other `properties`, a closed object would close that one too.
   const isRedefined = ({ node: { parent } }: Holder): boolean =>
     ts.isSpreadAssignment(parent) && propertyOf(parent.parent, "properties") !== undefined;
@@ -74,5 +75,5 @@ function isUsedElsewhere(node: ts.Node, tool: ts.Node, board: Board): boolean {
         : call;
     }),
   );
-  return flow.holders.some(isRedefined) || calls.some((call) => board.usersOf(call).size === 0);
+  return flow.isCutShort || flow.holders.some(isRedefined) || calls.some((call) => board.usersOf(call).size === 0);
 }

@@ -133,8 +133,7 @@ function wasMigrated({ request, edits, status }: Job): boolean {
 
 /** A call whose callers were not all followed is not among the users of the tools that they pass. */
 function mayReachLostCall(tool: ts.Node, board: Board): boolean {
-  const hasLostCall = (): boolean => board.jobs.some(({ request }) => request.lostCallers.length > 0);
-  return board.once(board, "has a lost call", hasLostCall) && outsideUseOf(tool, board) !== undefined;
+  return board.lostCalls.exist && outsideUseOf(tool, board) !== undefined;
 }
 
 /** Adds `strict: true` and closes the schema's objects, where that can neither fail nor lose data. */

@@ -5,7 +5,8 @@ import { append, removeItem, type Edit } from "../../edits/edit.js";
 import { indentAt, styleAt } from "../../edits/style.js";
 import { allowKey } from "../../edits/typed.js";
 import { expectedType } from "../../flow/expected.js";
-import { follow, readsOf } from "../../flow/flow.js";
+import { followFar } from "../../flow/far.js";
+import { readsOf } from "../../flow/flow.js";
 import { isPure } from "../../flow/portable.js";
 import { commonHoles } from "../../flow/values.js";
 import { Misfit, type Extraction } from "../../requests/extraction.js";
@@ -87,7 +88,7 @@ function wantsEffort(job: Job, rank: Rank = "any"): boolean {
 /** What keeps the object that has the tool from having `output_config` instead. */
 export function bodyMisfit(job: Job, extraction: Extraction, board: Board): Misfit | undefined {
   const { object, frame, tools, choice, config } = extraction;
-  const { holders } = follow([{ node: object, frame }]);
+  const { holders } = followFar({ node: object, frame });
   const [read] = ["tools", "tool_choice"].flatMap((key) => readsOf(holders, key));
   const isPassedOn = config !== undefined || holesOf(job).includes(object);
   if (!isPassedOn) return new Misfit("its wrapper would not pass `output_config` on");

@@ -5,7 +5,7 @@ import { follow, type Holder } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
 import type { Slot, Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { callTaking, dottedName, isCall } from "../../syntax/nodes.js";
+import { callTaking, dottedName, isCall, type CallNode } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import { frameworkTaking, looksLikeRequest } from "../outside-uses.js";
 import { isReported } from "../replies/logging.js";
@@ -58,7 +58,11 @@ export function otherRequestAt(escape: Holder, to: string, isRequest: (node: ts.
     const isRequestLike = framework !== undefined || owners.some((it) => looksLikeRequest(it.node) || isFilledIn(it));
     if (!isRequestLike || owners.some((owner) => isRequest(owner.node))) return undefined;
   }
-  const through =
-    framework ?? `\`${dottedName(call.expression).replace(/^\?\.?/, "") || "a call"}\`, which is not followed`;
-  return holdOf("id-sent-elsewhere", call, { to, through });
+  return holdOf("id-sent-elsewhere", call, { to, through: framework ?? describe(call) });
+}
+
+function describe({ expression }: CallNode): string {
+  const name = dottedName(expression).replace(/^\?\.?/, "");
+  if (name === "JSON.stringify") return "a body whose address is not known";
+  return `${name ? `\`${name}\`` : "a call"}, which is not followed`;
 }

@@ -5,6 +5,7 @@ import { scalarsOf, truthOf } from "../../flow/compute.js";
 import { settle, testsToReach } from "../../flow/conditions.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { typesAlong } from "../../flow/expected.js";
+import { pastLimits } from "../../flow/far.js";
 import type { Holder } from "../../flow/flow.js";
 import { asIf, pinOf } from "../../flow/pin.js";
 import type { Frame } from "../../flow/frames.js";
@@ -151,6 +152,7 @@ function addComparison(uses: IdUses, sighting: Sighting, start: ts.Node): void {
 
 export function usesOfId(start: ts.Node, ids: Texts, isRequest: (node: ts.Node) => boolean): IdUses {
   const { flow, derived } = followWithDerived(start);
+  const { escapes } = pastLimits(flow);
   const plain = new Set(flow.holders.filter(({ node }) => ts.isExpression(node)));
   const isOnlyThisId = (node: ts.Node): boolean => nodesOf(node, anywhereAt(node)).every((it) => it === start);
   const uses: IdUses = {
@@ -162,7 +164,7 @@ export function usesOfId(start: ts.Node, ids: Texts, isRequest: (node: ts.Node) 
     ),
     holds: [],
     posts: flow.escapes.filter(isPostedToRoute).map(({ node }) => node),
-    sinks: flow.escapes.flatMap(({ node }) => callTaking(node) ?? []).filter(isRequest),
+    sinks: escapes.flatMap(({ node }) => callTaking(node) ?? []).filter(isRequest),
     isTyped: typesAlong(flow).some((type) => type.has("literal") || type.has("opaque")),
     isLost: flow.gaps.length > 0,
   };
@@ -171,7 +173,7 @@ export function usesOfId(start: ts.Node, ids: Texts, isRequest: (node: ts.Node) 
     addLookup(uses, sighting, ids);
     addComparison(uses, sighting, start);
   }
-  for (const escape of flow.escapes.filter((it) => !isPostedToRoute(it))) {
+  for (const escape of escapes.filter((it) => !isPostedToRoute(it))) {
     const hold = otherRequestAt(escape, ids.to, isRequest);
     // A router hands the id only to the client whose branch it picks.
     const isTaken = (): boolean =>
