@@ -27,7 +27,7 @@ import { evaluate, typedAs, withDefault } from "./evaluate.js";
 import { canChange, seenAt } from "./mutations.js";
 import { memberOf } from "./objects.js";
 import { inRow, LONG_TABLE, pinnedOptions, selectorOf } from "./rows.js";
-import { frameOf, rootFrame, type Frame } from "./frames.js";
+import { Frame, frameOf } from "./frames.js";
 import { lostAt, under, undefinedAt, unknownAt, valueAt, type Sighting, type Value } from "./values.js";
 import { declarationsOf, writesTo } from "./variables.js";
 
@@ -157,7 +157,7 @@ const unionsByProject = new WeakMap<Frame, Frame>();
 
 /** A cache of its own for what all callers pass, which is not yet what the parameter holds. */
 function callerUnions(anywhere: Frame): Frame {
-  return remember(unionsByProject, anywhere, rootFrame);
+  return remember(unionsByProject, anywhere, () => new Frame());
 }
 
 function argumentsFor(parameter: ts.ParameterDeclaration, frame: Frame): Value[] {

@@ -1,7 +1,7 @@
 /** What conditions, keys and derived strings come to. `evaluate` finds the operands, and this works on them. */
 import { ts } from "../syntax/compiler.js";
 import { isCall, unwrap } from "../syntax/nodes.js";
-import { BUDGETS, step, within } from "./budget.js";
+import { BUDGETS, cached, step, within } from "./budget.js";
 import { evaluate } from "./evaluate.js";
 import { plainChangesOf } from "./mutations.js";
 import { equalityOf, isOperation, memberOfOutcome, operate } from "./operations.js";
@@ -28,6 +28,11 @@ export function areEqual(left: ts.Expression, right: ts.Expression, frame: Frame
 /** All that an expression can come to; undefined if any of it is not a known scalar. */
 export function scalarsOf(expression: ts.Expression, frame: Frame): (Scalar | undefined)[] | undefined {
   return scalarsIn(underPin(evaluate(expression, frame), expression, frame));
+}
+
+/** The keys that a computed name can be. Each read of a table asks this of all its rows. */
+export function keysNamedBy(name: ts.Expression, frame: Frame): string[] | undefined {
+  return cached(frame.keys, name, () => scalarsOf(name, frame)?.map(String), undefined);
 }
 
 export function scalarsIn(values: readonly Value[]): (Scalar | undefined)[] | undefined {

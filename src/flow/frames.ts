@@ -10,6 +10,7 @@ export class Frame {
   // Most frames are asked one kind of question, so each table is made when it is first used.
   private knownValues?: Map<ts.Node, Cached<Value[]>>;
   private knownTruths?: Map<ts.Node, Cached<boolean | undefined>>;
+  private knownKeys?: Map<ts.Node, Cached<string[] | undefined>>;
   private knownCallables?: Map<ts.Node, Cached<Value[]>>;
   private knownSurestCallables?: Map<ts.Node, Value[]>;
   private knownMutations?: Map<ts.Node, Map<string, Cached<Mutation[]>>>;
@@ -30,6 +31,10 @@ export class Frame {
 
   get truths(): Map<ts.Node, Cached<boolean | undefined>> {
     return (this.knownTruths ??= new Map());
+  }
+
+  get keys(): Map<ts.Node, Cached<string[] | undefined>> {
+    return (this.knownKeys ??= new Map());
   }
 
   get callables(): Map<ts.Node, Cached<Value[]>> {
@@ -84,9 +89,6 @@ export interface Root {
   pin?: Pin;
 }
 
-export function rootFrame(root: Root = {}): Frame {
-  return new Frame(root);
-}
 
 export function enter(fn: FunctionNode, call: CallNode, caller: Frame, closure?: Frame): Frame {
   const byFunction = remember(caller.callees, call, () => new Map<FunctionNode, Frame>());

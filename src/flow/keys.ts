@@ -3,7 +3,7 @@ import { ts } from "../syntax/compiler.js";
 import { keyOf } from "../syntax/nodes.js";
 import { valuesOfPattern } from "./bindings.js";
 import { allowFor } from "./budget.js";
-import { scalarsOf } from "./compute.js";
+import { keysNamedBy } from "./compute.js";
 import { evaluate } from "./evaluate.js";
 import { conditionsOf, mutationsOf } from "./mutations.js";
 import { memberOf } from "./objects.js";
@@ -23,7 +23,7 @@ export function allMembers(object: Value): Map<string, Value[]> | undefined {
 function keysOfProperty(property: ts.ObjectLiteralElementLike, frame: Frame): (string | undefined)[] {
   const { name } = property;
   if (!name || !ts.isComputedPropertyName(name)) return [keyOf(property)];
-  return scalarsOf(name.expression, frame)?.map(String) ?? [undefined];
+  return keysNamedBy(name.expression, frame) ?? [undefined];
 }
 
 function keysOf(object: Value, nesting = 0): string[] | undefined {
@@ -46,7 +46,7 @@ function keysOf(object: Value, nesting = 0): string[] | undefined {
     if (change === "merge" && path.length === 0) return ofAll(values.flatMap((source) => evaluate(source, at)));
     if (change === "lost") return [undefined];
     if (change !== "set" || path.length !== 1) return [];
-    return (name && scalarsOf(name, at)?.map(String)) ?? [...path];
+    return (name && keysNamedBy(name, at)) ?? [...path];
   };
   const added = mutationsOf(object).flatMap((it) => (conditionsOf(it) ? addedBy(it) : []));
   const keys = [...own, ...added];

@@ -5,7 +5,7 @@ import { dottedName, keyOf, operatorOf, unwrap, valueOfProperty } from "../synta
 import { once, valuesOfPattern } from "./bindings.js";
 import { BUDGETS, step, within } from "./budget.js";
 import { returnValues } from "./calls.js";
-import { scalarsOf } from "./compute.js";
+import { keysNamedBy } from "./compute.js";
 import { UNDECIDED } from "./conditions.js";
 import { evaluate, textsOf } from "./evaluate.js";
 import { membersOf } from "./objects.js";
@@ -158,6 +158,7 @@ function layersOf({ node, frame }: Value, key: string): Layer[] {
       layers.push(() => whileReading({ node, frame }, spreadLayer(property.expression, key, frame)));
     } else if (property.name && ts.isComputedPropertyName(property.name)) {
       const { expression } = property.name;
+      if (keysNamedBy(expression, frame)?.includes(key) === false) continue;
       layers.push(() => underComputedKey(expression, key, frame, () => valuesOfProperty(property, frame)));
     } else if (keyOf(property) === key) {
       layers.push(() => valuesOfProperty(property, frame));
@@ -168,7 +169,7 @@ function layersOf({ node, frame }: Value, key: string): Layer[] {
 
 /** What a write under the key `name` gives `key`. */
 export function underComputedKey(name: ts.Expression, key: string, frame: Frame, written: Layer): Value[] {
-  const names = scalarsOf(name, frame)?.map(String);
+  const names = keysNamedBy(name, frame);
   if (names ? !names.includes(key) : !maySpell(name, key, frame)) return [];
   if (names?.every((it) => it === key)) return written();
   // A write that serves several keys must not pass for a slot of one.

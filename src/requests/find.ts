@@ -3,12 +3,13 @@ import { SAMPLING_FIELDS, type Level } from "../dialects/dialect.js";
 import { FINDERS } from "../dialects/index.js";
 import { namesClaude } from "../dialects/openai/route.js";
 import type { Sink, Step } from "../dialects/sink.js";
+import { anywhereAt, withoutCallersAt } from "../flow/anywhere.js";
 import { callersOf } from "../flow/callers.js";
 import { functionsCalledBy } from "../flow/calls.js";
 import { settle, testsToReach } from "../flow/conditions.js";
 import { membersOf } from "../flow/objects.js";
 import { rowsLeadingTo } from "../flow/rows.js";
-import { enter, rootFrame, type Root } from "../flow/frames.js";
+import { enter, Frame, type Root } from "../flow/frames.js";
 import { commonSlots, isNullish, stringIn, type Value } from "../flow/values.js";
 import { uniqueBy } from "../model/unique.js";
 import type { Gap } from "../syntax/answer.js";
@@ -47,7 +48,7 @@ export function findSinks(project: Project, candidates: readonly string[]): Sink
 /** One request for each model, whoever calls: all that can be said of a call whose paths are too many to follow. */
 export function roughRequestsOf(sink: Sink): Request[] {
   const lostCallers: Gap[] = [{ kind: "limit", at: sink.call }];
-  return requestsAt(sink, sink.steps ?? [], {}).flatMap((request) => {
+  return requestsAt(sink, sink.steps ?? [], anywhereAt(sink.call)).flatMap((request) => {
     const ids = writtenIds(request.field("model")).filter(namesClaude);
     const on = (id: Value | undefined): Request => new Request(sink, request.levels, request.body, id, { lostCallers });
     return ids.length > 0 && ids.length <= MAX_ROUGH_IDS ? ids.map(on) : on(undefined);
@@ -63,7 +64,7 @@ function writtenIds(models: readonly Value[]): Value[] {
 
 export function requestsOf(sink: Sink): Request[] {
   const steps = sink.steps ?? [];
-  const mayPrefill = requestsAt(sink, steps, {}).some(({ prefill }) => prefill);
+  const mayPrefill = requestsAt(sink, steps, anywhereAt(sink.call)).some(({ prefill }) => prefill);
   const search = (prunes: boolean): Request[] =>
     requestsThrough(sink, steps, [], { prunes, mayPrefill, deepSplits: MAX_DEEP_SPLITS });
   const taken = search(true);
@@ -76,9 +77,9 @@ function keyOfPath(path: readonly Pick<Step, "call">[]): string {
 }
 
 /** Undefined if a call on the path turns out to run another function. */
-function levelsOf(sink: Sink, steps: readonly Step[], root: Root): Level[] | undefined {
+function levelsOf(sink: Sink, steps: readonly Step[], root: Frame): Level[] | undefined {
   const levels: Level[] = [];
-  let frame = rootFrame(root);
+  let frame = root;
   for (const { call, fn } of steps) {
     levels.push({ call, frame });
     const callees = functionsCalledBy(call, frame);
@@ -89,7 +90,7 @@ function levelsOf(sink: Sink, steps: readonly Step[], root: Root): Level[] | und
   return [...levels, { call: sink.call, frame }];
 }
 
-function requestsAt(sink: Sink, steps: readonly Step[], root: Root): Request[] {
+function requestsAt(sink: Sink, steps: readonly Step[], root: Frame): Request[] {
   const levels = levelsOf(sink, steps, root);
   if (!levels) return [];
   const bodies = sink.bodies((levels.at(-1) as Level).frame).filter((body) => !isNullish(body));
@@ -108,7 +109,7 @@ function requestsThrough(
   search: Search,
   lostCallers: readonly Gap[] = [],
 ): Request[] {
-  if (search.prunes && steps.length > 0 && (levelsOf(sink, steps, { stopsAt: () => true })?.some(isRuledOut) ?? true))
+  if (search.prunes && steps.length > 0 && (levelsOf(sink, steps, withoutCallersAt(sink.call))?.some(isRuledOut) ?? true))
     return [];
   const calls = [...steps, sink].map(({ call }) => call);
   const needed = new Set<FunctionNode>();
@@ -119,8 +120,8 @@ function requestsThrough(
     if (isOnPath && (way === "out" || steps.length < SHALLOW_STEPS - 1)) need(fn);
     return isOnPath;
   };
-  const mayPrefill = search.mayPrefill && requestsAt(sink, steps, {}).some(({ prefill }) => prefill);
-  for (const value of requestsAt(sink, steps, { stopsAt }).flatMap((request) => settingsOf(request, mayPrefill))) {
+  const mayPrefill = search.mayPrefill && requestsAt(sink, steps, anywhereAt(sink.call)).some(({ prefill }) => prefill);
+  for (const value of requestsAt(sink, steps, new Frame({ stopsAt })).flatMap((request) => settingsOf(request, mayPrefill))) {
     if (value.kind === "unknown" && value.givenTo) need(value.givenTo);
   }
   const [fn] = [...needed].sort((a, b) => a.getFullWidth() - b.getFullWidth());
@@ -168,7 +169,7 @@ function perModel(sink: Sink, steps: readonly Step[], root: Root, lostCallers: r
     allowanceOf(sink).steps += STEPS_PER_PATH;
     return new Request(sink, levels, body, idValue, { lostCallers });
   };
-  return requestsAt(sink, steps, root).flatMap((request, index) => {
+  return requestsAt(sink, steps, new Frame(root)).flatMap((request, index) => {
     const models = request.field("model");
     const ids = writtenIds(models);
     // Other providers' models all count alike, so one stands for the rest.
@@ -186,7 +187,7 @@ function perModel(sink: Sink, steps: readonly Step[], root: Root, lostCallers: r
         // A row that has no request of its own must stay in the others'.
         const rows = request.runtimeIds.length > 0 || foreign.includes(idValue) ? [] : rowsLeadingTo(idValue, models);
         const pin = { chosen: idValue, among, expressions, rows };
-        const pinned = requestsAt(sink, steps, { ...root, pin })[index];
+        const pinned = requestsAt(sink, steps, new Frame({ ...root, pin }))[index];
         return pinned ? [on(pinned, idValue)] : [];
       });
   });
