@@ -13,6 +13,14 @@ const CACHE = "node_modules/.cache/tool-migrate";
 const NODE_KINDS = ["Node", "Token", "Identifier", "PrivateIdentifier", "SourceFile"];
 const SETUP = `setObjectAllocator({${NODE_KINDS.map((kind) => `get${kind}Constructor: () => ${kind}Object`).join()}});`;
 
+/** Fields that only the binder, the checker and the emitter fill in. Left unset they read the same, and nodes shrink. */
+const UNUSED_FIELDS =
+  "id original emitNode modifierFlagsCache symbol localSymbol locals nextContainer flowNode endFlowNode returnFlowNode jsDoc";
+const UNUSED_INITIALISER = new RegExp(
+  String.raw`^ {4}(?:this|node)\.(?:${UNUSED_FIELDS.replaceAll(" ", "|")}) = (?:void 0|0(?: /\* None \*/)?);\n`,
+  "gm",
+);
+
 function expectLayout(holds, what) {
   if (!holds) throw new Error(`${COMPILER} has a new layout: expected ${what}. Update scripts/shake-compiler.mjs.`);
 }
@@ -79,7 +87,7 @@ function shake(source, members) {
   const print = (statement) =>
     statement === diagnostics
       ? `var Diagnostics = {${used.map((entry) => entry.getText()).join(",\n")}};`
-      : statement.getText();
+      : statement.getText().replace(UNUSED_INITIALISER, "");
   return [
     ...statements.filter((statement) => kept.has(statement)).map(print),
     SETUP,

@@ -89,7 +89,6 @@ export interface Root {
   pin?: Pin;
 }
 
-
 export function enter(fn: FunctionNode, call: CallNode, caller: Frame, closure?: Frame): Frame {
   const byFunction = remember(caller.callees, call, () => new Map<FunctionNode, Frame>());
   return remember(byFunction, fn, () => new Frame(caller.root, caller.depth + 1, { fn, call, caller, closure }));

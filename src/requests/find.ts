@@ -109,7 +109,11 @@ function requestsThrough(
   search: Search,
   lostCallers: readonly Gap[] = [],
 ): Request[] {
-  if (search.prunes && steps.length > 0 && (levelsOf(sink, steps, withoutCallersAt(sink.call))?.some(isRuledOut) ?? true))
+  if (
+    search.prunes &&
+    steps.length > 0 &&
+    (levelsOf(sink, steps, withoutCallersAt(sink.call))?.some(isRuledOut) ?? true)
+  )
     return [];
   const calls = [...steps, sink].map(({ call }) => call);
   const needed = new Set<FunctionNode>();
@@ -121,7 +125,9 @@ function requestsThrough(
     return isOnPath;
   };
   const mayPrefill = search.mayPrefill && requestsAt(sink, steps, anywhereAt(sink.call)).some(({ prefill }) => prefill);
-  for (const value of requestsAt(sink, steps, new Frame({ stopsAt })).flatMap((request) => settingsOf(request, mayPrefill))) {
+  for (const value of requestsAt(sink, steps, new Frame({ stopsAt })).flatMap((request) =>
+    settingsOf(request, mayPrefill),
+  )) {
     if (value.kind === "unknown" && value.givenTo) need(value.givenTo);
   }
   const [fn] = [...needed].sort((a, b) => a.getFullWidth() - b.getFullWidth());
