@@ -36,6 +36,6 @@ export function entriesOf(manifest: Manifest, subpath: string): string[] {
   const { exports, main, module } = manifest;
   const map = keysOf(exports)[0]?.startsWith(".") ? exports : { ".": exports ?? [main, module] };
   const directory = path.dirname(manifest.path);
-  const guesses = [path.join(directory, "src", subpath), path.join(directory, subpath)];
+  const guesses = [`src${subpath}`, ...withSources(`.${subpath}`)].map((it) => path.join(directory, it));
   return [...targetsIn(manifest, map, `.${subpath}`), ...guesses];
 }

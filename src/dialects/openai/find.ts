@@ -1,10 +1,11 @@
 /** Requests in OpenAI's shape that reach Claude: through a gateway, or through Anthropic's compatible route. */
+import { configFiles } from "../../files/config/files.js";
 import { anywhereIn } from "../../flow/anywhere.js";
 import { evaluate, textsOf } from "../../flow/evaluate.js";
 import { readsOf } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
 import type { Frame } from "../../flow/frames.js";
-import type { Value } from "../../flow/values.js";
+import { isNullish, stringIn, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { dottedName, isAccess, keyOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
 import type { Search } from "../../syntax/search.js";
@@ -38,7 +39,7 @@ export function findChatSinks(source: Source): Sink[] {
     const { name, urls, bodies, replies } = transport;
     const isDirect =
       urls.length > 0 && urls.flatMap((url) => textsOf(url)).every((url) => url.includes("api.anthropic.com"));
-    if (!isDirect && !membersOf(bodies(frame), "model").some(namesClaude)) return [];
+    if (!isDirect && !mayReachClaude(source, urls, membersOf(bodies(frame), "model"))) return [];
     return [
       {
         call,
@@ -53,6 +54,19 @@ export function findChatSinks(source: Source): Sink[] {
       },
     ];
   });
+}
+
+/** OpenAI's own address serves no Claude model, although a table of several providers' ids may seem to give it one. */
+function mayReachClaude({ project }: Source, urls: readonly Value[], models: readonly Value[]): boolean {
+  if (!models.some(namesClaude)) return false;
+  const isOwnAddress = (url: Value): boolean => stringIn([url])?.includes("//api.openai.com/") === true;
+  if (urls.length === 0 || !urls.every((url) => isNullish(url) || isOwnAddress(url))) return true;
+  if (!urls.some(isNullish)) return false;
+  // With no address in the code, the SDK takes one from the environment.
+  const { workspace } = project;
+  const hasOwnIds = models.some((id) => id.kind === "literal" && !namesClaude(id));
+  const setsAddress = (path: string): boolean => workspace.raw(path).includes("OPENAI_BASE_URL");
+  return !hasOwnIds || [...workspace.sources, ...configFiles(workspace)].some(setsAddress);
 }
 
 function viaSdk(call: ts.CallExpression, frame: Frame): Transport | undefined {

@@ -114,7 +114,8 @@ export class ConfigFile {
     // A script, a command line or `KEY=value` inside a string.
     if (isCommentedOut(this.text, start)) return { role: "comment", keys, siblings: [] };
     const inner = this.assignedKeys(start, scalar.start);
-    const isProse = /\s/.test(around) && !/model/i.test(inner.at(-1) ?? "");
+    // Lines that are escaped into one string are a document or a sample of code.
+    const isProse = around.includes("\\n") || (/\s/.test(around) && !/model/i.test(inner.at(-1) ?? ""));
     return { role: isProse ? "prose" : "value", keys: [...keys, ...inner], siblings: [] };
   }
 

@@ -90,7 +90,7 @@ function bestMatch(amounts: readonly Amount[], model: Model, units: readonly num
 function newLimit(amount: Amount, from: Model, to: Model): NewFigure | undefined {
   const [before, after] = [limitsOf(from), limitsOf(to)];
   const value = valueOf(amount);
-  if (!before || !after || !LIMIT.test(amount.field || amount.context)) return undefined;
+  if (!before || !after || !LIMIT.test(nameOfMeasure(amount))) return undefined;
   const isOutput = value === before["output limit"] && value > NON_STREAMING_LIMIT && !/budget/i.test(amount.field);
   // Many tables give 200,000 for every model.
   const isWindow =
@@ -100,10 +100,15 @@ function newLimit(amount: Amount, from: Model, to: Model): NewFigure | undefined
   return { name, text: writtenLike(amount.text, after[name]) };
 }
 
+/** A bare `input` or `output` says what it measures only together with the names above it. */
+function nameOfMeasure({ field, context }: Amount): string {
+  return field && !/^(in|out)(put)?$/i.test(field) ? field : context;
+}
+
 function isLimit(amount: Amount): boolean {
-  return (
-    LIMIT.test(amount.field || amount.context) && !MONEY.test(amount.field || amount.context) && valueOf(amount) >= 1000
-  );
+  const name = nameOfMeasure(amount);
+  const nearest = name.split(" ").slice(0, 2).join(" ");
+  return LIMIT.test(name) && !MONEY.test(amount.field ? nearest : name) && valueOf(amount) >= 1000;
 }
 
 function soundsLikePrice({ field, context }: Amount): boolean {

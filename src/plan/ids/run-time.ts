@@ -27,11 +27,13 @@ function profileInUse({ options, project }: Board): string {
 }
 
 /** The goal as the request's platform spells it. */
-function idToDeploy({ platform, sink, id }: Request, { goal, newId }: Intent, board: Board): string {
+function idToDeploy({ platform, sink, id, dialect }: Request, { goal, newId }: Intent, board: Board): string {
   if (newId !== undefined) return newId;
   if (id !== undefined) return respell(id, goal, { router: sink.router });
+  // A framework's own class for Claude takes the bare id, whatever its other ways in would spell.
+  const isRouted = sink.router !== undefined && !(dialect.framework && sink.sdk);
   if (platform !== "bedrock")
-    return sink.router ? respell(`anthropic/${goal.id}`, goal, { router: sink.router }) : goal.id;
+    return isRouted ? respell(`anthropic/${goal.id}`, goal, { router: sink.router }) : goal.id;
   return sink.takesBareIds ? `anthropic.${goal.id}` : `${profileInUse(board)}.anthropic.${goal.id}`;
 }
 
@@ -151,7 +153,7 @@ export function reportSources(job: Job, intent: Intent, board: Board, values: re
     job.hint("model", at, `${origin} Have its callers send ${id}.`);
   } else {
     // One setting is one thing to do, however many defaults it has.
-    const first = board.once(source.node, `stored ${id}`, () => ({ at, origin }));
-    job.review("model", first.at, `${first.origin} Set the stored value to ${id}.`);
+    const first = board.once(source.node, "stored", () => ({ at, origin, id }));
+    job.review("model", first.at, `${first.origin} Set the stored value to ${first.id}.`);
   }
 }

@@ -23,7 +23,7 @@ const DECLARING_KEY = /^(?:type|enum|choices|options|describe|desc|description)$
 const VARIABLE = /\b[A-Z][A-Z\d_]{2,}\b/g;
 /** A callee that keeps a value for later, or reads a setting with a default. */
 const KEEPER =
-  /(?:^|\.)(?:use[A-Z]\w*|set[A-Z]\w*|ref|reactive|writable|signal|atom|\$state|default|get|option|freeze|keys|values|entries)$/;
+  /(?:^|\.)(?:use[A-Z]\w*|set[A-Z]\w*|ref|reactive|writable|signal|atom|\$state|default|get|option|push|parse|safeParse|freeze|keys|values|entries)$/;
 
 export function readersOfLiteral(board: Board, literal: ts.Node): Job[] {
   const declared = fieldDeclaredBy(outermostValue(literal));

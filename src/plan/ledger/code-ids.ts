@@ -1,5 +1,6 @@
 /** Old ids in the program's code that no request's own edits or findings account for. */
 import { findModel, type Model } from "../../claude/models.js";
+import { modelMeantBy } from "../../claude/retell.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
 import { isCommentedOut } from "../../files/mentions.js";
 import { isEnvLike } from "../../model/secrets.js";
@@ -107,7 +108,8 @@ function accountForValue(book: Book, mention: Mention, literal: ts.Node, goal: M
   if (described.length > 0 && moveLabel(book, mention, goal, described, repairFor)) return;
 
   const isOwnersOwn = isEnvLike(mention.path) && !board.project.workspace.isTracked(mention.path);
-  const readers = isOwnersOwn ? undefined : readersOfValue(book, mention, literal, goal);
+  // Another gateway's spelling does not tell how it writes the new id.
+  const readers = isOwnersOwn || !modelMeantBy(mention.id) ? undefined : readersOfValue(book, mention, literal, goal);
   if (readers) moveDefault(book, mention, goal, readers, repairFor);
   else if (book.covers(mention)) reportUnreached(book, mention, goal);
   if (book.moves.has(mention) && isColumnDefault(literal))

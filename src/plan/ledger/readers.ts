@@ -91,7 +91,10 @@ export function moveDefault(
   const sink = readers[0]?.request.sink;
   const to = newIdFor(mention.id, goal, board.options, sink);
   const unsuited = readers.filter((job) => !suits(job, goal, board.options));
-  const blocker = unsuited.find(({ status }) => status === "active" || status === "idle") ?? unsuited[0];
+  const blocker =
+    unsuited.find(({ status }) => status === "held") ??
+    unsuited.find(({ status }) => status !== "ignored") ??
+    unsuited[0];
   if (blocker) {
     const request = `the request in ${board.fileOf(blocker.request.outermostCall)}`;
     const isWaiting = blocker.status === "held" || blocker.status === "ignored";
