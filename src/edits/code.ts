@@ -69,12 +69,12 @@ export function freeName(
   }
 }
 
-const variablesByBlock = new WeakMap<ts.Node, Map<ts.Node, string>>();
+const variablesByBlock = new WeakMap<ts.Node, Map<object, string>>();
 
 /** A name for a constant beside `unit` that clashes with none there, the other new ones included. One per `purpose`. */
-export function newVariable(names: readonly [string, ...string[]], unit: ts.Node, purpose: ts.Node): string {
+export function newVariable(names: readonly [string, ...string[]], unit: ts.Node, purpose: object): string {
   const block = unit.parent;
-  const added = remember(variablesByBlock, block, () => new Map<ts.Node, string>());
+  const added = remember(variablesByBlock, block, () => new Map<object, string>());
   return remember(added, purpose, () => {
     const isUsedInside = (name: string): boolean =>
       sourceOf(unit)

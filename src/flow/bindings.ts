@@ -1,6 +1,7 @@
 /** The values of variables, parameters and imports. */
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
+import { isSetByMarkup } from "../syntax/markup.js";
 import { wholeExport, type Target } from "../syntax/modules.js";
 import {
   asMethodCall,
@@ -14,6 +15,7 @@ import {
   type FunctionNode,
 } from "../syntax/nodes.js";
 import type { Declaration } from "../syntax/scope.js";
+import { sourceOf } from "../syntax/source.js";
 import { anywhereFrom } from "./anywhere.js";
 import { elementAt, ITERATORS, listed, valuesIn } from "./arrays.js";
 import { cached, overCallers } from "./budget.js";
@@ -65,13 +67,22 @@ export function valuesOfBinding(named: Declaration, use: ts.Node, from: Frame): 
   const frame = fn ? (frameOf(fn, from) ?? from) : anywhereFrom(from, declaration);
   const sighting = { keeper: declaration, use, frame };
   const writes = writesTo(declaration);
-  const initial = (): Value[] => once(declaration, frame, () => initialValues(declaration, frame));
+  const initial = (): Value[] =>
+    once(declaration, frame, () => {
+      const written = initialValues(declaration, frame);
+      const isSet = !fn && isLet(declaration) && isSetByMarkup(sourceOf(declaration), declaration.name.text);
+      return isSet ? [...written, unknownAt(declaration, frame)] : written;
+    });
   const values = writes.length === 0 ? initial() : once(use, frame, () => afterWrites(initial(), writes, sighting));
   if (!values.some(canChange)) return values;
   const [own, others] = [changesThrough(declaration), values.some(isData) ? changesByImporters(declaration) : []];
   const changes = others.length === 0 ? own : [...own, ...others];
   const seen = { ...sighting, changes, below: [] };
   return asRows(values, use, from).map((value) => seenAt(value, seen));
+}
+
+function isLet(declaration: Declaration): boolean {
+  return ts.isVariableDeclaration(declaration) && !(declaration.parent.flags & ts.NodeFlags.Const);
 }
 
 /** A variable that may be any of many objects is one of them wherever it is read. */

@@ -17,6 +17,7 @@ import { contains, type CallNode, type FunctionNode } from "../syntax/nodes.js";
 import type { Project } from "../syntax/project.js";
 import { sourceOf } from "../syntax/source.js";
 import { allowanceOf, STEPS_PER_PATH } from "./allowance.js";
+import { isUnservedAt } from "./ids/foreign.js";
 import { mayBeGivenAPick } from "./ids/offers.js";
 import { Request } from "./request.js";
 
@@ -188,7 +189,7 @@ function perModel(sink: Sink, steps: readonly Step[], root: Root, lostCallers: r
     const among = new Set(ids.map(({ node }) => node));
     const expressions = request.runtimeIds.length > 0 ? [] : commonSlots(models).map(({ value }) => value);
     return ids
-      .filter((value) => foreign.indexOf(value) <= 0)
+      .filter((value) => foreign.indexOf(value) <= 0 && (foreign.length === ids.length || !isUnservedAt(sink, value)))
       .flatMap((idValue) => {
         // A row that has no request of its own must stay in the others'.
         const rows = request.runtimeIds.length > 0 || foreign.includes(idValue) ? [] : rowsLeadingTo(idValue, models);

@@ -12,6 +12,7 @@ interface Searchable {
 
 /** What stands before a name that is neither a member nor the end of a longer one. */
 const WORD_START = /(?:^|[^\w$.]|\.\.\.)\$?$/;
+const BINDING = /(?:\bbind:(?:\w+=["']?\{\s*)?|\bv-model(?:\.\w+)*=["'])\$?$/;
 
 const searchables = new WeakMap<Source, Searchable>();
 
@@ -58,6 +59,20 @@ export function isInMarkup(source: Source, name: string): boolean {
   const { text } = searchableOf(source, source.markup);
   const kebab = name.replace(/\B[A-Z]/g, "-$&").toLowerCase();
   return wordsIn(text, name).length > 0 || text.includes(`<${kebab}`);
+}
+
+/** Whether a form control, or a parent component, can give the variable a value. */
+export function isSetByMarkup(source: Source, name: string): boolean {
+  if (!source.markup) return false;
+  const { text } = searchableOf(source, source.markup);
+  const isProp =
+    source.path.endsWith(".svelte") && wordsIn(source.text, name).some((at) => source.text.endsWith("export let ", at));
+  return isProp || wordsIn(text, name).some((offset) => isBindingAt(text, offset));
+}
+
+/** Whether the name at the offset is tied to a form control. */
+export function isBindingAt(text: string, offset: number): boolean {
+  return BINDING.test(text.slice(Math.max(0, offset - 40), offset));
 }
 
 /** Whether the use at `offset` can do more than show the value that lies `path` keys inside the name. */

@@ -245,3 +245,64 @@ export const chosen = new Chat(JSON.parse(process.argv[2]));
   const { after, reviews } = await run({ "chat.js": client, "page.js": page });
   expect([after["page.js"], reviews]).toEqual([moved(page), []]);
 });
+
+test("a Svelte picker gains an entry, and its bound default may be any of them", async () => {
+  const page = `<script>
+const models = [
+  { id: "${OLD}", name: "Sonnet 4.6" },
+  { id: "claude-haiku-4-5", name: "Haiku 4.5" },
+];
+let model = "${OLD}";
+const send = (messages) =>
+  fetch("https://api.anthropic.com/v1/messages", { method: "POST", body: JSON.stringify({ model, max_tokens: 8000, messages }) });
+</script>
+<select bind:value={model}>{#each models as it}<option value={it.id}>{it.name}</option>{/each}</select>
+`;
+  const { after, result } = await run({ "Chat.svelte": page });
+  expect(result.findings.filter(({ status }) => status === "review")).toEqual([]);
+  expect(after["Chat.svelte"]).toContain(`{ id: "${NEW}", name: "Sonnet 5.5" }`);
+  expect(after["Chat.svelte"]).toContain(`let model = "${NEW}"`);
+  expect(after["Chat.svelte"]).toContain(`model === "${NEW}" && { thinking`);
+});
+
+test("limits under `input` and `output` are no prices", async () => {
+  const row = (id: string, input: number): string => `  "${id}": { maxTokens: { input: ${input}, output: 4096 } },\n`;
+  const { after } = await run({
+    ...ROUTE,
+    "limits.js": `export const MODELS = {\n${row("claude-sonnet-4-5", 200000)}};\n`,
+  });
+  expect(after["limits.js"]).toContain(row(NEW, 1000000));
+});
+
+test.each([
+  "new OpenAI().chat.completions.create({ model: MODELS[name], temperature: 0, messages })",
+  'fetch("https://api.openai.com/v1/chat/completions", { body: JSON.stringify({ model: MODELS[name], temperature: 0, messages }) })',
+])("OpenAI's own address is no way to Claude: %s", async (call) => {
+  const other = `import OpenAI from "openai";\nimport { MODELS } from "./models.js";\nexport const other = (name, messages) => ${call};\n`;
+  const models = `export const MODELS = { anthropic: "${OLD}", openai: "gpt-4o" };\n`;
+  const ask = `import { MODELS } from "./models.js";\n${asking("MODELS.anthropic")}`;
+  const { after } = await run({ "ask.js": ask, "other.js": other, "models.js": models });
+  expect([after["other.js"], after["models.js"]]).toEqual([other, moved(models)]);
+});
+
+test("each model of a table gets a constant of its own where the SDK's types lack the key", async () => {
+  const code = `${CLIENT}
+const MODELS = {
+  "claude-3.5-sonnet": { id: "claude-3-5-sonnet-latest" },
+  "claude-3-opus": { id: "claude-3-opus-20240229" },
+  "gpt-4o": { id: "gpt-4o" },
+};
+export const ask = (name: keyof typeof MODELS) =>
+  client.messages.create({ model: MODELS[name].id, max_tokens: 8000, temperature: 0, messages: [] });
+`;
+  const { after } = await run({
+    "package.json": '{ "dependencies": { "@anthropic-ai/sdk": "0.33.1" } }',
+    "ask.ts": code,
+  });
+  expect(after["ask.ts"]?.match(/^const [A-Z_]+ = \{ \w+/gm)?.sort()).toEqual([
+    "const LOW_EFFORT = { output_config",
+    "const NO_THINKING = { thinking",
+  ]);
+  expect(after["ask.ts"]).toContain('{ id: "claude-3-5-sonnet-latest" }');
+  expect(after["ask.ts"]).not.toContain("temperature");
+});

@@ -122,3 +122,12 @@ test.each([
   const { project, sandbox } = openProject({ ...files, ...others });
   expect(moduleAt(project.source(sandbox.path("a.js"))!.strings[0]!)?.kind).toBe(kind);
 });
+
+test("an import of a sibling package's build output leads to its source", () => {
+  const { project, sandbox } = openProject({
+    "lib/package.json": '{ "name": "@own/lib" }',
+    "lib/src/a.ts": "",
+    "app/b.ts": 'import "@own/lib/dist/a.js";',
+  });
+  expect(project.resolver.resolve("@own/lib/dist/a.js", sandbox.path("app/b.ts"))).toBe(sandbox.path("lib/src/a.ts"));
+});

@@ -1,11 +1,10 @@
 /** Requests in OpenAI's shape that reach Claude: through a gateway, or through Anthropic's compatible route. */
-import { configFiles } from "../../files/config/files.js";
 import { anywhereIn } from "../../flow/anywhere.js";
 import { evaluate, textsOf } from "../../flow/evaluate.js";
 import { readsOf } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
 import type { Frame } from "../../flow/frames.js";
-import { isNullish, stringIn, type Value } from "../../flow/values.js";
+import { isNullish, stringIn, undefinedAt, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { dottedName, isAccess, keyOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
 import type { Search } from "../../syntax/search.js";
@@ -14,7 +13,7 @@ import { postedBy } from "../messages/http.js";
 import { afterDecoding, argumentValues, beforeEncoding, type Sink } from "../sink.js";
 import type { Replies } from "./check.js";
 import { chatDialect } from "./dialect.js";
-import { namesClaude, routerAt } from "./route.js";
+import { namesClaude, routerAt, setsOpenAiAddress } from "./route.js";
 
 const CHAT_CALL = /chat\s*[./]\s*completions/;
 const METHOD = /\.chat\.completions\.(create|parse|stream|runTools)$/;
@@ -62,11 +61,8 @@ function mayReachClaude({ project }: Source, urls: readonly Value[], models: rea
   const isOwnAddress = (url: Value): boolean => stringIn([url])?.includes("//api.openai.com/") === true;
   if (urls.length === 0 || !urls.every((url) => isNullish(url) || isOwnAddress(url))) return true;
   if (!urls.some(isNullish)) return false;
-  // With no address in the code, the SDK takes one from the environment.
-  const { workspace } = project;
   const hasOwnIds = models.some((id) => id.kind === "literal" && !namesClaude(id));
-  const setsAddress = (path: string): boolean => workspace.raw(path).includes("OPENAI_BASE_URL");
-  return !hasOwnIds || [...workspace.sources, ...configFiles(workspace)].some(setsAddress);
+  return !hasOwnIds || setsOpenAiAddress(project);
 }
 
 function viaSdk(call: ts.CallExpression, frame: Frame): Transport | undefined {
@@ -77,9 +73,19 @@ function viaSdk(call: ts.CallExpression, frame: Frame): Transport | undefined {
   const options = evaluate(client, frame).flatMap((it) =>
     ts.isNewExpression(it.node) ? argumentValues(it.node, 0, it.frame) : [],
   );
+  const takesNone = ({ node }: Value): boolean => ts.isNewExpression(node) && !node.arguments?.length;
+  const unset = evaluate(client, frame)
+    .filter(takesNone)
+    .map(({ node }) => undefinedAt(node, frame));
   return {
     name: `chat.completions.${method}`,
-    urls: membersOf(options, "baseURL"),
+    urls: [
+      ...membersOf(
+        options.filter((it) => !isNullish(it)),
+        "baseURL",
+      ),
+      ...unset,
+    ],
     bodies: (at) => argumentValues(call, 0, at),
     replies: ({ holders }) => holders.slice(0, 1),
   };

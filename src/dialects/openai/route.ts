@@ -1,7 +1,9 @@
 /** What a base URL and an id tell about where an OpenAI-shaped request goes. */
 import type { Router } from "../../claude/spelling.js";
+import { configFiles } from "../../files/config/files.js";
 import { textsOf } from "../../flow/evaluate.js";
 import type { Value } from "../../flow/values.js";
+import type { Project } from "../../syntax/project.js";
 
 export function namesClaude(id: Value): boolean {
   return id.kind === "literal" && /claude/i.test(String(id.value));
@@ -12,4 +14,13 @@ export function routerAt(urls: readonly Value[]): Router | undefined {
   if (/openrouter/i.test(text)) return "openrouter";
   if (/ai-gateway\.vercel/.test(text)) return "vercel";
   return /litellm/i.test(text) ? "litellm" : undefined;
+}
+
+/** With no address in the code, OpenAI's SDK takes one from the environment. */
+export function setsOpenAiAddress({ workspace, search }: Project): boolean {
+  const variable = "OPENAI_BASE_URL";
+  return (
+    search.filesWith(variable).length > 0 ||
+    configFiles(workspace).some((path) => workspace.raw(path).includes(variable))
+  );
 }

@@ -114,8 +114,9 @@ export class ConfigFile {
     // A script, a command line or `KEY=value` inside a string.
     if (isCommentedOut(this.text, start)) return { role: "comment", keys, siblings: [] };
     const inner = this.assignedKeys(start, scalar.start);
+    const isSentence = /^["']?[A-Z][a-z]+(?: [a-z]+){2}/.test(around);
     // Lines that are escaped into one string are a document or a sample of code.
-    const isProse = around.includes("\\n") || (/\s/.test(around) && !/model/i.test(inner.at(-1) ?? ""));
+    const isProse = around.includes("\\n") || isSentence || (/\s/.test(around) && !/model/i.test(inner.at(-1) ?? ""));
     return { role: isProse ? "prose" : "value", keys: [...keys, ...inner], siblings: [] };
   }
 

@@ -5,6 +5,7 @@ import { partsOf } from "../../claude/spelling.js";
 import type { Intent } from "../../dialects/intent.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { isOpaque, stringIn, type Value } from "../../flow/values.js";
+import { hasPicker } from "../../requests/ids/offers.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, descendants, operatorOf, stringOf, wrapped } from "../../syntax/nodes.js";
@@ -151,6 +152,8 @@ export function reportSources(job: Job, intent: Intent, board: Board, values: re
     job.review("model", at, `The id is put together here, so it was not moved. ${suits} Make the id ${id}.`);
   } else if (isPassedIn(source)) {
     job.hint("model", at, `${origin} Have its callers send ${id}.`);
+  } else if (hasPicker(board.project)) {
+    job.hint("model", at, `${origin} A choice that a user has stored stays on its model.`);
   } else {
     // One setting is one thing to do, however many defaults it has.
     const first = board.once(source.node, "stored", () => ({ at, origin, id }));

@@ -1,12 +1,15 @@
 /** An old id in a table, a list or a condition is history once the new id stands beside it. */
 import type { Model } from "../../claude/models.js";
+import { modelMeantBy } from "../../claude/retell.js";
 import { needsProfile, newIdFor } from "../../requests/ids/new-id.js";
 import { spotOf } from "../../syntax/place.js";
+import { sourceOf } from "../../syntax/source.js";
 import { isReadyForOffers } from "../ids/by-text.js";
 import type { Leftover } from "../ids/leftover.js";
 import type { Book } from "./book.js";
 import { mentioningFiles, type Mention } from "./mentions.js";
 import { goalFor, openReaders, suits } from "./readers.js";
+import { additionsIn } from "./tests/lists.js";
 
 type Planner = (to: string) => Leftover | undefined;
 
@@ -20,7 +23,7 @@ export function settleCondition(book: Book, mention: Mention, goal: Model, planF
 }
 
 function settle(book: Book, mention: Mention, goal: Model, planFor: Planner): void {
-  if (hasCurrentKin(book, mention, goal)) return;
+  if (hasCurrentKin(book, mention, goal) || (!modelMeantBy(mention.id) && isInCopiedRow(book, mention))) return;
   const { board } = book;
   const readers = openReaders(board, mention.path);
   const to = newIdFor(mention.id, goal, board.options, readers[0]?.request.sink);
@@ -46,6 +49,13 @@ function settle(book: Book, mention: Mention, goal: Model, planFor: Planner): vo
     ? `${hold.reason} ${hold.step}`
     : `Older models are listed here, and ${goal.id} is not. Add it, once the requests that use this list suit it.`;
   book.note("review", mention, message);
+}
+
+/** An application's own key for a model, such as `claude-3.5-sonnet`, follows with the row that it names. */
+function isInCopiedRow(book: Book, { path, offset }: Mention): boolean {
+  return additionsIn(book).some(
+    ({ row: { node } }) => sourceOf(node).path === path && node.pos <= offset && offset < node.end,
+  );
 }
 
 /** Whether the file already lists a model of that family which need not move. */

@@ -2,7 +2,9 @@
 import type { Model } from "../../claude/models.js";
 import type { Field } from "../../dialects/dialect.js";
 import { holdOf } from "../../dialects/hold.js";
+import { anywhereAt } from "../../flow/anywhere.js";
 import { remember } from "../../model/remember.js";
+import { goesToOtherProvider } from "../../requests/ids/foreign.js";
 import { filesOf } from "../../requests/program.js";
 import { ts } from "../../syntax/compiler.js";
 import { isAccess, isAssignment, keyOf, valueOfProperty } from "../../syntax/nodes.js";
@@ -31,7 +33,7 @@ export function accountForSettings(book: Book): void {
     const { path } = sourceOf(hit.node);
     if (survey.isEdited(path, hit.node.getStart()) || survey.isEdited(path, hit.value.getStart())) continue;
     if ((seen ??= nodesOfRequests(board.jobs)).has(hit.node) || board.isIgnored(hit.node, RULE)) continue;
-    if (isOtherProviders(hit)) continue;
+    if (isOtherProviders(hit) || goesToOtherProvider(hit.node, anywhereAt(hit.node))) continue;
     for (const { job, goal } of moving) {
       const isClose = homes.get(job)?.some((home) => isNear(project, path, home));
       if (isClose && isRejected(hit.sentKey, hit.value, goal) && mayReach(board, hit, job)) stop(book, job, hit, goal);

@@ -16,7 +16,8 @@ export function namedConstant(wanted: string, json: Literal, user: ts.Node): { n
   const known = remember(namesByFile, file, () => new Map<string, { name: string; unit: ts.Node }>());
   const { name, unit } = remember(known, code, () => {
     const first = file.statements.find((it) => !isPreamble(it)) as ts.Statement;
-    return { name: newVariable([wanted], first, user), unit: first };
+    // One body can need a constant for each of its models, so the name goes by the value and not by its user.
+    return { name: newVariable([wanted], first, { code }), unit: first };
   });
   const { semi } = styleAt(user);
   const hasComment = unit.getFullText().slice(0, unit.getLeadingTriviaWidth()).trim() !== "";

@@ -8,10 +8,12 @@ import { frameOf } from "../../flow/frames.js";
 import { remember } from "../../model/remember.js";
 import type { Gap } from "../../syntax/answer.js";
 import { ts } from "../../syntax/compiler.js";
+import { isBindingAt } from "../../syntax/markup.js";
 import { contains, enclosingFunction, isFunction, type FunctionNode } from "../../syntax/nodes.js";
 import { isSpot } from "../../syntax/place.js";
 import { undeclaredUsesOf } from "../../syntax/undeclared.js";
 import type { Board } from "../board.js";
+import { additionBy } from "../ids/add-row.js";
 import type { Job } from "../job.js";
 
 /** The hold for a gap that lies in files. Undefined for other kinds. */
@@ -63,9 +65,20 @@ function changedWrappers({ request, edits, aim }: Job): FunctionNode[] {
 
 /** Holds a request whose drafted edits reach a file that was not read, markup, or an import that leads nowhere. */
 export function proveCallers(job: Job, _: Intent, board: Board): void {
-  const values = new Set(job.edits.flatMap(({ edit }) => sharedValueAt(edit.at) ?? []));
+  const valuesOf = (edits: Job["edits"]): ts.Expression[] => [
+    ...new Set(edits.flatMap(({ edit }) => sharedValueAt(edit.at) ?? [])),
+  ];
+  // Markup that renders a list copes with one more entry, and a control that is bound to a value with any other.
+  const isAddition = ({ edit }: Job["edits"][number]): boolean => additionBy(edit) !== undefined;
+  const isBinding = ({ kind, at }: Gap): boolean =>
+    kind === "markup" && isSpot(at) && isBindingAt(board.project.workspace.text(at.path) ?? "", at.offset);
   const gaps = [
-    ...[...values].flatMap(gapsAhead),
+    ...valuesOf(job.edits.filter(isAddition))
+      .flatMap(gapsAhead)
+      .filter(({ kind }) => kind !== "markup"),
+    ...valuesOf(job.edits.filter((it) => !isAddition(it)))
+      .flatMap(gapsAhead)
+      .filter((gap) => !isBinding(gap)),
     ...changedWrappers(job).flatMap((fn) => [...callersOf(fn).gaps, ...undeclaredUsesOf(fn)]),
   ];
   for (const gap of gaps) {

@@ -52,7 +52,8 @@ function standingOf(node: ts.Node): Standing {
   const model = modelMeantBy(stringOf(node) ?? "");
   const row = model && entryOf(node);
   if (!row) return "role";
-  if (modelMeantBy(keyOf(row.node) ?? "")) return "model";
+  const key = keyOf(row.node) ?? "";
+  if (modelMeantBy(key) || (key.includes("claude-") && modelsNamedIn(key).includes(model))) return "model";
   const table = row.node.parent;
   // An entry that is taken by its position stands for a role. One at the top gives way to the new entry.
   const positions = positionsRead(table);

@@ -3,11 +3,15 @@ import { ANY_NEW_MODEL } from "../../claude/goal.js";
 import { findModel } from "../../claude/models.js";
 import { modelMeantBy } from "../../claude/retell.js";
 import { stringIn, type Value } from "../../flow/values.js";
+import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
+import type { Project } from "../../syntax/project.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Request } from "../request.js";
 import { wordsOfFamily } from "./mentions.js";
 import { rowAround, textOfKey, type Row } from "./rows.js";
+
+const pickers = new WeakMap<Project, boolean>();
 
 /** An entry of a list to choose from, as opposed to a row that is looked up. */
 export function isOffer({ kind, node }: Row): boolean {
@@ -22,10 +26,16 @@ export function mayBeGivenAPick({ runtimeIds, sink }: Request, ids: readonly Val
   const isOpen = runtimeIds.some(({ node }) => !/\benv\b/i.test(node.getText()));
   const stays = (id: Value): boolean => findModel(stringIn([id]) ?? "")?.id === "claude-haiku-4-5";
   if (!isOpen || ids.length === 0 || !ids.every(stays)) return false;
-  const { project } = sourceOf(sink.call);
+  return hasPicker(sourceOf(sink.call).project);
+}
+
+/** Whether the program has a list that offers a Sonnet or an Opus. */
+export function hasPicker(project: Project): boolean {
   const isOffered = (word: ts.Node): boolean => {
     const row = modelMeantBy(textOfKey(word)) && rowAround(word);
     return row !== undefined && isOffer(row) && !project.isTest(sourceOf(word).path);
   };
-  return ANY_NEW_MODEL.some((family) => wordsOfFamily(project, family).some(isOffered));
+  return remember(pickers, project, () =>
+    ANY_NEW_MODEL.some((family) => wordsOfFamily(project, family).some(isOffered)),
+  );
 }

@@ -9,6 +9,7 @@ import { callTaking, dottedName, isCall, type CallNode } from "../../syntax/node
 import { sourceOf } from "../../syntax/source.js";
 import { frameworkTaking, looksLikeRequest } from "../outside-uses.js";
 import { isReported } from "../replies/logging.js";
+import { goesToOtherProvider } from "./foreign.js";
 
 const OTHER_PROVIDER =
   /^(@langchain\/|@ai-sdk\/)?(openai|groq|google-genai|google$|mistral|ollama|xai|deepseek)|^@google\/|^@mistralai\//;
@@ -45,6 +46,7 @@ export function otherRequestAt(escape: Holder, to: string, isRequest: (node: ts.
     return holdOf("id-sent-elsewhere", call, { to, through: "a copy of the body, which is not followed" });
   if (!call || isRequest(call) || path.length > 2 || SENDS_NOTHING.test(dottedName(call.expression))) return undefined;
   if (isReported(call) && dottedName(call.expression) === "JSON.stringify") return undefined;
+  if (goesToOtherProvider(node, frame)) return undefined;
   const framework = frameworkTaking(escape);
   // In a router, the id meets the other providers' own clients only on paper.
   const mayBeGateway = framework?.includes("openai") === true && GATEWAY_URL.test(sourceOf(call).text);

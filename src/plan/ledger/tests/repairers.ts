@@ -37,7 +37,8 @@ export function repairersFor(expectation: Expectation, file: TestFile): Repairer
   // The members of an expected choice are rewritten with it.
   if (sentKeyOf(path.at(-2) ?? "") === "tool_choice") return property ? [] : partOfChoice(expectation);
   if (/^(?:temperature|top_?[pk])$/i.test(key)) return [sampling(expectation, key)];
-  if (MAX_TOKENS.test(key) && ts.isNumericLiteral(value)) return [limit(value)];
+  const isLowerBound = /greater|above|least/i.test(expectation.assertion.matcher);
+  if (MAX_TOKENS.test(key) && ts.isNumericLiteral(value)) return isLowerBound ? [] : [limit(value)];
   if (key === "system" && isWholeValue(expectation))
     return [prompt((job) => withSentence(expectation, job.instruction ?? ""))];
   if (ADDED_KEYS.includes(key) && isWholeValue(expectation)) return [replaced(key, value)];

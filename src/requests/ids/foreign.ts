@@ -1,0 +1,44 @@
+/** Where a table of several providers' ids seems to give one provider's id to another's address. */
+import { setsOpenAiAddress } from "../../dialects/openai/route.js";
+import type { Sink } from "../../dialects/sink.js";
+import { evaluate, textsOf } from "../../flow/evaluate.js";
+import type { Frame } from "../../flow/frames.js";
+import { stringIn, type Value } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import { sourceOf } from "../../syntax/source.js";
+
+const OTHER_HOST =
+  /^https:\/\/(?:api\.(?:openai\.com|groq\.com|mistral\.ai|x\.ai|deepseek\.com)|generativelanguage\.googleapis\.com)\//;
+const ADDRESS = /base_?url/i;
+const NEVER_AT_ANTHROPIC = /^(?:gpt-|chatgpt-|o\d|gemini-)/;
+
+function isPlainOpenAi(call: ts.CallExpression): boolean {
+  if (!call.expression.getText().includes(".chat.completions.")) return false;
+  const { project, text } = sourceOf(call);
+  return text.includes("new OpenAI(") && !ADDRESS.test(text) && !setsOpenAiAddress(project);
+}
+
+/** Whether it is inside a call whose address is written out, and is one that serves no Claude model. */
+export function goesToOtherProvider(node: ts.Node, frame: Frame): boolean {
+  const isOwnAddress = (url: Value): boolean => OTHER_HOST.test(textsOf(url)[0] ?? "");
+  const hasAddress = ({ arguments: [url, body] }: ts.CallExpression): boolean => {
+    const urls = url && body ? evaluate(url, frame) : [];
+    return urls.length > 0 && urls.every(isOwnAddress);
+  };
+  return (
+    ts.findAncestor(node, (it) =>
+      ts.isStatement(it) ? "quit" : ts.isCallExpression(it) && (hasAddress(it) || isPlainOpenAi(it)),
+    ) !== undefined
+  );
+}
+
+/** Whether the id is OpenAI's or Google's, and the call goes to Anthropic with no proxy in between that could serve it. */
+export function isUnservedAt(sink: Sink, id: Value): boolean {
+  if (sink.shared || sink.router || !NEVER_AT_ANTHROPIC.test(stringIn([id]) ?? "")) return false;
+  const { project, text } = sourceOf(sink.call);
+  const clients = project.search.filesWith("Anthropic(").map((path) => project.workspace.raw(path));
+  return (
+    ![text, ...clients].some((code) => ADDRESS.test(code)) &&
+    project.search.filesWith("ANTHROPIC_BASE_URL").length === 0
+  );
+}
