@@ -124,10 +124,8 @@ const application = (files, requests) => (draw) => [
   ...requestFiles(requests, (index) => (index % 3 === 2 ? wrapped : direct)(index)),
 ];
 
-const WRAPPER_DEPTH = 3;
-
 /** Requests that reach the API through a chain of shared wrappers, each of which other code imports too. */
-function layeredFiles(count) {
+function layeredFiles(count, layers = 3) {
   const layer = (depth) => {
     const inner = depth === 0 ? ["callTool", "call-tool"] : [`layer${depth - 1}`, `layer${depth - 1}`];
     return [
@@ -135,9 +133,9 @@ function layeredFiles(count) {
       `import type Anthropic from "@anthropic-ai/sdk";\nimport { ${inner[0]} } from "./${inner[1]}.js";\n\nexport const layer${depth} = (tool: Anthropic.Tool, text: string) => ${inner[0]}(tool, text.trim());\n`,
     ];
   };
-  const outermost = `layer${WRAPPER_DEPTH - 1}`;
+  const outermost = `layer${layers - 1}`;
   const caller = (index) => wrapped(index).replaceAll("callTool", outermost).replace("call-tool", outermost);
-  return [...range(WRAPPER_DEPTH, layer), ...requestFiles(count, caller)];
+  return [...range(layers, layer), ...requestFiles(count, caller)];
 }
 
 function tableFile(rows) {
@@ -194,6 +192,8 @@ export const TREES = {
   small: application(60, 4),
   app: application(2500, 20),
   wrappers: (draw) => [...ordinaryFiles(500, 100, draw), ...layeredFiles(100)],
+  "depth-6": () => layeredFiles(100, 5),
+  "depth-60": () => layeredFiles(100, 59),
   "no-claude": (draw) => ordinaryFiles(2500, 0, draw),
   ...Object.fromEntries(
     Object.entries(GROWING).flatMap(([name, make]) => [200, 2000].map((n) => [`${name}-${n}`, () => make(n)])),

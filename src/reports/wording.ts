@@ -1,5 +1,6 @@
 /** The sentences that several formats share. Plain text; backticks mark code. */
 
+import { grouped } from "../model/numbers.js";
 import { firstFew } from "../model/first-few.js";
 import type { Effect, Figure, Finding, Location, NextStep, PriceChange, Result, Status } from "../model/result.js";
 import type { ReportContext } from "./context.js";
@@ -162,9 +163,4 @@ export function nextSteps(result: Result, digest: Digest, context: ReportContext
   if (changed && context.options.keepModel) steps.push("Ship this, count outcomes, then run without `--keep-model`.");
   const offer = structuredOutputOffer(result, context);
   return offer ? [...steps, offer] : steps;
-}
-
-/** Without `toLocaleString`, whose first call costs more than a small run's whole analysis. */
-export function grouped(count: number, separator = ","): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, separator);
 }

@@ -154,8 +154,10 @@ export function readFigures(amounts: readonly Amount[], from: Model, to: Model, 
 }
 
 function decimal(value: number, leastDigits = 0): string {
-  const options = { useGrouping: false, minimumFractionDigits: leastDigits, maximumFractionDigits: 15 };
-  return Number(value.toPrecision(12)).toLocaleString("en-US", options);
+  const rounded = Number(value.toPrecision(12));
+  const [mantissa = "", exponent] = rounded.toExponential().split("e");
+  const digits = (mantissa.split(".")[1]?.length ?? 0) - Number(exponent);
+  return rounded.toFixed(Math.max(leastDigits, Math.min(15, digits)));
 }
 
 /** Keeps the exponent, the separators and the padding zeros of `sample`. */

@@ -20,5 +20,7 @@ export function priceChanges(jobs: readonly Job[]): PriceChange[] {
       },
     ];
   });
-  return uniqueBy(changes, ({ from, to }) => `${from} ${to}`).sort((a, b) => a.from.localeCompare(b.from, "en"));
+  return uniqueBy(changes, ({ from, to }) => `${from} ${to}`).sort(
+    (a, b) => Number(a.from > b.from) - Number(a.from < b.from),
+  );
 }

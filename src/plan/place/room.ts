@@ -1,4 +1,5 @@
 /** Raises the output limit: for thinking that cannot be turned off, and for text that takes more tokens. */
+import { grouped } from "../../model/numbers.js";
 import { NON_STREAMING_MAX_TOKENS } from "../../claude/sdk.js";
 import { holdOf } from "../../dialects/hold.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
@@ -234,7 +235,7 @@ function isFixed({ value }: Slot): boolean {
 }
 
 function digitsLike(literal: ts.Node, tokens: number): string {
-  return literal.getText().includes("_") ? tokens.toLocaleString("en-US").replaceAll(",", "_") : String(tokens);
+  return literal.getText().includes("_") ? grouped(tokens, "_") : String(tokens);
 }
 
 function wrapOperand(value: ts.Expression, suffix: string): Edit[] {
