@@ -14,8 +14,9 @@ import {
 import { valuesIn } from "./arrays.js";
 import { once, valuesOfTarget } from "./bindings.js";
 import { afresh, BUDGETS, cached, canGoOn, isAskingForCallee, within } from "./budget.js";
-import { foldOf, foundIn, valuesInMaps } from "./collections.js";
+import { foldOf, foundIn, takenFrom, valuesInMaps } from "./collections.js";
 import { branch, testsToReach } from "./conditions.js";
+import { copiedBy } from "./copies.js";
 import { evaluate, isString, typedAs } from "./evaluate.js";
 import { emptyExitsOf } from "./exits.js";
 import { defaultOfRead } from "./settings.js";
@@ -24,8 +25,6 @@ import { enter, frameOf, Frame } from "./frames.js";
 import { isOpaque, lostAt, gapsOf, undefinedAt, unknownAt, valueAt, type Value } from "./values.js";
 
 export const MAX_CALL_DEPTH = 12;
-/** Functions that give back their first argument, or a copy of it. */
-export const IDENTITIES = /^(Object\.freeze|structuredClone|Promise\.(resolve|all)|(React\.)?useCallback|pTimeout)$/;
 /** Functions that give back one element of their first argument. */
 export const RACES = /^Promise\.(race|any)$/;
 const MAKES_TEXT = /^(JSON\.stringify|String|(\w+\.)*readFileSync)$|\.(join|toString|replace|replaceAll|substring)$/;
@@ -141,7 +140,8 @@ function builtInResult(call: CallNode, frame: Frame): Value[] | undefined {
   if (specifier) return valuesOfTarget(moduleAt(specifier), call, frame);
   const name = dottedName(call.expression);
   const [first] = call.arguments ?? [];
-  if (first && IDENTITIES.test(name)) return evaluate(first, frame);
+  const copied = copiedBy(call);
+  if (copied) return evaluate(copied, frame);
   if (first && RACES.test(name)) return evaluate(first, frame).flatMap(valuesIn);
   if (name === "Object.assign") return [valueAt(call, frame, { kind: "object" })];
   if (MAKES_LIST.test(name)) return [valueAt(call, frame, { kind: "array" })];
@@ -163,6 +163,7 @@ function methodResult({ call, receiver, name }: MethodCall, frame: Frame): Value
   if (name === "reduce" && first) return foldOf(evaluate(receiver, frame), call, frame);
   if (name === "get" && first) return valuesInMaps(evaluate(receiver, frame), first, frame);
   if (name === "find" && first) return foundIn(evaluate(receiver, frame), call, frame);
+  if (name === "shift" || name === "pop") return takenFrom(evaluate(receiver, frame), call, frame);
   if (!DERIVES_ARRAY.has(name)) return undefined;
   const isText = name !== "map" && evaluate(receiver, frame).some(isString);
   return [valueAt(call, frame, { kind: isText ? "text" : "array" })];

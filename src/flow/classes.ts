@@ -39,7 +39,8 @@ export function valuesOfThis(node: ts.Node, frame: Frame): Value[] {
   const anywhere = anywhereFrom(frame, node);
   if (!ts.isClassLike(owner)) return [valueAt(owner, anywhere, { kind: "object" })];
   const member = ts.findAncestor(node, ({ parent }) => parent === owner) as ts.Node;
-  const kind = hasModifier(member, ts.SyntaxKind.StaticKeyword) ? "class" : "instance";
+  const isStatic = ts.isClassStaticBlockDeclaration(member) || hasModifier(member, ts.SyntaxKind.StaticKeyword);
+  const kind = isStatic ? "class" : "instance";
   if (node.kind === ts.SyntaxKind.SuperKeyword) {
     return basesOf(owner).map((base) =>
       valueAt(base, anywhere, { kind: ts.isCallExpression(node.parent) ? "class" : kind }),

@@ -1,7 +1,7 @@
 /** Look-ups in Maps, Sets and lists. */
 import { ts } from "../syntax/compiler.js";
 import { dottedName, enclosingFunction, loopAround } from "../syntax/nodes.js";
-import { elementsOf } from "./arrays.js";
+import { elementsOf, valuesIn } from "./arrays.js";
 import { callbackResult } from "./calls.js";
 import { scalarsIn, scalarsOf, truthOfValues } from "./compute.js";
 import { evaluate } from "./evaluate.js";
@@ -93,6 +93,12 @@ export function foundIn(lists: Value[], call: ts.CallExpression, frame: Frame): 
     }
     return [...found, undefinedAt(call, frame)];
   });
+}
+
+/** What `shift` or `pop` gives; undefined unless it is called on lists that are made in the code. */
+export function takenFrom(lists: Value[], call: ts.CallExpression, frame: Frame): Value[] | undefined {
+  if (lists.length === 0 || !lists.every(({ node }) => ts.isArrayLiteralExpression(node))) return undefined;
+  return [...lists.flatMap(valuesIn), undefinedAt(call, frame)];
 }
 
 /** A longer list is not folded, as each element adds to the depth of the result. */

@@ -17,7 +17,8 @@ import { sourceOf } from "../syntax/source.js";
 import { FOREIGN, Type, typeAt, UNTYPED } from "../syntax/types.js";
 import { anywhereAt } from "./anywhere.js";
 import { parametersOf } from "./bindings.js";
-import { functionsCalledBy, IDENTITIES } from "./calls.js";
+import { functionsCalledBy } from "./calls.js";
+import { copiedBy } from "./copies.js";
 import type { Flow } from "./flow.js";
 
 function typeOfAnnotated(node: ts.Node | undefined): Type | undefined {
@@ -76,7 +77,7 @@ function typeOfArgument(argument: ts.Expression, call: CallNode): Type | undefin
   const name = dottedName(call.expression);
   const method = asMethodCall(call);
   if (name === "JSON.stringify") return UNTYPED;
-  if (IDENTITIES.test(name) || name === "Object.assign") return undefined;
+  if (copiedBy(call) || name === "Object.assign") return undefined;
   if (method?.name === "push") return declaredType(method.receiver)?.element();
   const position = call.arguments?.indexOf(argument) ?? 0;
   const signature = declaredType(call.expression)?.shapes.find((shape) => shape.kind === "opaque")?.node;

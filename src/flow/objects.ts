@@ -1,10 +1,10 @@
 /** One member of an object, through spreads and later assignments. */
 import { remember } from "../model/remember.js";
 import type { ts } from "../syntax/compiler.js";
-import { memberOfTarget } from "../syntax/modules.js";
+import { memberOfNamespace, memberOfTarget } from "../syntax/modules.js";
 import { elementAt, elementsOf } from "./arrays.js";
 import { bearsOn, changedBy } from "./assigned.js";
-import { valuesOfTarget } from "./bindings.js";
+import { valuesOfBinding, valuesOfTarget } from "./bindings.js";
 import { BUDGETS, isAsking, isAskingForCallee, spend, within } from "./budget.js";
 import { fieldValues } from "./classes.js";
 import { evaluate } from "./evaluate.js";
@@ -102,6 +102,8 @@ function ownMember(object: Value, key: string, read: ts.Node): Value[] {
 function memberOfUnknown(object: Value & { kind: "unknown" }, key: string, read: ts.Node): Value[] {
   if (object.items && /^\d+$/.test(key))
     return elementAt(object.items, Number(key)) ?? [undefinedAt(read, object.frame)];
+  const exported = object.part ? undefined : memberOfNamespace(object.node, key);
+  if (exported) return valuesOfBinding(exported, read, object.frame);
   const owner = object.type?.ownClass;
   return owner
     ? fieldValues(valueAt(owner, object.frame, { kind: "instance" }), key, read)

@@ -2,7 +2,7 @@ import { remember } from "../model/remember.js";
 import type { Gap } from "./answer.js";
 import { ts } from "./compiler.js";
 import { isAutoImport, targetOfGlobal } from "./globals.js";
-import { dottedName, hasModifier, isAssignment, keyOf, stringOf } from "./nodes.js";
+import { contains, dottedName, hasModifier, isAssignment, keyOf, stringOf } from "./nodes.js";
 import { packageOf } from "./resolver.js";
 import { lookUp, type Declaration } from "./scope.js";
 import { sourceOf, type Source } from "./source.js";
@@ -74,6 +74,12 @@ export function exportedName(declaration: ts.Node): string | undefined {
   const statement = variable && ts.isVariableDeclaration(variable) ? variable.parent.parent : declaration;
   if (!hasModifier(statement, ts.SyntaxKind.ExportKeyword)) return undefined;
   return hasModifier(statement, ts.SyntaxKind.DefaultKeyword) ? "default" : (declaration as Declaration).name.text;
+}
+
+export function memberOfNamespace(namespace: ts.Node, key: string): Declaration | undefined {
+  const body = ts.isModuleDeclaration(namespace) ? namespace.body : undefined;
+  const member = body && lookUp(key, body);
+  return body && member && contains(body, member) && exportedName(member) === key ? member : undefined;
 }
 
 function exportOf(source: Source, name: string, meaning: Meaning, seen: Source[]): Target | undefined {

@@ -178,7 +178,9 @@ const thisUsesByOwner = new WeakMap<ts.Node, Map<string | undefined, ts.Property
 /** The class or object literal whose instance `this` is at `location`. */
 export function ownerOfThis(location: ts.Node): ts.ClassLikeDeclaration | ts.ObjectLiteralExpression | undefined {
   const bindsThis = (node: ts.Node): boolean =>
-    (isFunction(node) && !ts.isArrowFunction(node)) || ts.isPropertyDeclaration(node);
+    (isFunction(node) && !ts.isArrowFunction(node)) ||
+    ts.isPropertyDeclaration(node) ||
+    ts.isClassStaticBlockDeclaration(node);
   const owner = ts.findAncestor(location.parent, bindsThis)?.parent;
   return owner && (ts.isClassLike(owner) || ts.isObjectLiteralExpression(owner)) ? owner : undefined;
 }

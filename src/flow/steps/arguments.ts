@@ -16,7 +16,8 @@ import { sourceOf } from "../../syntax/source.js";
 import { anywhereAt } from "../anywhere.js";
 import { parametersOf } from "../bindings.js";
 import { BUDGETS, within } from "../budget.js";
-import { calleesOf, functionsIn, IDENTITIES, MAX_CALL_DEPTH, RACES, surestCalleesOf, type Callee } from "../calls.js";
+import { calleesOf, functionsIn, MAX_CALL_DEPTH, RACES, surestCalleesOf, type Callee } from "../calls.js";
+import { copyOfArgument } from "../copies.js";
 import { defaultOfRead, keyWithDefault } from "../settings.js";
 import { enter, frameOf } from "../frames.js";
 import { gapsOf, type Value } from "../values.js";
@@ -37,12 +38,11 @@ export function passed(walk: Walk, argument: ts.Expression, call: CallNode): voi
 function passedAt(walk: Walk, call: CallNode, position: number, path: Path, orLater = false): void {
   const { node, frame } = walk.current;
   const method = asMethodCall(call);
-  const result = pathInResult(call, position, path);
+  const copy = position === 0 ? copyOfArgument(call) : undefined;
+  if (copy) return walk.to(copy, path);
+  const result = pathInResult(call, path);
   if (result) return walk.to(call, result);
   if ((method && throughMethod(walk, method, position, path)) || handedOver(walk, call.expression, path)) return;
-  const name = dottedName(call.expression);
-  const outer = name === "JSON.stringify" ? callTaking(call) : undefined;
-  if (outer && dottedName(outer.expression) === "JSON.parse") return walk.to(outer);
   if (defaultOfRead(call) === node) walk.to(call);
   if (isStateHook(call)) walk.to(call, ["0", ...path]);
   const setting = keyWithDefault(node);
@@ -106,9 +106,8 @@ function intoParameters(
 }
 
 /** Where the argument of a built-in function is found in its result. */
-function pathInResult(call: CallNode, position: number, path: Path): Path | undefined {
+function pathInResult(call: CallNode, path: Path): Path | undefined {
   const name = dottedName(call.expression);
-  if (IDENTITIES.test(name)) return position === 0 ? path : undefined;
   if (path.length === 0) return name === "Object.assign" ? path : undefined;
   if (name === "Map" || name === "Object.fromEntries") return path[1] === "1" ? [ANY_KEY, ...path.slice(2)] : undefined;
   if (RACES.test(name)) return path.slice(1);

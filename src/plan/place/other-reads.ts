@@ -2,10 +2,10 @@
 import { anywhereAt } from "../../flow/anywhere.js";
 import { expectedType } from "../../flow/expected.js";
 import { followFar } from "../../flow/far.js";
-import { follow, followLocally, readsOf, type Start } from "../../flow/flow.js";
+import { follow, followLocally, readsOf, type Holder, type Start } from "../../flow/flow.js";
 import type { Slot } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, contains, isAssignment, keyOf } from "../../syntax/nodes.js";
+import { accessOn, callTaking, contains, descendants, isAssignment, keyOf, stringOf } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 
@@ -21,8 +21,25 @@ export function otherReadOf({ node }: Slot, board: Board): ts.Node | undefined {
       if (uses.some(needsValue)) return true;
       return hasInferredType(object, read) && !uses.some((use) => isSent(use, key, board));
     };
-    return reads.find(breaks)?.node;
+    return reads.find(breaks)?.node ?? typedMentionOf(key, object, holders);
   });
+}
+
+/** As in `pick(settings, ["temperature"])`, where the compiler checks the string against the literal's own type. */
+function typedMentionOf(
+  key: string,
+  object: ts.ObjectLiteralExpression,
+  holders: readonly Holder[],
+): ts.Node | undefined {
+  const isKey = (node: ts.Node): node is ts.Node => stringOf(node) === key;
+  const beside = ({ node }: Holder): readonly ts.Node[] => {
+    const type = ts.findAncestor(node, ts.isIndexedAccessTypeNode);
+    return type ? [type.indexType] : (callTaking(node)?.arguments?.filter((it) => !contains(it, node)) ?? []);
+  };
+  return holders
+    .filter((from) => hasInferredType(object, { ...from, from }))
+    .flatMap(beside)
+    .flatMap((it) => descendants(it, isKey))[0];
 }
 
 /** Each read of the key by name. Undefined if the object is also used whole, or was lost. */
