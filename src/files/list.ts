@@ -14,6 +14,9 @@ export const NO_EXTENSION = /[\\/][^\\/.]+$/;
 const CONFIG_FILE = /(?:\.(?:json[c5]?|ya?ml|toml)|[\\/]\.env[^\\/]*)$/;
 const LOCK_FILE = /[\\/](?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml)$/;
 export const IN_NODE_MODULES = /(?:^|[\\/])node_modules(?:[\\/]|$)/;
+/** What a framework or a coverage report copies from the sources. It is made anew, even where it was committed. */
+const TOOL_OUTPUT =
+  /[\\/](?:\.(?:nuxt|next|svelte-kit|output|turbo|wrangler|parcel-cache)[\\/]|\.vercel[\\/]output[\\/]|coverage[\\/].*\.[cm]?[jt]sx?\.html$)/;
 const NESTED_REPOSITORY = "a separate git repository; run tool-migrate inside it";
 
 export interface Listing {
@@ -90,13 +93,16 @@ function walk(directory: string, inherited: readonly IgnoreFile[], listing: List
   }
 }
 
-/** The files of the project, without what git ignores and `node_modules`. */
+/** The files of the project, without what git ignores, `node_modules` and the output of tools. */
 export function listProject({ root, inGit }: Project): Listing {
   const listing: Listing = { files: [], links: [], untracked: new Set(), closed: new Map(), ignored: new Set() };
   if (inGit) listWithGit(root, listing);
   else if (!IN_NODE_MODULES.test(root)) walk(root, [], listing);
   // During a merge conflict git lists a file once for each side.
-  return { ...listing, files: [...new Set(listing.files)].sort() };
+  return {
+    ...listing,
+    files: [...new Set(listing.files)].filter((path) => !TOOL_OUTPUT.test(path.slice(root.length))).sort(),
+  };
 }
 
 /** The files of secrets that lie in `directories` and were left out of the listing. */

@@ -154,3 +154,27 @@ test("default settings with a small limit wait for room where thinking cannot be
   const { after, reviews } = await run({ "ask.js": asking("options.model"), "config.js": text });
   expect([after["config.js"], reviews]).toEqual([text, ["config.js:1"]]);
 });
+
+test.each([
+  [".nuxt/dev/index.mjs", asking(`"${OLD}"`, "temperature: 0")],
+  ["coverage/ask.js.html", `<span>model: '${OLD}'</span>`],
+  ["scripts/prices.sql", `UPDATE models SET price = 3 WHERE id = 'anthropic-${OLD}';`],
+  ["helpers/app-fixture.js", `export const channel = { ai: { model: "${OLD}" } };`],
+])("%s is neither changed nor reported", async (path, text) => {
+  const { after, reviews } = await run({ "ask.js": asking(`"${OLD}"`), [path]: text });
+  expect([after[path], reviews]).toEqual([text, []]);
+});
+
+test("a variable that a schema parses is marked, although a sample of the environment has it", async () => {
+  const config = `import { z } from "zod";
+const schema = z.object({
+  CHAT_MODEL: z.string().default("${OLD}"),
+});
+const config = schema.safeParse(process.env).data;
+`;
+  const { after } = await run({
+    "ask.js": config + asking("config.CHAT_MODEL"),
+    ".env.example": `CHAT_MODEL=${OLD}\n`,
+  });
+  expect(after["ask.js"]).toContain(`set CHAT_MODEL to ${NEW} where it is deployed`);
+});

@@ -14,6 +14,10 @@ test.each([
     `<el-option\n  label="Sonnet 5.5"\n  value="${NEW}"\n/>\n<el-option\n  label="Sonnet 4.6"\n  value="${OLD}"\n/>`,
   ],
   [
+    `<select><option value="${OLD}">Sonnet 4</option></select>`,
+    `<select><option value="${NEW}">Sonnet 5.5</option><option value="${OLD}">Sonnet 4</option></select>`,
+  ],
+  [
     `<label><input type="radio" value="${OLD}" checked> Sonnet 4.6</label>`,
     `<label><input type="radio" value="${NEW}" checked> Sonnet 5.5</label>\n<label><input type="radio" value="${OLD}"> Sonnet 4.6</label>`,
   ],

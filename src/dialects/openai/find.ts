@@ -4,7 +4,7 @@ import { evaluate, textsOf } from "../../flow/evaluate.js";
 import { readsOf } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
 import type { Frame } from "../../flow/frames.js";
-import { isNullish, stringIn, undefinedAt, type Value } from "../../flow/values.js";
+import { isNullish, undefinedAt, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { dottedName, isAccess, keyOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
 import type { Search } from "../../syntax/search.js";
@@ -13,7 +13,7 @@ import { postedBy } from "../messages/http.js";
 import { afterDecoding, argumentValues, beforeEncoding, type Sink } from "../sink.js";
 import type { Replies } from "./check.js";
 import { chatDialect } from "./dialect.js";
-import { namesClaude, routerAt, setsOpenAiAddress } from "./route.js";
+import { isOtherProvidersAddress, namesClaude, routerAt, setsOpenAiAddress } from "./route.js";
 
 const CHAT_CALL = /chat\s*[./]\s*completions/;
 const METHOD = /\.chat\.completions\.(create|parse|stream|runTools)$/;
@@ -55,14 +55,14 @@ export function findChatSinks(source: Source): Sink[] {
   });
 }
 
-/** OpenAI's own address serves no Claude model, although a table of several providers' ids may seem to give it one. */
+/** Another provider's own address serves no Claude model, although a table of several providers' ids may seem to give it one. */
 function mayReachClaude({ project }: Source, urls: readonly Value[], models: readonly Value[]): boolean {
   if (!models.some(namesClaude)) return false;
-  const isOwnAddress = (url: Value): boolean => stringIn([url])?.includes("//api.openai.com/") === true;
-  if (urls.length === 0 || !urls.every((url) => isNullish(url) || isOwnAddress(url))) return true;
+  if (urls.length === 0 || !urls.every((url) => isNullish(url) || isOtherProvidersAddress(url))) return true;
   if (!urls.some(isNullish)) return false;
   const hasOwnIds = models.some((id) => id.kind === "literal" && !namesClaude(id));
-  return !hasOwnIds || setsOpenAiAddress(project);
+  const hasOtherWay = project.search.filesWith("@anthropic-ai/sdk").length > 0;
+  return !(hasOwnIds || hasOtherWay) || setsOpenAiAddress(project);
 }
 
 function viaSdk(call: ts.CallExpression, frame: Frame): Transport | undefined {

@@ -5,6 +5,13 @@ import { textsOf } from "../../flow/evaluate.js";
 import type { Value } from "../../flow/values.js";
 import type { Project } from "../../syntax/project.js";
 
+const OTHER_HOST =
+  /^https:\/\/(?:api\.(?:openai\.com|groq\.com|mistral\.ai|x\.ai|deepseek\.com)|generativelanguage\.googleapis\.com)(?:\/|$)/;
+
+export function isOtherProvidersAddress(url: Value): boolean {
+  return OTHER_HOST.test(textsOf(url)[0] ?? "");
+}
+
 export function namesClaude(id: Value): boolean {
   return id.kind === "literal" && /claude/i.test(String(id.value));
 }

@@ -12,10 +12,11 @@ import { asMethodCall, descendants, operatorOf, stringOf, wrapped } from "../../
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { isReadFromTrackedFile } from "../ledger/defaults.js";
+import { isReadFromTrackedFile, VARIABLE } from "../ledger/defaults.js";
 import { mentioningFiles } from "../ledger/mentions.js";
 
 const ENVIRONMENT = /\benv\b.*?([A-Z][A-Z\d_]+)\W*$/;
+const PARSES_ENVIRONMENT = /[pP]arse\(\s*(?:\w+\.)*env\b/;
 const FROM_CLIENT =
   /\b(req|request|c\.req|event|ctx\.request)\.(json\(|body|query|headers|formData\()|\bsearchParams\b/;
 const IN_BROWSER =
@@ -66,6 +67,9 @@ function nameGivenTo({ node, frame }: Value): ts.StringLiteralLike | undefined {
 function variableOf(value: Value): string | undefined {
   const given = nameGivenTo(value);
   if (given) return given.text;
+  const key = value.kind === "external" ? (value.path.at(-1) ?? "") : "";
+  // As in `schema.parse(process.env).MODEL`.
+  if (VARIABLE.test(key) && PARSES_ENVIRONMENT.test(sourceOf(value.node).text)) return key;
   const name = nameOf(value) ?? "";
   const isTakenFromEnvironment =
     ts.isBindingElement(value.node) && /\benv\b/.test(value.node.parent.parent.initializer?.getText() ?? "");

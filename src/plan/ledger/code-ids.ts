@@ -61,6 +61,8 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   if (page) return accountForMarkup(book, page, mention);
   if (!isWhole(string, mention)) return accountForPart(book, file, mention, string, goal);
 
+  // A test for another gateway's spelling meets no id that this run writes.
+  if (testWith(string) && !modelMeantBy(mention.id)) return book.hintAtText(mention);
   const isListed = !mention.model && ts.isArrayLiteralExpression(string.parent);
   const isEntry = entryOf(string) !== undefined && !isCalledInTurn(string);
   const isValue = !isEntry && !testWith(string) && !linkAround(string) && !isListed;

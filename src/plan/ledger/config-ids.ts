@@ -15,7 +15,7 @@ import { settleEntry } from "./entries.js";
 import { isRecordFile, isTimeKey } from "./history.js";
 import { askForRoom, goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
 import { SETTING_WORD } from "./rejected.js";
-import { reportSeeded, sqlRowAt, type SeededRow } from "./seeds.js";
+import { isSqlCondition, reportSeeded, sqlRowAt, type SeededRow } from "./seeds.js";
 import { pricesBeside } from "./stored-prices.js";
 import { repairOfStored } from "./stored-uses.js";
 
@@ -43,6 +43,7 @@ export function accountForStored(book: Book, stored: Stored): void {
   const row = readers.length === 0 ? seededRowOf(stored) : undefined;
   if (goal && row && reportSeeded(book, mention, goal, row)) return;
   if (readers.length === 0 && isRecord(book, stored)) return;
+  if (file.path.endsWith(".sql") && isSqlCondition(file.text, mention.offset)) return book.hintAtText(mention);
   if (!goal) return role === "value" ? reportLeft(book, stored) : undefined;
   if (role === "entry")
     return settleEntry(

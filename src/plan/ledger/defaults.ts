@@ -129,5 +129,7 @@ function trackedValuesFor(project: Project, request: Request): Stored[] {
 /** Whether the model is a key of a tracked file, so that no deployed value is left to set. */
 export function isReadFromTrackedFile(project: Project, request: Request): boolean {
   const isFromEnvironment = request.runtimeIds.some(({ node }) => /\benv\b/i.test(node.getText()));
-  return !isFromEnvironment && trackedValuesFor(project, request).length > 0;
+  const values = isFromEnvironment ? [] : trackedValuesFor(project, request);
+  // A sample of the environment is not what is deployed.
+  return values.length > 0 && values.every(({ file }) => file.format !== "env");
 }

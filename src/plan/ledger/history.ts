@@ -2,7 +2,8 @@
 
 const RECORD_FOLDER =
   /(?:^|\/)(?:docs?|archived?|logs?|results?|reports?|baselines?|snapshots?|migrations?|drizzle\/meta|seeds?|stubs?|_*fixtures?_*|_*mocks?_*|samples?|recordings?|cassettes?)\//i;
-const RECORD_NAME = /(?:^|[/._-])(?:changelog|history|seeds?|mocks?|stubs?|results?|baselines?)(?:[._-][^/]*)?$/i;
+const RECORD_NAME =
+  /(?:^|[/._-])(?:changelog|history|seeds?|fixtures?|mocks?|stubs?|results?|baselines?)(?:[._-][^/]*)?$/i;
 /** Applications also give these names to their features. */
 const FEATURE = /(?<=^|[/._-])(?:docs?|logs?|results?|reports?|history|samples?)(?=[/._-])/gi;
 const TIME_KEY = /(?:[a-z]At|_at|^(?:date|time|timestamp|created|generated))$/;

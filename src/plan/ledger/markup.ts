@@ -102,6 +102,8 @@ function chosenMark({ path, text }: MentioningFile, element: Element): TextEdit 
 
 /** A label that gives no version would be the same on both choices. */
 function toldApart(copy: string, goal: Model, to: string): string {
-  if (modelsNamedIn(copy.replace(to, "")).length > 0) return copy;
+  const [named] = modelsNamedIn(copy.replace(to, ""));
+  // A label is often a version off the id beside it.
+  if (named) return named.family === goal.family && named !== goal ? retell(copy, named, goal) : copy;
   return copy.replace(new RegExp(`(?<![\\w-])${goal.family}(?![\\w-])`, "i"), `$& ${goal.version}`);
 }

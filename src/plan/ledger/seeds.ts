@@ -19,13 +19,17 @@ const PRICE_TABLE = /pric|cost|rates?\b/i;
 const SQL_WRITE =
   /\b(?:INSERT\s+(?:OR\s+\w+\s+)?INTO|(?<!DO\s+|ON\s+)UPDATE|(?:CREATE|ALTER)\s+TABLE(?:\s+IF(?:\s+NOT)?\s+EXISTS)?)\s+([\w."`]+)\s*(?:\(([\w\s,"`]*)\))?/gi;
 /** In a condition, the id picks the rows that change. */
-const SQL_CONDITION = /\b(?:WHERE|WHEN|CHECK|ENUM)\b[^;]{0,300}(?:=|\bLIKE|\([^)]*)\s*'$/i;
+const SQL_CONDITION = /\b(?:WHERE|WHEN|CHECK|ENUM)\b[^;]{0,300}(?:=|\bLIKE|\([^)]*)\s*'[\w%-]*$/i;
+
+export function isSqlCondition(text: string, offset: number): boolean {
+  return SQL_CONDITION.test(text.slice(Math.max(0, offset - 400), offset));
+}
 
 /** Undefined unless the statement around the offset writes the id. */
 export function sqlRowAt(text: string, offset: number): SeededRow | undefined {
   const before = text.slice(0, offset);
   const write = [...before.matchAll(SQL_WRITE)].at(-1);
-  if (!write || SQL_CONDITION.test(before.slice(write.index).slice(-400))) return undefined;
+  if (!write || isSqlCondition(before.slice(write.index), offset - write.index)) return undefined;
   return { table: write[1] ?? "", fields: write[2]?.match(/\w+/g) ?? [] };
 }
 

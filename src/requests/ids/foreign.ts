@@ -1,14 +1,12 @@
 /** Where a table of several providers' ids seems to give one provider's id to another's address. */
-import { setsOpenAiAddress } from "../../dialects/openai/route.js";
+import { isOtherProvidersAddress, setsOpenAiAddress } from "../../dialects/openai/route.js";
 import type { Sink } from "../../dialects/sink.js";
-import { evaluate, textsOf } from "../../flow/evaluate.js";
+import { evaluate } from "../../flow/evaluate.js";
 import type { Frame } from "../../flow/frames.js";
 import { stringIn, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { sourceOf } from "../../syntax/source.js";
 
-const OTHER_HOST =
-  /^https:\/\/(?:api\.(?:openai\.com|groq\.com|mistral\.ai|x\.ai|deepseek\.com)|generativelanguage\.googleapis\.com)\//;
 const ADDRESS = /base_?url/i;
 const NEVER_AT_ANTHROPIC = /^(?:gpt-|chatgpt-|o\d|gemini-)/;
 
@@ -20,10 +18,9 @@ function isPlainOpenAi(call: ts.CallExpression): boolean {
 
 /** Whether it is inside a call whose address is written out, and is one that serves no Claude model. */
 export function goesToOtherProvider(node: ts.Node, frame: Frame): boolean {
-  const isOwnAddress = (url: Value): boolean => OTHER_HOST.test(textsOf(url)[0] ?? "");
   const hasAddress = ({ arguments: [url, body] }: ts.CallExpression): boolean => {
     const urls = url && body ? evaluate(url, frame) : [];
-    return urls.length > 0 && urls.every(isOwnAddress);
+    return urls.length > 0 && urls.every(isOtherProvidersAddress);
   };
   return (
     ts.findAncestor(node, (it) =>
