@@ -227,3 +227,12 @@ export async function text() {
     expect(after["ask.js"]?.match(/\.find\(|claude-sonnet-5-5/g)).toHaveLength(2);
   }
 });
+
+test("a model in a sample of code is prose in JSON, and a setting in a workflow's script", async () => {
+  const { reviews } = await run({
+    "ask.js": asking(`"${OLD}"`),
+    "lesson.json": JSON.stringify({ code: `import llm\nllm.ask(model="${OLD}")` }),
+    "job.yml": `run: |\n  printf 'a\\n'\n  llm --model ${OLD}\n`,
+  });
+  expect(reviews).toEqual(["job.yml:3"]);
+});

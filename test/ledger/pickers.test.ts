@@ -222,6 +222,15 @@ test("a call whose default is Haiku suits the models that a picker offers", asyn
   expect([after["models.js"], reviews]).toEqual([expect.stringContaining(`"${NEW}", label: "Sonnet 5.5"`), []]);
 });
 
+test("a body that goes into the project's own logger holds nothing", async () => {
+  const log = `const logger = { info: (text, data) => console.log(\`\${text} \${format(data)}\`) };
+const format = (data) => JSON.stringify(data);
+logger.info("Sending", { model: MODEL, prompt: "Hi" });
+`;
+  const { after } = await run({ "ask.js": `const MODEL = "${OLD}";\n${asking("MODEL")}${log}` });
+  expect(after["ask.js"]).toContain(NEW);
+});
+
 test("a body that is only logged holds nothing", async () => {
   const log = `console.error(JSON.stringify({ model: MODEL, prompt: "Hi" }));`;
   const { after } = await run({ "ask.js": `const MODEL = "${OLD}";\n${asking("MODEL")}${log}` });

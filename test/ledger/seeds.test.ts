@@ -23,6 +23,7 @@ test.each([
   ["migrations/001.sql", `INSERT INTO usage_logs (model) VALUES ('${OLD}');`],
   ["migrations/001.sql", `INSERT INTO calls (model, input_tokens) VALUES ('${OLD}', 9);`],
   ["migrations/001.sql", `UPDATE agents SET model = 'gpt-5' WHERE model = '${OLD}';`],
+  ["migrations/001.sql", `CREATE TABLE agents (model text);\nCOMMENT ON COLUMN agents.model IS 'such as ${OLD}';`],
   ["seeds/calls.json", `[{ "model": "${OLD}", "outputTokens": 9 }]`],
   ["fixtures/agents.json", `[{ "model": "${OLD}" }]`],
 ])("a row in %s is history: %s", async (path, text) => {

@@ -8,7 +8,7 @@ import { isNullish, undefinedAt, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { dottedName, isAccess, keyOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
 import type { Search } from "../../syntax/search.js";
-import type { Source } from "../../syntax/source.js";
+import { sourceOf, type Source } from "../../syntax/source.js";
 import { postedBy } from "../messages/http.js";
 import { afterDecoding, argumentValues, beforeEncoding, type Sink } from "../sink.js";
 import type { Replies } from "./check.js";
@@ -38,7 +38,8 @@ export function findChatSinks(source: Source): Sink[] {
     const { name, urls, bodies, replies } = transport;
     const isDirect =
       urls.length > 0 && urls.flatMap((url) => textsOf(url)).every((url) => url.includes("api.anthropic.com"));
-    if (!isDirect && !mayReachClaude(source, urls, membersOf(bodies(frame), "model"))) return [];
+    const models = isDirect ? [] : membersOf(bodies(frame), "model");
+    if (!isDirect && (!models.some(namesClaude) || isForOthers(source, urls, models))) return [];
     return [
       {
         call,
@@ -56,13 +57,19 @@ export function findChatSinks(source: Source): Sink[] {
 }
 
 /** Another provider's own address serves no Claude model, although a table of several providers' ids may seem to give it one. */
-function mayReachClaude({ project }: Source, urls: readonly Value[], models: readonly Value[]): boolean {
-  if (!models.some(namesClaude)) return false;
-  if (urls.length === 0 || !urls.every((url) => isNullish(url) || isOtherProvidersAddress(url))) return true;
-  if (!urls.some(isNullish)) return false;
+function isForOthers({ project }: Source, urls: readonly Value[], models: readonly Value[]): boolean {
+  if (urls.length === 0 || !urls.every((url) => isNullish(url) || isOtherProvidersAddress(url))) return false;
+  if (!urls.some(isNullish)) return true;
   const hasOwnIds = models.some((id) => id.kind === "literal" && !namesClaude(id));
   const hasOtherWay = project.search.filesWith("@anthropic-ai/sdk").length > 0;
-  return !(hasOwnIds || hasOtherWay) || setsOpenAiAddress(project);
+  return (hasOwnIds || hasOtherWay) && !setsOpenAiAddress(project);
+}
+
+export function isOtherProvidersChat(call: ts.CallExpression): boolean {
+  const source = sourceOf(call);
+  const frame = anywhereIn(source.project);
+  const transport = viaSdk(call, frame);
+  return transport !== undefined && isForOthers(source, transport.urls, membersOf(transport.bodies(frame), "model"));
 }
 
 function viaSdk(call: ts.CallExpression, frame: Frame): Transport | undefined {

@@ -40,7 +40,7 @@ export class ConfigFile {
   private readonly valuesByParent = new Map<string, Scalar[]>();
 
   constructor(
-    format: Format,
+    private readonly format: Format,
     private readonly text: string,
   ) {
     this.scalars = scalarsOf(format, text);
@@ -116,7 +116,8 @@ export class ConfigFile {
     const inner = this.assignedKeys(start, scalar.start);
     const isSentence = /^["']?[A-Z][a-z]+(?: [a-z]+){2}/.test(around);
     // Lines that are escaped into one string are a document or a sample of code.
-    const isProse = around.includes("\\n") || isSentence || (/\s/.test(around) && !/model/i.test(inner.at(-1) ?? ""));
+    const isDocument = this.format === "json" && around.includes("\\n");
+    const isProse = isDocument || isSentence || (/\s/.test(around) && !/model/i.test(inner.at(-1) ?? ""));
     return { role: isProse ? "prose" : "value", keys: [...keys, ...inner], siblings: [] };
   }
 

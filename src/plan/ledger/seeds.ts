@@ -28,8 +28,9 @@ export function isSqlCondition(text: string, offset: number): boolean {
 /** Undefined unless the statement around the offset writes the id. */
 export function sqlRowAt(text: string, offset: number): SeededRow | undefined {
   const before = text.slice(0, offset);
+  const isValue = /['"]$/.test(before);
   const write = [...before.matchAll(SQL_WRITE)].at(-1);
-  if (!write || isSqlCondition(before.slice(write.index), offset - write.index)) return undefined;
+  if (!write || !isValue || isSqlCondition(before.slice(write.index), offset - write.index)) return undefined;
   return { table: write[1] ?? "", fields: write[2]?.match(/\w+/g) ?? [] };
 }
 

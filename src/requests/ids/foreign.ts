@@ -1,5 +1,6 @@
 /** Where a table of several providers' ids seems to give one provider's id to another's address. */
-import { isOtherProvidersAddress, setsOpenAiAddress } from "../../dialects/openai/route.js";
+import { isOtherProvidersChat } from "../../dialects/openai/find.js";
+import { isOtherProvidersAddress } from "../../dialects/openai/route.js";
 import type { Sink } from "../../dialects/sink.js";
 import { evaluate } from "../../flow/evaluate.js";
 import type { Frame } from "../../flow/frames.js";
@@ -10,13 +11,7 @@ import { sourceOf } from "../../syntax/source.js";
 const ADDRESS = /base_?url/i;
 const NEVER_AT_ANTHROPIC = /^(?:gpt-|chatgpt-|o\d|gemini-)/;
 
-function isPlainOpenAi(call: ts.CallExpression): boolean {
-  if (!call.expression.getText().includes(".chat.completions.")) return false;
-  const { project, text } = sourceOf(call);
-  return text.includes("new OpenAI(") && !ADDRESS.test(text) && !setsOpenAiAddress(project);
-}
-
-/** Whether it is inside a call whose address is written out, and is one that serves no Claude model. */
+/** Whether it is inside a call whose address is known, and serves no Claude model. */
 export function goesToOtherProvider(node: ts.Node, frame: Frame): boolean {
   const hasAddress = ({ arguments: [url, body] }: ts.CallExpression): boolean => {
     const urls = url && body ? evaluate(url, frame) : [];
@@ -24,7 +19,7 @@ export function goesToOtherProvider(node: ts.Node, frame: Frame): boolean {
   };
   return (
     ts.findAncestor(node, (it) =>
-      ts.isStatement(it) ? "quit" : ts.isCallExpression(it) && (hasAddress(it) || isPlainOpenAi(it)),
+      ts.isStatement(it) ? "quit" : ts.isCallExpression(it) && (hasAddress(it) || isOtherProvidersChat(it)),
     ) !== undefined
   );
 }

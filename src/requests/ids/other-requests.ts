@@ -8,7 +8,7 @@ import { ts } from "../../syntax/compiler.js";
 import { callTaking, dottedName, isCall, type CallNode } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import { frameworkTaking, looksLikeRequest } from "../outside-uses.js";
-import { isReported } from "../replies/logging.js";
+import { isLogCall, isReported } from "../replies/logging.js";
 import { goesToOtherProvider } from "./foreign.js";
 
 const OTHER_PROVIDER =
@@ -39,6 +39,11 @@ function isInUnseenCopy({ node, frame, path }: Holder): boolean {
   return bodies.length > 0 && bodies.every((body) => body.kind === "unknown" && ts.isCallExpression(body.node));
 }
 
+/** Whether it got here as the argument of a log call, whose logger the project writes itself. */
+function isInsideLogger({ from }: Holder): boolean {
+  return from !== undefined && (isLogCall(callTaking(from.node)) || isInsideLogger(from));
+}
+
 export function otherRequestAt(escape: Holder, to: string, isRequest: (node: ts.Node) => boolean): Hold | undefined {
   const { node, frame, path } = escape;
   const call = callTaking(node);
@@ -46,7 +51,7 @@ export function otherRequestAt(escape: Holder, to: string, isRequest: (node: ts.
     return holdOf("id-sent-elsewhere", call, { to, through: "a copy of the body, which is not followed" });
   if (!call || isRequest(call) || path.length > 2 || SENDS_NOTHING.test(dottedName(call.expression))) return undefined;
   if (isReported(call) && dottedName(call.expression) === "JSON.stringify") return undefined;
-  if (goesToOtherProvider(node, frame)) return undefined;
+  if (goesToOtherProvider(node, frame) || isInsideLogger(escape)) return undefined;
   const framework = frameworkTaking(escape);
   // In a router, the id meets the other providers' own clients only on paper.
   const mayBeGateway = framework?.includes("openai") === true && GATEWAY_URL.test(sourceOf(call).text);
