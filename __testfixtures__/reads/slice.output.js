@@ -2,11 +2,11 @@ import { client, messages } from "../kit.js";
 
 export async function run() {
   const response = await client.messages.create({
-    model: "claude-opus-4-8",
-    max_tokens: 1024,
+    model: "claude-opus-5-5",
+    max_tokens: 5000,
+    output_config: { effort: "low" },
     messages,
   });
-  // TODO(tool-migrate): not migrated. Select the block by its `type`, and run again.
-  const [first] = response.content.slice(0, 1);
+  const [first] = response.content.filter((block) => block.type !== "thinking").slice(0, 1);
   return first.text;
 }

@@ -135,7 +135,7 @@ describe("readers", () => {
     ['const r = await llm.invoke("x");\n(r.content as string).trim();', "if (!r.text) {"],
     [
       'const r = await llm.invoke("x");\ntypeof r.content === "string" ? r.content : r.content.map((b) => b.text);',
-      "? r.content : r.content.map",
+      '.filter((part) => part.type !== "thinking")',
     ],
     [
       `const call = async (state) => ({ messages: [await llm.invoke(state.messages)] });

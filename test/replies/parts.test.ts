@@ -52,12 +52,12 @@ export async function run(io: any) {\n${code.replace("ASK", `model: anthropic("$
     expect((await run(CATCH_ALL, {}, "claude-sonnet-4-6")).code).not.toContain(SKIPS);
   });
 
-  test("holds for a stream's reader that throws on parts it does not know", async () => {
-    const { held } = await run(`for await (const p of streamText({ ASK }).fullStream) {
+  test("passes over reasoning for a stream's reader that throws on parts it does not know", async () => {
+    const { code } = await run(`for await (const p of streamText({ ASK }).fullStream) {
   if (/^(start|finish|text)/.test(p.type)) io.send(p);
   else throw new Error("Unknown part");
 }`);
-    expect(held).toMatch(/would end up here/);
+    expect(code).toContain('if (p.type.startsWith("reasoning")) continue;');
   });
 
   test.each([

@@ -68,7 +68,6 @@ const COPES: Record<string, string> = {
   "a log and the usage": chat(
     "console.log(JSON.stringify(res.content), res.content.map((b) => b.text)); return res.usage;",
   ),
-  "a reply that is sent to a client": chat("io.response.json(res);"),
   "a test for an empty reply": chat('if (res.content.length === 0) throw new Error("Empty"); return res.id;'),
   "a string or a list": chat(
     'const c = res.content; return typeof c === "string" ? c.trim() : c.find((b) => b.type === "text").text;',
@@ -103,6 +102,27 @@ const COPES: Record<string, string> = {
 };
 
 const MENDED: Record<string, [code: string, written: string]> = {
+  "a position in a copy": [
+    chat('const rest = res.content.filter((b) => b.type !== "tool_use"); return rest[0].type === "text";'),
+    'res.content.filter((block) => block.type !== "thinking")',
+  ],
+  "the first of the blocks that a stream opens": [
+    `const stream = await ${create(`${CHAT}, stream: true`)}; const blocks = []; for await (const e of stream) if (e.type === "content_block_start") blocks.push(e.content_block); return blocks[0].text;`,
+    "thinkingIndex",
+  ],
+  "an end at the first block": [
+    events(
+      CHAT,
+      'if (e.delta?.type === "text_delta") out += e.delta.text; if (e.type === "content_block_stop") break;',
+    ),
+    "thinkingIndex",
+  ],
+  "a throw for other deltas": [
+    parsed(
+      'if (e.type === "content_block_delta") { if (e.delta.type !== "text_delta") throw new Error("Odd"); out += e.delta.text; }',
+    ),
+    "thinkingIndex",
+  ],
   "a sum of texts": [
     chat('let out = ""; for (const b of res.content) out += b.text; return out;'),
     'of res.content.filter((block) => block.type !== "thinking"))',
@@ -219,10 +239,6 @@ const MENDED: Record<string, [code: string, written: string]> = {
 };
 
 const HELD: Record<string, [code: string, reason: RegExp]> = {
-  "a position in a copy": [
-    chat('const rest = res.content.filter((b) => b.type !== "tool_use"); return rest[0].type === "text";'),
-    /come first/,
-  ],
   "each block that a stream finishes": [
     `client.messages.stream({ ${CHAT}, messages: asked }).on("contentBlock", (b) => io.say(b.text.trim()));`,
     /reads `text`/,
@@ -235,10 +251,6 @@ const HELD: Record<string, [code: string, reason: RegExp]> = {
     `const stream = await ${create(`${CHAT}, stream: true`)}; const texts = []; for await (const e of stream) if (e.delta?.type === "text_delta") texts[e.index] = (texts[e.index] ?? "") + e.delta.text; return texts[0];`,
     /first block of the stream/,
   ],
-  "the first of the blocks that a stream opens": [
-    `const stream = await ${create(`${CHAT}, stream: true`)}; const blocks = []; for await (const e of stream) if (e.type === "content_block_start") blocks.push(e.content_block); return blocks[0].text;`,
-    /come first/,
-  ],
   "events from a parser of the project": [
     `async function* sse(body) { for await (const chunk of body) for (const line of chunk.toString().split("\\n")) yield JSON.parse(line.slice(6)); } const res = await ${post(`${CHAT}, stream: true`)}; const all = []; for await (const { type, delta } of sse(res.body)) if (type === "content_block_delta") all.push(delta.text.trim()); return all;`,
     /to bring `text`/,
@@ -246,19 +258,6 @@ const HELD: Record<string, [code: string, reason: RegExp]> = {
   "events from a parser package": [
     `const res = await ${post(`${CHAT}, stream: true`)}; const parser = io.createParser({ onEvent(m) { const e = JSON.parse(m.data); if (e.delta) io.say(e.delta.text.trim()); } }); for await (const chunk of res.body) parser.feed(io.decode(chunk));`,
     /to bring `text`/,
-  ],
-  "an end at the first block": [
-    events(
-      CHAT,
-      'if (e.delta?.type === "text_delta") out += e.delta.text; if (e.type === "content_block_stop") break;',
-    ),
-    /first block of the stream/,
-  ],
-  "a throw for other deltas": [
-    parsed(
-      'if (e.type === "content_block_delta") { if (e.delta.type !== "text_delta") throw new Error("Odd"); out += e.delta.text; }',
-    ),
-    /end up here/,
   ],
   "JSON at each block's end": [
     events(

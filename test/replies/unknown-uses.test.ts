@@ -17,6 +17,8 @@ describe("the blocks are filtered for", () => {
       "the first that a loop sees": 'let a; for (const b of res.content) a ??= b; return a.type === "text" && a.text;',
       "a callback without braces":
         'const all = []; res.content.forEach((b) => all.push(b.type === "text" ? b.text : 0));',
+      "a column of a store": "await io.db.insert({ answer: res.content });",
+      "a pattern with a rest": 'const [b, ...rest] = res.content; return b.type === "text" && rest.length;',
       "a subject": "io.blocks.next(res.content);",
       "an emitter": 'io.bus.emit("answer", res.content);',
       "a timer": "setTimeout((blocks) => io.say(blocks.length), 0, res.content);",
@@ -50,6 +52,11 @@ describe("the whole reply is filtered for", () => {
         "try { throw new io.Incomplete(res); } catch (e) { for (const b of e.reply.content) io.say(b.text.trim()); }",
       "a computed key": "return res[io.field][0].text;",
       "a schema that picks": "return io.schema.parse(res).trim();",
+      "a client": "io.response.json(res);",
+      "an event, whose listener may only count": 'io.bus.dispatchEvent(new CustomEvent("reply", { detail: res }));',
+      "a store, which may give it back under any key": 'await io.db.query("insert", [JSON.stringify(res)]);',
+      "a schema that needs text":
+        'const { z } = await import("zod"); const Block = z.object({ text: z.string() }); return z.object({ content: z.array(Block) }).parse(res).content;',
       "an observable": "return io.of(res).pipe(io.first);",
     }),
   )("%s", async (_, reader) => {
@@ -82,8 +89,8 @@ describe("nothing is filtered for", () => {
       "a search by name": "return res.content.find((b) => b.name === io.name)?.input;",
       "a test of the key": 'return res.content.filter((b) => Object.hasOwn(b, "text")).map((b) => b.text.trim());',
       "a test for a list": "return Array.isArray(res.content) && res.content.length ? res.id : null;",
-      "a trace as JSON": 'io.span.setAttribute("output", JSON.stringify(res.content));',
-      "a schema whose result is read by type": 'return io.schema.parse(res).content.find((b) => b.type === "text");',
+      "JSON that is only measured": "return JSON.stringify({ res }).length;",
+      "a schema whose result is read by type": 'const { z } = await import("zod"); const Reply = z.object({ content: z.array(z.object({ type: z.string(), text: z.string().optional() })) }); return Reply.parse(res).content.find((b) => b.type === "text");',
       "a hook that nobody gives": "const report = (reply, hook) => hook?.(reply); report(res);",
     }),
   )("%s", async (_, reader) => {
@@ -121,14 +128,33 @@ test("a stream's relayed message is followed to the client that rebuilds it", as
   expect((await verdictOn(relay, { "client.js": client })).code).toContain(".content.find(");
 });
 
-test.each([
-  'if (e.type === "content_block_delta") io.write(JSON.stringify(e.delta));',
-  'if (e.type === "content_block_stop") io.text += "\\n";',
-  'if (e.type === "content_block_start") { if (e.content_block.type === "text") io.open(); else io.startTool(); }',
-])("a stream is held for %s", async (reader) => {
-  const stream = `client.messages.stream({ ${CHAT}, messages: asked })`;
-  const { held } = await verdictOn(`for await (const e of ${stream}) {\n${reader}\n}`);
-  expect(held).toMatch(/would end up here|first block of the stream/);
+describe("a loop over a stream", () => {
+  const reading = (reader: string): string =>
+    `for await (const e of client.messages.stream({ ${CHAT}, messages: asked })) {\n${reader}\n}`;
+
+  test.each([
+    'if (e.type === "content_block_delta") io.write(JSON.stringify(e.delta));',
+    'if (e.type === "content_block_stop") io.text += "\\n";',
+    'if (e.type === "content_block_start") io.blocks.push({ kind: e.content_block.type });',
+    'if (e.type === "content_block_start") { if (e.content_block.type === "text") io.open(); else io.startTool(); }',
+  ])("passes over thinking for %s", async (reader) => {
+    const { held, code } = await verdictOn(reading(reader));
+    expect(held).toBe("");
+    expect(code).toContain("if (e.index === thinkingIndex) continue;");
+  });
+
+  test("is held where it files blocks by their index", async () => {
+    const { held } = await verdictOn(reading('if (e.type === "content_block_stop") io.ends.push(e.index);'));
+    expect(held).toMatch(/first block of the stream/);
+  });
+
+  test("passes over thinking once, for a model from the environment", async () => {
+    const code = reading('if (e.type === "content_block_stop") io.text += "\\n";');
+    const first = await migrateTexts({ "main.js": program(code.replace("model: ", "model: process.env.M ?? ")) }, {});
+    const second = await migrateTexts(first.after, {});
+    expect(Object.values(first.after).join()).toContain("thinkingIndex");
+    expect(second.findings.filter(({ status }) => status === "fixed")).toEqual([]);
+  });
 });
 
 test.each(["const head = (list) => list[0];", "const head = (list) => { for (const it of list) return it; };"])(

@@ -63,6 +63,7 @@ export function partsOf(site: Site, call: Call): Parts {
       ...within([["fullStream"], ["stream"]]),
       ...parametersOf(call, "onChunk").map((start) => ({ ...start, path: ["chunk"] })),
     ],
+    reasoning: { type: "reasoning", text: "" },
     reasoningEvents: isModern
       ? ["start", "delta", "end"].map((step) => ({ type: `reasoning-${step}`, id: "0", text: "" }))
       : [{ type: "reasoning", textDelta: "" }, { type: "reasoning-signature" }],

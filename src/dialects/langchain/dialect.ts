@@ -16,7 +16,7 @@ import { upgradeFor, type Context } from "./context.js";
 import { unforce } from "./forcing.js";
 import { providersOf } from "./ids.js";
 import { EXTRA_FIELDS, isWritten, prefixOf, providerNamed, type Maker } from "./maker.js";
-import { readerChanges } from "./readers.js";
+import { partsOf, readerChanges } from "./readers.js";
 import { changingSystem } from "./replay.js";
 import { intentWithDefaults, settingChanges, thinksFirst } from "./settings.js";
 import { unforceOutput } from "./structured.js";
@@ -51,6 +51,7 @@ export function dialectOf(maker: Maker): Dialect {
       keyOf: (field, call) => (maker.provider === "anthropic" ? anthropicKey(field, call, version) : undefined),
       forcingsIn: (choice) => (/["']auto["']/.test(choice.node.getText()) ? [] : undefined),
       prefillOf: (call) => prefillIn(usesOf(call)),
+      parts: (call) => partsOf(maker, usesOf(call)),
       passesThrough: (call) => {
         // The other providers' models are kept from each edit by a test of the model.
         if (!reachesClaude(maker, call)) return [];

@@ -3,19 +3,21 @@ import { CORE_FROM, CORE_PACKAGE, CORE_UPGRADE } from "../../claude/versions/lan
 import { isAtLeast } from "../../claude/versions/lines.js";
 import { arrowCode } from "../../edits/code.js";
 import { addItem, append, type Edit } from "../../edits/edit.js";
+import { ANY_KEY } from "../../flow/flow.js";
 import { scalarOf } from "../../flow/values.js";
 import { uniqueBy } from "../../model/unique.js";
 import type { ts } from "../../syntax/compiler.js";
 import { asMethodCall, enclosingFunction } from "../../syntax/nodes.js";
 import type { Change } from "../change.js";
+import type { Parts } from "../dialect.js";
 import { versionAt } from "../frameworks/dependency.js";
 import { holdOf } from "../hold.js";
 import { isUnaffected, toTextEdits, useOf } from "./content.js";
 import { has, upgradeTo, type Context } from "./context.js";
-import { present } from "./maker.js";
+import { present, type Maker } from "./maker.js";
 import { Replies, type ContentRead } from "./replies.js";
 import { thinksAlready, thinksFirst } from "./settings.js";
-import type { Successor } from "./uses.js";
+import type { Successor, Uses } from "./uses.js";
 
 const RULE = "content-index";
 
@@ -37,6 +39,21 @@ export function readerChanges(context: Context): Change[] {
       hold: holdOf("langchain-reply-lost", at, { target, taker }),
     })),
   ];
+}
+
+/** The lists that the code takes apart by itself. Its other reads of `content` become reads of `text`. */
+export function partsOf({ provider }: Maker, uses: Uses): Parts {
+  const reads = provider === "openai" ? [] : new Replies(uses).reads;
+  const lists = reads.filter((read) => !isUnaffected(read) && useOf(read) === "blocks");
+  return {
+    listed: lists.map(({ node, frame }) => ({ node, frame, path: [ANY_KEY] })),
+    inTurns: [],
+    streamed: [],
+    reasoning:
+      provider === "anthropic" ? { type: "thinking", thinking: "" } : { type: "reasoning_content", reasoningText: {} },
+    reasoningEvents: [],
+    reachesClient: false,
+  };
 }
 
 /** With tools, the chunks of a stream were lists already. Later 1.x versions stream lists for 5.5 in any case. */

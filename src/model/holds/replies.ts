@@ -94,6 +94,13 @@ export const REPLY_HOLDS = {
     step: ({ field }) => `Send the same \`${field}\` on every turn`,
     nextRun: "rerun",
   }),
+  "prefix-may-vary": wording({
+    rule: "thinking",
+    why: ({ field, target }: { field: string; target: string }) =>
+      `This goes into \`${field}\`, and can change while a conversation lasts. Its turns can now hold thinking, which ${target} can reject under another \`${field}\`.`,
+    step: ({ field }) => `Work \`${field}\` out once for each conversation, and put what changes in the user's turn`,
+    nextRun: "unsafe",
+  }),
   "reply-lost": wording({
     rule: "content-index",
     why: ({ added, cause }: Added & { cause: string }) =>

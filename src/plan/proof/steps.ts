@@ -6,7 +6,7 @@ import type { Job } from "../job.js";
 import { placeChanges } from "../place/index.js";
 import { contentIndex } from "../replies/content-index.js";
 import { proveFrameworkReply } from "../replies/framework-reply.js";
-import { replay } from "../replies/replay.js";
+import { moveWithConversation } from "../replies/replay.js";
 import { sdkVersion } from "../sdk-version.js";
 import { removeStaleCasts } from "../stale-casts.js";
 import { strictTool } from "../strict/strict-tool.js";
@@ -19,10 +19,10 @@ export function proveSettings(job: Job, intent: Intent, board: Board): void {
   if (conversion) convert(job, conversion, board);
 }
 
-export function proveReply(job: Job, intent: Intent, board: Board): void {
+export function proveReply(job: Job, _intent: Intent, board: Board): void {
   if (job.request.dialect.framework) return proveFrameworkReply(job, board);
   sdkVersion(job, board);
-  replay(job, intent, board);
+  moveWithConversation(job, board);
   mendAround(job, board);
 }
 

@@ -2,7 +2,9 @@
 import { isOff, thinkingType } from "../../dialects/common/thinking-values.js";
 import { isNullish, type Value } from "../../flow/values.js";
 import type { Addition } from "../../requests/replies/specimens.js";
+import { outsideTurns } from "../../requests/replies/stored-turns.js";
 import type { Request } from "../../requests/request.js";
+import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 
 function thinks(thinking: Value, { model }: Request): boolean {
@@ -19,9 +21,18 @@ export function mayHaveThought({ request }: Job): boolean {
   return !request.alwaysForced && request.field("thinking").some((value) => thinks(value, request));
 }
 
-/** The model goes on from its thinking when it gets a tool's result, so that should be sent back. */
-export function reasonsInToolLoop({ request, intent }: Job): boolean {
-  return request.tools.length > 0 && intent !== undefined && intent.offOnGoal === undefined;
+/** The model goes on from its thinking when it gets a tool's result, so that must be sent back. */
+export function reasonsInToolLoop(job: Job): boolean {
+  return job.request.tools.length > 0 && mayThink(job);
+}
+
+/** Whether such thinking can come back from a store or a client, to this request or to one that answers its calls. */
+export function mayComeBack(job: Job, board: Board): boolean {
+  const takesTurns = ({ request }: Job): boolean =>
+    !request.dialect.framework && request.tools.length > 0 && outsideTurns(request).length > 0;
+  if (!reasonsInToolLoop(job)) return false;
+  if (job.request.alwaysForced) return takesTurns(job) && board.project.search.filesWith("tool_result").length > 0;
+  return board.once(board, "takes turns from outside", () => board.jobs.some(takesTurns));
 }
 
 export function mayThink(job: Job): boolean {

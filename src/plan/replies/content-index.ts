@@ -89,7 +89,7 @@ function selectionsFor(job: Job, board: Board, reads: Group): Wanted[] {
 
 function mendRead(job: Job, board: Board, mender: Mender, reads: Group): void {
   const isInHelper = servesAnyList(reads[0].list);
-  if (isInHelper && job.aim && mender.filterOnWayTo(reads[0].list)) return;
+  if (isInHelper && job.aim && additionsOf(job).length === 0) return;
   const listType = job.request.reply.contentTypeAt(reads[0].list);
   const attempts = (isInHelper ? [] : selectionsFor(job, board, reads)).map((type) => ({
     type,
@@ -102,6 +102,8 @@ function mendRead(job: Job, board: Board, mender: Mender, reads: Group): void {
     for (const { node } of reads) job.fix(RULE, node, `Selects ${selected}: another block can now come first.`, []);
     return;
   }
+  // With the added blocks left out, every position is what it was.
+  if (job.aim && (isInHelper || !usesOfBlock(reads).wanted.has("other")) && mender.filterOnWayTo(reads[0].list)) return;
   const hold = holdOf("read-by-position", reads[0].node, {});
   if (job.aim) job.hold(hold);
   else

@@ -5,7 +5,7 @@ import { testsAround } from "../../flow/conditions.js";
 import type { Objection } from "../../requests/replies/objection.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callTaking, isAccess, keyOf, operatorOf, stringOf } from "../../syntax/nodes.js";
+import { asMethodCall, callTaking, enclosingFunction, isAccess, keyOf, operatorOf, stringOf } from "../../syntax/nodes.js";
 import { isChecked } from "../../syntax/source.js";
 import type { Job } from "../job.js";
 
@@ -13,27 +13,48 @@ const DELTA_TYPES: Record<string, string> = { text: "text_delta", partial_json: 
 
 export function mendDelta(job: Job, { at, key = "", trail }: Objection): boolean {
   const type = trail.specimen.key === "delta" ? DELTA_TYPES[key] : undefined;
-  const edit = type && isAccess(at) ? (narrowedTest(job.request, at, type) ?? withDefault(at)) : undefined;
+  const edit = type && isAccess(at) ? (narrowedTest(job.request, at, type) ?? narrowedFilter(job.request, at, type) ?? withDefault(at)) : undefined;
   if (!edit) return false;
   job.fix("content-index", at, `Allows for deltas without \`${key}\`: other blocks can now be streamed.`, [edit]);
   return true;
 }
 
 /** Adds the delta's type to an `if` that asks for `content_block_delta` alone. */
-function narrowedTest({ reply }: Request, read: ts.AccessExpression, type: string): Edit | undefined {
+function narrowedTest(request: Request, read: ts.AccessExpression, type: string): Edit | undefined {
   const delta = read.expression;
   const { test, holds } = testsAround(read).at(-1) ?? {};
   if (!test || !holds || !ts.isBinaryExpression(test) || !isAccess(delta) || keyOf(delta) !== "delta") return undefined;
-  const isForDeltas = /^===?$/.test(operatorOf(test) ?? "") && stringOf(test.right) === "content_block_delta";
   const statement = test.parent;
-  if (!isForDeltas || !ts.isIfStatement(statement) || statement.elseStatement) return undefined;
-  const readsMore = statement.thenStatement.getText().replaceAll(read.getText(), "").includes("delta");
-  // A declared type may have no `type` on its delta.
+  if (!isForDeltas(test) || !ts.isIfStatement(statement) || statement.elseStatement) return undefined;
+  return takesOnly(request, read, statement.thenStatement) ? narrowed(test, delta.getText(), type) : undefined;
+}
+
+/** The same, for the `filter` before the `map` that has the read. */
+function narrowedFilter(request: Request, read: ts.AccessExpression, type: string): Edit | undefined {
+  const callback = enclosingFunction(read);
+  const filter = asMethodCall(asMethodCall(callback && callTaking(callback))?.receiver);
+  const [predicate] = filter?.name === "filter" ? filter.call.arguments : [];
+  if (!callback || !predicate || !ts.isArrowFunction(predicate) || !isForDeltas(predicate.body)) return undefined;
+  const [event] = predicate.parameters;
+  const isPlain = event && ts.isIdentifier(event.name) && takesOnly(request, read, callback);
+  return isPlain ? narrowed(predicate.body, `${event.name.getText()}.delta`, type) : undefined;
+}
+
+function isForDeltas(test: ts.Node): boolean {
+  const isTest = ts.isBinaryExpression(test) && /^===?$/.test(operatorOf(test) ?? "");
+  return isTest && stringOf(test.right) === "content_block_delta";
+}
+
+/** `code` has no other use for the delta, and the types let its `type` be tested. */
+function takesOnly({ reply }: Request, read: ts.AccessExpression, code: ts.Node): boolean {
+  const { expression: delta } = read;
+  if (!isAccess(delta) || code.getText().replaceAll(read.getText(), "").includes("delta")) return false;
   const event = reply.eventFlow.holders.find(({ node }) => node === delta.expression);
-  const isAllowed = !isChecked(read) || (event !== undefined && reply.eventTypeAt(event).has("any"));
-  return !readsMore && isAllowed
-    ? append(test, ` && ${delta.getText()}.type === ${stringCode(type, read)}`)
-    : undefined;
+  return !isChecked(read) || (event !== undefined && reply.eventTypeAt(event).has("any"));
+}
+
+function narrowed(test: ts.Node, delta: string, type: string): Edit {
+  return append(test, ` && ${delta}.type === ${stringCode(type, test)}`);
 }
 
 /** An empty piece leaves no trace in text that is added up or passed on, but it would in a list. */

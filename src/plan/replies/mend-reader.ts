@@ -2,21 +2,23 @@
 import type { Addition, Wanted } from "../../dialects/blocks.js";
 import { follow, type Holder } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
+import { waysOut } from "../../requests/replies/departures.js";
 import { isSentBack } from "../../requests/replies/history.js";
 import { ownListBefore } from "../../requests/replies/lineage.js";
 import type { Objection } from "../../requests/replies/objection.js";
 import { isNamedIn } from "../../requests/replies/specimens.js";
 import type { Trail } from "../../requests/replies/trail.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, methodCalledOn } from "../../syntax/nodes.js";
+import { accessOn, callTaking, methodCalledOn } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
 import { isChecked, sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { additionsOf, mayHaveThought, reasonsInToolLoop } from "./additions.js";
+import { additionsOf, mayComeBack, mayHaveThought, reasonsInToolLoop } from "./additions.js";
 import { blockTest, filtered, mayNameThinking, withoutNarrowing } from "./block-code.js";
 import { mendDelta } from "./mend-delta.js";
 import { filterReply } from "./mend-reply.js";
+import { loopBefore, skipThinkingEvents } from "./mend-stream.js";
 
 const RULE = "content-index";
 const ONLY_CALLS = "Takes only the tool calls, as text and thinking can now come with them.";
@@ -26,8 +28,9 @@ const NOT_SENT_BACK =
 
 /** Each method is false if no edit is sure to keep what the code did. */
 export class Mender {
-  private readonly mended = new Set<ts.Node>();
+  private readonly mended = new Map<ts.Node, Wanted>();
   private readonly wholeReplies = new Map<Addition, boolean>();
+  private skipsEvents: boolean | undefined;
 
   constructor(
     private readonly job: Job,
@@ -36,20 +39,33 @@ export class Mender {
 
   mend(objection: Objection): boolean {
     const { reason, holder, trail } = objection;
-    if (reason === "delta-assumed") return mendDelta(this.job, objection);
-    if (trail.specimen.role !== "block") return false;
-    if (reason === "blocks-counted") return this.filterBefore(holder, trail);
+    if (trail.specimen.role !== "block") return this.mendEvent(objection);
+    if (reason === "blocks-counted" || reason === "read-by-position") return this.filterBefore(holder, trail);
     if (!/^block-(assumed|unexpected)$/.test(reason)) return false;
     const list = iteratedList(holder);
     if (list && !servesAnyList(list)) return this.filter(list, trail);
     return (list ?? holder).path.length > 0 && this.filterBefore(list ?? holder, trail);
   }
 
+  private mendEvent(objection: Objection): boolean {
+    const { job, board } = this;
+    if (objection.reason === "delta-assumed" && mendDelta(job, objection)) return true;
+    const loop = loopBefore(job, objection);
+    return loop !== undefined && (this.skipsEvents ??= skipThinkingEvents(job, board, loop));
+  }
+
   /** Filters the blocks on their way from the reply to `holder`. */
   filterBefore(holder: Holder, trail: Trail): boolean {
     const list = this.ownList(holder, trail);
     if (!list) return false;
-    return !(reasonsInToolLoop(this.job) && isSentBack(follow([list]))) && this.filter(list, trail);
+    return !this.feedsToolLoop(list) && this.filter(list, trail);
+  }
+
+  private feedsToolLoop(list: Holder): boolean {
+    const { job, board } = this;
+    if (!reasonsInToolLoop(job)) return false;
+    const flow = follow([list]);
+    return isSentBack(flow) || (waysOut(flow).length > 0 && mayComeBack(job, board));
   }
 
   /** The same, for a holder of the reply's content. */
@@ -58,7 +74,7 @@ export class Mender {
     const lists = trails.flatMap((trail) =>
       trail.lists.filter((it) => it.node === node).map((list) => ({ list, trail })),
     );
-    return lists.every(({ list, trail }) => this.filterBefore(list, trail));
+    return lists.length > 0 && lists.every(({ list, trail }) => this.filterBefore(list, trail));
   }
 
   keepOutOfHistory(holder: Holder, trail: Trail): boolean {
@@ -80,22 +96,29 @@ export class Mender {
   private filter(list: Holder, trail: Trail, why = NO_THINKING): boolean {
     const { job, board, mended } = this;
     const node = list.node as ts.Expression;
-    if (mended.has(node)) return true;
+    if (this.isFilteredBy(list, trail)) return true;
     const wanted = this.wantedAt(list, trail);
-    if (!wanted) return false;
+    if (!wanted || mended.has(node)) return false;
     const type = job.request.reply.contentTypeAt(list);
     const test = blockTest(job.request.dialect, wanted, type, node);
     // A narrower type would turn the reader's own tests of `type` into errors.
-    const isNarrowed = sourceOf(node).typed && !type.has("any") && wanted !== "not thinking";
-    const staysWide = isNarrowed && (!isIterated(node) || /\btype\b/.test(readerOf(node).getText()));
+    const isNarrowed = sourceOf(node).typed && !type.has("any");
+    const staysWide = isNarrowed && mayTestType(list, trail, wanted);
     // What was only passed on could be missing, as it is from an error's body.
     const isSure = job.request.sink.sdk !== undefined && !node.getText().includes("?.");
     const mayBeMissing = !isIterated(node) && !accessOn(node) && !isSure;
     const edits = filtered(node, staysWide ? withoutNarrowing(test) : test, mayBeMissing);
     if (!isIterated(node) && !board.allows(RULE, edits)) return false;
-    mended.add(node);
+    mended.set(node, wanted);
     job.fix(RULE, node, wanted === "tool_use" ? ONLY_CALLS : why, edits);
     return true;
+  }
+
+  /** A filter here, or on the way here, already leaves the specimen out. */
+  private isFilteredBy({ node, from }: Holder, trail: Trail): boolean {
+    const kept = this.mended.get(node);
+    const isLeftOut = kept === "tool_use" || (kept !== undefined && trail.specimen.addition === "thinking");
+    return isLeftOut || (from !== undefined && this.isFilteredBy(from, trail));
   }
 
   private wantedAt(list: Holder, { specimen }: Trail): Wanted | undefined {
@@ -123,6 +146,15 @@ export class Mender {
     });
     return byList.get(list) ?? [];
   }
+}
+
+/** Whether code after a filter at `list` could compare a block's `type` with one that the filter leaves out. */
+function mayTestType(list: Holder, trail: Trail, wanted: Wanted): boolean {
+  const { node } = list;
+  if (wanted !== "not thinking") return !isIterated(node) || /\btype\b/.test(readerOf(node).getText());
+  const comesAfter = ({ from }: Holder): boolean => from !== undefined && (from === list || comesAfter(from));
+  const isRead = (it: Holder): boolean => comesAfter(it) && (isIterated(it.node) || accessOn(it.node) !== undefined);
+  return !isIterated(node) && !callTaking(node) && trail.lists.some(isRead);
 }
 
 function isIterated(node: ts.Node): boolean {

@@ -6,7 +6,7 @@ import { asMethodCall, contains, isAssignment, siblingsOf, statementOf } from ".
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { mayHaveThought, reasonsInToolLoop } from "./additions.js";
+import { mayComeBack, mayHaveThought, reasonsInToolLoop } from "./additions.js";
 import { blockTest, mayNameThinking, withoutNarrowing } from "./block-code.js";
 import { siteAt, type Site } from "./guard-site.js";
 import { needOf } from "./own-handling.js";
@@ -56,10 +56,11 @@ function isOneMessage({ request }: Job): boolean {
 function wantedBy(users: readonly Job[], board: Board, addition: Addition): Wanted | undefined {
   const getsOnlyCalls = (user: Job): boolean =>
     user.request.alwaysForced && !user.request.mayForceServerTool && needOf(user, board) === "throw";
+  const feedsToolLoop = (user: Job): boolean =>
+    (reasonsInToolLoop(user) && user.request.reply.replays.length > 0) || mayComeBack(user, board);
+  if (users.some(feedsToolLoop)) return undefined;
   if (users.every(getsOnlyCalls)) return "tool_use";
-  const needsThinking = (user: Job): boolean =>
-    mayHaveThought(user) || (reasonsInToolLoop(user) && user.request.reply.replays.length > 0);
-  return addition === "thinking" && !users.some(needsThinking) ? "not thinking" : undefined;
+  return addition === "thinking" && !users.some(mayHaveThought) ? "not thinking" : undefined;
 }
 
 /** The author, or an earlier run, has put such a statement beside the reply's own. */

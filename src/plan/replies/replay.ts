@@ -1,4 +1,4 @@
-import { holdOf } from "../../dialects/hold.js";
+import { holdOf, type Hold } from "../../dialects/hold.js";
 import type { Intent } from "../../dialects/intent.js";
 import { isNullish, stringIn, type Value } from "../../flow/values.js";
 import { writesTo } from "../../flow/variables.js";
@@ -42,18 +42,23 @@ export function variesByTurn(request: Request, name: readonly Value[]): boolean 
   return variesInLoop(request, name) || (isOneOfSeveral && request.reply.replays.some(growsGivenList));
 }
 
-/** From 5.5 on, a thinking block is valid only after the `system` and `tools` that it was written under. */
-export function replay(job: Job, { goal, newId }: Intent, board: Board): void {
-  const { request } = job;
+/** A held turn could not take back the thinking of a migrated one. */
+export function moveWithConversation(job: Job, board: Board): void {
   const { before, after } = board.conversationOf(job);
-  // A held turn could not take back the thinking of a migrated one.
   const laggard = [...before, ...after].find(({ status }) => status === "held");
-  if (laggard) board.holdFor(job, laggard, "model", request.sink.call, "conversation");
-  if (!job.thinksNow || goal.forcing || newId === undefined) return;
-  for (const field of ["system", "tools"] as const) {
-    const differs = after.some((later) => spell(later.request.field(field)) !== spell(request.field(field)));
-    if (!differs && !variesInLoop(request, request.field(field))) continue;
-    const at = request.field(field)[0]?.slots[0]?.node ?? request.sink.call;
-    job.hold(holdOf("prefix-varies", at, { field, target: goal.id }));
-  }
+  if (laggard) board.holdFor(job, laggard, "model", job.request.sink.call, "conversation");
+}
+
+/** From 5.5 on, a thinking block is valid only after the `system` and `tools` that it was written under. */
+export function differingPrefix(job: Job, { goal, newId }: Intent, board: Board): Hold | undefined {
+  const { request } = job;
+  if (!job.thinksNow || newId === undefined) return undefined;
+  const { after } = board.conversationOf(job);
+  const differs = (field: "system" | "tools"): boolean =>
+    after.some((later) => spell(later.request.field(field)) !== spell(request.field(field))) ||
+    variesInLoop(request, request.field(field));
+  const field = (["system", "tools"] as const).find(differs);
+  if (!field) return undefined;
+  const at = request.field(field)[0]?.slots[0]?.node ?? request.sink.call;
+  return holdOf("prefix-varies", at, { field, target: goal.id });
 }

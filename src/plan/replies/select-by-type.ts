@@ -49,6 +49,20 @@ function mayBeText(list: ts.Expression): boolean {
   return choices.some(({ right }) => spell(right) === spell(list));
 }
 
+/** As in `data && data.content && data.content[0]`: only tests that the list is there come before the read. */
+function isBehindOwnTests(read: ts.Node, list: ts.Expression, unit: ts.Node): boolean {
+  const isChain = (node: ts.Node): boolean => /^(&&|\|\|)$/.test(operatorOf(node) ?? "");
+  const chain = ts.findAncestor(read, (it) => (ts.isStatement(it) ? "quit" : isChain(it) && !isChain(it.parent)));
+  if (!chain || !isAlwaysRun(chain, unit) || !/^[\w$.?!]+$/.test(list.getText())) return false;
+  const operands = (node: ts.Node): ts.Node[] =>
+    ts.isBinaryExpression(node) && isChain(node) ? [node.left, node.right].flatMap(operands) : [node];
+  const path = `${list.getText()}.length`.replaceAll(/[?!]/g, "");
+  const isPresenceTest = (test: ts.Node): boolean =>
+    `${path}.`.startsWith(`${test.getText().replaceAll(/[?!](?!=)| (>|[!=]==?) 0$/g, "")}.`);
+  const earlier = operands(chain).filter(({ end }) => end <= read.pos);
+  return earlier.every(isPresenceTest);
+}
+
 /** `listType` is the static type of the list that is read. */
 export function selectByType(job: Job, reads: Group, type: Wanted, listType: Type): Edit[] | undefined {
   const { request } = job;
@@ -79,11 +93,18 @@ export function selectByType(job: Job, reads: Group, type: Wanted, listType: Typ
   const [root] = descendants(receiver, ts.isIdentifier);
   const declaredAt = root && declarationOf(root);
   const isWhole = ts.isVariableDeclaration(node.parent) && reads.length === 1;
-  const canHoist = isAlwaysRun(node, unit) && !(declaredAt && contains(unit, declaredAt));
-  if (!isWhole && canHoist && (reads.length > 1 || fallback)) {
+  const isDeclaredThere = declaredAt !== undefined && contains(unit, declaredAt);
+  const canHoist = isAlwaysRun(node, unit) && !isDeclaredThere;
+  const hoisted = (selection: string): Edit[] => {
     const name = newVariable([NAMES[type], `${root?.text}Block`], unit, node);
-    const declaration = `const ${name} = ${receiver.getText()}${selectionFor(node, fallback !== "")}${fallback}${styleAt(node).semi}`;
+    const declaration = `const ${name} = ${selection}${styleAt(node).semi}`;
     return [...insertBefore(unit, declaration), ...reads.map((read) => replace(read.node, name)), ...widened];
+  };
+  if (!isWhole && canHoist && (reads.length > 1 || fallback))
+    return hoisted(receiver.getText() + selectionFor(node, fallback !== "") + fallback);
+  if (!isTyped && reads.length > 1 && !isDeclaredThere && isBehindOwnTests(node, receiver, unit)) {
+    const list = receiver.getText().replaceAll(/[?!]?\./g, "?.");
+    return hoisted(`${list}?.${search}${fallback && ` ?? ${list}?.[0]`}`);
   }
   const rest = isWhole ? fallback : "";
   return [

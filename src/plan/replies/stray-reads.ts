@@ -9,7 +9,7 @@ import { usesOfBlock } from "../../requests/replies/positional.js";
 import { ADDITION_NAMES, type Addition } from "../../requests/replies/specimens.js";
 import { isFetchedBody, Strays, type StrayReader } from "../../requests/replies/strays.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callTaking, contains, isAccess, unwrap } from "../../syntax/nodes.js";
+import { contains, isAccess, unwrap } from "../../syntax/nodes.js";
 import type { Place } from "../../syntax/place.js";
 import { isChecked } from "../../syntax/source.js";
 import { UNTYPED, type Type } from "../../syntax/types.js";
@@ -42,12 +42,12 @@ export function proveStrayReaders(job: Job, board: Board, mender: Mender, additi
       .filter((reads) => mendStray(job, board, reads))
       .flatMap((reads) => reads.map(({ node }) => node)),
   );
-  const answer = found.size === 0 ? departures.find(isSentAsJson) : undefined;
-  const advice = "The whole reply is sent on here. A client outside this project must select its blocks by `type`.";
-  if (answer) job.hint(RULE, answer.at, advice);
-
   const isFiltered = ({ as, list }: Departure): boolean =>
     list ? mender.filterBefore(list.holder, list.trail) : as !== "events" && mender.filterReply(addition);
+  // Only a filter proves that unseen readers cope. A request that was forced only at times had text before.
+  const isNew = addition === "thinking" || request.alwaysForced;
+  const unproved = departures.filter((it) => isNew && it.isHandedOver && !isFiltered(it));
+  reportUnproved(job, unproved, addition);
   return departures.flatMap((departure) => {
     const open = readersOf(departure).filter(({ at }) => !mended.has(at));
     if (open.length === 0 || isFiltered(departure)) return [];
@@ -56,8 +56,15 @@ export function proveStrayReaders(job: Job, board: Board, mender: Mender, additi
   });
 }
 
-function isSentAsJson({ at, as }: Departure): boolean {
-  return as !== "events" && /^(json|send)$/.test(asMethodCall(callTaking(at))?.name ?? "");
+/** The project's readers of a stream are sure to name its events, so the search has found them all. */
+function reportUnproved(job: Job, departures: readonly Departure[], addition: Addition): void {
+  const isSaid = ({ at }: Departure): boolean => job.notes.some((it) => it.at === at && it.status !== "fixed");
+  const first = departures.find(({ as }) => as !== "events") ?? departures[0];
+  if (!first || departures.some(isSaid)) return;
+  const added = ADDITION_NAMES[addition];
+  const advice = `The reply leaves the code here, and can now hold ${added}. Whatever reads it from there must select its blocks by \`type\`.`;
+  if (first.as === "events") job.hint(RULE, first.at, advice);
+  else job.review(RULE, first.at, advice, `check that the readers of this reply allow for ${added}.`);
 }
 
 /** A history that goes into the next request stays in sight. */

@@ -8,45 +8,28 @@ import { addItem, type Edit } from "../../edits/edit.js";
 import { allowKey } from "../../edits/typed.js";
 import { membersOf } from "../../flow/objects.js";
 import { isNullish, type Value } from "../../flow/values.js";
-import { historyObjections, sendsWindow, storedTurns } from "../../requests/replies/history.js";
-import type { Objection } from "../../requests/replies/objection.js";
 import { thinkingTakenForGranted, thinkingTextUse } from "../../requests/replies/thinking-uses.js";
 import { ts } from "../../syntax/compiler.js";
 import { propertyOf } from "../../syntax/nodes.js";
 import { isChecked } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { mayThink, thoughtBefore } from "./additions.js";
+import { mayThink } from "./additions.js";
+import { proveHistory } from "./history.js";
 import type { Mender } from "./mend-reader.js";
-import { holdFor } from "./readers.js";
-import { isSentToModel } from "./stray-reads.js";
 
 /** Up to this version, thinking comes with its text unless the request says otherwise. */
 const LAST_TO_SHOW_THINKING = 4.6;
 
 export function proveThinkingReaders(job: Job, intent: Intent, board: Board, mender: Mender): void {
   const { request } = job;
-  const { reply } = request;
   const moves = intent.newId !== undefined || intent.runtime;
   if (!moves || request.sink.answer === "count") return;
   showThinking(job, intent, board);
   const losesBudget = intent.badThinking.some((value) => !isOff(thinkingType(value)));
   const assumed = losesBudget ? thinkingTakenForGranted(request) : undefined;
   if (assumed) job.hold(holdOf("thinking-assumed", assumed, { target: intent.goal.id }));
-  if (!mayThink(job)) return;
-  const objections = reply.once("history", () => historyObjections(request));
-  // A tool's result must go back with the thinking that led to the call.
-  const needsThinking = request.tools.length > 0;
-  const isOpen = ({ reason, holder, trail }: Objection): boolean =>
-    reason === "history-edited" ? needsThinking || !mender.keepOutOfHistory(holder, trail) : !thoughtBefore(job);
-  const first = objections.find(isOpen);
-  if (first) return job.hold(holdFor(first));
-  // Outside a tool loop nothing needs the thinking, and nobody can tell under which prompt a stored turn comes back.
-  if (needsThinking && !sendsWindow(request)) return;
-  const stored = reply.once("stored", () => storedTurns(request)).filter((it) => !isSentToModel(it.holder.node, board));
-  const [turn] = stored;
-  if (turn && needsThinking) return job.hold(holdFor({ ...turn, reason: "history-edited", at: turn.holder.node }));
-  for (const { holder, trail } of stored) mender.keepOutOfHistory(holder, trail);
+  if (mayThink(job)) proveHistory(job, intent, board, mender);
 }
 
 function showThinking(job: Job, { goal }: Intent, board: Board): void {

@@ -14,6 +14,11 @@ export function asList(start: Start): Start {
   return { ...start, path: [ANY_KEY, ...(start.path ?? [])] };
 }
 
+/** A runner adds each reply to the `messages` of its parameters. */
+function asHistory(start: Start): Start {
+  return { ...start, path: ["messages", ANY_KEY] };
+}
+
 /** Whether the call gives events in place of a message. */
 export function givesEvents(request: Request): "always" | "sometimes" | "never" {
   const { sink } = request;
@@ -33,6 +38,7 @@ export function messagesOf(request: Request, result: Flow): Start[] {
     ...sink.messages(result),
     ...(sink.answer === "runner" ? result.holders.slice(0, 1).map(asList) : []),
     ...(sink.answer === "runner" ? callsOf(streams, "finalMessage") : []),
+    ...(sink.answer === "runner" ? readsOf(result.holders, "params").map(asHistory) : []),
     ...callsOf(relayedStreams(result), "finalMessage"),
     ...listeners(streams, /^(finalM|m)essage$/, 0),
     ...listeners(streams, /^streamEvent$/, 1),
@@ -110,8 +116,9 @@ export function listeners(streams: readonly Holder[], event: RegExp, position: n
   });
 }
 
-export function listensToThinking(request: Request, result: Flow): Start[] {
-  return listeners(streamsOf(request, result), /^thinking$/, 0);
+/** The first parameter of each listener that the request's stream has for such an event. */
+export function streamListeners(request: Request, event: RegExp): Start[] {
+  return listeners(streamsOf(request, request.reply.result), event, 0);
 }
 
 /** Nothing in the code ties a batch to the place where its results are fetched, so every such place counts. */

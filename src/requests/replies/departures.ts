@@ -1,12 +1,14 @@
 /** The places where a reply goes out of sight. */
 import { functionsCalledBy } from "../../flow/calls.js";
+import { evaluate } from "../../flow/evaluate.js";
 import { ANY_KEY, type Flow, type Holder } from "../../flow/flow.js";
-import type { ts } from "../../syntax/compiler.js";
-import { accessOn, asMethodCall, callTaking, isCall, isReturnValue, wrapped } from "../../syntax/nodes.js";
+import { ts } from "../../syntax/compiler.js";
+import { accessOn, asMethodCall, callTaking, dottedName, isCall, isReturnValue, keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Request } from "../request.js";
 import { givesEvents } from "./channels.js";
-import { isInspected, isStringified } from "./handovers.js";
+import { isInspected, isNeverGiven, isStringified } from "./handovers.js";
 import { isLogged, isReported } from "./logging.js";
+import { verdictOfSchema } from "./schemas.js";
 import type { Trail } from "./trail.js";
 
 /** The value goes to a client, a store or a package. Code that gets it back from there is found by its text. */
@@ -16,26 +18,56 @@ export interface Departure {
   as: { key: string | undefined } | "events";
   /** It can be the top of an HTTP response. */
   mayBeBody: boolean;
+  /** It is given to a client, a store or a package, and not only returned from a function that nobody calls. */
+  isHandedOver: boolean;
   /** Set where the blocks were taken out of their message first. */
   list?: { holder: Holder; trail: Trail };
 }
 
-function waysOut({ holders, carriers, escapes, gaps }: Flow): Holder[] {
+interface WayOut {
+  holder: Holder;
+  isHandedOver: boolean;
+}
+
+export function waysOut({ holders, carriers, escapes, gaps }: Flow): WayOut[] {
   const all = [...holders, ...carriers];
   const passedOn = new Set(all.map(({ from }) => from?.node));
   const returned = all.filter(({ node }) => isReturnValue(node) && !passedOn.has(node));
   const served = all.filter(isServed).flatMap(({ from }) => from ?? []);
-  return [...escapes, ...gaps.map(({ holder }) => holder), ...returned, ...served].filter(
-    ({ node }) => !isLogged(node) && !isInspected(node) && !(isStringified(node) && isReported(node)),
-  );
+  const handed = new Set([...escapes.filter(isTaken), ...served]);
+  const isLost = (holder: Holder): boolean =>
+    handed.has(holder) && !staysInSight(holder, passedOn) && verdictOfSchema(holder.node) !== "passes";
+  return [...handed, ...gaps.map(({ holder }) => holder), ...returned]
+    .filter(({ node }) => !isLogged(node) && !isInspected(node) && !isOnlyQuoted(node))
+    .map((holder) => ({ holder, isHandedOver: isLost(holder) }));
+}
+
+/** It was followed into a `Map`, or to the listeners of its event. */
+function staysInSight({ node, frame }: Holder, passedOn: ReadonlySet<ts.Node | undefined>): boolean {
+  const method = passedOn.has(node) ? asMethodCall(callTaking(node)) : undefined;
+  if (method?.name !== "set") return method?.name === "emit";
+  return evaluate(method.receiver, frame).every((it) => ts.isNewExpression(it.node) && dottedName(it.node.expression) === "Map");
+}
+
+/** False for a callback that nobody gives. */
+function isTaken(holder: Holder): boolean {
+  const call = callTaking(holder.node);
+  return !call || !isNeverGiven(call, holder);
+}
+
+/** Its JSON goes into an error, or is measured or cut short, so that nothing parses it again. */
+function isOnlyQuoted(node: ts.Node): boolean {
+  const json = isStringified(node) ? callTaking(node) : undefined;
+  const use = json && accessOn(json);
+  return json !== undefined && (isReported(node) || /^(length|slice|substring)$/.test((use && keyOf(use)) ?? ""));
 }
 
 /** It is returned by a callback that a package keeps, such as a route's handler. Nobody waits for a result there. */
 function isServed({ node, frame, from }: Holder): boolean {
   if (!isCall(node) || !from || !isReturnValue(from.node) || from.frame !== frame) return false;
-  const isTaken = wrapped(node) !== node || isReturnValue(node) || accessOn(node) !== undefined;
+  const isAwaitedFor = wrapped(node) !== node || isReturnValue(node) || accessOn(node) !== undefined;
   const isBuiltIn = /^(then|catch|map|flatMap|reduce)$/.test(asMethodCall(node)?.name ?? "");
-  return !isTaken && !isBuiltIn && functionsCalledBy(node, frame).length === 0;
+  return !isAwaitedFor && !isBuiltIn && functionsCalledBy(node, frame).length === 0;
 }
 
 export function departuresOf(request: Request, trails: readonly Trail[]): Departure[] {
@@ -46,28 +78,30 @@ export function departuresOf(request: Request, trails: readonly Trail[]): Depart
   const isWhole = isUnread && reply.contentReads.length === 0;
   const isRelayed = isStream && reply.contentReads.length === 0 && !readsEvents(trails);
   return [
-    ...reply.envelopes.flatMap(waysOut).map(({ node, path }) => ({
+    ...reply.envelopes.flatMap(waysOut).map(({ holder: { node, path }, isHandedOver }) => ({
       at: node,
+      isHandedOver,
       as: asMessage,
       mayBeBody: path.length === 0 && mayRespond(node),
     })),
-    ...trails.flatMap((trail) => waysOut(trail.flow).flatMap((holder) => fromTrail(trail, holder) ?? [])),
-    ...(isWhole && !isStream ? [{ at: sink.call, as: asMessage, mayBeBody: true }] : []),
-    ...(isRelayed ? [{ at: sink.call, as: "events" as const, mayBeBody: true }] : []),
+    ...trails.flatMap((trail) => waysOut(trail.flow).flatMap((way) => fromTrail(trail, way) ?? [])),
+    ...(isWhole && !isStream ? [{ at: sink.call, as: asMessage, mayBeBody: true, isHandedOver: false }] : []),
+    ...(isRelayed ? [{ at: sink.call, as: "events" as const, mayBeBody: true, isHandedOver: true }] : []),
   ];
 }
 
 /** A single block or delta that leaves is an objection instead. */
-function fromTrail(trail: Trail, holder: Holder): Departure | undefined {
+function fromTrail(trail: Trail, { holder, isHandedOver }: WayOut): Departure | undefined {
   const { node, path } = holder;
   const { role } = trail.specimen;
   if (role !== "event" && path.length === 0) return undefined;
-  if (role !== "block") return { at: node, as: "events", mayBeBody: true };
+  if (role !== "block") return { at: node, as: "events", mayBeBody: true, isHandedOver };
   const key = path.at(-2);
   return {
     at: node,
     as: { key: key === ANY_KEY || /^\d+$/.test(key ?? "") ? undefined : key },
     mayBeBody: path.length <= 2 && mayRespond(node),
+    isHandedOver,
     list: { holder, trail },
   };
 }

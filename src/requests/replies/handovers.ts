@@ -85,6 +85,7 @@ function losesList(holder: Holder): boolean {
 function isSentOff(text: ts.Node): boolean {
   const { parent } = wrapped(text);
   if (ts.isPropertyAssignment(parent)) return isSentOff(parent.parent);
+  if (ts.isArrayLiteralExpression(parent)) return isSentOff(parent);
   const call = callTaking(text);
   return call !== undefined && (isDiscarded(call) || dottedName(call.expression) === "Response");
 }
@@ -100,7 +101,7 @@ function losesMessage(holder: Holder): boolean {
 }
 
 /** An optional callback that no caller gives. */
-function isNeverGiven(call: CallNode, { frame }: Holder): boolean {
+export function isNeverGiven(call: CallNode, { frame }: Holder): boolean {
   const callees = calleesOf(call, frame);
   return callees.length > 0 && callees.every(isNullish);
 }

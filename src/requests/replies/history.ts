@@ -1,12 +1,8 @@
 /** Thinking that is sent back must keep its signature, and the turns before it must stay as they were. */
-import { withSources } from "../../flow/arrays.js";
 import { follow, methodOfHolder, readsOf, type Flow, type Holder, type Start } from "../../flow/flow.js";
-import { membersOf } from "../../flow/objects.js";
-import { isOpaque } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
-  asMethodCall,
   descendants,
   isAssignment,
   isFunction,
@@ -17,8 +13,7 @@ import {
   type MethodCall,
 } from "../../syntax/nodes.js";
 import type { Request } from "../request.js";
-import { departuresOf } from "./departures.js";
-import { isInHistory } from "./lineage.js";
+import { isTurn } from "./lineage.js";
 import type { Objection } from "./objection.js";
 import { kindOf } from "./specimens.js";
 import type { Trail } from "./trail.js";
@@ -43,21 +38,20 @@ export function historyObjections({ reply }: Request): Objection[] {
   ];
 }
 
-/** The turns with this reply that go to a store or a client, where the request takes turns from outside too. */
-export function storedTurns(request: Request): { holder: Holder; trail: Trail }[] {
-  if (!request.turns.some((turn) => membersOf([turn], "role").some(isOpaque))) return [];
-  return departuresOf(request, request.reply.trailsOf("thinking"))
-    .flatMap(({ list }) => list ?? [])
-    .filter(({ holder, trail }) => isInHistory(holder, trail));
+/** A turn that has the reply's blocks. */
+export interface Turn {
+  holder: Holder;
+  trail: Trail;
 }
 
-/** Whether the request sends only the last turns of a list. */
-export function sendsWindow(request: Request): boolean {
-  const lists = request.field("messages").flatMap(withSources);
-  return lists.some(({ node }) => {
-    const method = asMethodCall(node);
-    return method?.name === "slice" && !/^\d*$/.test(method.call.arguments[0]?.getText() ?? "");
-  });
+/** The turns by which the reply's thinking gets into a later request. */
+export function sentTurns({ reply }: Request): Turn[] {
+  const trails = reply.trailsOf("thinking").filter(({ specimen, flow }) => specimen.role === "block" && isSentBack(flow));
+  return trails.flatMap((trail) =>
+    trail.flow.carriers
+      .filter((holder) => isTurn(holder) && isSentBack(follow([holder])))
+      .map((holder) => ({ holder, trail })),
+  );
 }
 
 /** The block that opens a stream has no signature yet, and neither has one that is built anew. */

@@ -1,15 +1,16 @@
 /** Every use of a reply is harmless, or is found here, or is where the reply leaves sight. */
-import { follow, readsOf, type Start } from "../../flow/flow.js";
-import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callTaking, mentionsString } from "../../syntax/nodes.js";
-import { declarationOf } from "../../syntax/scope.js";
+import { follow, readsOf, type Holder, type Start } from "../../flow/flow.js";
+import type { ts } from "../../syntax/compiler.js";
+import { callTaking } from "../../syntax/nodes.js";
 import type { Request } from "../request.js";
+import { streamListeners } from "./channels.js";
 import { firstOfIndexed, indexObjections } from "./indexes.js";
 import { itemObjections } from "./item-uses.js";
 import { listObjections } from "./list-uses.js";
 import type { Objection } from "./objection.js";
 import { positionalReadsOn } from "./positional.js";
-import { proseObjections } from "./prose.js";
+import { gathererOf, proseObjections } from "./prose.js";
+import { verdictOfSchema } from "./schemas.js";
 import type { Addition } from "./specimens.js";
 import type { Trail } from "./trail.js";
 
@@ -20,9 +21,10 @@ export function objectionsOn(trail: Trail): Objection[] {
 /** Reads of the content itself by position are left to `positionalReads`. */
 export function objectionsTo(request: Request, addition: Addition): Objection[] {
   const calls = addition === "prose" ? inputReads(request) : [];
-  return request.reply
-    .trailsOf(addition)
+  const trails = request.reply.trailsOf(addition);
+  return trails
     .flatMap((trail) => [
+      ...(addition === "prose" && trail === trails[0] ? listenersOfText(request, trail) : []),
       ...objectionsOn(trail),
       ...picksFromCopies(request, trail),
       ...shiftedParts(request, trail),
@@ -44,6 +46,15 @@ function picksFromCopies({ reply }: Request, trail: Trail): Objection[] {
     .map(({ node, list }) => ({ reason: "read-by-position", at: node, holder: list, trail }));
 }
 
+/** A listener for text was never called under forcing. Now it adds to what the one for a call's JSON gathers. */
+function listenersOfText(request: Request, trail: Trail): Objection[] {
+  const given = (event: RegExp): Holder[] => follow(streamListeners(request, event)).holders;
+  const gathered = new Set(given(/^inputJson$/).flatMap(({ node }) => gathererOf(node) ?? []));
+  return given(/^text$/)
+    .filter(({ node }) => gathered.has(gathererOf(node) ?? node))
+    .map((holder) => ({ reason: "prose-taken-for-answer", at: holder.node, holder, trail }));
+}
+
 /** Where the code takes the input of a call. */
 function inputReads({ reply, dialect }: Request): Start[] {
   const deltas = follow(readsOf(reply.eventFlow.holders, "delta")).holders;
@@ -52,12 +63,7 @@ function inputReads({ reply, dialect }: Request): Start[] {
 
 /** A schema that the reply is parsed with, and that knows text but not thinking. */
 export function textOnlySchema({ reply }: Request): ts.Node | undefined {
-  const parses = [...reply.message.escapes, ...reply.content.escapes].flatMap(({ node }) => {
-    const method = asMethodCall(callTaking(node));
-    return method && /^(safeP|p)arse(Async)?$/.test(method.name) ? method : [];
-  });
-  return parses.find(({ receiver }) => {
-    const schema = ts.isIdentifier(receiver) ? declarationOf(receiver) : receiver;
-    return schema && mentionsString(schema, "text") && !mentionsString(schema, "thinking");
-  })?.call;
+  const given = [...reply.message.escapes, ...reply.content.escapes].map(({ node }) => node);
+  const rejected = given.find((node) => verdictOfSchema(node) === "rejects");
+  return rejected && callTaking(rejected);
 }

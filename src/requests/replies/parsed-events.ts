@@ -1,13 +1,16 @@
 /** Finds the events in a stream that the author decodes by hand. */
 import { parametersOf } from "../../flow/bindings.js";
 import { functionsCalledBy } from "../../flow/calls.js";
+import { evaluate } from "../../flow/evaluate.js";
 import { follow, type Holder, type Start } from "../../flow/flow.js";
+import type { Frame } from "../../flow/frames.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
   asMethodCall,
   callOf,
   callTaking,
+  descendants,
   dottedName,
   enclosingFunction,
   isFunction,
@@ -50,7 +53,7 @@ function madeFrom({ node, frame }: Holder): ts.Node[] {
   if (access) {
     const call = callOf(access);
     if (NOT_THE_BODY.test(keyOf(access) ?? "")) return [];
-    return call ? [call, ...[...(call.arguments ?? [])].flatMap(firstParameter)] : [access];
+    return call ? [call, ...[...(call.arguments ?? [])].flatMap((it) => piecesGivenTo(it, frame))] : [access];
   }
   if (ts.isForOfStatement(parent) && ts.isVariableDeclarationList(parent.initializer))
     return [...parent.initializer.declarations];
@@ -65,6 +68,15 @@ function madeFrom({ node, frame }: Holder): ts.Node[] {
 function declared(name: ts.Node): ts.Node[] {
   const declaration = ts.isIdentifier(name) ? declarationOf(name) : undefined;
   return declaration ? [declaration] : [];
+}
+
+/** A callback gets the pieces, and so does the method of a stream that they are piped into. */
+function piecesGivenTo(argument: ts.Expression, frame: Frame): ts.Node[] {
+  if (!/^pipe(Through|To)?$/.test(asMethodCall(argument.parent)?.name ?? "")) return firstParameter(argument);
+  return evaluate(argument, frame)
+    .flatMap(({ node }) => descendants(node, isFunction))
+    .filter((fn) => /^(transform|write)$/.test(keyOf(ts.isMethodDeclaration(fn) ? fn : fn.parent) ?? ""))
+    .flatMap(firstParameter);
 }
 
 function firstParameter(callback: ts.Node): ts.Node[] {

@@ -11,11 +11,7 @@ import { objectionsOn } from "./objections.js";
 import type { Addition, Specimen } from "./specimens.js";
 import { trailsOf } from "./trail.js";
 
-/** Reasoning comes without its text unless the request asks for a summary. */
-const SAMPLES: Record<Addition, Specimen["value"]> = {
-  thinking: { type: "reasoning", text: "" },
-  prose: { type: "text", text: SOME_TEXT },
-};
+const PROSE = { type: "text", text: SOME_TEXT };
 /** From a result to a part of a step's turn. */
 const DEEP = { maxPath: 8 };
 const NEARBY = { local: true, maxPath: 2 };
@@ -26,11 +22,12 @@ function objectionsTo(specimen: Specimen, starts: readonly Start[], reach: Reach
 
 /** `filterable` are those in lists that hold nothing but a reply's parts. */
 export function objectionsToParts(
-  { listed, inTurns, streamed, reasoningEvents }: Parts,
+  { listed, inTurns, streamed, reasoning, reasoningEvents }: Parts,
   additions: readonly Addition[],
 ): { filterable: Objection[]; others: Objection[] } {
+  const samples = { thinking: reasoning, prose: PROSE };
   const inLists = (starts: readonly Start[]): Objection[] =>
-    additions.flatMap((addition) => objectionsTo({ addition, role: "block", value: SAMPLES[addition] }, starts, DEEP));
+    additions.flatMap((addition) => objectionsTo({ addition, role: "block", value: samples[addition] }, starts, DEEP));
   const events = additions.includes("thinking") ? reasoningEvents : [];
   const inStream = events.flatMap((value) =>
     objectionsTo({ addition: "thinking", role: "event", value }, streamed, DEEP),
@@ -44,7 +41,7 @@ function isOfOnePart({ holder }: Objection): boolean {
 }
 
 /** A client's message starts with a `step-start` part, so only code that tells reasoning from that can go wrong. */
-export function objectionsInClients(project: Project): Objection[] {
+export function objectionsInClients(project: Project, { reasoning }: Parts): Objection[] {
   const paths = project.search
     .filesMatching(/useChat|UIMessage/)
     .filter((it) => project.workspace.raw(it).includes(".parts"));
@@ -56,5 +53,5 @@ export function objectionsInClients(project: Project): Objection[] {
   const against = (value: Specimen["value"]): Objection[] =>
     objectionsTo({ addition: "thinking", role: "block", value }, lists, NEARBY);
   const met = new Set(against({ type: "step-start" }).map(({ holder }) => holder.node));
-  return against(SAMPLES.thinking).filter(({ holder }) => !met.has(holder.node));
+  return against(reasoning).filter(({ holder }) => !met.has(holder.node));
 }

@@ -100,7 +100,7 @@ function longerText({ node, frame }: Holder): Start[] {
 }
 
 /** The variable that the value is added to. */
-function gathererOf(node: ts.Node): ts.Node | undefined {
+export function gathererOf(node: ts.Node): ts.Node | undefined {
   const write = ts.findAncestor(node, (it) => (ts.isStatement(it) ? "quit" : isAssignment(it)));
   const isAdded = write && isAssignment(write) && operatorOf(write) === "+=" && contains(write.right, node);
   return isAdded && ts.isIdentifier(write.left) ? declarationOf(write.left) : undefined;

@@ -14,10 +14,14 @@ import {
   isFunction,
   isIncrement,
   loopAround,
+  mentionsString,
+  methodCalledOn,
   operatorOf,
+  stringOf,
   unwrap,
   wrapped,
 } from "../../syntax/nodes.js";
+import { declarationOf, referencesTo } from "../../syntax/scope.js";
 import { isInHistory } from "./lineage.js";
 import { isLogged } from "./logging.js";
 import type { Objection } from "./objection.js";
@@ -79,12 +83,18 @@ class Handler {
   }
 
   private changesResult(code: ts.Expression): boolean {
-    if (this.isNamed && !isLastOfBlock(this.trail)) return false;
+    if (this.isNamed && !this.isAtUnknownBlock) return false;
     if (isLogged(code) || this.probe.reachOf(code) === "never") return false;
     if (this.passesOn(code)) return this.isBlock && this.isForEach && this.keepsFirst(code);
     if (!this.isBlock) return this.isSingledOut(code) && this.changesStream(code);
     if (!this.isAlwaysRun(code)) return this.isSingledOut(code);
     return this.isForEach && (isIncrement(code) || this.addsEntry(code) || this.recordsKind(code));
+  }
+
+  /** Code for the start or end of a block names that event, and may still not expect this kind of block. */
+  private get isAtUnknownBlock(): boolean {
+    const { trail, probe } = this;
+    return isLastOfBlock(trail) || (isFirstOfBlock(trail) && !mentionsString(probe.scope, "thinking"));
   }
 
   private isAlwaysRun(node: ts.Node): boolean {
@@ -106,6 +116,11 @@ class Handler {
   /** The specimen goes on whole, and is followed from there. */
   private passesOn(code: ts.Node): boolean {
     return this.trail.flow.holders.some(({ node }) => contains(code, node) && !accessOn(node));
+  }
+
+  /** The event's block goes on whole, and is followed from there. */
+  private passesPart(code: ts.Node): boolean {
+    return this.trail.readsOf("content_block").some(({ node }) => contains(code, node) && !accessOn(node));
   }
 
   /** `first ??= block`, or an assignment that a test may keep from being repeated. */
@@ -130,8 +145,10 @@ class Handler {
   /** An entry for the end of each block, or a call in the branch for whatever is of no known kind. */
   private changesStream(code: ts.Expression): boolean {
     const { trail, holder } = this;
-    if (isLastOfBlock(trail)) return this.addsEntry(code);
     const isJudgedByRead = trail.flow.holders.some(({ node }) => contains(code, node));
+    if (isLastOfBlock(trail)) return this.addsEntry(code) || (ts.isYieldExpression(code) && !isJudgedByRead);
+    if (isFirstOfBlock(trail)) return this.addsEntry(code) && !this.passesPart(code);
+    if (trail.specimen.role === "event" && this.addsEntry(code)) return isJoinedApart(code);
     if (trail.specimen.role !== "part" || isJudgedByRead || !ts.isCallExpression(unwrap(code))) return false;
     const failed = testsAround(code, holder.node).flatMap(({ test, holds }) => (test && !holds ? test : []));
     return trail.readsOf("type").some(({ node }) => failed.some((test) => contains(test, node)));
@@ -149,6 +166,18 @@ function failsAssertion(statement: ts.Statement, probe: Probe): boolean {
 
 function isLastOfBlock({ specimen }: Trail): boolean {
   return /^content_?block_?stop$/i.test(kindOf(specimen));
+}
+
+function isFirstOfBlock({ specimen }: Trail): boolean {
+  return specimen.addition === "thinking" && kindOf(specimen) === "content_block_start";
+}
+
+/** The list that is added to is joined with a separator, so that even an empty entry shows. */
+function isJoinedApart(push: ts.Node): boolean {
+  const list = asMethodCall(push)?.receiver;
+  const declaration = list && ts.isIdentifier(list) ? declarationOf(list) : undefined;
+  const uses = declaration ? referencesTo(declaration) : [];
+  return uses.map(methodCalledOn).some((it) => it?.name === "join" && stringOf(it.call.arguments[0]) !== "");
 }
 
 export function parsesJson(statement: ts.Statement): boolean {

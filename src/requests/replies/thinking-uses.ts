@@ -3,7 +3,7 @@ import { followLocally, methodOfHolder, type Start } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
 import { accessOn, wrapped } from "../../syntax/nodes.js";
 import type { Request } from "../request.js";
-import { listensToThinking } from "./channels.js";
+import { streamListeners } from "./channels.js";
 import { kindOf } from "./specimens.js";
 
 /** The first place that takes the text of a thinking block. */
@@ -11,7 +11,7 @@ export function thinkingTextUse(request: Request): ts.Node | undefined {
   const { reply, dialect } = request;
   const trails = reply.trailsOf("thinking");
   const reads: Start[] = trails.flatMap((trail) => trail.readsOf(dialect.blocks.thinkingKey));
-  return [...reads, ...listensToThinking(request, reply.result)][0]?.node;
+  return [...reads, ...streamListeners(request, /^thinking$/)][0]?.node;
 }
 
 /** A search for the thinking block whose result is used with no test. */

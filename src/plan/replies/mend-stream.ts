@@ -1,0 +1,73 @@
+/** Lets the loop over a raw stream pass over the events of thinking blocks, so that its code meets what it did before. */
+import { newVariable, stringCode } from "../../edits/code.js";
+import { insertAfter, insertBefore, insertFirst } from "../../edits/edit.js";
+import { styleAt } from "../../edits/style.js";
+import { readsOf, type Holder } from "../../flow/flow.js";
+import { eventLoopOf, type EventLoop } from "../../requests/replies/event-loop.js";
+import type { Objection } from "../../requests/replies/objection.js";
+import type { Request } from "../../requests/request.js";
+import { ts } from "../../syntax/compiler.js";
+import { contains, descendants, mentionsString } from "../../syntax/nodes.js";
+import { isChecked } from "../../syntax/source.js";
+import type { Board } from "../board.js";
+import type { Job } from "../job.js";
+import { mayHaveThought } from "./additions.js";
+import { mayNameThinking } from "./block-code.js";
+import { ifStatement } from "./statements.js";
+
+const RULE = "content-index";
+
+/** The loop that the objection's event has passed through. */
+export function loopBefore({ request }: Job, { holder, trail }: Objection): EventLoop | undefined {
+  const loop = trail.specimen.addition === "thinking" && request.dialect.blocks.typeKey && eventLoopOf(request);
+  const passes = (step: Holder | undefined): boolean =>
+    step !== undefined && loop !== false && (step.node === loop?.event.node || passes(step.from));
+  return loop && passes(holder) ? loop : undefined;
+}
+
+export function skipThinkingEvents(job: Job, board: Board, found: EventLoop): boolean {
+  const { request } = job;
+  const { name, loop, body, arrival, inside, event } = found;
+  if (skipsAlready(found)) return true;
+  const type = request.reply.eventTypeAt(event);
+  const isTyped = isChecked(loop) && !type.has("any");
+  const isSpellable = !isTyped || (type.has("external") && mayNameThinking(request, type, loop));
+  const isUsed = mentionsString(loop, "thinking") || [...board.usersOf(request.sink.call)].some(mayHaveThought);
+  if (!isSpellable || isUsed || readsIndex(request)) return false;
+
+  const { semi } = styleAt(loop);
+  const index = newVariable(["thinkingIndex"], loop, loop);
+  const opens = [
+    `${name}.type === ${stringCode("content_block_start", loop)}`,
+    `${name}.content_block.type === ${stringCode("thinking", loop)}`,
+  ];
+  const hasIndex = isTyped ? `${stringCode("index", loop)} in ${name} && ` : "";
+  const code = [
+    ifStatement({ all: opens }, `${index} = ${name}.index${semi}`, inside),
+    `if (${hasIndex}${name}.index === ${index}) continue${semi}`,
+  ].join("\n");
+  const edits = [
+    ...insertBefore(loop, `let ${index} = -1${semi}`),
+    ...(arrival ? insertAfter(arrival, code) : insertFirst(body, code)),
+  ];
+  if (!board.allows(RULE, edits)) return false;
+  job.fix(RULE, event.node, "Passes over the events of thinking blocks, which this code was not written for.", edits);
+  return true;
+}
+
+/** Code that files blocks under their index would be left with a hole. */
+function readsIndex({ reply }: Request): boolean {
+  return readsOf(reply.eventFlow.holders, "index").length > 0;
+}
+
+/** The author, or an earlier run, has written the same two statements. */
+function skipsAlready({ name, body }: EventLoop): boolean {
+  const tests = descendants(body, ts.isIfStatement);
+  return tests.some((opening, position) => {
+    const next = tests[position + 1];
+    const [, index] = /(\w+) = \w+\.index\b/.exec(opening.thenStatement.getText()) ?? [];
+    const skips = next && !contains(opening, next) && ts.isContinueStatement(next.thenStatement);
+    const isForThinking = mentionsString(opening.expression, "thinking");
+    return skips && isForThinking && next.expression.getText().endsWith(`${name}.index === ${index}`);
+  });
+}

@@ -1,0 +1,166 @@
+/** Thinking is valid only under the `system` and `tools` that it was written under. This finds what can change them. */
+import { isPushedTo, withSources } from "../../flow/arrays.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { follow, type Holder } from "../../flow/flow.js";
+import { isNullish, type Site, type Value } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import {
+  callOf,
+  callTaking,
+  contains,
+  descendants,
+  dottedName,
+  enclosingFunction,
+  isAccess,
+  isAssignment,
+  isCall,
+  isFunction,
+  isIncrement,
+  loopAround,
+} from "../../syntax/nodes.js";
+import { declarationOf, isNamed, isReference, referencesTo } from "../../syntax/scope.js";
+import type { Request } from "../request.js";
+import { isSentBack } from "./history.js";
+
+const CLOCK = /^(Date|Date\.now|Math\.random|performance\.now|Temporal\.Now\.\w+)$/;
+const MAX_EXPRESSIONS = 300;
+
+/** Whether code at a site runs again while one history lasts. */
+type Repeats = (site: Site) => boolean;
+
+/** `history` are the holders of the turns that have the request's thinking. */
+export function changingPartOf(
+  request: Request,
+  field: "system" | "tools",
+  history: readonly Holder[] | "stored",
+): ts.Node | undefined {
+  const repeats = history === "stored" || history.some(outlivesCalls) ? runsPerCall : runsPerTurn(request);
+  // Schemas are built by calls of packages, which give the same each time.
+  return new Search(repeats, field === "system").among(request.field(field));
+}
+
+/** A module or an instance keeps the history, and it is sent from there. */
+function outlivesCalls(holder: Holder): boolean {
+  const { node } = holder;
+  const isField = isAccess(node) && node.expression.kind === ts.SyntaxKind.ThisKeyword;
+  const isShared = ts.isVariableDeclaration(node) && !enclosingFunction(node);
+  return (isField || isShared) && isSentBack(follow([holder]));
+}
+
+/** The code itself, and the calls that lead to it. */
+function callsTo({ node, frame }: Site): ts.Node[] {
+  const { entry } = frame;
+  return entry && enclosingFunction(node) ? [node, ...callsTo({ node: entry.call, frame: entry.caller })] : [node];
+}
+
+function runsPerCall(site: Site): boolean {
+  const calls = callsTo(site);
+  const outermost = calls.at(-1) as ts.Node;
+  const fn = enclosingFunction(outermost);
+  const isSetUp = calls.some((it) => ts.findAncestor(it, ts.isConstructorDeclaration));
+  return fn ? !isSetUp : loopAround(outermost) !== undefined;
+}
+
+/** For a history in a function's variable: code in a loop there, or in what that function calls for each turn. */
+function runsPerTurn(request: Request): Repeats {
+  const lists = request.field("messages").flatMap(withSources);
+  const keepers = lists.flatMap(({ sightings }) => sightings.map(({ keeper }) => keeper)).filter(enclosingFunction);
+  const senders = request.levels.map(({ call }) => enclosingFunction(call));
+  const isRepeated = (keeper: ts.Node, code: ts.Node): boolean => {
+    const [home, fn] = [enclosingFunction(keeper), enclosingFunction(code)];
+    if (fn === home) return isInLaterLoop(code, keeper) && loopsOver(loopAround(code), keeper);
+    return fn !== undefined && senders.lastIndexOf(fn) > senders.indexOf(home) && isReused(keeper);
+  };
+  return (site) => callsTo(site).some((code) => keepers.some((keeper) => isRepeated(keeper, code)));
+}
+
+function isInLaterLoop(code: ts.Node, keeper: ts.Node): boolean {
+  const loop = loopAround(code);
+  return loop !== undefined && !contains(loop, keeper);
+}
+
+function usesOf(keeper: ts.Node): ts.Node[] {
+  return isNamed(keeper) ? referencesTo(keeper) : [];
+}
+
+function loopsOver(loop: ts.Node | undefined, keeper: ts.Node): boolean {
+  return loop !== undefined && usesOf(keeper).some((use) => contains(loop, use));
+}
+
+function isReused(keeper: ts.Node): boolean {
+  const uses = usesOf(keeper);
+  const isLater = (use: ts.Node): boolean =>
+    isInLaterLoop(use, keeper) || enclosingFunction(use) !== enclosingFunction(keeper);
+  return uses.some(isLater) || uses.filter(callTaking).length > 1;
+}
+
+/** Goes back through what a value is made of, to a clock, to run-time data or to state that is written. */
+class Search {
+  private readonly seen = new Set<ts.Node>();
+
+  constructor(
+    private readonly repeats: Repeats,
+    private readonly countsPackages: boolean,
+  ) {}
+
+  among(values: readonly Value[]): ts.Node | undefined {
+    for (const value of values) {
+      const found = this.isSource(value, values.length > 1) ? value.node : this.inParts(this.partsOf(value));
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  private isSource(value: Value, hasOthers: boolean): boolean {
+    const { node } = value;
+    if (value.kind === "array" && isPushedTo(value)) return this.isState(value);
+    if (isNullish(value) || !this.repeats(value)) return false;
+    if (value.kind === "external") return this.countsPackages && value.path.includes("()");
+    if (value.kind === "unknown" && (value.givenTo ?? value.gap ?? isAwaited(node))) return true;
+    const isClock = isCall(node) && CLOCK.test(dottedName(node.expression)) && !node.arguments?.length;
+    return isClock || isIncrement(node) || (hasOthers && isWrittenToField(node));
+  }
+
+  /** A list that outlasts the code that adds to it. */
+  private isState(list: Value): boolean {
+    const writes = list.sightings.flatMap(({ changes, frame }) => changes.map(({ node }) => ({ node, frame })));
+    return !this.repeats(list) && writes.some((it) => this.repeats(it));
+  }
+
+  private partsOf(value: Value): Site[] {
+    const { node, frame, when, kind } = value;
+    const tests = when.flatMap((it) => (it.test && !it.settled ? { node: it.test, frame: it.frame } : []));
+    const isWhole = isNullish(value) || kind === "literal" || kind === "function" || !ts.isExpression(node);
+    return [...tests, ...(isWhole ? [] : [{ node, frame }])].flatMap((site) =>
+      descendants(site.node, isOperand, (it) => !isFunction(it)).map((it) => ({ node: it, frame: site.frame })),
+    );
+  }
+
+  private inParts(parts: readonly Site[]): ts.Node | undefined {
+    for (const { node, frame } of parts) {
+      if (this.seen.has(node) || this.seen.size > MAX_EXPRESSIONS) continue;
+      this.seen.add(node);
+      const found = this.among(evaluate(node as ts.Expression, frame));
+      if (found) return found;
+    }
+    return undefined;
+  }
+}
+
+function isAwaited(node: ts.Node): boolean {
+  return ts.isAwaitExpression(node) || ts.isAwaitExpression(node.parent);
+}
+
+function isOperand(node: ts.Node): node is ts.Expression {
+  const isCallee = callOf(node) !== undefined;
+  return !isCallee && (isCall(node) || isAccess(node) || (ts.isIdentifier(node) && isReference(node)));
+}
+
+/** It is assigned to a field, or to a variable from outside the function. */
+function isWrittenToField(node: ts.Node): boolean {
+  const write = isAssignment(node) ? node : node.parent;
+  if (!isAssignment(write) || write.operatorToken.kind === ts.SyntaxKind.QuestionQuestionEqualsToken) return false;
+  const [root] = descendants(write.left, ts.isIdentifier).filter(isReference);
+  const declaration = root && declarationOf(root);
+  return !declaration || enclosingFunction(declaration) !== enclosingFunction(write);
+}

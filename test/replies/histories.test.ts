@@ -1,0 +1,87 @@
+import { describe, expect, test } from "vitest";
+import { CHAT, verdictOn } from "./programs.js";
+
+const TOOLS = `${CHAT}, tools: [tool]`;
+const FILTER = 'block.type !== "thinking"';
+
+describe("a stored tool loop", () => {
+  const stored = (load: string, system = '"Be brief."', tidy = ""): string => `const rows = await ${load};
+const messages = [...rows.map((row) => ({ role: row.role, content: row.blocks })), ...asked];
+const res = await client.messages.create({ ${TOOLS}, system: ${system}, messages });
+await io.db.insert({ role: "assistant", blocks: res.content });
+${tidy}`;
+
+  test.each(
+    Object.entries({
+      LIMIT: stored('io.db.query("select * from turns order by id desc limit 20")'),
+      take: stored("io.db.turn.findMany({ take: -20 })"),
+      "a query builder": stored("io.db.select().limit(io.size)"),
+      lrange: stored('io.redis.lrange("turns", -20, -1)'),
+      ltrim: stored("io.db.all()", undefined, 'await io.redis.ltrim("turns", -20, -1);'),
+    }),
+  )("is held where it is cut by %s", async (_, code) => {
+    const verdict = await verdictOn(code);
+    expect(verdict.held).toMatch(/changes the earlier turns/);
+    expect(verdict.code).not.toContain(FILTER);
+  });
+
+  test.each(["`It is ${new Date().toDateString()}.`", "await io.db.prompt()"])("is held under %s", async (system) => {
+    expect((await verdictOn(stored("io.db.all()", system))).held).toMatch(/can change while a conversation lasts/);
+  });
+
+  test("keeps its thinking and asks for a review where nothing is seen to change it", async () => {
+    const { held, code, reviews } = await verdictOn(stored("io.db.all()"));
+    expect({ held, reviews }).toEqual({ held: "", reviews: ["thinking"] });
+    expect(code).not.toContain(FILTER);
+  });
+});
+
+describe("a history in memory", () => {
+  const session = (body: string, system: string): Record<string, string> => ({
+    "session.js": `import Anthropic from "@anthropic-ai/sdk";
+const tool = { name: "save", input_schema: { type: "object", properties: {} } };
+const STARTED = \`Since \${new Date().toISOString()}\`;
+export class Session {
+  turns = [];
+  notes = [];
+  mode = "plan";
+  constructor(name) { this.name = name; }
+  act(note) { this.mode = "act"; this.notes.push(note); }
+  async send(text) {
+    this.turns.push({ role: "user", content: text });
+    const res = await new Anthropic().messages.create({ ${body}, system: ${system}, messages: this.turns });
+    this.turns.push({ role: "assistant", content: res.content });
+  }
+}\n`,
+  });
+  const CHANGING = ["`It is ${Date.now()}.`", "`Mode: ${this.mode}`", 'this.notes.join("; ")'];
+
+  test.each(CHANGING)("with tools is held under %s", async (system) => {
+    expect((await verdictOn("", session(TOOLS, system))).held).toMatch(/can change while a conversation lasts/);
+  });
+
+  test.each(CHANGING)("without tools loses its thinking under %s", async (system) => {
+    const { held, code } = await verdictOn("", session(CHAT, system));
+    expect(held).toBe("");
+    expect(code).toContain(FILTER);
+  });
+
+  test.each(["STARTED", "`Help ${this.name}.`"])("stays as it is under %s", async (system) => {
+    expect(await verdictOn("", session(TOOLS, system))).toMatchObject({ held: "", mended: false });
+  });
+
+  const loop = (before: string, system: string): string => `const messages = [...asked];
+${before}
+while (io.more()) {
+  const res = await client.messages.create({ ${TOOLS}, system: ${system}, messages });
+  messages.push({ role: "assistant", content: res.content }, { role: "user", content: io.results() });
+}`;
+
+  test("moves where one run works its prompt out once", async () => {
+    expect((await verdictOn(loop("const system = `It is ${Date.now()}.`;", "system"))).held).toBe("");
+  });
+
+  test("is held where each turn works it out again", async () => {
+    expect((await verdictOn(loop("", "`It is ${Date.now()}.`"))).held).toMatch(/can change while/);
+  });
+});
