@@ -68,6 +68,8 @@ export interface Parts {
   listed: Start[];
   inTurns: Start[];
   streamed: Start[];
+  /** The parts in turns that code can send back, with their signatures. */
+  replayable: Start[];
   /** The part that a thinking block becomes. It has no text unless the request asks for a summary. */
   reasoning: Record<string, unknown> & { type: string };
   /** The events that a reasoning part is streamed as. */

@@ -6,7 +6,7 @@ const FILTER = 'block.type !== "thinking"';
 
 describe("a stored tool loop", () => {
   const stored = (load: string, system = '"Be brief."', tidy = ""): string => `const rows = await ${load};
-const messages = [...rows.map((row) => ({ role: row.role, content: row.blocks })), ...asked];
+const messages = [...rows.map((row) => ({ role: row.role, content: row.blocks })), { role: "user", content: [{ type: "tool_result" }] }];
 const res = await client.messages.create({ ${TOOLS}, system: ${system}, messages });
 await io.db.insert({ role: "assistant", blocks: res.content });
 ${tidy}`;
@@ -84,4 +84,47 @@ while (io.more()) {
   test("is held where each turn works it out again", async () => {
     expect((await verdictOn(loop("", "`It is ${Date.now()}.`"))).held).toMatch(/can change while/);
   });
+});
+
+test.each(
+  Object.entries({
+    "a pattern that drops turns": "const [first, , , ...recent] = history; history = [first, ...recent];",
+    "an earlier turn that is replaced": 'history[0] = { role: "user", content: io.summary };',
+    "turns that are picked from the end":
+      "const kept = []; for (const turn of history.toReversed()) if (io.fits(turn)) kept.unshift(turn); history = kept;",
+  }),
+)("a tool loop is held for %s", async (_, tidy) => {
+  const { held } = await verdictOn(`let history = [...asked];
+while (io.more()) {
+  const res = await client.messages.create({ ${TOOLS}, messages: history });
+  history.push({ role: "assistant", content: res.content }, { role: "user", content: io.results() });
+  ${tidy}
+}`);
+  expect(held).toMatch(/changes the earlier turns/);
+});
+
+test.each([
+  ["`${io.documents} ${question}`", true],
+  ["question", false],
+])("a history that records the question, where %s was sent, loses its thinking: %s", async (sent, isFiltered) => {
+  const { code } = await verdictOn(`const history = [];
+for (const question of io.questions) {
+  const res = await client.messages.create({ ${CHAT}, messages: [...history, { role: "user", content: ${sent} }] });
+  history.push({ role: "user", content: question }, { role: "assistant", content: res.content });
+}`);
+  expect(code.includes(FILTER)).toBe(isFiltered);
+});
+
+test("a tool loop in a table of conversations is held under a prompt with the time", async () => {
+  const bot = `import Anthropic from "@anthropic-ai/sdk";
+const tool = { name: "save", input_schema: { type: "object", properties: {} } };
+const chats = new Map();
+export async function answer(id, content) {
+  const messages = chats.get(id);
+  messages.push({ role: "user", content });
+  const system = \`It is \${Date.now()}.\`;
+  const res = await new Anthropic().messages.create({ ${TOOLS}, system, messages });
+  messages.push({ role: "assistant", content: res.content });
+}\n`;
+  expect((await verdictOn("", { "bot.js": bot })).held).toMatch(/can change while/);
 });

@@ -60,6 +60,16 @@ export async function run(io: any) {\n${code.replace("ASK", `model: anthropic("$
     expect(code).toContain('if (p.type.startsWith("reasoning")) continue;');
   });
 
+  test("holds where reasoning is sent back in a window of the history", async () => {
+    const { held } = await run(`const turns = [];
+for (const content of io.questions) {
+  turns.push({ role: "user", content });
+  const { response } = await generateText({ model: anthropic("claude-opus-4-8"), messages: turns.slice(-5) });
+  turns.push(...response.messages);
+}`);
+    expect(held).toMatch(/changes the earlier turns/);
+  });
+
   test.each([
     ['m.parts.flatMap((p) => ("text" in p ? [p.text] : []))', true],
     ['m.parts.map((p) => (p.type === "text" ? p.text : null))', false],

@@ -172,3 +172,17 @@ test("a first block that the author names gets no second name", async () => {
   );
   expect(code).toContain("const first = res.content.find(");
 });
+
+test("a count and a first block share one filter, which a second run accepts", async () => {
+  const reader = "if (res.content.length !== 1) throw new Error('Odd');\nreturn res.content[0].text;";
+  const first = await migrateTexts({ "main.js": program(chat(reader)) }, {});
+  const code = Object.values(first.after).join();
+  expect(flat(code)).toContain(AT_SOURCE);
+  expect(code).toContain(reader);
+  expect((await migrateTexts(first.after, {})).findings).toEqual([]);
+});
+
+test("a first block behind tests that it is there is selected once", async () => {
+  const { code } = await verdictOn(chat("if (res.content && res.content[0] && res.content[0].text) return res.content[0].text;"));
+  expect(code).toContain("if (res.content && textBlock && textBlock.text) return textBlock.text;");
+});

@@ -59,6 +59,7 @@ export function partsOf(site: Site, call: Call): Parts {
   return {
     listed: isModern ? within([["content"], ...IN_STEPS]) : [],
     inTurns: within(IN_TURNS),
+    replayable: within(IN_TURNS),
     streamed: [
       ...within([["fullStream"], ["stream"]]),
       ...parametersOf(call, "onChunk").map((start) => ({ ...start, path: ["chunk"] })),

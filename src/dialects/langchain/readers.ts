@@ -48,6 +48,9 @@ export function partsOf({ provider }: Maker, uses: Uses): Parts {
   return {
     listed: lists.map(({ node, frame }) => ({ node, frame, path: [ANY_KEY] })),
     inTurns: [],
+    replayable: uses.runs
+      .filter(({ name, stage }) => provider !== "openai" && name === "invoke" && stage.output === "message")
+      .map(({ call, frame }) => ({ node: call, frame, path: ["content", ANY_KEY] })),
     streamed: [],
     reasoning:
       provider === "anthropic" ? { type: "thinking", thinking: "" } : { type: "reasoning_content", reasoningText: {} },

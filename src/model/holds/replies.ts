@@ -96,8 +96,8 @@ export const REPLY_HOLDS = {
   }),
   "prefix-may-vary": wording({
     rule: "thinking",
-    why: ({ field, target }: { field: string; target: string }) =>
-      `This goes into \`${field}\`, and can change while a conversation lasts. Its turns can now hold thinking, which ${target} can reject under another \`${field}\`.`,
+    why: ({ field, target, source }: { field: string; target: string; source: string }) =>
+      `\`${field}\` depends on ${source}, which can change while a conversation lasts. Its turns can now hold thinking, which ${target} can reject under another \`${field}\`.`,
     step: ({ field }) => `Work \`${field}\` out once for each conversation, and put what changes in the user's turn`,
     nextRun: "unsafe",
   }),

@@ -26,12 +26,17 @@ export function reasonsInToolLoop(job: Job): boolean {
   return job.request.tools.length > 0 && mayThink(job);
 }
 
+/** Whether any code in the project sends a tool's result. */
+export function answersCalls({ project }: Board): boolean {
+  return project.search.filesMatching(/tool_result|toolResult|toolRunner/).length > 0;
+}
+
 /** Whether such thinking can come back from a store or a client, to this request or to one that answers its calls. */
 export function mayComeBack(job: Job, board: Board): boolean {
   const takesTurns = ({ request }: Job): boolean =>
     !request.dialect.framework && request.tools.length > 0 && outsideTurns(request).length > 0;
   if (!reasonsInToolLoop(job)) return false;
-  if (job.request.alwaysForced) return takesTurns(job) && board.project.search.filesWith("tool_result").length > 0;
+  if (job.request.alwaysForced) return takesTurns(job) && answersCalls(board);
   return board.once(board, "takes turns from outside", () => board.jobs.some(takesTurns));
 }
 

@@ -3,11 +3,14 @@ import { isOff, thinkingType } from "../../dialects/common/thinking-values.js";
 import { holdOf } from "../../dialects/hold.js";
 import { isNullish } from "../../flow/values.js";
 import { isLogged } from "../../requests/replies/logging.js";
+import { objectionsTo } from "../../requests/replies/objections.js";
 import { positionalReads, usesOfBlock } from "../../requests/replies/positional.js";
+import { contains, enclosingFunction } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { additionsOf } from "./additions.js";
 import { Mender, servesAnyList } from "./mend-reader.js";
+import { isFilteredBefore } from "./mend-reply.js";
 import { proveReaders } from "./readers.js";
 import { groupsOf, selectByType, type Group } from "./select-by-type.js";
 import { proveThinkingReaders } from "./thinking-readers.js";
@@ -42,13 +45,27 @@ export function contentIndex(job: Job, board: Board): void {
   if (request.dialect.framework) return;
   const atRisk = isAtRisk(job);
   const mender = new Mender(job, board);
-  for (const reads of groupsOf(positionalReads(request)).filter(matters)) {
+  const isSafe = ([{ node }]: Group): boolean => !aim?.unforce && isFilteredBefore(job, node);
+  const groups = groupsOf(positionalReads(request)).filter((reads) => matters(reads) && !isSafe(reads));
+  const isFiltered = filtersOnce(job, mender, groups);
+  for (const reads of isFiltered ? [] : groups) {
     if (atRisk) mendRead(job, board, mender, reads);
     else hintAt(job, reads);
   }
   if (!aim) return;
   proveThinkingReaders(job, aim, board, mender);
-  proveReaders(job, board, mender);
+  if (!isFiltered) proveReaders(job, board, mender);
+}
+
+/** Where one function would need several filters, one filter of the whole reply reads better. */
+function filtersOnce(job: Job, mender: Mender, groups: readonly Group[]): boolean {
+  const { request } = job;
+  if (request.sink.answer !== "message" || additionsOf(job).join() !== "thinking" || request.tools.length > 0) return false;
+  const objections = request.reply.once("thinking", () => objectionsTo(request, "thinking"));
+  const readers = [...objections.map(({ at }) => at), ...groups.map(([{ node }]) => node)];
+  const scope = enclosingFunction(request.sink.call) ?? request.sink.call.getSourceFile();
+  const isCrowded = objections.some(({ reason }) => reason === "blocks-counted") && readers.length > 1;
+  return isCrowded && readers.every((it) => contains(scope, it)) && mender.filterReply("thinking");
 }
 
 /** Nothing is ever added at the end, and a log line that tests the block's type cannot fail. */

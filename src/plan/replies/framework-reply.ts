@@ -15,6 +15,7 @@ import { isChecked } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { additionsOf, mayHaveThought } from "./additions.js";
+import { proveFrameworkHistory } from "./history.js";
 import { iteratedList } from "./mend-reader.js";
 import { holdFor, holdOncePerReader } from "./readers.js";
 import { warnInSilentCatches } from "./silent-catch.js";
@@ -28,6 +29,7 @@ export function proveFrameworkReply(job: Job, board: Board): void {
   const additions = additionsOf(job).filter((it) => it === "thinking" || request.alwaysForced);
   const parts = additions.length > 0 ? request.dialect.framework?.parts?.(request) : undefined;
   if (!parts) return;
+  if (additions.includes("thinking")) proveFrameworkHistory(job, parts, board);
   const { filterable, others } = request.reply.once(`parts ${additions.join()}`, () =>
     objectionsToParts(parts, additions),
   );

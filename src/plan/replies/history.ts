@@ -1,12 +1,19 @@
 /** Thinking that is sent back must come after the same turns, `system` and `tools`, or be kept out of the history. */
+import type { Parts } from "../../dialects/dialect.js";
 import { holdOf, type Hold } from "../../dialects/hold.js";
 import type { Intent } from "../../dialects/intent.js";
+import { waysOut } from "../../requests/replies/departures.js";
+import { editsToHistory } from "../../requests/replies/history-edits.js";
 import { historyObjections, sentTurns, type Turn } from "../../requests/replies/history.js";
+import { trailsOfTurns } from "../../requests/replies/parts.js";
 import { changingPartOf } from "../../requests/replies/prefix.js";
-import { storedTurns, trimOf } from "../../requests/replies/stored-turns.js";
+import { isSentBack } from "../../requests/replies/sent-back.js";
+import { outsideTurns, storedTurns, trimOf } from "../../requests/replies/stored-turns.js";
+import type { Trail } from "../../requests/replies/trail.js";
+import { ts } from "../../syntax/compiler.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { mayHaveThought, thoughtBefore } from "./additions.js";
+import { answersCalls, mayHaveThought, thoughtBefore } from "./additions.js";
 import type { Mender } from "./mend-reader.js";
 import { holdFor } from "./readers.js";
 import { differingPrefix } from "./replay.js";
@@ -21,25 +28,49 @@ export function proveHistory(job: Job, intent: Intent, board: Board, mender: Men
   const needsThinking = request.tools.length > 0 || mayHaveThought(job);
   const isKeptOut = ({ holder, trail }: Turn): boolean => !needsThinking && mender.keepOutOfHistory(holder, trail);
   const edited = reply
-    .once("history", () => historyObjections(request))
+    .once("history", () => historyObjections(request.reply.trailsOf("thinking")))
     .find((it) => (it.reason === "history-edited" ? !isKeptOut(it) : !thoughtBefore(job)));
   if (edited) return job.hold(holdFor(edited));
   if (intent.goal.forcing) return;
 
-  const sent = reply.once("sent turns", () => sentTurns(request));
-  const differs = differingPrefix(job, intent, board) ?? (sent.length > 0 ? changingPrefix(job, intent, sent) : undefined);
+  const sent = reply.once("sent turns", () => sentTurns(reply.trailsOf("thinking")));
+  const differs = differingPrefix(job, intent, board) ?? (sent.length > 0 ? changingPrefix(job, intent, board, sent) : undefined);
   if (differs && !(sent.length > 0 && sent.every(isKeptOut))) return job.hold(differs);
   if (needsThinking) proveStoredTurns(job, intent, board);
 }
 
-function changingPrefix({ request }: Job, { goal }: Intent, turns: readonly Turn[] | "stored"): Hold | undefined {
+/** A framework's turns cannot be filtered, so their history must stay as it is. */
+export function proveFrameworkHistory(job: Job, parts: Parts, board: Board): void {
+  const { request, aim } = job;
+  if (!aim || aim.goal.forcing) return;
+  const trails = request.reply.once("turns", () => trailsOfTurns(parts));
+  const sent = trails.filter(({ flow }) => isSentBack(flow)).map((trail) => ({ trail }));
+  const [edit] = sent.flatMap(({ trail }) => editsToHistory(trail));
+  if (edit) return job.hold(holdFor(edit));
+  const differs = sent.length > 0 && changingPrefix(job, aim, board, sent);
+  if (differs) return job.hold(differs);
+
+  const leaves = parts.reachesClient || trails.some(({ flow }) => waysOut(flow).some((it) => it.isHandedOver));
+  if (sent.length > 0 || !leaves || outsideTurns(request).length === 0) return;
+  const cause = trimOf(request, []) ?? changingPartOf(request, "system", "stored");
+  if (cause) reviewStoredTurns(job, aim, request.sink.call, ` They depend on ${nameOf(cause, board)}.`);
+}
+
+function changingPrefix({ request }: Job, { goal }: Intent, board: Board, turns: readonly { trail: Trail }[] | "stored"): Hold | undefined {
   const history = turns === "stored" ? turns : turns.flatMap(({ trail }) => trail.flow.carriers);
   for (const field of FIELDS) {
     const question = `changing ${field} ${turns === "stored"}`;
     const { at } = request.reply.once(question, () => ({ at: changingPartOf(request, field, history) }));
-    if (at) return holdOf("prefix-may-vary", at, { field, target: goal.id });
+    const slot = request.field(field)[0]?.slots[0]?.node ?? request.sink.call;
+    if (at) return holdOf("prefix-may-vary", slot, { field, target: goal.id, source: nameOf(at, board) });
   }
   return undefined;
+}
+
+function nameOf(source: ts.Node, board: Board): string {
+  const [word] = /[\w$.]+/.exec(source.getText().replace(/^(new|await) /, "")) ?? [];
+  const isNamed = word !== undefined && !ts.isLiteralExpression(source) && !ts.isTemplateExpression(source);
+  return `${isNamed ? `\`${word}\`` : "a value"} in ${board.fileOf(source)}`;
 }
 
 /** Nothing in the code proves that a store or a client gives the turns back whole. */
@@ -49,12 +80,19 @@ function proveStoredTurns(job: Job, intent: Intent, board: Board): void {
   const [first] = stored;
   if (!first) return;
   const trim = trimOf(request, stored);
-  const hold = trim ? holdOf("history-edited", trim, {}) : changingPrefix(job, intent, "stored");
-  if (hold) return job.hold(hold);
+  if (trim) return job.hold(holdOf("history-edited", trim, {}));
+  // A proxy passes on the prompt and the turns of a client that runs its own loop, if any.
+  const isOwnLoop = thoughtBefore(job) || answersCalls(board) || request.reply.replays.length > 0;
+  const differs = isOwnLoop && changingPrefix(job, intent, board, "stored");
+  if (differs) return job.hold(differs);
+  reviewStoredTurns(job, intent, first);
+}
+
+function reviewStoredTurns(job: Job, { goal }: Intent, at: ts.Node, cause = ""): void {
   job.review(
     "thinking",
-    first,
-    `These turns can hold thinking blocks, which ${intent.goal.id} can reject unless they come back after the same turns, \`system\` and \`tools\`. Check that the history is loaded whole, that its readers select blocks by \`type\`, and that a changed prompt starts a new conversation.`,
+    at,
+    `These turns can hold thinking blocks, which ${goal.id} can reject unless they come back after the same turns, \`system\` and \`tools\`.${cause} Check that the history comes back whole, that its readers select blocks by \`type\`, and that a changed prompt starts a new conversation.`,
     "these turns can hold thinking: send them back whole, under the same system and tools.",
   );
 }

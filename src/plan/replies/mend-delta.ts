@@ -1,6 +1,6 @@
 /** Mends a read of `delta.text` or `delta.partial_json` that takes every delta to have it. */
 import { stringCode } from "../../edits/code.js";
-import { append, type Edit } from "../../edits/edit.js";
+import { append, replace, type Edit } from "../../edits/edit.js";
 import { testsAround } from "../../flow/conditions.js";
 import type { Objection } from "../../requests/replies/objection.js";
 import type { Request } from "../../requests/request.js";
@@ -60,6 +60,7 @@ function narrowed(test: ts.Node, delta: string, type: string): Edit {
 /** An empty piece leaves no trace in text that is added up or passed on, but it would in a list. */
 function withDefault(read: ts.Node): Edit | undefined {
   const { parent } = read;
+  if (operatorOf(parent) === "+") return replace(read, `(${read.getText()} ?? ${stringCode("", read)})`);
   const isAdded = operatorOf(parent) === "+=" || ts.isTemplateSpan(parent);
   const isGiven = callTaking(read) === parent && asMethodCall(parent)?.name !== "push";
   const isPassedOn = isGiven || ts.isYieldExpression(parent) || ts.isVariableDeclaration(parent);

@@ -3,7 +3,7 @@ import type { Addition, Wanted } from "../../dialects/blocks.js";
 import { follow, type Holder } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import { waysOut } from "../../requests/replies/departures.js";
-import { isSentBack } from "../../requests/replies/history.js";
+import { isSentBack } from "../../requests/replies/sent-back.js";
 import { ownListBefore } from "../../requests/replies/lineage.js";
 import type { Objection } from "../../requests/replies/objection.js";
 import { isNamedIn } from "../../requests/replies/specimens.js";

@@ -1,5 +1,6 @@
 /** Where a reply's readers cannot be followed, it loses the added blocks as soon as it arrives. */
 import type { Addition, Wanted } from "../../dialects/blocks.js";
+import type { Start } from "../../flow/flow.js";
 import { givesEvents } from "../../requests/replies/channels.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, contains, isAssignment, siblingsOf, statementOf } from "../../syntax/nodes.js";
@@ -17,7 +18,7 @@ const RULE = "content-index";
 
 export function filterReply(job: Job, board: Board, addition: Addition): boolean {
   const { request } = job;
-  const [site] = isOneMessage(job) ? request.levels.toReversed().flatMap((it) => siteAt(request, it) ?? []) : [];
+  const site = firstSite(job);
   if (!site || site.nullable) return false;
   if (isFiltered(job, site, addition)) return true;
   const users = [...board.usersOf(site.level.call)];
@@ -43,6 +44,19 @@ export function filterReply(job: Job, board: Board, addition: Addition): boolean
     edits,
   );
   return true;
+}
+
+function firstSite(job: Job): Site | undefined {
+  const { request } = job;
+  return isOneMessage(job) ? request.levels.toReversed().flatMap((it) => siteAt(request, it) ?? [])[0] : undefined;
+}
+
+/** Whether the reply has lost its thinking by the time that `read` runs. */
+export function isFilteredBefore(job: Job, read: ts.Node): boolean {
+  const comesBefore = ({ node }: Start): boolean =>
+    isAssignment(node.parent) && node.end <= read.pos && contains(node.parent.parent.parent, read);
+  const site = job.request.reply.contentReads.some(comesBefore) ? firstSite(job) : undefined;
+  return site !== undefined && isFiltered(job, site, "thinking");
 }
 
 /** No listener, event or later turn gets the blocks by another way. */

@@ -5,16 +5,18 @@ import type { Note } from "../../dialects/note.js";
 import { declaredType } from "../../flow/expected.js";
 import { remember } from "../../model/remember.js";
 import { departuresOf, type Departure } from "../../requests/replies/departures.js";
+import { isInHistory } from "../../requests/replies/lineage.js";
 import { usesOfBlock } from "../../requests/replies/positional.js";
 import { ADDITION_NAMES, type Addition } from "../../requests/replies/specimens.js";
 import { isFetchedBody, Strays, type StrayReader } from "../../requests/replies/strays.js";
 import { ts } from "../../syntax/compiler.js";
 import { contains, isAccess, unwrap } from "../../syntax/nodes.js";
 import type { Place } from "../../syntax/place.js";
-import { isChecked } from "../../syntax/source.js";
+import { isChecked, sourceOf } from "../../syntax/source.js";
 import { UNTYPED, type Type } from "../../syntax/types.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
+import { mendDelta } from "./mend-delta.js";
 import type { Mender } from "./mend-reader.js";
 import { groupsOf, selectByType, type Group } from "./select-by-type.js";
 
@@ -42,12 +44,13 @@ export function proveStrayReaders(job: Job, board: Board, mender: Mender, additi
       .filter((reads) => mendStray(job, board, reads))
       .flatMap((reads) => reads.map(({ node }) => node)),
   );
+  for (const { at, objection } of found) if (objection && mendDelta(job, objection)) mended.add(at);
   const isFiltered = ({ as, list }: Departure): boolean =>
     list ? mender.filterBefore(list.holder, list.trail) : as !== "events" && mender.filterReply(addition);
   // Only a filter proves that unseen readers cope. A request that was forced only at times had text before.
   const isNew = addition === "thinking" || request.alwaysForced;
   const unproved = departures.filter((it) => isNew && it.isHandedOver && !isFiltered(it));
-  reportUnproved(job, unproved, addition);
+  reportUnproved(job, board, unproved, addition);
   return departures.flatMap((departure) => {
     const open = readersOf(departure).filter(({ at }) => !mended.has(at));
     if (open.length === 0 || isFiltered(departure)) return [];
@@ -56,15 +59,20 @@ export function proveStrayReaders(job: Job, board: Board, mender: Mender, additi
   });
 }
 
-/** The project's readers of a stream are sure to name its events, so the search has found them all. */
-function reportUnproved(job: Job, departures: readonly Departure[], addition: Addition): void {
+function reportUnproved(job: Job, board: Board, departures: readonly Departure[], addition: Addition): void {
   const isSaid = ({ at }: Departure): boolean => job.notes.some((it) => it.at === at && it.status !== "fixed");
-  const first = departures.find(({ as }) => as !== "events") ?? departures[0];
+  const doubtful = departures.find((it) => mayHideReaders(it) && !board.project.isTest(sourceOf(it.at).path));
+  const first = doubtful ?? departures[0];
   if (!first || departures.some(isSaid)) return;
   const added = ADDITION_NAMES[addition];
   const advice = `The reply leaves the code here, and can now hold ${added}. Whatever reads it from there must select its blocks by \`type\`.`;
-  if (first.as === "events") job.hint(RULE, first.at, advice);
-  else job.review(RULE, first.at, advice, `check that the readers of this reply allow for ${added}.`);
+  if (doubtful) job.review(RULE, first.at, advice, `check that the readers of this reply allow for ${added}.`);
+  else job.hint(RULE, first.at, advice);
+}
+
+/** Readers of a stream name its events, so the search finds them. Those of a transcript meet many kinds of block. */
+function mayHideReaders({ as, list }: Departure): boolean {
+  return as !== "events" && !(list && isInHistory(list.holder, list.trail));
 }
 
 /** A history that goes into the next request stays in sight. */

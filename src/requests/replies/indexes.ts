@@ -1,7 +1,7 @@
 /** Code that goes by a block's index, which an added block shifts. */
 import { followLocally, methodOfHolder, type Holder, type Start } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, comparedWith, descendants, isFunction, keyOf } from "../../syntax/nodes.js";
+import { accessOn, comparedWith, descendants, isFunction, keyOf, methodCalledOn, stringOf } from "../../syntax/nodes.js";
 import { declarationOf, referencesTo } from "../../syntax/scope.js";
 import type { Objection } from "./objection.js";
 import { isCounter } from "./positional.js";
@@ -43,12 +43,26 @@ function isComparedWithNumber({ node, frame }: Start): boolean {
   });
 }
 
-/** `parts[event.index]` is filled from a stream, and then read as `parts[0]`. */
+/** `parts[event.index]` is filled from a stream, and then read as `parts[0]`, or joined so that a gap would show. */
 export function firstOfIndexed(indexes: readonly Start[]): ts.Node | undefined {
-  const lists = followLocally(indexes).holders.flatMap(({ node: { parent }, node }) => {
-    const isKey = ts.isElementAccessExpression(parent) && parent.argumentExpression === node;
-    return (isKey && ts.isIdentifier(parent.expression) && declarationOf(parent.expression)) || [];
-  });
-  const accesses = lists.flatMap((list) => referencesTo(list)).flatMap((use) => accessOn(use) ?? []);
-  return accesses.find((access) => keyOf(access) === "0");
+  const lists = followLocally(indexes).holders.flatMap(({ node: { parent }, node }) =>
+    ts.isElementAccessExpression(parent) && parent.argumentExpression === node ? parent.expression : [],
+  );
+  const accesses = lists.flatMap(usesOfList).flatMap((use) => accessOn(use) ?? []);
+  return accesses.find((access) => keyOf(access) === "0") ?? lists.find(isJoinedApart);
+}
+
+/** The list is joined with a separator, so that even an empty entry shows. */
+export function isJoinedApart(list: ts.Node | undefined): boolean {
+  const isJoined = (node: ts.Node): boolean => {
+    const method = methodCalledOn(node);
+    if (method?.name === "map") return isJoined(method.call);
+    return method?.name === "join" && stringOf(method.call.arguments[0]) !== "";
+  };
+  return list !== undefined && usesOfList(list).some(isJoined);
+}
+
+function usesOfList(list: ts.Node): ts.Node[] {
+  const declaration = ts.isIdentifier(list) ? declarationOf(list) : undefined;
+  return declaration ? referencesTo(declaration) : [];
 }

@@ -30,13 +30,20 @@ export function parsedFrom(responses: readonly Start[]): Start[] {
   const events: Start[] = [];
   let pieces = responses;
   for (let step = 0; step < MAX_STEPS && pieces.length > 0; step++) {
-    const holders = follow(pieces, { maxPath: 2 }).holders.filter(({ node }) => !seen.has(node));
+    const flow = follow(pieces, { maxPath: 2 });
+    // A package is often given the body among its options, as `readline` is.
+    const options = flow.escapes.filter(({ node, path }) => path.length === 1 && isOptionOfReader(node, path));
+    const holders = [...flow.holders, ...options].filter(({ node }) => !seen.has(node));
     for (const { node } of holders) seen.add(node);
     const made = holders.flatMap((holder) => madeFrom(holder).map((node) => ({ node, frame: holder.frame })));
     events.push(...made.filter(({ node }) => isParse(node)));
     pieces = made.filter(({ node }) => !isParse(node));
   }
   return events;
+}
+
+function isOptionOfReader(node: ts.Node, [key = ""]: readonly string[]): boolean {
+  return ts.isObjectLiteralExpression(node) && /^(input|stream|source|body)$/.test(key);
 }
 
 function isParse(node: ts.Node): boolean {

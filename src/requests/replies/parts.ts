@@ -9,7 +9,7 @@ import { asList } from "./channels.js";
 import type { Objection } from "./objection.js";
 import { objectionsOn } from "./objections.js";
 import type { Addition, Specimen } from "./specimens.js";
-import { trailsOf } from "./trail.js";
+import { trailsOf, type Trail } from "./trail.js";
 
 const PROSE = { type: "text", text: SOME_TEXT };
 /** From a result to a part of a step's turn. */
@@ -33,6 +33,11 @@ export function objectionsToParts(
     objectionsTo({ addition: "thinking", role: "event", value }, streamed, DEEP),
   );
   return { filterable: inLists(listed), others: [...inLists(inTurns).filter(isOfOnePart), ...inStream] };
+}
+
+/** Where reasoning goes that stays in its turn. */
+export function trailsOfTurns({ replayable, reasoning }: Parts): Trail[] {
+  return trailsOf({ addition: "thinking", role: "block", value: reasoning }, replayable, DEEP);
 }
 
 /** Code that goes through turns meets lists of any length and parts of many kinds already. */

@@ -5,6 +5,7 @@ import { follow, type Holder } from "../../flow/flow.js";
 import { isNullish, type Site, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
+  asMethodCall,
   callOf,
   callTaking,
   contains,
@@ -17,10 +18,11 @@ import {
   isFunction,
   isIncrement,
   loopAround,
+  unwrap,
 } from "../../syntax/nodes.js";
 import { declarationOf, isNamed, isReference, referencesTo } from "../../syntax/scope.js";
 import type { Request } from "../request.js";
-import { isSentBack } from "./history.js";
+import { isSentBack } from "./sent-back.js";
 
 const CLOCK = /^(Date|Date\.now|Math\.random|performance\.now|Temporal\.Now\.\w+)$/;
 const MAX_EXPRESSIONS = 300;
@@ -34,7 +36,7 @@ export function changingPartOf(
   field: "system" | "tools",
   history: readonly Holder[] | "stored",
 ): ts.Node | undefined {
-  const repeats = history === "stored" || history.some(outlivesCalls) ? runsPerCall : runsPerTurn(request);
+  const repeats = history === "stored" || history.some(outlivesCalls) ? runsPerCall : runsPerTurn(request, history);
   // Schemas are built by calls of packages, which give the same each time.
   return new Search(repeats, field === "system").among(request.field(field));
 }
@@ -42,9 +44,27 @@ export function changingPartOf(
 /** A module or an instance keeps the history, and it is sent from there. */
 function outlivesCalls(holder: Holder): boolean {
   const { node } = holder;
-  const isField = isAccess(node) && node.expression.kind === ts.SyntaxKind.ThisKeyword;
-  const isShared = ts.isVariableDeclaration(node) && !enclosingFunction(node);
-  return (isField || isShared) && isSentBack(follow([holder]));
+  const isShared = ts.isVariableDeclaration(node) ? !enclosingFunction(node) || isBorrowed(node, holder) : isField(node);
+  return isShared && isSentBack(follow([holder]));
+}
+
+function isField(node: ts.Node): boolean {
+  return isAccess(node) && node.expression.kind === ts.SyntaxKind.ThisKeyword;
+}
+
+/** The variable is another name for a list that is looked up in a module's or an instance's table. */
+function isBorrowed({ initializer }: ts.VariableDeclaration, { frame }: Holder): boolean {
+  const isInTable = (node: ts.Node): boolean => {
+    const method = asMethodCall(node);
+    if (method) return method.name === "get" && isInTable(method.receiver);
+    if (isAccess(node)) return isField(node) || isInTable(node.expression);
+    const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+    return declaration !== undefined && ts.isVariableDeclaration(declaration) && !enclosingFunction(declaration);
+  };
+  if (!initializer || ts.isAwaitExpression(initializer)) return false;
+  const values = evaluate(initializer, frame);
+  const names = values.flatMap(({ node, sightings }) => [node, ...sightings.map(({ use }) => use)]);
+  return [unwrap(initializer), ...names].some(isInTable);
 }
 
 /** The code itself, and the calls that lead to it. */
@@ -62,9 +82,12 @@ function runsPerCall(site: Site): boolean {
 }
 
 /** For a history in a function's variable: code in a loop there, or in what that function calls for each turn. */
-function runsPerTurn(request: Request): Repeats {
+function runsPerTurn(request: Request, history: readonly Holder[]): Repeats {
   const lists = request.field("messages").flatMap(withSources);
-  const keepers = lists.flatMap(({ sightings }) => sightings.map(({ keeper }) => keeper)).filter(enclosingFunction);
+  const filled = new Set(history.map(({ node }) => node));
+  const keepers = lists
+    .flatMap(({ sightings }) => sightings.map(({ keeper }) => keeper))
+    .filter((keeper) => filled.has(keeper) && enclosingFunction(keeper));
   const senders = request.levels.map(({ call }) => enclosingFunction(call));
   const isRepeated = (keeper: ts.Node, code: ts.Node): boolean => {
     const [home, fn] = [enclosingFunction(keeper), enclosingFunction(code)];

@@ -15,13 +15,11 @@ import {
   isIncrement,
   loopAround,
   mentionsString,
-  methodCalledOn,
   operatorOf,
-  stringOf,
   unwrap,
   wrapped,
 } from "../../syntax/nodes.js";
-import { declarationOf, referencesTo } from "../../syntax/scope.js";
+import { isJoinedApart } from "./indexes.js";
 import { isInHistory } from "./lineage.js";
 import { isLogged } from "./logging.js";
 import type { Objection } from "./objection.js";
@@ -146,9 +144,9 @@ class Handler {
   private changesStream(code: ts.Expression): boolean {
     const { trail, holder } = this;
     const isJudgedByRead = trail.flow.holders.some(({ node }) => contains(code, node));
-    if (isLastOfBlock(trail)) return this.addsEntry(code) || (ts.isYieldExpression(code) && !isJudgedByRead);
+    if (isLastOfBlock(trail)) return this.addsEntry(code) || (isSignal(code) && !isJudgedByRead);
     if (isFirstOfBlock(trail)) return this.addsEntry(code) && !this.passesPart(code);
-    if (trail.specimen.role === "event" && this.addsEntry(code)) return isJoinedApart(code);
+    if (trail.specimen.role === "event" && this.addsEntry(code)) return isJoinedApart(asMethodCall(code)?.receiver);
     if (trail.specimen.role !== "part" || isJudgedByRead || !ts.isCallExpression(unwrap(code))) return false;
     const failed = testsAround(code, holder.node).flatMap(({ test, holds }) => (test && !holds ? test : []));
     return trail.readsOf("type").some(({ node }) => failed.some((test) => contains(test, node)));
@@ -172,12 +170,9 @@ function isFirstOfBlock({ specimen }: Trail): boolean {
   return specimen.addition === "thinking" && kindOf(specimen) === "content_block_start";
 }
 
-/** The list that is added to is joined with a separator, so that even an empty entry shows. */
-function isJoinedApart(push: ts.Node): boolean {
-  const list = asMethodCall(push)?.receiver;
-  const declaration = list && ts.isIdentifier(list) ? declarationOf(list) : undefined;
-  const uses = declaration ? referencesTo(declaration) : [];
-  return uses.map(methodCalledOn).some((it) => it?.name === "join" && stringOf(it.call.arguments[0]) !== "");
+/** It tells other code that something has happened. */
+function isSignal(code: ts.Expression): boolean {
+  return ts.isYieldExpression(code) || ts.isCallExpression(unwrap(code));
 }
 
 export function parsesJson(statement: ts.Statement): boolean {

@@ -15,6 +15,7 @@ import type { Source } from "../../syntax/source.js";
 import type { Request } from "../request.js";
 import { asList } from "./channels.js";
 import type { Departure } from "./departures.js";
+import type { Objection } from "./objection.js";
 import { objectionsOn } from "./objections.js";
 import { positionalReadsOn, usesOfBlock, type PositionalRead } from "./positional.js";
 import { blockSpecimen, eventSpecimens, isNamedIn, type Addition, type Specimen } from "./specimens.js";
@@ -24,7 +25,7 @@ import { unparsedReads } from "./unparsed-reads.js";
 const READS_BLOCK = /\.(text|input|toolUse)\b(?!\()|\{\s*(text|input)\b/;
 const TAKES_BLOCKS = /\[0\][?!]?\.(text|input|toolUse)\b|\.type [!=]==? ["'](text|tool_use)["']/;
 const BLOCK_KEYS = ["text", "input", "toolUse"];
-const READS_EVENTS = /content_block_delta|contentBlockDelta/;
+const READS_EVENTS = /content_block_delta|contentBlockDelta|\bdelta[?!]?\.(text|partial_json)\b/;
 /** Packages whose own results have a `content`, and are no reply that was passed on. */
 const OWN_CONTENT =
   /^(@anthropic-ai\/claude-|@modelcontextprotocol\/|@langchain\/|@aws-sdk\/client-bedrock|openai$|ai$)/;
@@ -34,6 +35,8 @@ export interface StrayReader {
   at: Place;
   /** Set for a read by position. */
   pick?: PositionalRead;
+  /** Set for a read of a stream's delta. */
+  objection?: Objection;
   /** It reads the top of a JSON body that it fetched. */
   isOfBody?: boolean;
 }
@@ -149,7 +152,7 @@ export class Strays {
       .flatMap((owner) => (ts.isIdentifier(owner) && declarationOf(owner)) || []);
     const events = [...new Set(owners)].filter((node) => !this.isKnown(node)).map((node) => ({ node, frame }));
     const trails = eventSpecimens(addition, dialect).flatMap((specimen) => trailsOf(specimen, events, NEARBY));
-    return trails.flatMap(objectionsOn).flatMap(({ key, at }) => (key === undefined ? [] : { at }));
+    return trails.flatMap(objectionsOn).flatMap((objection) => (objection.key === undefined ? [] : { at: objection.at, objection }));
   }
 }
 

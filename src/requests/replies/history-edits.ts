@@ -1,0 +1,86 @@
+/** Code that makes the earlier turns of one request differ from those of the last. */
+import { valuesIn } from "../../flow/arrays.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { follow, methodOfHolder, readsOf, type Holder, type Start } from "../../flow/flow.js";
+import { isOpaque } from "../../flow/values.js";
+import { ts } from "../../syntax/compiler.js";
+import {
+  accessOn,
+  isAssignment,
+  isFunction,
+  keyOf,
+  loopAround,
+  wrapped,
+  type MethodCall,
+} from "../../syntax/nodes.js";
+import { isSentBack } from "./sent-back.js";
+import type { Objection } from "./objection.js";
+import type { Trail } from "./trail.js";
+
+export function editsToHistory(trail: Trail): Objection[] {
+  const histories = trail.flow.carriers.filter(({ path }) => path.length === 3 && path[1] === "content");
+  return histories.flatMap((holder) => {
+    const method = methodOfHolder(holder.node);
+    const at = method && shiftsTurns(method, holder) ? method.call : (movedTurns(holder) ?? unkeptTurn(holder) ?? rewrittenTurn(holder));
+    return at ? { reason: "history-edited", at, holder, trail } : [];
+  });
+}
+
+/** What treats each turn the same on every request, or cuts only at the end, leaves the earlier turns as they were. */
+function shiftsTurns({ name, call }: MethodCall, { path, frame }: Holder): boolean {
+  const [first, second] = call.arguments;
+  if (name === "shift") return true;
+  if (name === "unshift") return loopAround(call) !== undefined;
+  if (name === "splice") return second !== undefined && !/^-1$|\.length - 1$/.test(first?.getText() ?? "");
+  const isSent = (): boolean => isSentBack(follow([{ node: call, frame, path }]));
+  if (name === "slice") {
+    const isFixed = !first || (ts.isNumericLiteral(first) && (first.text === "0" || !isAssignment(call.parent)));
+    return !isFixed && isSent();
+  }
+  const goesByPlace = first !== undefined && isFunction(first) && first.parameters.length > 1;
+  return /^(filter|map)$/.test(name) && goesByPlace && !call.getText().includes("cache") && isSent();
+}
+
+/** A pattern that sends on only the rest, or an assignment to an earlier turn. */
+function movedTurns({ node, frame, path }: Holder): ts.Node | undefined {
+  if (ts.isBindingElement(node) && node.dotDotDotToken && node.parent.elements.length > 1)
+    return isSentBack(follow([{ node, frame, path }])) ? node.parent : undefined;
+  const access = accessOn(node);
+  const write = access && ts.isElementAccessExpression(access) ? access.parent : undefined;
+  const isReplaced = write && isAssignment(write) && write.left === access && !/\.length|cache/.test(write.getText());
+  return isReplaced && /^\d+$/.test(keyOf(access) ?? "") ? write : undefined;
+}
+
+/** In `[...history, turn]`, a turn that is sent ahead of the reply, while the history gets another or none. */
+function unkeptTurn({ node, frame }: Holder): ts.Node | undefined {
+  const { parent } = node;
+  const list = ts.isSpreadElement(parent) && ts.isArrayLiteralExpression(parent.parent) ? parent.parent : undefined;
+  const last = list?.elements.at(-1);
+  if (!list || !last || !ts.isObjectLiteralExpression(last) || !ts.isExpression(node)) return undefined;
+  const kept = evaluate(node, frame).flatMap(valuesIn);
+  const spell = (turn: ts.Node): string => turn.getText().replaceAll(/[\s,]/g, "");
+  const isKept = kept.some((turn) => isOpaque(turn) || spell(turn.node) === spell(last));
+  const { carriers } = follow([{ node: last, frame }]);
+  const comesRound = carriers.some((it) => it.node === node);
+  const isSent = carriers.some(({ path }) => path[0] === "messages");
+  return isSent && !isKept && !comesRound ? last : undefined;
+}
+
+/** An assignment to the content of a turn, or of one of its blocks, other than the last turn. */
+function rewrittenTurn({ node, frame, path }: Holder): ts.Node | undefined {
+  if (!ts.isExpression(node) || /\.length - 1\]|\.at\(-1\)/.test(node.parent.parent.getText().slice(0, 200)))
+    return undefined;
+  if (!ts.isForOfStatement(node.parent) && !accessOn(node)) return undefined;
+  const inside = (depth: number): Holder[] =>
+    follow([{ node, frame, path: path.slice(0, depth) }], { local: true, maxPath: 3 }).holders;
+  const writes: Start[] = [
+    ...readsOf(inside(1), "content"),
+    ...readsOf(inside(3), "content"),
+    ...readsOf(inside(3), "text"),
+  ];
+  const isWritten = (read: ts.Node): boolean => {
+    const { parent } = wrapped(read);
+    return isAssignment(parent) && parent.left === read && !parent.right.getText().includes("cache");
+  };
+  return writes.find((read) => isWritten(read.node))?.node;
+}
