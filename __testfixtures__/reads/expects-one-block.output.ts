@@ -7,6 +7,7 @@ export async function answer() {
     output_config: { effort: "low" },
     messages,
   });
-  if (response.content.filter((block) => block.type !== "thinking").length !== 1 || response.content.filter((block) => block.type === "text")[0].type !== "text") throw new Error("Unexpected reply");
-  return response.content.filter((block) => block.type === "text")[0].text;
+  response.content = response.content.filter((block) => block.type !== "thinking");
+  if (response.content.length !== 1 || response.content[0].type !== "text") throw new Error("Unexpected reply");
+  return response.content[0].text;
 }

@@ -370,10 +370,10 @@ describe("a reply that leaves the program", () => {
     expect((await verdictOn(route, client(reader))).code).toContain("res.content = res.content.filter(");
   });
 
-  test("is held for a reader of its events", async () => {
+  test("has a reader of its events mended", async () => {
     const proxy = `return new Response((await ${post(`${CHAT}, stream: true`)}).body);`;
     const reader = 'for (const e of data) if (e.type === "content_block_delta") document.write(e.delta.text);';
-    expect((await verdictOn(proxy, client(reader))).held).toMatch(/may be reading the reply/);
+    expect((await verdictOn(proxy, client(reader))).code).toContain('e.delta.type === "text_delta"');
   });
 
   test("has a reader that also takes a string keep doing so", async () => {

@@ -90,7 +90,8 @@ describe("nothing is filtered for", () => {
       "a test of the key": 'return res.content.filter((b) => Object.hasOwn(b, "text")).map((b) => b.text.trim());',
       "a test for a list": "return Array.isArray(res.content) && res.content.length ? res.id : null;",
       "JSON that is only measured": "return JSON.stringify({ res }).length;",
-      "a schema whose result is read by type": 'const { z } = await import("zod"); const Reply = z.object({ content: z.array(z.object({ type: z.string(), text: z.string().optional() })) }); return Reply.parse(res).content.find((b) => b.type === "text");',
+      "a schema whose result is read by type":
+        'const { z } = await import("zod"); const Reply = z.object({ content: z.array(z.object({ type: z.string(), text: z.string().optional() })) }); return Reply.parse(res).content.find((b) => b.type === "text");',
       "a hook that nobody gives": "const report = (reply, hook) => hook?.(reply); report(res);",
     }),
   )("%s", async (_, reader) => {
@@ -183,6 +184,8 @@ test("a count and a first block share one filter, which a second run accepts", a
 });
 
 test("a first block behind tests that it is there is selected once", async () => {
-  const { code } = await verdictOn(chat("if (res.content && res.content[0] && res.content[0].text) return res.content[0].text;"));
+  const { code } = await verdictOn(
+    chat("if (res.content && res.content[0] && res.content[0].text) return res.content[0].text;"),
+  );
   expect(code).toContain("if (res.content && textBlock && textBlock.text) return textBlock.text;");
 });

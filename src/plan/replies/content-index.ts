@@ -60,7 +60,8 @@ export function contentIndex(job: Job, board: Board): void {
 /** Where one function would need several filters, one filter of the whole reply reads better. */
 function filtersOnce(job: Job, mender: Mender, groups: readonly Group[]): boolean {
   const { request } = job;
-  if (request.sink.answer !== "message" || additionsOf(job).join() !== "thinking" || request.tools.length > 0) return false;
+  if (request.sink.answer !== "message" || additionsOf(job).join() !== "thinking" || request.tools.length > 0)
+    return false;
   const objections = request.reply.once("thinking", () => objectionsTo(request, "thinking"));
   const readers = [...objections.map(({ at }) => at), ...groups.map(([{ node }]) => node)];
   const scope = enclosingFunction(request.sink.call) ?? request.sink.call.getSourceFile();

@@ -65,7 +65,13 @@ function filter(job: Job, { holder, reason }: Objection, skipped: readonly strin
   const list = reason === "blocks-counted" ? holder.node : iteratedList(holder)?.node;
   if (!list || !ts.isLeftHandSideExpression(list as ts.Expression)) return false;
   if (reason === "blocks-counted" && !accessOn(list)) return false;
-  if (isChecked(list) && declaredType(list as ts.Expression)?.element().lacks("type")) return false;
+  if (
+    isChecked(list) &&
+    declaredType(list as ts.Expression)
+      ?.element()
+      .lacks("type")
+  )
+    return false;
   const message = `Leaves out the ${skipped.join(" and ")} parts, which this code was not written for.`;
   job.fix(RULE, list, message, skipParts(list, skipped));
   return true;

@@ -34,7 +34,8 @@ export function proveHistory(job: Job, intent: Intent, board: Board, mender: Men
   if (intent.goal.forcing) return;
 
   const sent = reply.once("sent turns", () => sentTurns(reply.trailsOf("thinking")));
-  const differs = differingPrefix(job, intent, board) ?? (sent.length > 0 ? changingPrefix(job, intent, board, sent) : undefined);
+  const differs =
+    differingPrefix(job, intent, board) ?? (sent.length > 0 ? changingPrefix(job, intent, board, sent) : undefined);
   if (differs && !(sent.length > 0 && sent.every(isKeptOut))) return job.hold(differs);
   if (needsThinking) proveStoredTurns(job, intent, board);
 }
@@ -56,7 +57,12 @@ export function proveFrameworkHistory(job: Job, parts: Parts, board: Board): voi
   if (cause) reviewStoredTurns(job, aim, request.sink.call, ` They depend on ${nameOf(cause, board)}.`);
 }
 
-function changingPrefix({ request }: Job, { goal }: Intent, board: Board, turns: readonly { trail: Trail }[] | "stored"): Hold | undefined {
+function changingPrefix(
+  { request }: Job,
+  { goal }: Intent,
+  board: Board,
+  turns: readonly { trail: Trail }[] | "stored",
+): Hold | undefined {
   const history = turns === "stored" ? turns : turns.flatMap(({ trail }) => trail.flow.carriers);
   for (const field of FIELDS) {
     const question = `changing ${field} ${turns === "stored"}`;

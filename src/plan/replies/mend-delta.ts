@@ -5,7 +5,15 @@ import { testsAround } from "../../flow/conditions.js";
 import type { Objection } from "../../requests/replies/objection.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callTaking, enclosingFunction, isAccess, keyOf, operatorOf, stringOf } from "../../syntax/nodes.js";
+import {
+  asMethodCall,
+  callTaking,
+  enclosingFunction,
+  isAccess,
+  keyOf,
+  operatorOf,
+  stringOf,
+} from "../../syntax/nodes.js";
 import { isChecked } from "../../syntax/source.js";
 import type { Job } from "../job.js";
 
@@ -13,7 +21,10 @@ const DELTA_TYPES: Record<string, string> = { text: "text_delta", partial_json: 
 
 export function mendDelta(job: Job, { at, key = "", trail }: Objection): boolean {
   const type = trail.specimen.key === "delta" ? DELTA_TYPES[key] : undefined;
-  const edit = type && isAccess(at) ? (narrowedTest(job.request, at, type) ?? narrowedFilter(job.request, at, type) ?? withDefault(at)) : undefined;
+  const edit =
+    type && isAccess(at)
+      ? (narrowedTest(job.request, at, type) ?? narrowedFilter(job.request, at, type) ?? withDefault(at))
+      : undefined;
   if (!edit) return false;
   job.fix("content-index", at, `Allows for deltas without \`${key}\`: other blocks can now be streamed.`, [edit]);
   return true;

@@ -3,7 +3,16 @@ import { functionsCalledBy } from "../../flow/calls.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { ANY_KEY, type Flow, type Holder } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, asMethodCall, callTaking, dottedName, isCall, isReturnValue, keyOf, wrapped } from "../../syntax/nodes.js";
+import {
+  accessOn,
+  asMethodCall,
+  callTaking,
+  dottedName,
+  isCall,
+  isReturnValue,
+  keyOf,
+  wrapped,
+} from "../../syntax/nodes.js";
 import type { Request } from "../request.js";
 import { givesEvents } from "./channels.js";
 import { isInspected, isNeverGiven, isStringified } from "./handovers.js";
@@ -46,7 +55,9 @@ export function waysOut({ holders, carriers, escapes, gaps }: Flow): WayOut[] {
 function staysInSight({ node, frame }: Holder, passedOn: ReadonlySet<ts.Node | undefined>): boolean {
   const method = passedOn.has(node) ? asMethodCall(callTaking(node)) : undefined;
   if (method?.name !== "set") return method?.name === "emit";
-  return evaluate(method.receiver, frame).every((it) => ts.isNewExpression(it.node) && dottedName(it.node.expression) === "Map");
+  return evaluate(method.receiver, frame).every(
+    (it) => ts.isNewExpression(it.node) && dottedName(it.node.expression) === "Map",
+  );
 }
 
 /** False for a callback that nobody gives. */

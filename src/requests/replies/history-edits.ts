@@ -4,15 +4,7 @@ import { evaluate } from "../../flow/evaluate.js";
 import { follow, methodOfHolder, readsOf, type Holder, type Start } from "../../flow/flow.js";
 import { isOpaque } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import {
-  accessOn,
-  isAssignment,
-  isFunction,
-  keyOf,
-  loopAround,
-  wrapped,
-  type MethodCall,
-} from "../../syntax/nodes.js";
+import { accessOn, isAssignment, isFunction, keyOf, loopAround, wrapped, type MethodCall } from "../../syntax/nodes.js";
 import { isSentBack } from "./sent-back.js";
 import type { Objection } from "./objection.js";
 import type { Trail } from "./trail.js";
@@ -21,7 +13,10 @@ export function editsToHistory(trail: Trail): Objection[] {
   const histories = trail.flow.carriers.filter(({ path }) => path.length === 3 && path[1] === "content");
   return histories.flatMap((holder) => {
     const method = methodOfHolder(holder.node);
-    const at = method && shiftsTurns(method, holder) ? method.call : (movedTurns(holder) ?? unkeptTurn(holder) ?? rewrittenTurn(holder));
+    const at =
+      method && shiftsTurns(method, holder)
+        ? method.call
+        : (movedTurns(holder) ?? unkeptTurn(holder) ?? rewrittenTurn(holder));
     return at ? { reason: "history-edited", at, holder, trail } : [];
   });
 }

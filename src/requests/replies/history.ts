@@ -1,11 +1,7 @@
 /** Thinking that is sent back must keep its signature, and the turns before it must stay as they were. */
-import { follow, type Holder, } from "../../flow/flow.js";
+import { follow, type Holder } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
-import {
-  descendants,
-  propertyOf,
-  valueOfProperty,
-} from "../../syntax/nodes.js";
+import { descendants, propertyOf, valueOfProperty } from "../../syntax/nodes.js";
 import { editsToHistory } from "./history-edits.js";
 import { isTurn } from "./lineage.js";
 import type { Objection } from "./objection.js";
@@ -57,4 +53,3 @@ function unsigned(trail: Trail): Objection[] {
       .map((at): Objection => ({ reason: "signature-dropped", at, holder, trail }));
   });
 }
-

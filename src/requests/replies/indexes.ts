@@ -1,7 +1,15 @@
 /** Code that goes by a block's index, which an added block shifts. */
 import { followLocally, methodOfHolder, type Holder, type Start } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, comparedWith, descendants, isFunction, keyOf, methodCalledOn, stringOf } from "../../syntax/nodes.js";
+import {
+  accessOn,
+  comparedWith,
+  descendants,
+  isFunction,
+  keyOf,
+  methodCalledOn,
+  stringOf,
+} from "../../syntax/nodes.js";
 import { declarationOf, referencesTo } from "../../syntax/scope.js";
 import type { Objection } from "./objection.js";
 import { isCounter } from "./positional.js";

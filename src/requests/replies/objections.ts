@@ -22,14 +22,13 @@ export function objectionsOn(trail: Trail): Objection[] {
 export function objectionsTo(request: Request, addition: Addition): Objection[] {
   const calls = addition === "prose" ? inputReads(request) : [];
   const trails = request.reply.trailsOf(addition);
-  return trails
-    .flatMap((trail) => [
-      ...(addition === "prose" && trail === trails[0] ? listenersOfText(request, trail) : []),
-      ...objectionsOn(trail),
-      ...picksFromCopies(request, trail),
-      ...shiftedParts(request, trail),
-      ...(addition === "prose" ? proseObjections(trail, calls) : []),
-    ]);
+  return trails.flatMap((trail) => [
+    ...(addition === "prose" && trail === trails[0] ? listenersOfText(request, trail) : []),
+    ...objectionsOn(trail),
+    ...picksFromCopies(request, trail),
+    ...shiftedParts(request, trail),
+    ...(addition === "prose" ? proseObjections(trail, calls) : []),
+  ]);
 }
 
 function shiftedParts({ reply }: Request, trail: Trail): Objection[] {

@@ -44,7 +44,9 @@ export function changingPartOf(
 /** A module or an instance keeps the history, and it is sent from there. */
 function outlivesCalls(holder: Holder): boolean {
   const { node } = holder;
-  const isShared = ts.isVariableDeclaration(node) ? !enclosingFunction(node) || isBorrowed(node, holder) : isField(node);
+  const isShared = ts.isVariableDeclaration(node)
+    ? !enclosingFunction(node) || isBorrowed(node, holder)
+    : isField(node);
   return isShared && isSentBack(follow([holder]));
 }
 

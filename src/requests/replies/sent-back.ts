@@ -13,4 +13,3 @@ export function isSentBack({ carriers }: Flow): boolean {
     path[1] === "content" && /^(invoke|stream)$/.test(asMethodCall(callTaking(node))?.name ?? "");
   return carriers.some((it) => isInBody(it) || isRun(it));
 }
-

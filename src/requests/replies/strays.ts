@@ -152,7 +152,9 @@ export class Strays {
       .flatMap((owner) => (ts.isIdentifier(owner) && declarationOf(owner)) || []);
     const events = [...new Set(owners)].filter((node) => !this.isKnown(node)).map((node) => ({ node, frame }));
     const trails = eventSpecimens(addition, dialect).flatMap((specimen) => trailsOf(specimen, events, NEARBY));
-    return trails.flatMap(objectionsOn).flatMap((objection) => (objection.key === undefined ? [] : { at: objection.at, objection }));
+    return trails
+      .flatMap(objectionsOn)
+      .flatMap((objection) => (objection.key === undefined ? [] : { at: objection.at, objection }));
   }
 }
 
