@@ -34,6 +34,8 @@ interface Optional {
 }
 
 interface RemoveOptions {
+  /** Values that the key has only under the new id. */
+  later?: readonly Value[];
   /** Only Claude reads the key, so other providers that share its place do not mind losing it. */
   claudeOnly?: boolean;
   /** The package's types lack the key, so it cannot be written again as `undefined`. */

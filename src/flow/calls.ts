@@ -22,7 +22,7 @@ import { emptyExitsOf } from "./exits.js";
 import { defaultOfRead } from "./settings.js";
 import { constructorFor } from "./subclasses.js";
 import { enter, frameOf, Frame } from "./frames.js";
-import { isOpaque, lostAt, gapsOf, undefinedAt, unknownAt, valueAt, type Value } from "./values.js";
+import { isNullish, isOpaque, lostAt, gapsOf, undefinedAt, unknownAt, valueAt, type Value } from "./values.js";
 
 export const MAX_CALL_DEPTH = 12;
 /** Functions that give back one element of their first argument. */
@@ -100,7 +100,7 @@ function resultOf(callee: Value, call: CallNode, frame: Frame): Value[] {
       }),
     ];
   if (callee.kind === "class") return [valueAt(callee.node, callee.frame, { kind: "instance" })];
-  if (callee.kind === "undefined") return [];
+  if (isNullish(callee)) return [];
   const fn = callee.node;
   if (callee.kind !== "function" || !isFunction(fn))
     return [valueAt(call, frame, { kind: "unknown", gap: gapsOf([callee])[0] })];

@@ -21,6 +21,13 @@ export function frameworkTaking({ node, frame }: Holder): string | undefined {
 /** An object that is written like a request to some model, and not like the record of one. */
 export function looksLikeRequest(node: ts.Node): boolean {
   if (!ts.isObjectLiteralExpression(node) || node.properties.length > MAX_REQUEST_KEYS) return false;
-  const keys = node.properties.map((property) => keyOf(property) ?? "");
-  return keys.some((key) => /^(messages|prompt|contents)$/.test(key)) && !keys.some((key) => LOG_KEY.test(key));
+  return hasKey(node, /^(messages|prompt|contents)$/) && !looksLikeRecord(node);
+}
+
+export function looksLikeRecord(node: ts.Node): boolean {
+  return ts.isObjectLiteralExpression(node) && hasKey(node, LOG_KEY);
+}
+
+function hasKey({ properties }: ts.ObjectLiteralExpression, pattern: RegExp): boolean {
+  return properties.some((property) => pattern.test(keyOf(property) ?? ""));
 }

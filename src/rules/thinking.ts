@@ -30,7 +30,7 @@ function run(request: Request, target: Target): Ruling {
   const needs = needsOf(request, target, unforce);
   const intent = { ...target, ...NO_NEEDS, ...needs, unforce };
   const changes = request.dialect.framework ? [] : thinkingChanges(request, intent);
-  return { needs, changes, holds: rejectedEffort(request, target) };
+  return { needs, changes, holds: [...rejectedEffort(request, target), ...budgetOnUnknown(request, needs)] };
 }
 
 function needsOf(request: Request, target: Target, unforce: boolean): Omit<Needs, "unforce" | "dropSampling"> {
@@ -68,6 +68,12 @@ function isTight(request: Request): boolean {
   const isLow = (limit: Value): boolean =>
     limit.kind === "literal" && typeof limit.value === "number" && limit.value > 0 && limit.value < THINKING_ROOM;
   return request.field("maxTokens").some(isLow);
+}
+
+/** Haiku and the models before 4.6 take a budget and no `adaptive`, and nothing shows that the model is none of them. */
+function budgetOnUnknown({ model }: Request, { badThinking }: Pick<Needs, "badThinking">): Hold[] {
+  const budget = model ? undefined : badThinking.find((value) => thinkingType(value) === "enabled");
+  return budget ? [holdOf("budget-on-unknown-model", budget.node, {})] : [];
 }
 
 function rejectedEffort(request: Request, { goal, newId, addedId }: Target): Hold[] {

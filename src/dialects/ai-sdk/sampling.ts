@@ -1,7 +1,8 @@
 import { scalarOf, type Value } from "../../flow/values.js";
 import type { Change, Key } from "../change.js";
-import { MORE_VARIED } from "../common/sampling.js";
+import { laterValues, MORE_VARIED } from "../common/sampling.js";
 import { SAMPLING_FIELDS } from "../dialect.js";
+import { isOnNewClaude } from "./gate.js";
 import { defaultsOf } from "./middleware.js";
 import { isInherited, reachingGoal, settingKey, valuesAt, writtenAt, type Scene } from "./site.js";
 
@@ -20,13 +21,16 @@ export function samplingChanges(scene: Scene): Change[] {
   const counts = ({ slots }: Value): boolean => slots.length > 0 || intent.newId !== undefined;
   const changes = [
     ...(pinsTemperature ? defaultTemperature(scene) : []),
-    ...own.flatMap((key) => removal(scene, key, reachingGoal(scene, key).filter(counts))),
+    ...own.flatMap((key) => {
+      const later = laterValues(scene.call, key).filter(isOnNewClaude);
+      return removal(scene, key, [...reachingGoal(scene, key), ...later].filter(counts), later);
+    }),
     ...elsewhere.flatMap((key) => removal(scene, key, writtenAt(key))),
   ];
   return changes.length > 0 ? [...changes, { kind: "effect", message: MORE_VARIED }] : [];
 }
 
-function removal({ call, intent, can }: Scene, key: Key, [first]: Value[]): Change[] {
+function removal({ call, intent, can }: Scene, key: Key, [first]: Value[], later?: Value[]): Change[] {
   if (!first) return [];
   // With no id to move there is nothing to hold.
   const isUnsure = intent.runtime && intent.newId === undefined && call.model?.sampling !== false;
@@ -46,6 +50,7 @@ function removal({ call, intent, can }: Scene, key: Key, [first]: Value[]): Chan
     {
       kind: "remove",
       key,
+      later,
       rule: "sampling",
       message: `Removed \`${name}\`, which ${rejects}.`,
       otherwise: can.recognises ? [] : fallback,

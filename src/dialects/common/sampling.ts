@@ -1,10 +1,19 @@
 import { sdkTypesSampling } from "../../claude/sdk.js";
-import type { Change } from "../change.js";
-import type { Call } from "../dialect.js";
+import { membersOf } from "../../flow/objects.js";
+import type { Value } from "../../flow/values.js";
+import type { Change, Key } from "../change.js";
+import { SAMPLING_FIELDS, type Call } from "../dialect.js";
 import type { Intent } from "../intent.js";
 
 export const MORE_VARIED =
   "Sampling parameters are gone, so answers can vary more than they did at a low `temperature`.";
+
+/** The values that a key does not have today, and that a condition lets through under the new id. */
+export function laterValues(call: Call, { of, path }: Key): Value[] {
+  const field = SAMPLING_FIELDS.find((it) => call.keyOf(it).path.join() === path.join());
+  const today = membersOf(of, ...path);
+  return field ? call.sent(field).filter(({ node }) => !today.some((it) => it.node === node)) : [];
+}
 
 export function samplingChanges(call: Call, { goal, dropSampling }: Pick<Intent, "goal" | "dropSampling">): Change[] {
   return dropSampling.flatMap((field): Change[] => {
@@ -16,6 +25,7 @@ export function samplingChanges(call: Call, { goal, dropSampling }: Pick<Intent,
         rule: "sampling",
         key,
         message,
+        later: laterValues(call, key),
         keyIsUntyped: call.sink.sdk !== undefined && !sdkTypesSampling(call.sink.sdk.version),
       },
       { kind: "effect", message: MORE_VARIED },

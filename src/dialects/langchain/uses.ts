@@ -17,6 +17,7 @@ import {
 import type { Place } from "../../syntax/place.js";
 import { argumentValues } from "../sink.js";
 import { exportCalledBy } from "./find.js";
+import { isOtherModel } from "./other-model.js";
 import { isWritten, present, type Maker } from "./maker.js";
 
 /** A method call on the model that says how it is to answer. */
@@ -89,7 +90,10 @@ export class Uses {
   readonly losses: Loss[] = [];
   private readonly seen = new Map<ts.Node, Set<ts.Node | undefined>>();
 
-  constructor(maker: Maker, frame: Frame) {
+  constructor(
+    private readonly maker: Maker,
+    frame: Frame,
+  ) {
     const start = { node: maker.call, frame: unbounded(frame, maker.call) };
     const stage: Stage = { output: "message", hasTools: false };
     if (maker.form === "agent") this.intoAgent(maker.call, "createAgent", start.frame, stage);
@@ -103,7 +107,7 @@ export class Uses {
     const { holders, escapes, gaps } = follow([start]);
     for (const holder of holders.filter(isUnbound)) {
       const method = methodOfHolder(holder.node);
-      if (method) this.called(method, holder.frame, stage);
+      if (method && !isOtherModel(holder, this.maker)) this.called(method, holder.frame, stage);
     }
     for (const escape of escapes.filter(isUnbound)) this.passed(escape, stage);
     for (const { at, holder } of gaps) {

@@ -45,6 +45,13 @@ export const BODY_HOLDS = {
     step: ({ target }) => `Send a \`thinking\` value that ${target} takes`,
     nextRun: "rerun",
   }),
+  "budget-on-unknown-model": wording({
+    rule: "thinking",
+    why: () =>
+      "The model is chosen at run time. Sonnet and Opus 5.5 reject this thinking budget, and Haiku 4.5 and models before 4.6 reject `adaptive`, which replaces it.",
+    step: () => "Check that the model is Sonnet or Opus 4.6 or later",
+    nextRun: "unsafe",
+  }),
   "no-place": wording({
     rule: "model",
     why: ({ key }: { key: string; value: string }) =>
@@ -69,7 +76,7 @@ export const BODY_HOLDS = {
     rule: "thinking",
     why: ({ what, target }: { what: string; target: string }) =>
       `${what} is known only at run time, and may be something that ${target} rejects.`,
-    step: () => "Check that this never forces a tool or disables thinking",
+    step: () => "Check that this never forces a tool, disables thinking or sets sampling",
     nextRun: "unsafe",
   }),
   "no-room": wording({

@@ -2,7 +2,7 @@
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { followFar } from "../../flow/far.js";
-import { follow, type Holder } from "../../flow/flow.js";
+import { follow, methodOfHolder, type Holder } from "../../flow/flow.js";
 import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
@@ -51,20 +51,20 @@ function comparedInSize(use: ts.Node): ts.Expression | undefined {
 }
 
 /** A constant with other uses, such as in a prompt, is raised at the request. */
-export function isOnlyALimit({ node, frame, slots }: Value, board: Board): boolean {
+export function isOnlyALimit({ node, frame, slots }: Pick<Value, "node" | "frame" | "slots">, board: Board): boolean {
   const holder = wrapped(node).parent;
   const isInBody =
     slots.length === 1 && slots.some(({ value }) => contains(value, node)) && board.isPartOfRequest(holder.parent);
   if (isInBody && frame !== anywhereAt(node)) return true;
   return board.once(node, "only a limit", () => {
-    const { holders, escapes, isCutShort } = followFar({ node, frame });
-    if (isCutShort) return false;
+    const { holders, carriers, escapes, isCutShort } = followFar({ node, frame });
+    if (isCutShort || carriers.some(isJoined)) return false;
     const isOtherCall = (escape: Holder): boolean => {
       const call = callTaking(escape.node);
       if (!call) return true;
+      const isSent = board.isPartOfRequest(call) || board.usersOf(escape.node).size > 0;
       return (
-        board.usersOf(call).size + board.usersOf(escape.node).size === 0 &&
-        !/^(JSON\.stringify|console\.\w+)$/.test(dottedName(call.expression))
+        !isSent && !/^(JSON\.stringify|console\.\w+)$/.test(dottedName(call.expression)) && !isLimitOfUser(call, board)
       );
     };
     // Another provider's request takes the limit within a body of its own.
@@ -86,12 +86,23 @@ function isPinnedByTest(holder: ts.Node, { project }: Board): boolean {
   return assertions.flatMap((it) => project.search.filesWith(it)).some((path) => project.isTest(path));
 }
 
+/** As `Math.min(limit, 4096)` can be. */
+function isLimitOfUser(call: ts.Node, board: Board): boolean {
+  const [user] = board.usersOf(call);
+  return user?.request.field("maxTokens").some(({ node }) => node === call) ?? false;
+}
+
+function isJoined({ node, path }: Holder): boolean {
+  return path.length === 1 && methodOfHolder(node)?.name === "join";
+}
+
 function isComputedWith({ node }: Holder): boolean {
   // A test for a reply that was cut off must follow the limit.
   if (TOKENS_USED.test(comparedInSize(node)?.getText() ?? "")) return false;
   const { parent } = node;
   return (
     ts.isTemplateSpan(parent) ||
+    /^(toString|toLocaleString|toFixed)$/.test(methodOfHolder(node)?.name ?? "") ||
     (ts.isBinaryExpression(parent) && !["??", "||", "="].includes(operatorOf(parent) ?? ""))
   );
 }

@@ -4,39 +4,74 @@ import { expectedType } from "../../flow/expected.js";
 import { followFar } from "../../flow/far.js";
 import { follow, followLocally, readsOf, type Holder, type Start } from "../../flow/flow.js";
 import type { Slot } from "../../flow/values.js";
+import { looksLikeRecord } from "../../requests/outside-uses.js";
+import { isLogged } from "../../requests/replies/logging.js";
 import { ts } from "../../syntax/compiler.js";
 import { accessOn, callTaking, contains, descendants, isAssignment, keyOf, stringOf } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 
-export function otherReadOf({ node }: Slot, board: Board): ts.Node | undefined {
-  const object = node.parent;
+/** A read of the slot's key outside tests, with the places that its value goes on to. */
+interface Read extends Start {
+  uses: ts.Node[];
+}
+
+function holdersOf(object: ts.Node, board: Board): Holder[] {
+  if (!ts.isObjectLiteralExpression(object)) return [];
+  return board.once(object, "holders", () => followFar({ node: object, frame: anywhereAt(object) }).holders);
+}
+
+function readsOfSlot({ node }: Slot, board: Board): Read[] {
   const key = keyOf(node);
-  if (key === undefined || !ts.isObjectLiteralExpression(object)) return undefined;
-  return board.once(node, "other read", () => {
-    const { holders } = followFar({ node: object, frame: anywhereAt(object) });
-    const reads = readsOf(holders, key).filter((read) => !board.project.isTest(sourceOf(read.node).path));
-    const breaks = (read: Start): boolean => {
-      const uses = followLocally([read]).holders.map((use) => use.node);
-      if (uses.some(needsValue)) return true;
-      return hasInferredType(object, read) && !uses.some((use) => isSent(use, key, board));
-    };
-    return reads.find(breaks)?.node ?? typedMentionOf(key, object, holders);
-  });
+  if (key === undefined) return [];
+  return board.once(node, "reads", () =>
+    readsOf(holdersOf(node.parent, board), key)
+      .filter((read) => !board.project.isTest(sourceOf(read.node).path))
+      .map((read) => ({ ...read, uses: followLocally([read]).holders.map((use) => use.node) })),
+  );
+}
+
+/** A read that would throw, or not compile, without the key. */
+export function otherReadOf(slot: Slot, board: Board): ts.Node | undefined {
+  const isSent = (use: ts.Node): boolean => {
+    const setting = settingAround(use, slot);
+    return setting !== undefined && board.usersOf(setting).size > 0;
+  };
+  // A read that feeds the same key of a request goes when that key does, unless a call on the way takes it.
+  const goesToo = ({ uses }: Read): boolean => uses.some(isSent) && !uses.some(ts.isParameter);
+  const breaks = (read: Read): boolean =>
+    read.uses.some(needsValue) || (hasInferredType(slot.node.parent, read) && !goesToo(read));
+  return board.once(
+    slot.node,
+    "other read",
+    () => readsOfSlot(slot, board).find(breaks)?.node ?? typedMentionOf(slot, board),
+  );
+}
+
+/** Where the value is handed on under its key to something that is no known request, such as another provider's class. */
+export function otherSettingOf(slot: Slot, board: Board): ts.Node | undefined {
+  const isOthers = (setting: ts.Node): boolean => board.usersOf(setting).size === 0 && !isInRecord(setting);
+  return board.once(slot.node, "other setting", () =>
+    readsOfSlot(slot, board)
+      .flatMap(({ uses }) => uses.flatMap((use) => settingAround(use, slot) ?? []))
+      .find(isOthers),
+  );
+}
+
+function isInRecord(setting: ts.Node): boolean {
+  return isLogged(setting) || looksLikeRecord(setting.parent);
 }
 
 /** As in `pick(settings, ["temperature"])`, where the compiler checks the string against the literal's own type. */
-function typedMentionOf(
-  key: string,
-  object: ts.ObjectLiteralExpression,
-  holders: readonly Holder[],
-): ts.Node | undefined {
+function typedMentionOf({ node: property }: Slot, board: Board): ts.Node | undefined {
+  const [key, object] = [keyOf(property), property.parent];
+  if (key === undefined) return undefined;
   const isKey = (node: ts.Node): node is ts.Node => stringOf(node) === key;
   const beside = ({ node }: Holder): readonly ts.Node[] => {
     const type = ts.findAncestor(node, ts.isIndexedAccessTypeNode);
     return type ? [type.indexType] : (callTaking(node)?.arguments?.filter((it) => !contains(it, node)) ?? []);
   };
-  return holders
+  return holdersOf(object, board)
     .filter((from) => hasInferredType(object, { ...from, from }))
     .flatMap(beside)
     .flatMap((it) => descendants(it, isKey))[0];
@@ -58,8 +93,8 @@ function needsValue(use: ts.Node): boolean {
 }
 
 /** The read compiles only because the literal has the key: no annotation stands between the two. */
-function hasInferredType(object: ts.ObjectLiteralExpression, { from }: Start): boolean {
-  if (!sourceOf(object).typed || expectedType(object)) return false;
+function hasInferredType(object: ts.Node, { from }: Start): boolean {
+  if (!ts.isObjectLiteralExpression(object) || !sourceOf(object).typed || expectedType(object)) return false;
   for (let step = from; step; step = step.from) {
     const { node } = step;
     const isCast = ts.isAssertionExpression(node) && !ts.isConstTypeReference(node.type);
@@ -68,9 +103,11 @@ function hasInferredType(object: ts.ObjectLiteralExpression, { from }: Start): b
   return true;
 }
 
-/** A read that feeds the same key of a request goes when that key does. */
-function isSent(use: ts.Node, key: string, board: Board): boolean {
-  const isSlot = (it: ts.Node): boolean =>
-    keyOf(isAssignment(it) && contains(it.right, use) ? it.left : it) === key && board.usersOf(it).size > 0;
-  return ts.findAncestor(use, (it) => (ts.isStatement(it) ? "quit" : isSlot(it))) !== undefined;
+/** The property or assignment with the slot's key that `use` is in the value of. */
+function settingAround(use: ts.Node, slot: Slot): ts.Node | undefined {
+  const isSetting = (it: ts.Node): boolean => {
+    const target = isAssignment(it) && contains(it.right, use) ? it.left : undefined;
+    return (target !== undefined || ts.isObjectLiteralElement(it)) && keyOf(target ?? it) === keyOf(slot.node);
+  };
+  return ts.findAncestor(use, (it) => (ts.isStatement(it) ? "quit" : isSetting(it)));
 }

@@ -11,7 +11,7 @@ import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { clearedBeneath } from "./beneath.js";
 import { mayReachOthers, modelGate, claudeGate, reversed, type Gate } from "./gate.js";
-import { allReadsOf, otherReadOf } from "./other-reads.js";
+import { allReadsOf, otherReadOf, otherSettingOf } from "./other-reads.js";
 import { allOf, placedAt, type Outcome } from "./outcome.js";
 import { outsideUseOf } from "./outside-uses.js";
 import { overrideOf } from "./override.js";
@@ -37,8 +37,8 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const keeperOf = (node: ts.Node): Job | undefined =>
     board.dissenter(sharedPart(node, board), `remove ${node.pos} ${facts.key}`, (user) => !needs(user, node));
 
-  const isInUse = (slot: Slot): boolean =>
-    Boolean(keeperOf(slot.node) || outsideUseOf(slot.node, board) || otherReadOf(slot, board));
+  const outsiderOf = (slot: Slot): ts.Node | undefined => outsideUseOf(slot.node, board) ?? otherSettingOf(slot, board);
+  const isInUse = (slot: Slot): boolean => Boolean(keeperOf(slot.node) ?? outsiderOf(slot) ?? otherReadOf(slot, board));
   const beneath = (slot: Slot): Edit[] | undefined => {
     // The slots further out may pass the value on only while it is there.
     const edits = clearedBeneath(value.slots.slice(0, value.slots.indexOf(slot) + 1), isInUse);
@@ -74,7 +74,7 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const override = overrideOf(change.key, value, board, `remove ${facts.key}`, (user) => !needs(user, outermost.node));
   if (override && !(change.keyIsUntyped && isTypedByPackage(job.request, override.object)))
     return placedAt(override.object, override.write(nothingCode(override.object)));
-  const outside = outsideUseOf(outermost.node, board);
+  const outside = outsiderOf(outermost);
   if (outside)
     return { holds: [holdOf("shared-with-unfollowed", outermost.node, { file: board.fileOf(outside) }, rule)] };
   const keeper = keeperOf(outermost.node);

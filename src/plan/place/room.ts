@@ -203,8 +203,13 @@ class Raise {
     return this.value.slots.at(-1)?.node ?? this.value.node;
   }
 
+  /** The furthest from the request that no other request minds, and that no other code reads. */
   private get ownSlot(): Slot | undefined {
-    return this.slots.findLast(({ node }) => this.isOwn(node));
+    return this.slots.findLast((slot) => this.isOwn(slot.node) && this.isUnread(slot));
+  }
+
+  private isUnread(slot: Slot): boolean {
+    return slot === this.slots[0] || isOnlyALimit({ node: slot.value, frame: slot.frame, slots: [] }, this.board);
   }
 
   /** A test of the id serves only the model that the code names. */

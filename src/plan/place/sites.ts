@@ -1,4 +1,5 @@
 /** Where an edit to a key would take effect. */
+import { copiedBy } from "../../flow/copies.js";
 import type { Hole, Slot, Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { keyOf } from "../../syntax/nodes.js";
@@ -31,7 +32,8 @@ function isArgument({ node, overridesDefault }: Slot): boolean {
     node.parent,
     (it) => !ts.isObjectLiteralExpression(it) && !ts.isPropertyAssignment(it),
   );
-  return !overridesDefault && holder?.kind === ts.SyntaxKind.CallExpression;
+  const isCall = holder !== undefined && ts.isCallExpression(holder);
+  return !overridesDefault && isCall && !copiedBy(holder);
 }
 
 /** The node whose users an edit to `node` concerns. A key that is no field has those of the object around it. */

@@ -38,8 +38,10 @@ export function identityOf({ key, value }: ChangeOf<"set">): string {
   return `${key.path.join(".")}=${JSON.stringify(value, (_, member: unknown) => member ?? null)}`;
 }
 
-export function valuesOf({ key, only }: ChangeOf<"set" | "remove">): readonly Value[] {
-  return only ?? membersOf(key.of, ...key.path);
+export function valuesOf(change: ChangeOf<"set" | "remove">): readonly Value[] {
+  const { key, only } = change;
+  const later = change.kind === "remove" ? (change.later ?? []) : [];
+  return only ?? [...membersOf(key.of, ...key.path), ...later];
 }
 
 export function passesThrough(value: Value, node: ts.Node): boolean {

@@ -31,7 +31,9 @@ export class ReplyView {
     const declared = request.reply.typeAt(site.holder);
     const isCast = sourceOf(site.place).typed && request.dialect.blocks.typeKey && !this.shows(declared);
     const { semi } = styleAt(site.place);
-    this.name = isCast ? newVariable(["reply", "claudeReply"], unitOf(site.place), site.holder.node.parent) : site.name;
+    // The site's own name may be a new one, which the code does not show yet.
+    const names = site.name === "reply" ? (["claudeReply"] as const) : (["reply", "claudeReply"] as const);
+    this.name = isCast ? newVariable(names, unitOf(site.place), site.holder.node.parent) : site.name;
     this.prelude = isCast
       ? `const ${this.name} = ${site.name} as ${declared.has("members") ? "unknown as " : ""}{\n\tstop_reason?: ${REASON_TYPE}${semi}\n\tcontent?: { type: string; name?: string }[]${semi}\n}${semi}\n`
       : "";

@@ -1,0 +1,96 @@
+/** A setting changes only where nothing else depends on it, and is judged as it comes out under the new id. */
+import { expect, test } from "vitest";
+import { expectSameBehaviour } from "./behaviour.js";
+import { migrateTexts, type Texts } from "./project.js";
+
+const HEAD = `import Anthropic from "@anthropic-ai/sdk";
+const client = new Anthropic();
+const messages = [{ role: "user" as const, content: "Hi." }];
+`;
+
+async function migrated(code: string, others: Texts = {}): Promise<string> {
+  return (await migrateTexts({ "main.ts": HEAD + code, ...others })).after["main.ts"] ?? "";
+}
+
+const limitIn = (prompt: string) => `const LIMITS = { reply: 300 };
+export async function run() {
+  const system = ${prompt};
+  await client.messages.create({ model: "claude-opus-4-6", max_tokens: LIMITS.reply, system, messages });
+  return system;
+}`;
+
+test.each([
+  ["a limit in a template", limitIn("`At most ${LIMITS.reply} tokens.`")],
+  ["a limit in a joined list", limitIn('["At most", LIMITS.reply, "tokens."].join(" ")')],
+  ["a limit in a replacement", limitIn('"At most N tokens.".replace("N", LIMITS.reply)')],
+  [
+    "a temperature that only the old id loses",
+    `const FIXED = [/opus-4-[78]/];
+async function ask(model: string) {
+  const body = { model, max_tokens: 9000, messages, temperature: 0.4 };
+  if (FIXED.some((it) => it.test(body.model))) delete body.temperature;
+  return (await client.messages.create(body)).stop_reason;
+}
+export const run = async () => [await ask("claude-opus-4-8"), await ask("claude-haiku-4-5")];`,
+  ],
+  [
+    "a budget on a stored model that takes no other",
+    `const { model } = JSON.parse('{ "model": "claude-haiku-4-5" }');
+const thinking = { type: "enabled", budget_tokens: 2000 };
+export const run = async () => (await client.messages.create({ model, max_tokens: 9000, messages, thinking })).stop_reason;`,
+  ],
+])("runs as before: %s", async (_, code) => {
+  await expectSameBehaviour({ "main.ts": HEAD + code }, { "main.ts": await migrated(code) }, "main.ts", "0.137.0");
+});
+
+test("a frozen default stays for the code that reads it", async () => {
+  const text = await migrated(`const DEFAULTS = Object.freeze({ steps: 10, temperature: 0 });
+const pick = (given: number | undefined, fallback: number) => given ?? fallback;
+const load = (given?: number) => ({ temperature: pick(given, DEFAULTS.temperature) });
+client.messages.create({ model: "claude-sonnet-4-6", max_tokens: 900, messages, temperature: load().temperature });`);
+  expect(text).toContain("steps: 10, temperature: 0");
+  expect(text).not.toContain("load().temperature");
+});
+
+test("a caller keeps the temperature that another provider's class takes too", async () => {
+  const text = await migrated(`class Claude {
+  ask(given: { temperature?: number }) {
+    return client.messages.create({ model: "claude-sonnet-4-6", max_tokens: 900, messages, temperature: given.temperature });
+  }
+}
+class Local {
+  ask(given: { temperature?: number }) {
+    return fetch("http://localhost/run", { body: JSON.stringify({ messages, temperature: given.temperature ?? 0.7 }) });
+  }
+}
+(process.env.LOCAL ? new Local() : new Claude()).ask({ temperature: 0 });`);
+  expect(text).toContain("ask({ temperature: 0 })");
+  expect(text).toContain("claude-sonnet-5-5");
+  expect(text.match(/given\.temperature/g)).toHaveLength(1);
+});
+
+test("a provider that is null until its first use serves only Claude", async () => {
+  const code = `import { createAnthropic } from "@ai-sdk/anthropic";
+import { generateText } from "ai";
+let provider = null;
+function model() {
+  if (!provider) provider = createAnthropic({});
+  return provider(process.env.MODEL || "claude-sonnet-4-6");
+}
+generateText({ model: model(), prompt: "Hi.", temperature: 0.3 });`;
+  const manifest = JSON.stringify({ dependencies: { "@ai-sdk/anthropic": "^3.0.81", ai: "^6.0.198" } });
+  expect(await migrated(code, { "package.json": manifest })).not.toContain("temperature");
+});
+
+test.each([
+  'let llm;\nif (local) { llm = new ChatOpenAI(); llm.withStructuredOutput(theirs); } else { llm = CLAUDE; llm.invoke("Hi."); }',
+  'const llm = local ? new ChatOpenAI() : CLAUDE;\nif (llm instanceof ChatOpenAI) llm.withStructuredOutput(theirs);\nllm.invoke("Hi.");',
+])("OpenAI's branch is no use of a LangChain model for Claude: %#", async (code) => {
+  const text = await migrated(`import { ChatAnthropic } from "@langchain/anthropic";
+import { ChatOpenAI } from "@langchain/openai";
+export function ask(local, theirs) {
+${code.replace("CLAUDE", 'new ChatAnthropic({ model: "claude-sonnet-4-6" })')}
+}`);
+  expect(text).toContain("claude-sonnet-5-5");
+  expect(text).toContain("llm.withStructuredOutput(theirs);");
+});
