@@ -2,6 +2,7 @@ import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import {
   contains,
+  descendants,
   enclosingFunction,
   exitOf,
   isFunction,
@@ -104,7 +105,9 @@ function reaches(clause: ts.CaseOrDefaultClause, frame: Frame): Truth {
 
 /** The tests under which a function gets to `expression`: those around it, and earlier returns not taken. */
 export function testsToReach(expression: ts.Node): Test[] {
-  const earlier: Test[] = [];
+  // A function's body stands for its end.
+  const earlier =
+    ts.isBlock(expression) && isFunction(expression.parent) ? expression.statements.flatMap(testsToPass) : [];
   for (let node: ts.Node = expression; !isFunction(node) && node.parent; node = node.parent) {
     for (const sibling of siblingsOf(node) ?? []) {
       if (sibling === node) break;
@@ -117,6 +120,16 @@ export function testsToReach(expression: ts.Node): Test[] {
 /** The tests that a statement must fail if it is not to return. */
 function testsToPass(statement: ts.Statement): Test[] {
   const returns = (last: ts.Statement | undefined): boolean => exitOf(last)?.kind === ts.SyntaxKind.ReturnStatement;
+  if (ts.isSwitchStatement(statement)) {
+    const { clauses } = statement.caseBlock;
+    const leaves = (index: number): boolean => {
+      const run = clauses.slice(index).find(({ statements }) => statements.length > 0);
+      return run !== undefined && returns(run.statements.at(-1)) && descendants(run, ts.isBreakStatement).length === 0;
+    };
+    return clauses.flatMap((it, index) =>
+      ts.isCaseClause(it) && leaves(index) ? { test: statement.expression, equals: it.expression, holds: false } : [],
+    );
+  }
   if (!ts.isIfStatement(statement) || !returns(statement.thenStatement)) return [];
   const { expression, elseStatement } = statement;
   return [{ test: expression, holds: false }, ...(elseStatement ? testsToPass(elseStatement) : [])];

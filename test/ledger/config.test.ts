@@ -236,3 +236,9 @@ test("a model in a sample of code is prose in JSON, and a setting in a workflow'
   });
   expect(reviews).toEqual(["job.yml:3"]);
 });
+
+test("front matter that only a comment or an import seems to name is prose", async () => {
+  const code = `// See prompts/brief.md.\nimport { BRIEF } from "./prompts/brief.js";\n${asking(`"${OLD}"`)}`;
+  const files = { "prompts/brief.js": 'export const BRIEF = "";', "prompts/brief.md": `---\nmodel: ${OLD}\n---\n` };
+  expect((await run({ "ask.js": code, ...files })).reviews).toEqual([]);
+});

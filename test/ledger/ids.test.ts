@@ -178,3 +178,20 @@ const config = schema.safeParse(process.env).data;
   });
   expect(after["ask.js"]).toContain(`set CHAT_MODEL to ${NEW} where it is deployed`);
 });
+
+test("a switch that answers for the given task never leaves the caller with the default model", async () => {
+  const code = `${CLIENT}
+function modelFor(task) {
+  switch (task) {
+    case "sort":
+    case "judge":
+      return "claude-haiku-4-5";
+  }
+}
+const ask = ({ model = "${OLD}", temperature }) => client.messages.create({ model, temperature, max_tokens: 8000, messages: [] });
+export const judge = () => ask({ model: modelFor("judge"), temperature: 0 });
+export const write = () => ask({});
+`;
+  const { result } = await run({ "ask.js": code });
+  expect(result.requests.map(({ state }) => state)).toEqual(["unchanged", "migrated"]);
+});

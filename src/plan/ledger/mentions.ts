@@ -67,7 +67,12 @@ export function namesToLoad(path: string): string[] {
 function promptFiles({ workspace, search }: Project): string[] {
   const setsModel = (path: string): boolean =>
     /^model:.*claude-/m.test(FRONT_MATTER.exec(workspace.raw(path))?.[0] ?? "");
-  const isLoaded = (path: string): boolean => namesToLoad(path).some((name) => search.filesWith(name).length > 0);
+  const loads = (code: string, name: string): boolean => {
+    const lines = code.split("\n").filter((line) => !/^\s*(?:\/\/|\/?\*)/.test(line));
+    return lines.some((line) => line.includes(name) && (name.includes(".") || !/\bfrom\s*["']/.test(line)));
+  };
+  const isLoaded = (path: string): boolean =>
+    namesToLoad(path).some((name) => search.filesWith(name).some((file) => loads(workspace.raw(file), name)));
   return workspace.others.filter((path) => /\.(?:md|prompty?)$/.test(path) && setsModel(path) && isLoaded(path));
 }
 
