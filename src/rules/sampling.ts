@@ -1,3 +1,4 @@
+import type { Model } from "../claude/models.js";
 import { samplingChanges } from "../dialects/common/sampling.js";
 import { SAMPLING_FIELDS, type Field } from "../dialects/dialect.js";
 import type { Target } from "../dialects/intent.js";
@@ -22,14 +23,14 @@ export const samplingRule: Rule = {
 };
 
 function run(request: Request, { goal }: Target): Ruling {
-  const dropSampling = goal.sampling ? [] : SAMPLING_FIELDS.filter((field) => sends(request, field));
+  const dropSampling = goal.sampling ? [] : SAMPLING_FIELDS.filter((field) => sends(request, field, goal));
   const changes = request.dialect.framework ? [] : samplingChanges(request, { goal, dropSampling });
   return { needs: { dropSampling }, changes };
 }
 
 /** With no id to move, keys that cannot be seen are the caller's affair. */
-function sends(request: Request, field: Field): boolean {
-  const isMoved = request.model !== undefined && !request.isFromMenu;
+function sends(request: Request, field: Field, goal: Model): boolean {
+  const isMoved = request.model !== undefined && request.model !== goal && !request.isFromMenu;
   return request.sent(field).some(({ slots }) => isMoved || slots.length > 0);
 }
 

@@ -94,3 +94,27 @@ ${code.replace("CLAUDE", 'new ChatAnthropic({ model: "claude-sonnet-4-6" })')}
   expect(text).toContain("claude-sonnet-5-5");
   expect(text).toContain("llm.withStructuredOutput(theirs);");
 });
+
+test("a tool's version counts where it is put together", async () => {
+  const text = await migrated(`const VERSION = "20250124";
+const tools = [{ type: \`computer_\${VERSION}\`, name: "computer" }];
+client.beta.messages.create({ model: "claude-sonnet-4-6", max_tokens: 9000, messages, tools });`);
+  expect(text).toContain("Move the tool and its handler");
+});
+
+test("the step for a budget whose default takes no other frees it", async () => {
+  const on = (id: string, thinking: string) =>
+    `client.messages.create({ model: process.env.MODEL || "${id}", max_tokens: 9000, messages, thinking: ${thinking} });`;
+  const held = await migrated(on("claude-opus-4-5", '{ type: "enabled", budget_tokens: 2000 }'));
+  expect(held).toContain('Replace claude-opus-4-5 with claude-opus-5-5, and send `thinking: { type: "adaptive" }`');
+  expect(await migrated(on("claude-opus-5-5", '{ type: "adaptive" }'))).not.toContain("not migrated");
+});
+
+test("--unsafe frees a request whose keys cannot be seen, for good", async () => {
+  const code = `export const ask = (req) =>
+  client.messages.create({ model: "claude-sonnet-4-6", max_tokens: 900, messages, ...req.body });`;
+  const { after } = await migrateTexts({ "main.ts": HEAD + code }, { unsafe: true });
+  const { changes, findings } = await migrateTexts(after);
+  expect(changes).toEqual([]);
+  expect(findings.filter(({ holds }) => holds)).toEqual([]);
+});

@@ -44,8 +44,11 @@ function setThinking(call: Call, type: string, only: readonly Value[], message: 
 }
 
 function toAdaptive(call: Call, { goal, suits }: Intent, value: Value): Change[] {
-  if (!suits.every(({ thinking }) => thinking.includes("adaptive")))
-    return [{ kind: "hold", hold: holdOf("no-common-thinking", value.node, { target: goal.id }) }];
+  const lacking = suits.find(({ thinking }) => !thinking.includes("adaptive"));
+  if (lacking) {
+    const facts = { target: goal.id, old: lacking === goal ? undefined : lacking.id };
+    return [{ kind: "hold", hold: holdOf("no-common-thinking", value.node, facts) }];
+  }
   const message = `${suits[0]?.id} takes no thinking budget, so the type is now \`adaptive\`. No budget maps to an effort: set \`output_config.effort\` to steer it.`;
   return [
     { ...setThinking(call, "adaptive", [value], message), keeps: ["display"] },

@@ -40,9 +40,12 @@ export const BODY_HOLDS = {
   }),
   "no-common-thinking": wording({
     rule: "thinking",
-    why: ({ target }: { target: string }) =>
-      `${target} rejects this \`thinking\` value, and no replacement suits every model that the request can run on.`,
-    step: ({ target }) => `Send a \`thinking\` value that ${target} takes`,
+    why: ({ target, old }: { target: string; old?: string }) =>
+      `${target} rejects this \`thinking\` value, and no replacement suits ${old ? `${old} too, on which the request can still run` : "it"}.`,
+    step: ({ target, old }) =>
+      old
+        ? `Replace ${old} with ${target}, and send \`thinking: { type: "adaptive" }\``
+        : `Send a \`thinking\` value that ${target} takes`,
     nextRun: "rerun",
   }),
   "budget-on-unknown-model": wording({

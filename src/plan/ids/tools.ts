@@ -3,8 +3,9 @@ import { defaultTarget, findModel, shortName } from "../../claude/models.js";
 import { rejectsAdvisor, rejectsTool } from "../../claude/platforms.js";
 import { holdOf } from "../../dialects/hold.js";
 import type { Intent } from "../../dialects/intent.js";
+import { scalarsIn } from "../../flow/compute.js";
 import { membersOf } from "../../flow/objects.js";
-import { stringIn, type Value } from "../../flow/values.js";
+import type { Value } from "../../flow/values.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { stringOf } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
@@ -17,7 +18,8 @@ export function moveTools(job: Job, intent: Intent, board: Board): void {
   const { request } = job;
   for (const tool of request.tools.flatMap(({ values }) => values)) {
     for (const value of membersOf([tool], "type")) {
-      const type = stringIn([value]) ?? "";
+      const types = scalarsIn([value])?.map(String) ?? [];
+      const type = types.find((it) => rejectsTool(intent.goal, it, request.platform)) ?? types[0] ?? "";
       if (rejectsTool(intent.goal, type, request.platform)) {
         job.hold(holdOf("tool-version", value.node, { type, to: shortName(intent.goal) }));
       }
