@@ -192,22 +192,25 @@ test.each(["  input_price: 4.2\n", "  backup: claude-haiku-4-5\n  input_price: 3
   },
 );
 
-test.each([
-  [
-    "takes the first block of a stream",
-    "stream: true",
-    'for await (const event of await ask([])) if (event.type === "content_block_stop") break;',
-  ],
-  [
-    "looks up a resale price by the reply's model",
-    "",
-    `const PRICES = { "${OLD}": { input: 4.2, output: 19 } };\nconsole.log(PRICES[(await ask([])).model].input);`,
-  ],
-])("a stored id stays if the code %s", async (_, settings, code) => {
+test("a stored id stays if the code looks up a resale price by the reply's model", async () => {
   const text = `writer:\n  model: ${OLD}\n`;
-  const { after, reviews } = await run({ "ask.js": LOADS + asking("agent.model", settings) + code, "app.yaml": text });
+  const code = `const PRICES = { "${OLD}": { input: 4.2, output: 19 } };\nconsole.log(PRICES[(await ask([])).model].input);`;
+  const { after, reviews } = await run({ "ask.js": LOADS + asking("agent.model") + code, "app.yaml": text });
   expect(after["app.yaml"]).toBe(text);
   expect(reviews).toContain("app.yaml:2");
+});
+
+test("a stream's reader that stops at the first block is mended where only a stored id moves", async () => {
+  const code = 'for await (const event of await ask([])) if (event.type === "content_block_stop") break;';
+  const files = {
+    "ask.js": LOADS + asking("agent.model", "stream: true") + code,
+    "app.yaml": `writer:\n  model: ${OLD}\n`,
+  };
+  const { after } = await run(files);
+  expect([after["app.yaml"], after["ask.js"]]).toEqual([
+    moved(files["app.yaml"]),
+    expect.stringContaining('"thinking"'),
+  ]);
 });
 
 test("what a request and several of its defaults all need is written once", async () => {
