@@ -218,3 +218,19 @@ test.each([
   const text = `import { ask } from "./ask.js";\ntest("a", () => expect(ask().model).${matcher});`;
   expect((await run({ "ask.js": asking(`"${OLD}"`), "a.test.js": text })).reviews).toEqual(expected);
 });
+
+test.each([
+  ['cost("sonnet")).toBeCloseTo(0.018)', ["a.test.js:2"]],
+  ['cost("haiku")).toBeCloseTo(0.006)', []],
+  ['cost("sonnet")).toBeGreaterThan(0.001)', []],
+  ['cost("other")).toBe(0)', []],
+])("a cost that was worked out from prices which change needs review: %s", async (assertion, expected) => {
+  const prices = `export const MODELS = {
+  sonnet: { id: "${OLD}", inputPrice: 3.0, outputPrice: 15.0 },
+  haiku: { id: "claude-haiku-4-5", inputPrice: 1, outputPrice: 5 },
+};
+export const cost = (name) => (MODELS[name] ? (MODELS[name].inputPrice + MODELS[name].outputPrice) / 1000 : 0);
+`;
+  const text = `import { cost } from "./ask.js";\ntest("a", () => expect(${assertion});`;
+  expect((await run({ "ask.js": prices + asking("MODELS.sonnet.id"), "a.test.js": text })).reviews).toEqual(expected);
+});

@@ -6,6 +6,7 @@ import type { Book } from "../book.js";
 import { mentioningFiles, type Mention } from "../mentions.js";
 import { filesReaching } from "../reach.js";
 import { goalFor } from "../readers.js";
+import { COST, repricedIn, reportCosts, type Repriced } from "./costs.js";
 import { repairFragments, VERSIONED } from "./fragments.js";
 import { expectNew, repairIds, verdictOn } from "./ids.js";
 import { additionsIn, repairLists } from "./lists.js";
@@ -22,18 +23,21 @@ export function repairTests(book: Book): void {
   const mentionsByFile = new Map(mentioningFiles(project).map(({ path, mentions }) => [path, mentions]));
   const snapshots = new Set(project.workspace.others.filter((path) => path.endsWith(".snap")));
   const additions = additionsIn(book);
-  for (const path of affectedTests(book, additions)) {
+  const repriced = repricedIn(book);
+  for (const path of affectedTests(book, additions, repriced)) {
     const mentions = mentionsByFile.get(path) ?? [];
     const snapshot = join(dirname(path), "__snapshots__", `${basename(path)}.snap`);
     const text = project.workspace.raw(path);
     const mayCount = additions.length > 0 && /length|\.size/i.test(text) && /model|pric/i.test(text);
+    const mayCost = repriced.length > 0 && COST.test(text);
     const namesModel = mentions.length > 0 || VERSIONED.test(text);
-    const hasWork = namesModel || snapshots.has(snapshot) || mayCount || SETTING.test(text);
+    const hasWork = namesModel || snapshots.has(snapshot) || mayCount || mayCost || SETTING.test(text);
     const source = hasWork ? project.source(path) : undefined;
     if (!source) continue;
     const file = new TestFile(board, source);
     repairIds(book, source, repairLists(book, source, mentions, additions));
     repairFragments(book, source, mentions);
+    reportCosts(book, source, repriced);
     repairSettings(book, file);
     repairReplies(book, file);
     if (source.text.includes("InlineSnapshot")) repairSnapshots(book, file, path, source.text);
@@ -44,10 +48,15 @@ export function repairTests(book: Book): void {
 }
 
 /** The tests that reach an id which moved or a request which changed. */
-function affectedTests({ board: { jobs, project }, moves, readers }: Book, additions: readonly Addition[]): string[] {
+function affectedTests(
+  { board: { jobs, project }, moves, readers }: Book,
+  additions: readonly Addition[],
+  repriced: readonly Repriced[],
+): string[] {
   const changed = [...jobs.filter(({ edits }) => edits.length > 0), ...[...readers.values()].flat()];
   const files = new Set([
     ...additions.map(({ row }) => row.node.getSourceFile().fileName),
+    ...repriced.map(({ path }) => path),
     ...changed.flatMap(({ request }) => filesOf(request)),
     ...[...moves.keys()].map(({ path }) => path).filter((path) => project.workspace.isSource(path)),
   ]);
