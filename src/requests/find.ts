@@ -1,7 +1,7 @@
 /** Turns sinks into requests: one for each caller that decides a setting, and for each model that it can use. */
+import { namesClaude } from "../dialects/common/ids.js";
 import { SAMPLING_FIELDS, type Level } from "../dialects/dialect.js";
 import { FINDERS } from "../dialects/index.js";
-import { namesClaude } from "../dialects/openai/route.js";
 import type { Sink, Step } from "../dialects/sink.js";
 import { anywhereAt, withoutCallersAt } from "../flow/anywhere.js";
 import { callersOf } from "../flow/callers.js";

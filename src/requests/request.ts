@@ -48,6 +48,10 @@ export class Request implements Call {
     return idValue !== undefined && this.once("menu", () => isMenuEntry(idValue, this.field("model")));
   }
 
+  get isOtherProviders(): boolean {
+    return this.id !== undefined && !/claude/i.test(this.id);
+  }
+
   get frame(): Frame {
     return (this.levels.at(-1) as Level).frame;
   }

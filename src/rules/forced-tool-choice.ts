@@ -24,8 +24,7 @@ export function losesForcing(request: Request, { goal }: Target): boolean {
 
 /** Says why a forced choice that this run leaves alone may stay. */
 function remark(request: Request, { intent, isHeld }: Fate): Note[] {
-  const isOtherProviders = request.id !== undefined && !/claude/i.test(request.id);
-  if (intent?.unforce || isOtherProviders) return [];
+  if (intent?.unforce || request.isOtherProviders) return [];
   const model = intent && !isHeld ? intent.goal : request.model;
   const stays = model?.forcing
     ? `${model.id} accepts a forced choice, so it stays.`

@@ -1,4 +1,12 @@
-import type { Rule } from "./rule.js";
+import { unknownIdMessage } from "../claude/model-names.js";
+import { findMisdated, respell, shortName } from "../claude/models.js";
+import { rejectsTool } from "../claude/platforms.js";
+import { holdOf } from "../dialects/hold.js";
+import type { Target } from "../dialects/intent.js";
+import type { Note } from "../dialects/note.js";
+import type { Request } from "../requests/request.js";
+import { toolTypesOf } from "../requests/tools/tools.js";
+import type { Fate, Rule, Ruling } from "./rule.js";
 
 export const modelRule: Rule = {
   name: "model",
@@ -11,4 +19,33 @@ export const modelRule: Rule = {
     before: `model: "claude-sonnet-4-6",`,
     after: `model: "claude-sonnet-5-5",`,
   },
+  run,
+  remark,
 };
+
+function run(request: Request, { goal, keepsModel }: Target): Ruling {
+  if (keepsModel) return {};
+  const rejected = toolTypesOf(request).filter(({ type }) => rejectsTool(goal, type, request.platform));
+  return { holds: rejected.map(({ at, type }) => holdOf("tool-version", at, { type, to: shortName(goal) })) };
+}
+
+/** Says what there is to know about the model of a request that this run leaves alone. */
+function remark(request: Request, { intent, isHeld }: Fate): Note[] {
+  if (intent || isHeld) return [];
+  const { id, idValue, runtimeIds, sink } = request;
+  if (id !== undefined && idValue) return remarkOnId(request, id, idValue.node);
+  const [source] = runtimeIds;
+  if (!source || sink.shared) return [];
+  const message =
+    "The model is set at run time, and no id for it is written here. Move the stored value to a 5.5 model; these think unless told not to, which counts against `max_tokens`.";
+  return [{ rule: "model", status: "hint", at: source.slots[0]?.node ?? sink.call, message }];
+}
+
+function remarkOnId({ model, isFromMenu, isOtherProviders }: Request, id: string, at: Note["at"]): Note[] {
+  const say = (status: Note["status"], message: string): Note[] => [{ rule: "model", status, at, message }];
+  if (!model) return isOtherProviders ? [] : say("review", unknownIdMessage(id));
+  if (findMisdated(id))
+    return say("review", `${id} never existed, so this request fails. Write ${respell(id, model)}.`);
+  if (model.id !== "claude-haiku-4-5" || isFromMenu) return [];
+  return say("hint", `${id} has no end date and stays. To move it, run with --from ${model.id}.`);
+}

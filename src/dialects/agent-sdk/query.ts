@@ -10,12 +10,12 @@ import { isNullish, scalarOf, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import type { Source } from "../../syntax/source.js";
 import type { Change } from "../change.js";
+import { namesClaude } from "../common/ids.js";
 import { EFFECTS } from "../common/thinking.js";
 import type { Call, Dialect } from "../dialect.js";
 import { versionAt } from "../frameworks/dependency.js";
 import type { Intent } from "../intent.js";
 import { MESSAGES } from "../messages/dialect.js";
-import { namesClaude } from "../openai/route.js";
 import { argumentValues, type Sink } from "../sink.js";
 
 /** Where each function that starts a session takes its options: the argument's position, and keys below it. */

@@ -8,6 +8,7 @@ import { membersOf } from "../../flow/objects.js";
 import { isNullish, stringIn, under, valueAt, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, isCall, type CallNode } from "../../syntax/nodes.js";
+import { namesClaude } from "../common/ids.js";
 import { argumentValues } from "../sink.js";
 import { splitId } from "./prefixed-id.js";
 import { isOneVendors, MODEL_METHODS, providerOf, servesOnlyClaude } from "./providers.js";
@@ -32,10 +33,6 @@ const MAX_NESTING = 8;
 const BARE = { middleware: [], makers: [] };
 /** Where a wrapper from another package, such as one for retries or tracing, takes its models. */
 const WRAPPED_KEYS = ["model", "models", "retries", "fallbacks"];
-
-export function namesClaude(id: Value): boolean {
-  return /claude/i.test(id.kind === "text" ? id.node.getText() : (stringIn([id]) ?? ""));
-}
 
 export function isClaude({ provider }: Route): boolean {
   return provider !== "foreign" && provider !== "unseen";

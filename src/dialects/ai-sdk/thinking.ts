@@ -111,8 +111,10 @@ function repair(scene: Scene, setting: Setting): Change[] {
     };
     if (isMended(scene) && !takesAdaptive) return [];
     // Without the budget, an older model that is still deployed would not think at all.
-    if (!takesAdaptive && intent.suits.some((it) => !it.thinksByDefault)) {
-      return [{ kind: "hold", hold: holdOf("no-common-thinking", value.node, { target }) }];
+    const quiet = takesAdaptive ? undefined : intent.suits.find((it) => !it.thinksByDefault);
+    if (quiet) {
+      const old = quiet === intent.goal ? undefined : quiet.id;
+      return [{ kind: "hold", hold: holdOf("no-common-thinking", value.node, { target, old }) }];
     }
     return [
       takesAdaptive ? adaptive : removal,

@@ -8,7 +8,7 @@ import { isPortable, isPure } from "../../flow/portable.js";
 import { isNullish, stringIn, type Condition, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, contains, isAccess, isCall, isWrapper } from "../../syntax/nodes.js";
-import { namesClaude } from "../openai/route.js";
+import { namesClaude } from "../common/ids.js";
 import type { Sink } from "../sink.js";
 import type { Context } from "./context.js";
 import { langChainSinkAt } from "./find.js";

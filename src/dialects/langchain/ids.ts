@@ -6,7 +6,7 @@ import type { Frame } from "../../flow/frames.js";
 import { isNullish, stringIn, unknownAt, valueAt, type Value } from "../../flow/values.js";
 import type { ts } from "../../syntax/compiler.js";
 import { asMethodCall, isAccess } from "../../syntax/nodes.js";
-import { namesClaude } from "../openai/route.js";
+import { namesClaude } from "../common/ids.js";
 import { argumentValues } from "../sink.js";
 import { isWritten, present, type Maker } from "./maker.js";
 

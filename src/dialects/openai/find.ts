@@ -9,11 +9,12 @@ import { ts } from "../../syntax/compiler.js";
 import { dottedName, isAccess, keyOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
 import type { Search } from "../../syntax/search.js";
 import { sourceOf, type Source } from "../../syntax/source.js";
+import { namesClaude } from "../common/ids.js";
 import { postedBy } from "../messages/http.js";
 import { afterDecoding, argumentValues, beforeEncoding, type Sink } from "../sink.js";
 import type { Replies } from "./check.js";
 import { chatDialect } from "./dialect.js";
-import { isOtherProvidersAddress, namesClaude, routerAt, setsOpenAiAddress } from "./route.js";
+import { isOtherProvidersAddress, routerAt, setsOpenAiAddress } from "./route.js";
 
 const CHAT_CALL = /chat\s*[./]\s*completions/;
 const METHOD = /\.chat\.completions\.(create|parse|stream|runTools)$/;

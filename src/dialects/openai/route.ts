@@ -12,10 +12,6 @@ export function isOtherProvidersAddress(url: Value): boolean {
   return OTHER_HOST.test(textsOf(url)[0] ?? "");
 }
 
-export function namesClaude(id: Value): boolean {
-  return id.kind === "literal" && /claude/i.test(String(id.value));
-}
-
 export function routerAt(urls: readonly Value[]): Router | undefined {
   const text = urls.flatMap((url) => [...textsOf(url), url.node.getText()]).join(" ");
   if (/openrouter/i.test(text)) return "openrouter";

@@ -11,7 +11,7 @@ import { callOf, dottedName, type CallNode } from "../../syntax/nodes.js";
 import { constructorOf } from "../../syntax/scope.js";
 import type { Search } from "../../syntax/search.js";
 import type { Source } from "../../syntax/source.js";
-import { namesClaude } from "../openai/route.js";
+import { namesClaude } from "../common/ids.js";
 import { argumentValues, type Sink } from "../sink.js";
 import { heldDialect, type Client } from "./dialect.js";
 

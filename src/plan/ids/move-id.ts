@@ -1,6 +1,5 @@
 /** Moves a request's id where it is written, if everything that depends on it can follow. */
 import { goalOf } from "../../claude/goal.js";
-import { unknownIdMessage } from "../../claude/model-names.js";
 import { apiIdsOf, findMisdated, findModel, respell, type Model } from "../../claude/models.js";
 import { modelMeantBy } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
@@ -25,7 +24,7 @@ import { moveDefaults, offer } from "./leftover.js";
 import { loosePrices } from "./loose-prices.js";
 import { isFromClient, reportSources } from "./run-time.js";
 import { spellingHolds } from "./spelling.js";
-import { moveTools } from "./tools.js";
+import { moveAdvisors } from "./advisors.js";
 import { unparsedKeys } from "./unparsed-keys.js";
 import { soleLiterals, unmatchedPatterns } from "./patterns.js";
 import { versionTests } from "./version-tests.js";
@@ -34,7 +33,7 @@ export function model(job: Job, intent: Intent, board: Board): void {
   const { idValue, id: from, model: known, isRetired, runtimeIds } = job.request;
   const { goal, newId, addedId } = intent;
   const { keepModel } = board.options;
-  moveTools(job, intent, board);
+  moveAdvisors(job, intent, board);
   const sources = runtimeIds.filter((source) => source !== idValue);
   const derived = keepModel ? [] : sources.filter((source) => moveOrigins(job, intent, board, originsOf(source)));
   reportSources(
@@ -181,21 +180,4 @@ function hintAtTwin(job: Job, board: Board, literal: ts.Node, { from, to, goal }
     literal,
     `This and the other id that can be chosen here both become ${to}, so the choice no longer matters.`,
   );
-}
-
-/** Says what there is to know about the model of a request that this run leaves alone. */
-export function explainKeptModel(job: Job): void {
-  const { id = "", idValue, model: known, runtimeIds, sink, isFromMenu } = job.request;
-  const [source] = runtimeIds;
-  if (idValue && known && findMisdated(id)) {
-    job.review("model", idValue.node, `${id} never existed, so this request fails. Write ${respell(id, known)}.`);
-  } else if (idValue && known?.id === "claude-haiku-4-5" && !isFromMenu) {
-    job.hint("model", idValue.node, `${id} has no end date and stays. To move it, run with --from ${known.id}.`);
-  } else if (idValue && !known && /claude/i.test(id)) {
-    job.review("model", idValue.node, unknownIdMessage(id));
-  } else if (source && !idValue && !sink.shared) {
-    const message =
-      "The model is set at run time, and no id for it is written here. Move the stored value to a 5.5 model; these think unless told not to, which counts against `max_tokens`.";
-    job.hint("model", source.slots[0]?.node ?? sink.call, message);
-  }
 }

@@ -49,23 +49,21 @@ export function openReaders({ jobs, project }: Board, path: string): Job[] {
   // A picker's entry that stays keeps its settings; the entry beside it that gains a successor speaks for the call.
   const gaining = new Set(open.flatMap(({ intent, request }) => (intent?.addedId ? request.sink.call : [])));
   // So does the request for Claude, where the same call also serves other providers.
-  const forClaude = new Set(open.filter((job) => !isForeign(job)).map(({ request }) => request.sink.call));
+  const forClaude = new Set(
+    open.filter((job) => !job.request.isOtherProviders).map(({ request }) => request.sink.call),
+  );
   // And, beside a default that stays, the same path's request for the newer models.
   const isForNewer = ({ request, intent }: Job): boolean => intent !== undefined || request.model?.forcing !== true;
   const newer = new Map<ts.Node, Job[]>();
   for (const job of open.filter(isForNewer)) remember(newer, job.request.outermostCall, () => []).push(job);
   const isSpokenFor = (job: Job): boolean => {
     const { isFromMenu, sink, outermostCall } = job.request;
-    if (isForeign(job)) return forClaude.has(sink.call);
+    if (job.request.isOtherProviders) return forClaude.has(sink.call);
     if (isFromMenu && gaining.has(sink.call)) return true;
-    const isSibling = (other: Job): boolean => other.request.sink === sink && !isForeign(other);
+    const isSibling = (other: Job): boolean => other.request.sink === sink && !other.request.isOtherProviders;
     return !isForNewer(job) && (newer.get(outermostCall) ?? []).some(isSibling);
   };
   return open.filter((job) => job.status !== "idle" || !isSpokenFor(job));
-}
-
-function isForeign({ request: { id } }: Job): boolean {
-  return id !== undefined && !/claude/i.test(id);
 }
 
 /** The Body proof for an id that is not written at the request: what is stored with it cannot be seen either. */

@@ -65,5 +65,5 @@ export function sendsThrough(user: Job, key: Key, node: ts.Node): boolean {
 }
 
 export function isOtherProviders({ request }: Job): boolean {
-  return request.id !== undefined && !/claude/i.test(request.id);
+  return request.isOtherProviders;
 }

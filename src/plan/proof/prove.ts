@@ -2,7 +2,7 @@
 import type { Hold } from "../../dialects/hold.js";
 import type { Intent } from "../../dialects/intent.js";
 import type { Board } from "../board.js";
-import { explainKeptModel, model } from "../ids/move-id.js";
+import { model } from "../ids/move-id.js";
 import type { Job } from "../job.js";
 import { proveBody } from "./body.js";
 import { proveCallers } from "./files.js";
@@ -52,7 +52,6 @@ export function prove(job: Job, board: Board): Proven | Hold[] {
 /** A request that stays where it is gets only what mends it there, and does without if that is not allowed. */
 function draftInPlace(job: Job, board: Board): void {
   const { id, model: known } = job.request;
-  explainKeptModel(job);
   if (id !== undefined && !known) return;
   mendAround(job, board);
   if (obstaclesTo(job, board).length > 0) job.clearDraft();

@@ -1,10 +1,9 @@
 import type { Wanted } from "../../dialects/blocks.js";
-import { isOff, thinkingType } from "../../dialects/common/thinking-values.js";
 import { holdOf } from "../../dialects/hold.js";
-import { isNullish } from "../../flow/values.js";
 import { isLogged } from "../../requests/replies/logging.js";
 import { objectionsTo } from "../../requests/replies/objections.js";
 import { positionalReads, usesOfBlock } from "../../requests/replies/positional.js";
+import { firstBlockMayChange, mayStartWithThinking } from "../../rules/content-index.js";
 import { contains, enclosingFunction } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
@@ -17,26 +16,9 @@ import { proveThinkingReaders } from "./thinking-readers.js";
 
 const RULE = "content-index";
 
-/** Whether the reply can start with a block that the code has not met there. */
 function isAtRisk({ request, aim, status, thinksNow }: Job): boolean {
-  const thinking = request.field("thinking");
-  const model = aim?.suits[0] ?? request.model;
-  const isAdaptive = thinking.some((value) =>
-    isNullish(value) ? !aim?.startsThinking && model?.thinksByDefault : thinkingType(value) === "adaptive",
-  );
-  if (!aim)
-    return (
-      status === "idle" &&
-      isAdaptive &&
-      !request.isGated("thinking") &&
-      !request.alwaysForced &&
-      model !== undefined &&
-      model.version >= 5.5
-    );
-  if (request.alwaysForced && !aim.unforce) return false;
-  const losesBudget = aim.badThinking.some((value) => !isOff(thinkingType(value)));
-  // Between tool calls, longer text arrives as thinking blocks even with thinking off.
-  return aim.unforce || thinksNow || isAdaptive || losesBudget || (aim.newId !== undefined && request.tools.length > 0);
+  if (aim) return firstBlockMayChange(request, aim, thinksNow);
+  return status === "idle" && mayStartWithThinking(request);
 }
 
 /** Reports every read of a reply by position, and proves or mends the other readers. */

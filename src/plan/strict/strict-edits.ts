@@ -6,6 +6,7 @@ import { followFar, type FarFlow } from "../../flow/far.js";
 import type { Holder } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import { isLogCall } from "../../requests/replies/logging.js";
+import type { JudgedTool } from "../../requests/tools/strictness.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   callTaking,
@@ -17,10 +18,11 @@ import {
   wrapped,
 } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
-import { RULE, type Tool } from "./strict-tool.js";
+
+export const RULE = "strict-tool";
 
 /** The edits that make a tool strict, or why there are none. */
-export function closeSchema(tool: Tool, board: Board): Edit[] | string {
+export function closeSchema(tool: JudgedTool, board: Board): Edit[] | string {
   const closings = closeObjects(tool, board);
   if (typeof closings === "string") return closings;
   const literal = tool.value.node as ts.ObjectLiteralExpression;
@@ -30,7 +32,7 @@ export function closeSchema(tool: Tool, board: Board): Edit[] | string {
 }
 
 /** The edits that close the objects of a tool's schema, or why there are none. */
-export function closeObjects({ value, verdict, origins }: Tool, board: Board): Edit[] | string {
+export function closeObjects({ value, verdict, origins }: JudgedTool, board: Board): Edit[] | string {
   const tool = value.node;
   const edits: (Edit[] | undefined)[] = [];
   for (const schema of verdict.open) {

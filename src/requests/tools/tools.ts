@@ -2,6 +2,7 @@
 import { isSchema, type Schema } from "../../claude/strict.js";
 import type { Dialect } from "../../dialects/dialect.js";
 import { elementsOf, type Element } from "../../flow/arrays.js";
+import { scalarsIn } from "../../flow/compute.js";
 import { toJson } from "../../flow/json.js";
 import { membersOf } from "../../flow/objects.js";
 import type { Frame } from "../../flow/frames.js";
@@ -10,6 +11,7 @@ import { quoted } from "../../model/names.js";
 import { remember } from "../../model/remember.js";
 import type { ts } from "../../syntax/compiler.js";
 import { programRequests } from "../program.js";
+import type { Request } from "../request.js";
 import type { Survey } from "../survey.js";
 
 export interface ToolList {
@@ -68,6 +70,12 @@ export function toolsOf(survey: Survey): Tool[] {
         .flatMap((entry) => readTool(entry, dialect)),
     );
   });
+}
+
+/** Each `type` that one of the request's tools can have. */
+export function toolTypesOf({ tools }: Request): { type: string; at: ts.Node }[] {
+  const types = tools.flatMap(({ values }) => membersOf(values, "type"));
+  return types.flatMap((value) => scalarsIn([value])?.map((type) => ({ type: String(type), at: value.node })) ?? []);
 }
 
 function readTool(entry: Value, dialect: Dialect): Tool[] {

@@ -1,11 +1,10 @@
-/** Built-in tools that are tied to a model: versions of the computer tool, and advisors. */
+/** An advisor tool names a model of its own, which must suit the new executor. */
 import { defaultTarget, findModel, shortName } from "../../claude/models.js";
-import { rejectsAdvisor, rejectsTool } from "../../claude/platforms.js";
+import { rejectsAdvisor } from "../../claude/platforms.js";
 import { holdOf } from "../../dialects/hold.js";
 import type { Intent } from "../../dialects/intent.js";
-import { scalarsIn } from "../../flow/compute.js";
 import { membersOf } from "../../flow/objects.js";
-import type { Value } from "../../flow/values.js";
+import { stringIn, type Value } from "../../flow/values.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { stringOf } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
@@ -13,18 +12,11 @@ import type { Job } from "../job.js";
 import { applyTo } from "./following.js";
 import { planLeftover } from "./leftover.js";
 
-export function moveTools(job: Job, intent: Intent, board: Board): void {
+export function moveAdvisors(job: Job, intent: Intent, board: Board): void {
   if (board.options.keepModel) return;
-  const { request } = job;
-  for (const tool of request.tools.flatMap(({ values }) => values)) {
-    for (const value of membersOf([tool], "type")) {
-      const types = scalarsIn([value])?.map(String) ?? [];
-      const type = types.find((it) => rejectsTool(intent.goal, it, request.platform)) ?? types[0] ?? "";
-      if (rejectsTool(intent.goal, type, request.platform)) {
-        job.hold(holdOf("tool-version", value.node, { type, to: shortName(intent.goal) }));
-      }
-      if (type.startsWith("advisor_")) for (const id of membersOf([tool], "model")) moveAdvisor(job, intent, board, id);
-    }
+  for (const tool of job.request.tools.flatMap(({ values }) => values)) {
+    const isAdvisor = membersOf([tool], "type").some((type) => stringIn([type])?.startsWith("advisor_"));
+    if (isAdvisor) for (const id of membersOf([tool], "model")) moveAdvisor(job, intent, board, id);
   }
 }
 
