@@ -90,6 +90,10 @@ test.each(
   Object.entries({
     "a pattern that drops turns": "const [first, , , ...recent] = history; history = [first, ...recent];",
     "an earlier turn that is replaced": 'history[0] = { role: "user", content: io.summary };',
+    "a map that counts":
+      'let seen = 0; history = history.map((turn) => (turn.role === "user" && ++seen > 1 ? io.short : turn));',
+    "a loop with a budget":
+      "const kept = []; for (const turn of history) { if (io.isFull(kept)) break; kept.push(turn); } history = kept;",
     "turns that are picked from the end":
       "const kept = []; for (const turn of history.toReversed()) if (io.fits(turn)) kept.unshift(turn); history = kept;",
   }),
@@ -127,4 +131,24 @@ export async function answer(id, content) {
   messages.push({ role: "assistant", content: res.content });
 }\n`;
   expect((await verdictOn("", { "bot.js": bot })).held).toMatch(/can change while/);
+});
+
+test("a message that is itself the turn is filtered for a window", async () => {
+  const { code } = await verdictOn(`const history = [];
+for (const content of io.questions) {
+  history.push({ role: "user", content });
+  const res = await client.messages.create({ ${CHAT}, messages: history.slice(-3) });
+  history.push(res);
+}`);
+  expect(code).toContain("res.content = res.content.filter(");
+});
+
+test("a tool loop that rebuilds its blocks is not filtered", async () => {
+  const { held } = await verdictOn(`const messages = [...asked];
+while (io.more()) {
+  const res = await client.messages.create({ ${TOOLS}, messages });
+  const content = res.content.map((b) => (b.type === "tool_use" ? b : { type: "text", text: b.text }));
+  messages.push({ role: "assistant", content }, { role: "user", content: [{ type: "tool_result" }] });
+}`);
+  expect(held).not.toBe("");
 });

@@ -28,7 +28,6 @@ describe("the blocks are filtered for", () => {
       "a counter": 'let n = 0; for (const b of res.content) { n++; if (b.type === "text") io.say(n, b.text); }',
       "an index from entries":
         'for (const [i, b] of res.content.entries()) if (b.type === "text" && i === 0) io.say(b);',
-      "an index that is worked out": 'const b = res.content[io.at]; return b.type === "text" ? b.text : "";',
       "a search that cannot be judged": 'const b = res.content.find(io.isAnswer); return b.type === "text" && b.text;',
       "a callback that cannot be seen": "return res.content.map(io.render);",
       "a fold with a catch-all": 'return res.content.reduce((all, b) => all + (b.type === "text" ? b.text : "?"), "");',
@@ -52,6 +51,8 @@ describe("the whole reply is filtered for", () => {
         "try { throw new io.Incomplete(res); } catch (e) { for (const b of e.reply.content) io.say(b.text.trim()); }",
       "a computed key": "return res[io.field][0].text;",
       "a schema that picks": "return io.schema.parse(res).trim();",
+      "an index that is worked out": 'const b = res.content[io.at]; return b.type === "text" ? b.text : "";',
+      "a loop over the keys": "for (const i in res.content) io.say(res.content[i].text);",
       "a client": "io.response.json(res);",
       "an event, whose listener may only count": 'io.bus.dispatchEvent(new CustomEvent("reply", { detail: res }));',
       "a store, which may give it back under any key": 'await io.db.query("insert", [JSON.stringify(res)]);',
@@ -135,6 +136,8 @@ describe("a loop over a stream", () => {
 
   test.each([
     'if (e.type === "content_block_delta") io.write(JSON.stringify(e.delta));',
+    'if (e.type === "content_block_start") io.kind ??= e.content_block.type;',
+    'if (e.type === "content_block_stop") io.done();',
     'if (e.type === "content_block_stop") io.text += "\\n";',
     'if (e.type === "content_block_start") io.blocks.push({ kind: e.content_block.type });',
     'if (e.type === "content_block_start") { if (e.content_block.type === "text") io.open(); else io.startTool(); }',

@@ -1,5 +1,5 @@
 /** Steps through the read of a member, and through the methods of promises and lists. */
-import type { ts } from "../../syntax/compiler.js";
+import { ts } from "../../syntax/compiler.js";
 import {
   asMethodCall,
   callOf,
@@ -19,12 +19,18 @@ import { ANY_KEY, isIndex, matches, reordered } from "./paths.js";
 const KEEPS_VALUE = /^(catch|finally|bind|trim|clone)$/;
 const GIVES_ELEMENT = /^(find|findLast|at|pop|shift|get)$/;
 const GIVES_LIST = /^(filter|slice|concat|flat|reverse|toReversed|sort|toSorted|splice|toSpliced|with|values)$/;
+const ITERATOR_KEY = /^Symbol\.(asyncI|i)terator$/;
 const FOLDS = /^reduce(Right)?$/;
 
 export function read(walk: Walk, access: AccessNode): void {
   const { path } = walk.current;
   const method = asMethodCall(callOf(access));
   if (method?.name === "then") return intoCallback(walk, method.call, path);
+  const iterator =
+    ts.isElementAccessExpression(access) && ITERATOR_KEY.test(access.argumentExpression.getText())
+      ? callOf(access)
+      : undefined;
+  if (iterator) return walk.to(iterator);
   if (method && KEEPS_VALUE.test(method.name)) return walk.to(method.call);
   if (method && isIndex(path[0]) && throughList(walk, method)) return;
   if (matches(path, keyOf(access))) walk.to(access, path.slice(1));

@@ -104,6 +104,7 @@ function mendRead(job: Job, board: Board, mender: Mender, reads: Group): void {
   }
   // With the added blocks left out, every position is what it was.
   if (job.aim && (isInHelper || !usesOfBlock(reads).wanted.has("other")) && mender.filterOnWayTo(reads[0].list)) return;
+  if (job.aim && additionsOf(job).join() === "thinking" && mender.filterReply("thinking")) return;
   const hold = holdOf("read-by-position", reads[0].node, {});
   if (job.aim) job.hold(hold);
   else

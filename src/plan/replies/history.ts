@@ -28,12 +28,12 @@ export function proveHistory(job: Job, intent: Intent, board: Board, mender: Men
   const needsThinking = request.tools.length > 0 || mayHaveThought(job);
   const isKeptOut = ({ holder, trail }: Turn): boolean => !needsThinking && mender.keepOutOfHistory(holder, trail);
   const edited = reply
-    .once("history", () => historyObjections(request.reply.trailsOf("thinking")))
+    .once("history", () => historyObjections(reply.historyTrails))
     .find((it) => (it.reason === "history-edited" ? !isKeptOut(it) : !thoughtBefore(job)));
   if (edited) return job.hold(holdFor(edited));
   if (intent.goal.forcing) return;
 
-  const sent = reply.once("sent turns", () => sentTurns(reply.trailsOf("thinking")));
+  const sent = reply.once("sent turns", () => sentTurns(reply.historyTrails));
   const differs =
     differingPrefix(job, intent, board) ?? (sent.length > 0 ? changingPrefix(job, intent, board, sent) : undefined);
   if (differs && !(sent.length > 0 && sent.every(isKeptOut))) return job.hold(differs);

@@ -2,7 +2,9 @@
 import type { Addition, Wanted } from "../../dialects/blocks.js";
 import { follow, type Holder } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
+import { asList } from "../../requests/replies/channels.js";
 import { waysOut } from "../../requests/replies/departures.js";
+import { isPickedBlindly } from "../../requests/replies/positional.js";
 import { isSentBack } from "../../requests/replies/sent-back.js";
 import { ownListBefore } from "../../requests/replies/lineage.js";
 import type { Objection } from "../../requests/replies/objection.js";
@@ -38,13 +40,29 @@ export class Mender {
   ) {}
 
   mend(objection: Objection): boolean {
-    const { reason, holder, trail } = objection;
-    if (trail.specimen.role !== "block") return this.mendEvent(objection);
+    const { role, addition } = objection.trail.specimen;
+    if (role !== "block") return this.mendEvent(objection);
+    // Text ahead of a call may be what the author's fallback is for, which a filter would take away.
+    if (objection.reason === "prose-taken-for-answer") return false;
+    // An index that is worked out from the list as it is would not fit a filtered one.
+    const isLocal = !this.isReplyFiltered(addition) && !isPickedBlindly(objection.holder);
+    return (isLocal && this.mendBlocks(objection)) || this.filterReply(addition);
+  }
+
+  private isReplyFiltered(addition: Addition): boolean {
+    return this.job.request.sink.answer === "message" && this.wholeReplies.get(addition) === true;
+  }
+
+  private mendBlocks({ reason, holder, trail }: Objection): boolean {
     if (reason === "blocks-counted" || reason === "read-by-position") return this.filterBefore(holder, trail);
-    if (!/^block-(assumed|unexpected)$/.test(reason)) return false;
     const list = iteratedList(holder);
-    if (list && !servesAnyList(list)) return this.filter(list, trail);
+    if (list && !servesAnyList(list)) return !this.isRebuiltForToolLoop(list) && this.filter(list, trail);
     return (list ?? holder).path.length > 0 && this.filterBefore(list ?? holder, trail);
+  }
+
+  private isRebuiltForToolLoop({ node, frame }: Holder): boolean {
+    const method = reasonsInToolLoop(this.job) ? methodCalledOn(node) : undefined;
+    return method?.name === "map" && isSentBack(follow([asList({ node: method.call, frame })]));
   }
 
   private mendEvent(objection: Objection): boolean {
@@ -79,7 +97,7 @@ export class Mender {
 
   keepOutOfHistory(holder: Holder, trail: Trail): boolean {
     const list = this.ownList(holder, trail);
-    return list !== undefined && this.filter(list, trail, NOT_SENT_BACK);
+    return (list !== undefined && this.filter(list, trail, NOT_SENT_BACK)) || this.filterReply("thinking");
   }
 
   /** Filters the blocks of the whole reply, as soon as it has arrived. */

@@ -1,7 +1,9 @@
 /** Where a reply's readers cannot be followed, it loses the added blocks as soon as it arrives. */
 import type { Addition, Wanted } from "../../dialects/blocks.js";
 import type { Start } from "../../flow/flow.js";
+import type { Value } from "../../flow/values.js";
 import { givesEvents } from "../../requests/replies/channels.js";
+import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, contains, isAssignment, siblingsOf, statementOf } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
@@ -71,10 +73,16 @@ function wantedBy(users: readonly Job[], board: Board, addition: Addition): Want
   const getsOnlyCalls = (user: Job): boolean =>
     user.request.alwaysForced && !user.request.mayForceServerTool && needOf(user, board) === "throw";
   const feedsToolLoop = (user: Job): boolean =>
-    (reasonsInToolLoop(user) && user.request.reply.replays.length > 0) || mayComeBack(user, board);
+    (reasonsInToolLoop(user) && isAnswered(user.request)) || mayComeBack(user, board);
   if (users.some(feedsToolLoop)) return undefined;
   if (users.every(getsOnlyCalls)) return "tool_use";
   return addition === "thinking" && !users.some(mayHaveThought) ? "not thinking" : undefined;
+}
+
+/** Its reply goes into a turn, or the request goes on from a turn with a call. */
+function isAnswered({ reply, turns }: Request): boolean {
+  const isResult = ({ node }: Value): boolean => node.getText().includes("tool_result");
+  return reply.replays.length > 0 || reply.listedWhole.length > 0 || turns.some(isResult);
 }
 
 /** The author, or an earlier run, has put such a statement beside the reply's own. */

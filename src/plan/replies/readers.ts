@@ -17,11 +17,12 @@ export function proveReaders(job: Job, board: Board, mender: Mender): void {
   const { request } = job;
   const holds = additionsOf(job).flatMap((addition) => {
     const objections = request.reply.once(addition, () => objectionsTo(request, addition));
-    return [
-      ...objections.filter((objection) => !mender.mend(objection)).map(holdFor),
+    // These can filter the whole reply, which spares the readers in sight their own filters.
+    const unseen = [
       ...proveHandovers(job, board, mender, addition),
       ...proveStrayReaders(job, board, mender, addition),
     ];
+    return [...objections.filter((objection) => !mender.mend(objection)).map(holdFor), ...unseen];
   });
   holdOncePerReader(job, holds);
 }

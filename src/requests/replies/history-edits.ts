@@ -4,14 +4,29 @@ import { evaluate } from "../../flow/evaluate.js";
 import { follow, methodOfHolder, readsOf, type Holder, type Start } from "../../flow/flow.js";
 import { isOpaque } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, isAssignment, isFunction, keyOf, loopAround, wrapped, type MethodCall } from "../../syntax/nodes.js";
+import {
+  accessOn,
+  contains,
+  descendants,
+  isIncrement,
+  operatorOf,
+  isAssignment,
+  isFunction,
+  keyOf,
+  loopAround,
+  wrapped,
+  type MethodCall,
+} from "../../syntax/nodes.js";
+import { declarationOf } from "../../syntax/scope.js";
+import { isCounter } from "./positional.js";
 import { isSentBack } from "./sent-back.js";
+import { leavesLoop } from "./stray-code.js";
 import type { Objection } from "./objection.js";
 import type { Trail } from "./trail.js";
 
 export function editsToHistory(trail: Trail): Objection[] {
   const histories = trail.flow.carriers.filter(({ path }) => path.length === 3 && path[1] === "content");
-  return histories.flatMap((holder) => {
+  const edits = histories.flatMap((holder): Objection | [] => {
     const method = methodOfHolder(holder.node);
     const at =
       method && shiftsTurns(method, holder)
@@ -19,6 +34,43 @@ export function editsToHistory(trail: Trail): Objection[] {
         : (movedTurns(holder) ?? unkeptTurn(holder) ?? rewrittenTurn(holder));
     return at ? { reason: "history-edited", at, holder, trail } : [];
   });
+  const uneven = trail.flow.carriers.flatMap((holder): Objection | [] => {
+    const at = unevenPass(holder);
+    return at ? { reason: "history-edited", at, holder, trail } : [];
+  });
+  return [...edits, ...uneven];
+}
+
+/** A loop or callback that sends turns on, and keeps a count or stops early, so that a turn's fate depends on later ones. */
+function unevenPass(turn: Holder): ts.Node | undefined {
+  const { node, path, from } = turn;
+  if (path.length !== 2 || path[0] !== "content" || from?.path.length !== 3) return undefined;
+  const pass = ts.isParameter(node)
+    ? node.parent
+    : ts.findAncestor(node, (it) => (isFunction(it) ? "quit" : isPassOver(it, from)));
+  if (!pass || pass.getText().includes("cache")) return undefined;
+  const isCounted = (write: ts.Node): boolean => {
+    const [name] = descendants(write, ts.isIdentifier);
+    const declaration = name && declarationOf(name);
+    const isCount = isIncrement(write) || /^[+-]=$/.test(operatorOf(write) ?? "");
+    return isCount && declaration !== undefined && !contains(pass, declaration);
+  };
+  const stops = (it: ts.Node): boolean => ts.isBreakStatement(it) && leavesLoop(it) && loopAround(it) === pass;
+  const isUneven = (it: ts.Node): it is ts.Node => isCounted(it) || stops(it);
+  const isPartial = ts.isForStatement(pass) && !/^for \(\w+ \w+ = 0; \w+ < [\w.]+;/.test(pass.getText());
+  return (isPartial || descendants(pass, isUneven).length > 0) && isSentBack(follow([turn])) ? pass : undefined;
+}
+
+/** The loop hands out the history's turns, or counts through them. */
+function isPassOver(loop: ts.Node, history: Holder): boolean {
+  if (ts.isForOfStatement(loop)) return contains(loop.expression, history.node);
+  const access = accessOn(history.node);
+  return (
+    ts.isForStatement(loop) &&
+    access !== undefined &&
+    ts.isElementAccessExpression(access) &&
+    isCounter(access.argumentExpression)
+  );
 }
 
 /** What treats each turn the same on every request, or cuts only at the end, leaves the earlier turns as they were. */

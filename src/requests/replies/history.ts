@@ -27,11 +27,11 @@ export interface Turn {
 /** The turns by which the reply's thinking gets into a later request. */
 export function sentTurns(trails: readonly Trail[]): Turn[] {
   const sent = trails.filter(({ specimen, flow }) => specimen.role === "block" && isSentBack(flow));
-  return sent.flatMap((trail) =>
-    trail.flow.carriers
-      .filter((holder) => isTurn(holder) && isSentBack(follow([holder])))
-      .map((holder) => ({ holder, trail })),
-  );
+  return sent.flatMap((trail) => {
+    const { carriers } = trail.flow;
+    const turns = carriers.filter((holder) => isTurn(holder) && isSentBack(follow([holder])));
+    return (turns.length > 0 ? turns : carriers.slice(0, 1)).map((holder) => ({ holder, trail }));
+  });
 }
 
 /** The block that opens a stream has no signature yet, and neither has one that is built anew. */

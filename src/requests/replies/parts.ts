@@ -4,6 +4,7 @@ import type { Parts } from "../../dialects/dialect.js";
 import { anywhereIn } from "../../flow/anywhere.js";
 import type { Reach, Start } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
+import { methodCalledOn } from "../../syntax/nodes.js";
 import type { Project } from "../../syntax/project.js";
 import { asList } from "./channels.js";
 import type { Objection } from "./objection.js";
@@ -41,8 +42,8 @@ export function trailsOfTurns({ replayable, reasoning }: Parts): Trail[] {
 }
 
 /** Code that goes through turns meets lists of any length and parts of many kinds already. */
-function isOfOnePart({ holder }: Objection): boolean {
-  return holder.path.length === 0;
+function isOfOnePart({ holder, at }: Objection): boolean {
+  return holder.path.length === 0 || methodCalledOn(at)?.name === "join";
 }
 
 /** A client's message starts with a `step-start` part, so only code that tells reasoning from that can go wrong. */

@@ -25,6 +25,8 @@ import type { Request } from "../request.js";
 import { isSentBack } from "./sent-back.js";
 
 const CLOCK = /^(Date|Date\.now|Math\.random|performance\.now|Temporal\.Now\.\w+)$/;
+/** Packages that only work on what they are given, or tell of the machine. */
+const PURE = /^((node:)?(path|os|url|util|process)|(ts-)?dedent|common-tags|lodash|handlebars|mustache)$/;
 const MAX_EXPRESSIONS = 300;
 
 /** Whether code at a site runs again while one history lasts. */
@@ -140,7 +142,7 @@ class Search {
     const { node } = value;
     if (value.kind === "array" && isPushedTo(value)) return this.isState(value);
     if (isNullish(value) || !this.repeats(value)) return false;
-    if (value.kind === "external") return this.countsPackages && value.path.includes("()");
+    if (value.kind === "external") return this.countsPackages && value.path.includes("()") && !PURE.test(value.module);
     if (value.kind === "unknown" && (value.givenTo ?? value.gap ?? isAwaited(node))) return true;
     const isClock = isCall(node) && CLOCK.test(dottedName(node.expression)) && !node.arguments?.length;
     return isClock || isIncrement(node) || (hasOthers && isWrittenToField(node));

@@ -1,5 +1,6 @@
 import { declaredType } from "../../flow/expected.js";
-import { follow, followLocally, readsOf, type Flow, type Holder, type Start } from "../../flow/flow.js";
+import { ANY_KEY, follow, followLocally, readsOf, type Flow, type Holder, type Start } from "../../flow/flow.js";
+import { isIndex } from "../../flow/steps/paths.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, comparedWith, dottedName, enclosingFunction, isReturnValue, keyOf } from "../../syntax/nodes.js";
@@ -8,6 +9,7 @@ import { isChecked } from "../../syntax/source.js";
 import { FOREIGN, typeAt, UNTYPED, type Type } from "../../syntax/types.js";
 import type { Request } from "../request.js";
 import { asList, eventsOf, messagesOf, streamedBlocksOf } from "./channels.js";
+import { isSentBack } from "./sent-back.js";
 import { blockSpecimen, eventSpecimens, type Addition } from "./specimens.js";
 import { trailsOf, type Trail } from "./trail.js";
 
@@ -75,6 +77,22 @@ export class Reply {
       const isTurn = ts.isObjectLiteralExpression(node) && path.length === 1 && path[0] === "content";
       return isTurn && node.properties.some((property) => keyOf(property) === "role") ? node : [];
     });
+  }
+
+  /** The blocks in each history that takes the message itself as a turn, as one for Converse does. */
+  get listedWhole(): Start[] {
+    return this.once("listed whole", () =>
+      (this.envelopes.at(-1) as Flow).carriers
+        .filter(({ path, from }) => path.length === 1 && isIndex(path[0]) && from?.path.length === 0)
+        .map(({ node, frame, path }) => ({ node, frame, path: [...path, "content", ANY_KEY] }))
+        .filter((start) => isSentBack(follow([start]))),
+    );
+  }
+
+  /** Where thinking goes on its way back to the model. */
+  get historyTrails(): Trail[] {
+    const thinking = blockSpecimen("thinking", this.request.dialect);
+    return this.once("history trails", () => [...this.trailsOf("thinking"), ...trailsOf(thinking, this.listedWhole)]);
   }
 
   /** The object literals and calls that are given the reply's token counts. */

@@ -84,6 +84,7 @@ class Handler {
     if (this.isNamed && !this.isAtUnknownBlock) return false;
     if (isLogged(code) || this.probe.reachOf(code) === "never") return false;
     if (this.passesOn(code)) return this.isBlock && this.isForEach && this.keepsFirst(code);
+    if (isFirstOfBlock(this.trail) && this.keepsFirstKind(code)) return true;
     if (!this.isBlock) return this.isSingledOut(code) && this.changesStream(code);
     if (!this.isAlwaysRun(code)) return this.isSingledOut(code);
     return this.isForEach && (isIncrement(code) || this.addsEntry(code) || this.recordsKind(code));
@@ -125,6 +126,19 @@ class Handler {
   private keepsFirst(code: ts.Expression): boolean {
     if (!isAssignment(code) || !ts.isIdentifier(code.left) || !ts.isIdentifier(unwrap(code.right))) return false;
     return operatorOf(code) !== "=" || this.probe.reachOf(code) === "maybe";
+  }
+
+  /** `kind ??= event.content_block.type`, or an assignment of it under a test of what it is assigned to. */
+  private keepsFirstKind(code: ts.Expression): boolean {
+    if (!isAssignment(code) || !code.right.getText().includes("content_block")) return false;
+    const target = code.left.getText();
+    const isOnce = testsAround(code, this.holder.node).some(({ test }) =>
+      test
+        ?.getText()
+        .split(/[^\w$.]+/)
+        .includes(target),
+    );
+    return isOnce || /^(\?\?|\|\|)=$/.test(operatorOf(code) ?? "");
   }
 
   /** `parts.push(…)` or `text += …`, so that the added block leaves a trace too. */
