@@ -35,6 +35,7 @@ function isInert(initializer: ts.Expression | undefined): boolean {
 
 function removeVariable(declaration: ts.VariableDeclaration, orphans: ReadonlySet<ts.Node>): Edit[] {
   const { parent: list, initializer } = declaration;
+  if (ts.isForOfStatement(list.parent) && isNamed(declaration)) return markedUnusedName(declaration.name);
   if (ts.isCatchClause(list) || !ts.isVariableStatement(list.parent)) return [];
   const goes = (it: ts.VariableDeclaration): boolean =>
     (it === declaration || orphans.has(it)) && isInert(it.initializer);
@@ -117,7 +118,11 @@ function removeParameter(parameter: ts.ParameterDeclaration): Edit[] {
   if (calls && !isSpread && !parameter.dotDotDotToken && given.every(isInert))
     return [parameter, ...given].map(removeItem);
   if (isNeverGiven(parameter)) return [removeItem(parameter)];
-  return isChecked(parameter) && !name.getText().startsWith("_") ? [prepend(name, "_")] : [];
+  return markedUnusedName(name);
+}
+
+function markedUnusedName(name: ts.Node): Edit[] {
+  return isChecked(name) && !name.getText().startsWith("_") ? [prepend(name, "_")] : [];
 }
 
 function isPassedKey({ parent: fn }: ts.ParameterDeclaration, { name, propertyName }: ts.BindingElement): boolean {

@@ -3,7 +3,7 @@ import { expectedType } from "../flow/expected.js";
 import { isPure } from "../flow/portable.js";
 import type { Slot } from "../flow/values.js";
 import { ts } from "../syntax/compiler.js";
-import { enclosingFunction, keyOf, operatorOf, unwrap } from "../syntax/nodes.js";
+import { descendants, enclosingFunction, isAssignment, keyOf, operatorOf, unwrap } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
 import { sourceOf } from "../syntax/source.js";
 import { type Members, type Shape, type Type } from "../syntax/types.js";
@@ -96,8 +96,8 @@ export function allowTag(types: readonly Type[], tag: string): Edit[] {
 }
 
 /** Removes the statement, and an `if` that it would leave empty. */
-export function removeAssignment({ parent: statement }: ts.BinaryExpression): Edit[] | undefined {
-  if (!ts.isExpressionStatement(statement)) return undefined;
+export function removeAssignment({ parent: statement, left }: ts.BinaryExpression): Edit[] | undefined {
+  if (!ts.isExpressionStatement(statement) || descendants(left, isAssignment).length > 0) return undefined;
   const block = statement.parent;
   const { parent } = ts.isBlock(block) && block.statements.length === 1 ? block : statement;
   const isWholeIf = ts.isIfStatement(parent) && !parent.elseStatement && isPure(parent.expression);

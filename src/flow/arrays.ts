@@ -2,7 +2,7 @@ import { ts } from "../syntax/compiler.js";
 import { asMethodCall, dottedName, type MethodCall } from "../syntax/nodes.js";
 import { allowFor } from "./budget.js";
 import { callbackValues } from "./calls.js";
-import { givenTo, isCollection } from "./collections.js";
+import { entriesOf, givenTo, isCollection, isStore } from "./collections.js";
 import { evaluate } from "./evaluate.js";
 import { allMembers } from "./keys.js";
 import { asPartsOf, conditionsOf, mutationsOf } from "./mutations.js";
@@ -75,6 +75,8 @@ export function initialElements(array: Value): Element[] {
   const { node, frame } = array;
   if (array.kind === "unknown" && array.items) return array.items;
   if (isCollection(array, "Set")) return givenTo(array).flatMap((given) => spread(evaluate(given, frame)));
+  if (isCollection(array, "Map") && !isStore(array))
+    return entriesOf(array).map(({ key, values }) => ({ values: [pairAt(array, key, values)], certain: false }));
   if (array.kind !== "array") return hiddenIn(array);
   if (ts.isArrayLiteralExpression(node)) {
     if (node.elements.length > LONG_TABLE) allowFor(node, node.elements.length);
@@ -97,6 +99,10 @@ function derivedElements({ call, receiver, name }: MethodCall, frame: Frame): El
   return [...own, ...added.flatMap((values) => (values.every(isItem) ? { values, certain: true } : spread(values)))];
 }
 
+function pairAt({ node, frame }: Value, key: Value[], values: Value[]): Value {
+  return valueAt(node, frame, { kind: "unknown", items: [key, values].map((it) => ({ values: it, certain: true })) });
+}
+
 /** What `Object.keys`, `values` or `entries` lists. */
 function elementsOfTables(tables: Value[], name: string): Element[] {
   const elements: Element[] = [];
@@ -105,10 +111,7 @@ function elementsOfTables(tables: Value[], name: string): Element[] {
     if (!members) elements.push(...hiddenIn(table));
     for (const [key, values] of members ?? []) {
       const keyValue = computedAt(table.node, table.frame, key);
-      const entry = valueAt(table.node, table.frame, {
-        kind: "unknown",
-        items: [[keyValue], values].map((it) => ({ values: it, certain: true })),
-      });
+      const entry = pairAt(table, [keyValue], values);
       elements.push({ values: { keys: [keyValue], values }[name] ?? [entry], certain: tables.length === 1 });
     }
   }

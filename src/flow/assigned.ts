@@ -1,4 +1,5 @@
 /** What a later change gives one key of an object. */
+import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { asMethodCall, callTaking, dottedName, isFunction, statementOf, unwrap } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
@@ -18,6 +19,17 @@ export function changedBy(mutation: Mutation, key: string): Value[] {
   if (!when || written.length === 0) return [];
   const skipped = when.every(({ settled }) => settled) ? [] : under(negate(when, frame), [undefinedAt(node, frame)]);
   return [...under(when, written), ...skipped];
+}
+
+const objectsByWrite = new WeakMap<ts.Node, Set<ts.Node>>();
+
+export function noteWeighed({ node }: Mutation, object: Value): void {
+  remember(objectsByWrite, node, () => new Set<ts.Node>()).add(object.node);
+}
+
+/** Whether a read of the object has taken the write into account, if only to rule it out. */
+export function wasWeighed(write: ts.Node, object: Value): boolean {
+  return objectsByWrite.get(write)?.has(object.node) ?? false;
 }
 
 export function bearsOn({ kind, path }: Mutation, key: string): boolean {

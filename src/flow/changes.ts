@@ -39,6 +39,7 @@ const METHOD_KINDS = new Map<string, Change["kind"]>([
 const MERGES = /^(Object\.assign|(_|lodash)\.(merge|assign|assignIn|extend))$/;
 const SETS_BY_KEY = /^(Object\.definePropert(y|ies)|Reflect\.(set|defineProperty)|(_|lodash)\.set)$/;
 const PICKS_ELEMENT = /^(at|find|findLast|get)$/;
+const COPIES_LIST = /^(filter|slice|toSorted|toReversed|values)$/;
 const MAX_KEYS = 6;
 
 const changesByName = new WeakMap<ts.Node, Map<string, Change[]>>();
@@ -64,6 +65,13 @@ function member({ path, inside }: View, key: string | undefined): View | undefin
 
 function within({ path, inside }: View, key: string | undefined): View {
   return { path, inside: [key, ...inside] };
+}
+
+/** Whether a choice, such as `a ?? b`, can come out as this operand of it. */
+function mayGive(choice: ts.Node, operand: ts.Node): boolean {
+  if (ts.isConditionalExpression(choice)) return choice.condition !== operand;
+  if (!ts.isBinaryExpression(choice)) return false;
+  return (choice.right === operand ? /^(\?\?|\|\||&&|,)$/ : /^(\?\?|\|\|)$/).test(operatorOf(choice) ?? "");
 }
 
 class Search {
@@ -106,17 +114,36 @@ class Search {
     if (access) this.accessed(access, view);
     else if (isReturnValue(node)) this.add({ kind: "returned", node, values: [], ...view });
     else if (call) this.passed(node as ts.Expression, call, view);
-    else if (isAssignment(parent) && parent.right === node) this.stored(parent.left, view);
-    else if (ts.isVariableDeclaration(parent) && parent.initializer === node) this.named(parent, view);
+    else if (isAssignment(parent) && parent.right === node) this.assigned(parent, view);
+    else if ((parent as Partial<ts.VariableDeclaration>).initializer === node) this.initialised(parent, view);
     else if (ts.isForOfStatement(parent) && parent.expression === node) this.looped(parent, member(view, undefined));
-    else if (ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent))
-      this.at(parent.parent, within(view, keyOf(parent)));
+    else if (ts.isShorthandPropertyAssignment(parent)) this.at(parent.parent, within(view, keyOf(parent)));
     else if (ts.isArrayLiteralExpression(parent)) this.at(parent, within(view, undefined));
     else if (ts.isSpreadAssignment(parent) && view.inside.length > 0) this.at(parent.parent, view);
-    else if (
-      ts.isConditionalExpression(parent) ? parent.condition !== node : /^(\?\?|\|\|)$/.test(operatorOf(parent) ?? "")
-    )
-      this.at(parent, view);
+    else if (ts.isSpreadElement(parent) && ts.isArrayLiteralExpression(parent.parent)) this.copied(parent.parent, view);
+    else if (mayGive(parent, node)) this.at(parent, view);
+  }
+
+  /** `list` is a new list of the same elements. */
+  private copied(list: ts.Node, view: View): void {
+    const element = member(view, undefined);
+    if (element) this.at(list, within(element, undefined));
+  }
+
+  private assigned(assignment: ts.BinaryExpression, view: View): void {
+    this.stored(assignment.left, view);
+    this.at(assignment, view);
+  }
+
+  private initialised(declaration: ts.Node, view: View): void {
+    if (ts.isPropertyAssignment(declaration)) this.at(declaration.parent, within(view, keyOf(declaration)));
+    else if (ts.isPropertyDeclaration(declaration)) this.inField(declaration.parent, keyOf(declaration), view);
+    else if (!ts.isJsxAttribute(declaration) && !ts.isForStatement(declaration)) this.named(declaration, view);
+  }
+
+  private inField(owner: ts.Node, key: string | undefined, view: View): void {
+    const uses = key === undefined ? [] : thisUses(owner, key);
+    if (uses[0]) this.visit(uses[0], uses, view);
   }
 
   private looped({ initializer }: ts.ForOfStatement, item: View | undefined): void {
@@ -148,6 +175,7 @@ class Search {
     const [callback] = call.arguments.map(unwrap);
     if (kind && view.inside.length === 0) this.add({ kind, node: call, path: view.path, values: call.arguments });
     if (PICKS_ELEMENT.test(name)) this.at(call, member(view, undefined));
+    if (COPIES_LIST.test(name)) this.copied(call, view);
     const item = ITERATORS.has(name) && callback && isFunction(callback) ? callback.parameters[0] : undefined;
     if (item) this.named(item, member(view, undefined));
   }
@@ -159,6 +187,7 @@ class Search {
     const isTarget = first === argument && inside.length === 0;
     // What is written to a proxy arrives at its target.
     if (first === argument && name === "Proxy") this.at(call, view);
+    else if (name === "Object.values") this.copied(call, view);
     else if (isTarget && MERGES.test(name)) this.add({ kind: "merge", node: call, path, values: others });
     else if (isTarget && SETS_BY_KEY.test(name))
       this.add({
@@ -179,8 +208,7 @@ class Search {
     if (!isAccess(target)) return;
     const key = keyOf(target);
     const owner = target.expression.kind === ts.SyntaxKind.ThisKeyword && ownerOfThis(target);
-    const uses = owner && key !== undefined ? thisUses(owner, key) : undefined;
-    if (uses) this.visit(uses[0] ?? target, uses, view);
+    if (owner && key !== undefined) this.inField(owner, key, view);
     else this.stored(target.expression, within(view, key));
   }
 

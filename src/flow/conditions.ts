@@ -150,6 +150,8 @@ export function testsOfWrite(write: ts.Node, use: ts.Node, keeper: ts.Node): rea
 function testsBetween(write: ts.Node, use: ts.Node, keeper: ts.Node): Test[] | undefined {
   const fn = enclosingFunction(write);
   const tests = testsAround(write, use);
+  // A whole class stands for the reads of its field from outside.
+  if (!fn && ts.isClassLike(use) && contains(use, write)) return [...tests, UNDECIDED];
   const scope = fn ?? write.getSourceFile();
   if (!contains(scope, use))
     return fn || !contains(scope, keeper) ? [...tests, UNDECIDED] : afterLoop(write, use, tests);

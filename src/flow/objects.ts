@@ -3,7 +3,7 @@ import { remember } from "../model/remember.js";
 import type { ts } from "../syntax/compiler.js";
 import { memberOfNamespace, memberOfTarget } from "../syntax/modules.js";
 import { elementAt, elementsOf } from "./arrays.js";
-import { bearsOn, changedBy } from "./assigned.js";
+import { bearsOn, changedBy, noteWeighed } from "./assigned.js";
 import { valuesOfBinding, valuesOfTarget } from "./bindings.js";
 import { BUDGETS, isAsking, isAskingForCallee, spend, within } from "./budget.js";
 import { fieldValues } from "./classes.js";
@@ -24,6 +24,7 @@ export function memberOf(object: Value, key: string, read: ts.Node = object.node
   const changed = (insists: boolean): Value[] => {
     const changes = mutationsOf(object, insists).filter((it) => bearsOn(it, key));
     spend(changes.length);
+    for (const change of changes) noteWeighed(change, object);
     return topmost([() => ownMember(object, key, read), ...changes.map((it) => () => changedBy(it, key))]);
   };
   const first = changed(false);

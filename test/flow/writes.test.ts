@@ -16,6 +16,12 @@ describe("a write is seen", () => {
     ["in a method", "class T { go(x) { this.put(x); } put(x) { x.heat = 1; } } new T().go(a);", [1]],
     ["on what a helper returns", "const same = (x) => x; same(a).heat = 1;", [1]],
     ["behind a helper's early return", "function f(x) { if (Math.random()) return; x.heat = 1; } f(a);", [1, NONE]],
+    ["behind `&&`", "const b = process.pid && a; b.heat = 1;", [1]],
+    ["on the value of an assignment", "let b; (b = a).heat = 1;", [1]],
+    ["through a parameter's default", "function f(x = a) { x.heat = 1; } f();", [1, NONE]],
+    ["through a field", "class T { x = a; go() { this.x.heat = 1; } } new T().go();", [1, NONE]],
+    ["through a copy of a list", "[a].filter(Boolean).forEach((x) => { x.heat = 1; });", [1, NONE]],
+    ["through a table's values", "for (const x of Object.values({ a })) x.heat = 1;", [1, NONE]],
     ["in Object.assign", "Object.assign(a, { heat: 1 });", [1]],
     ["in a loop over entries", "for (const [k, v] of Object.entries({ heat: 1, size: 2 })) a[k] = v;", [1, NONE]],
     [
@@ -53,6 +59,18 @@ describe("a write is seen", () => {
   test("on a field, from outside its class", () => {
     const code = "class T { heat = 0; go() { probe({ heat: this.heat }); } } const t = new T(); t.heat = 1; t.go();";
     expect(heatIn(code)).toEqual(new Set([0, 1]));
+  });
+
+  test("in a static block", () => {
+    expect(heatIn("class T { static a = {}; static { this.a.heat = 1; } } probe(T.a);")).toEqual(new Set([1, NONE]));
+  });
+
+  test.each([
+    ["after a round trip through JSON", "probe(JSON.parse(JSON.stringify(a)));"],
+    ["after missing values are dropped", "probe(Object.fromEntries(Object.entries(a).filter(([, v]) => v != null)));"],
+    ["in a namespace", "namespace N { export const b = a; } probe(N.b);"],
+  ])("%s", (_, code) => {
+    expect(heatIn(`const a = {}; a.heat = 1; ${code}`)).toEqual(new Set([1]));
   });
 
   test("in a second `var` of the same name", () => {

@@ -12,6 +12,13 @@ export const BODY_HOLDS = {
     why: ({ target }: { target: string }) => `The messages end with an assistant turn, which ${target} rejects.`,
     step: () => "Ask for the format in the prompt or with `output_config.format`, and remove the prefill",
   }),
+  "setting-has-effect": wording({
+    rule: "sampling",
+    why: ({ key, target }: Setting) =>
+      `${target} rejects \`${key}\`, and working out its value changes a variable, which would stop if it were removed.`,
+    step: ({ key }) => `Work out \`${key}\` in a statement of its own`,
+    nextRun: "rerun",
+  }),
   "setting-read": wording({
     rule: "sampling",
     why: ({ key, target }: Setting) =>

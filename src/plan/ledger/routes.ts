@@ -21,6 +21,7 @@ import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { calleeName, functionNamesAround, jobsAt } from "./callers.js";
 import { mayBeDropped } from "./dropped.js";
+import { isWrittenUnseen } from "./stray-writes.js";
 
 /** A property, or an assignment to one, that sets a key which newer models reject. */
 export interface Hit {
@@ -52,6 +53,7 @@ export function isOtherProviders({ node }: Hit): boolean {
 export function mayReach(board: Board, hit: Hit, job: Job): boolean {
   const whole = wholeAround(hit.node);
   if (isContent(hit.node, whole)) return false;
+  if (isWrittenUnseen(board, hit.node, job)) return true;
   const call = callTaking(whole);
   const isOnTheWay = call !== undefined && jobsAt(board, call).length > 0;
   if (!isOnTheWay && (usesIdOf(job, call ?? whole) || intercepts(job, hit, whole))) return true;

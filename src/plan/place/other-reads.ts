@@ -1,31 +1,31 @@
 /** Code that reads a setting for a purpose of its own, and would break without it. */
 import { anywhereAt } from "../../flow/anywhere.js";
-import { expectedType } from "../../flow/expected.js";
 import { followFar } from "../../flow/far.js";
-import { follow, followLocally, readsOf, type Holder, type Start } from "../../flow/flow.js";
+import { follow, followLocally, readsOf, type Flow, type Start } from "../../flow/flow.js";
 import type { Slot } from "../../flow/values.js";
 import { looksLikeRecord } from "../../requests/outside-uses.js";
 import { isLogged } from "../../requests/replies/logging.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, callTaking, contains, descendants, isAssignment, keyOf, stringOf } from "../../syntax/nodes.js";
+import { accessOn, contains, isAssignment, keyOf } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
+import { hasInferredType, typeNeeding } from "./inferred-types.js";
 
 /** A read of the slot's key outside tests, with the places that its value goes on to. */
 interface Read extends Start {
   uses: ts.Node[];
 }
 
-function holdersOf(object: ts.Node, board: Board): Holder[] {
-  if (!ts.isObjectLiteralExpression(object)) return [];
-  return board.once(object, "holders", () => followFar({ node: object, frame: anywhereAt(object) }).holders);
+function flowOf(object: ts.Node, board: Board): Flow | undefined {
+  if (!ts.isObjectLiteralExpression(object)) return undefined;
+  return board.once(object, "flow", () => followFar({ node: object, frame: anywhereAt(object) }));
 }
 
 function readsOfSlot({ node }: Slot, board: Board): Read[] {
   const key = keyOf(node);
   if (key === undefined) return [];
   return board.once(node, "reads", () =>
-    readsOf(holdersOf(node.parent, board), key)
+    readsOf(flowOf(node.parent, board)?.holders ?? [], key)
       .filter((read) => !board.project.isTest(sourceOf(read.node).path))
       .map((read) => ({ ...read, uses: followLocally([read]).holders.map((use) => use.node) })),
   );
@@ -40,11 +40,11 @@ export function otherReadOf(slot: Slot, board: Board): ts.Node | undefined {
   // A read that feeds the same key of a request goes when that key does, unless a call on the way takes it.
   const goesToo = ({ uses }: Read): boolean => uses.some(isSent) && !uses.some(ts.isParameter);
   const breaks = (read: Read): boolean =>
-    read.uses.some(needsValue) || (hasInferredType(slot.node.parent, read) && !goesToo(read));
+    read.uses.some(needsValue) || (hasInferredType(slot.node.parent, read.from) && !goesToo(read));
   return board.once(
     slot.node,
     "other read",
-    () => readsOfSlot(slot, board).find(breaks)?.node ?? typedMentionOf(slot, board),
+    () => readsOfSlot(slot, board).find(breaks)?.node ?? typeNeeding(slot.node, flowOf(slot.node.parent, board)),
   );
 }
 
@@ -62,21 +62,6 @@ function isInRecord(setting: ts.Node): boolean {
   return isLogged(setting) || looksLikeRecord(setting.parent);
 }
 
-/** As in `pick(settings, ["temperature"])`, where the compiler checks the string against the literal's own type. */
-function typedMentionOf({ node: property }: Slot, board: Board): ts.Node | undefined {
-  const [key, object] = [keyOf(property), property.parent];
-  if (key === undefined) return undefined;
-  const isKey = (node: ts.Node): node is ts.Node => stringOf(node) === key;
-  const beside = ({ node }: Holder): readonly ts.Node[] => {
-    const type = ts.findAncestor(node, ts.isIndexedAccessTypeNode);
-    return type ? [type.indexType] : (callTaking(node)?.arguments?.filter((it) => !contains(it, node)) ?? []);
-  };
-  return holdersOf(object, board)
-    .filter((from) => hasInferredType(object, { ...from, from }))
-    .flatMap(beside)
-    .flatMap((it) => descendants(it, isKey))[0];
-}
-
 /** Each read of the key by name. Undefined if the object is also used whole, or was lost. */
 export function allReadsOf({ node }: Slot): ts.Node[] | undefined {
   const object = node.parent;
@@ -90,17 +75,6 @@ export function allReadsOf({ node }: Slot): ts.Node[] | undefined {
 function needsValue(use: ts.Node): boolean {
   const access = ts.isExpression(use) ? accessOn(use) : undefined;
   return access !== undefined && !ts.isOptionalChain(access) && /^to[A-Z]/.test(keyOf(access) ?? "");
-}
-
-/** The read compiles only because the literal has the key: no annotation stands between the two. */
-function hasInferredType(object: ts.Node, { from }: Start): boolean {
-  if (!ts.isObjectLiteralExpression(object) || !sourceOf(object).typed || expectedType(object)) return false;
-  for (let step = from; step; step = step.from) {
-    const { node } = step;
-    const isCast = ts.isAssertionExpression(node) && !ts.isConstTypeReference(node.type);
-    if (isCast || ts.isParameter(node) || (ts.isVariableDeclaration(node) && node.type)) return false;
-  }
-  return true;
 }
 
 /** The property or assignment with the slot's key that `use` is in the value of. */

@@ -4,6 +4,7 @@ import { holdOf } from "../../dialects/hold.js";
 import { append, prepend, replace, replaceValue, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
 import { removeSlot } from "../../edits/typed.js";
+import { effectOf } from "../../flow/effects.js";
 import { gapsOf, isNullish, type Slot, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { operatorOf, keyOf, wrapped } from "../../syntax/nodes.js";
@@ -29,6 +30,8 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const facts = { key: nameOf(change.key), target: job.intent?.goal.id ?? "" };
   const [outermost] = value.slots;
   if (!outermost) return { holds: [holdOf("unseen-keys", gapsOf([value])[0]?.at ?? value.node, facts, rule)] };
+
+  if (effectOf(outermost.value)) return { holds: [holdOf("setting-has-effect", outermost.node, facts, rule)] };
 
   const needs = (user: Job, node: ts.Node): boolean =>
     sendsThrough(user, change.key, node) &&
@@ -59,7 +62,7 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const arm = wrapped(value.node);
   const losesOthers = ({ node }: Slot): boolean => change.only !== undefined && sendsMore(job, change, node);
   for (const slot of removableSlots(value, board)) {
-    const edits = losesOthers(slot) || isInUse(slot) ? undefined : removeSlot(slot);
+    const edits = losesOthers(slot) || isInUse(slot) || effectOf(slot.value) ? undefined : removeSlot(slot);
     if (!edits) continue;
     const cleared = beneath(slot);
     if (cleared) return placedAt(slot.node, [...edits, ...cleared, ...unreadSource(change, value, slot, needs, board)]);
