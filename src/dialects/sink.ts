@@ -1,6 +1,7 @@
 import type { Project } from "../syntax/project.js";
 import type { Source } from "../syntax/source.js";
 import type { Router } from "../claude/spelling.js";
+import { elementAt, listed } from "../flow/arrays.js";
 import { evaluate } from "../flow/evaluate.js";
 import { callsOf, follow, type Flow, type Start } from "../flow/flow.js";
 import type { Frame } from "../flow/frames.js";
@@ -49,7 +50,9 @@ export interface Sink {
 }
 
 export function argumentValues(call: CallNode, position: number, frame: Frame): Value[] {
-  const argument = call.arguments?.[position];
+  const given = call.arguments ?? [];
+  if (given.slice(0, position + 1).some(ts.isSpreadElement)) return elementAt(listed(given, frame), position) ?? [];
+  const argument = given[position];
   return argument ? evaluate(argument, frame) : [];
 }
 

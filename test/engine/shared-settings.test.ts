@@ -118,3 +118,16 @@ test("--unsafe frees a request whose keys cannot be seen, for good", async () =>
   expect(changes).toEqual([]);
   expect(findings.filter(({ holds }) => holds)).toEqual([]);
 });
+
+test("a body that is passed as a spread of arguments is read", async () => {
+  const text = await migrated(`const send = (...given) => client.messages.create(...given);
+send({ model: "claude-sonnet-4-6", max_tokens: 9000, thinking: { type: "enabled", budget_tokens: 2000 }, messages });`);
+  expect(text).toMatch(/claude-sonnet-5-5.*"adaptive"/s);
+});
+
+test("an id in a `var` that is declared twice is not taken for unused", async () => {
+  const text = await migrated(`var id;
+if (process.env.BIG) { var id = "claude-opus-4-6"; }
+export const ask = (queue) => queue.add({ id, temperature: 0 });`);
+  expect(text).toContain('var id = "claude-opus-4-6"');
+});

@@ -3,9 +3,10 @@ import { SAMPLING_FIELDS, type Field } from "../../dialects/dialect.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { functionsCalledBy } from "../../flow/calls.js";
 import { isOpaque } from "../../flow/values.js";
+import { usesOf } from "../../flow/variables.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, dottedName, keyOf, stringOf, wrapped } from "../../syntax/nodes.js";
-import { isNamed, referencesTo } from "../../syntax/scope.js";
+import { isNamed } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
@@ -88,7 +89,7 @@ function leavesProject(value: ts.Node): boolean {
   const whole = outermostValue(ts.findAncestor(value, (node) => !isPart(node.parent)) ?? value);
   const { parent } = whole;
   if (ts.isVariableDeclaration(parent) && isNamed(parent)) {
-    return referencesTo(parent).some((use) => !ts.isVariableDeclaration(use.parent) && leavesProject(use));
+    return usesOf(parent).some((use) => !ts.isVariableDeclaration(use.parent) && leavesProject(use));
   }
   const call = callTaking(whole);
   if (!call || KEEPER.test(dottedName(call.expression))) return false;
