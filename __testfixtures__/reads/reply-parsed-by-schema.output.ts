@@ -7,12 +7,14 @@ export async function answer() {
   const reply = await fetch("https://api.anthropic.com/v1/messages", {
     method: "POST",
     body: JSON.stringify({
-      model: "claude-opus-4-8",
-      max_tokens: 1024,
+      model: "claude-opus-5-5",
+      max_tokens: 5000,
+      output_config: { effort: "low" },
       messages,
     }),
   });
-  // TODO(tool-migrate): not migrated. Let the schema pass blocks of type `"thinking"`, and run again.
-  const data = Reply.parse(await reply.json());
+  const claudeReply = (await reply.json()) as { content?: { type: string }[] };
+  claudeReply.content = claudeReply.content?.filter((block) => block.type !== "thinking");
+  const data = Reply.parse(claudeReply);
   return data.content[0].text;
 }

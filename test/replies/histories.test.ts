@@ -152,3 +152,14 @@ while (io.more()) {
 }`);
   expect(held).not.toBe("");
 });
+
+test("a stored call is held where another prompt answers it", async () => {
+  const { held } =
+    await verdictOn(`const res = await client.messages.create({ ${TOOLS}, system: "Propose.", messages: asked });
+await io.db.insert({ blocks: res.content });
+const { blocks } = await io.db.load();
+const answer = { role: "user", content: [{ type: "tool_result" }] };
+const messages = [...asked, { role: "assistant", content: blocks }, answer];
+await client.messages.create({ ${TOOLS}, system: "Report.", messages });`);
+  expect(held).toMatch(/`system` differs/);
+});

@@ -72,6 +72,7 @@ for (const content of io.questions) {
 
   test.each([
     ['m.parts.flatMap((p) => ("text" in p ? [p.text] : []))', true],
+    ["m.parts[1]", true],
     ['m.parts.map((p) => (p.type === "text" ? p.text : null))', false],
   ])("in a client, %s skips reasoning: %s", async (reader, skips) => {
     const client = {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { migrateTexts } from "../engine/project.js";
-import { CHAT, create, FORCED, program, verdictOn } from "./programs.js";
+import { CHAT, create, FORCED, post, program, verdictOn } from "./programs.js";
 
 const chat = (reader: string): string => `const res = await ${create(CHAT)};\n${reader}`;
 const flat = (code: string): string => code.replace(/\s*\n\s*/g, "");
@@ -191,4 +191,39 @@ test("a first block behind tests that it is there is selected once", async () =>
     chat("if (res.content && res.content[0] && res.content[0].text) return res.content[0].text;"),
   );
   expect(code).toContain("if (res.content && textBlock && textBlock.text) return textBlock.text;");
+});
+
+test("a fetched reply that is passed on in place gets a name and a filter", async () => {
+  const { code } = await verdictOn(
+    `const upstream = await ${post(CHAT)};\nreturn Response.json(await upstream.json());`,
+  );
+  expect(flat(code)).toContain("const reply = await upstream.json();reply.content = reply.content?.filter(");
+});
+
+test("a body that is passed on unparsed asks for a review", async () => {
+  const { reviews } = await verdictOn(`const upstream = await ${post(CHAT)};\nreturn new Response(upstream.body);`);
+  expect(reviews).toEqual(["content-index"]);
+});
+
+test("a listener for blocks returns early, as no filter of the reply reaches it", async () => {
+  const { code } = await verdictOn(`const stream = client.messages.stream({ ${CHAT}, messages: asked });
+stream.on("contentBlock", (b) => { io.say(b.text.trim()); });
+await stream.finalMessage();`);
+  expect(code).toContain('if (b.type === "thinking") return;');
+});
+
+test("a stream is held where an index is used on a list of calls alone", async () => {
+  const { held } = await verdictOn(`const calls = [];
+for await (const e of client.messages.stream({ ${CHAT}, tools: [tool], messages: asked })) {
+  if (e.type === "content_block_start" && e.content_block.type === "tool_use") calls.push({ json: "" });
+  if (e.delta?.type === "input_json_delta") calls[e.index].json += e.delta.partial_json;
+}`);
+  expect(held).toMatch(/first block of the stream/);
+});
+
+test("an iterator that is stepped by hand is followed", async () => {
+  const { code } = await verdictOn(`const events = (await ${create(`${CHAT}, stream: true`)})[Symbol.asyncIterator]();
+const { value: e } = await events.next();
+if (e.type === "content_block_delta") io.text += e.delta.text;`);
+  expect(code).toContain('e.delta.type === "text_delta"');
 });

@@ -102,7 +102,7 @@ function withoutParts(list: ts.Node, skipped: readonly string[], target: string)
 }
 
 export function skipParts(list: ts.Node, skipped: readonly string[]): Edit[] {
-  const part = freeName(["part"], list);
+  const part = freeName(["part", "p"], list);
   const test = skipped.map((type) => `${part}.type !== ${stringCode(type, list)}`).join(" && ");
   const dot = accessOn(list)?.questionDotToken ? "?." : ".";
   return [append(list, `${dot}filter(${arrowCode(part, undefined, test, list)})`)];

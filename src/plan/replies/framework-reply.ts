@@ -62,9 +62,10 @@ function inClients(parts: Parts, additions: readonly Addition[], board: Board): 
 }
 
 function filter(job: Job, { holder, reason }: Objection, skipped: readonly string[]): boolean {
-  const list = reason === "blocks-counted" ? holder.node : iteratedList(holder)?.node;
+  const isOfList = reason === "blocks-counted" || reason === "read-by-position";
+  const list = isOfList ? holder.node : iteratedList(holder)?.node;
   if (!list || !ts.isLeftHandSideExpression(list as ts.Expression)) return false;
-  if (reason === "blocks-counted" && !accessOn(list)) return false;
+  if (isOfList && !accessOn(list)) return false;
   if (
     isChecked(list) &&
     declaredType(list as ts.Expression)

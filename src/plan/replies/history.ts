@@ -8,7 +8,7 @@ import { historyObjections, sentTurns, type Turn } from "../../requests/replies/
 import { trailsOfTurns } from "../../requests/replies/parts.js";
 import { changingPartOf } from "../../requests/replies/prefix.js";
 import { isSentBack } from "../../requests/replies/sent-back.js";
-import { outsideTurns, storedTurns, trimOf } from "../../requests/replies/stored-turns.js";
+import { outsideTurns, resumesCall, storedTurns, trimOf } from "../../requests/replies/stored-turns.js";
 import type { Trail } from "../../requests/replies/trail.js";
 import { ts } from "../../syntax/compiler.js";
 import type { Board } from "../board.js";
@@ -16,7 +16,7 @@ import type { Job } from "../job.js";
 import { answersCalls, mayHaveThought, thoughtBefore } from "./additions.js";
 import type { Mender } from "./mend-reader.js";
 import { holdFor } from "./readers.js";
-import { differingPrefix } from "./replay.js";
+import { differingPrefix, isSpelledAlike } from "./replay.js";
 import { isSentToModel } from "./stray-reads.js";
 
 const FIELDS = ["system", "tools"] as const;
@@ -85,6 +85,7 @@ function proveStoredTurns(job: Job, intent: Intent, board: Board): void {
   const stored = request.reply.once("stored", () => storedTurns(request)).filter((at) => !isSentToModel(at, board));
   const [first] = stored;
   if (!first) return;
+  if (outsideTurns(request).length === 0) return proveResumption(job, intent, board, first);
   const trim = trimOf(request, stored);
   if (trim) return job.hold(holdOf("history-edited", trim, {}));
   // A proxy passes on the prompt and the turns of a client that runs its own loop, if any.
@@ -92,6 +93,17 @@ function proveStoredTurns(job: Job, intent: Intent, board: Board): void {
   const differs = isOwnLoop && changingPrefix(job, intent, board, "stored");
   if (differs) return job.hold(differs);
   reviewStoredTurns(job, intent, first);
+}
+
+/** Another request may answer the stored call, as one does after a person has approved it. */
+function proveResumption(job: Job, intent: Intent, board: Board, at: ts.Node): void {
+  const { request } = job;
+  const isResumer = ({ request: other }: Job): boolean => !other.dialect.framework && resumesCall(other);
+  const resumers = board.once(board, "resume calls", () => board.jobs.filter(isResumer));
+  const withSameTools = resumers.filter((it) => isSpelledAlike(it.request, request, "tools"));
+  if (withSameTools.length === 0) return;
+  if (withSameTools.some((it) => isSpelledAlike(it.request, request, "system"))) reviewStoredTurns(job, intent, at);
+  else job.hold(holdOf("prefix-varies", at, { field: "system", target: intent.goal.id }));
 }
 
 function reviewStoredTurns(job: Job, { goal }: Intent, at: ts.Node, cause = ""): void {

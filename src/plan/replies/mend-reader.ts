@@ -20,7 +20,7 @@ import { additionsOf, mayComeBack, mayHaveThought, reasonsInToolLoop } from "./a
 import { blockTest, filtered, mayNameThinking, withoutNarrowing } from "./block-code.js";
 import { mendDelta } from "./mend-delta.js";
 import { filterReply } from "./mend-reply.js";
-import { loopBefore, skipThinkingEvents } from "./mend-stream.js";
+import { listenerBefore, loopBefore, returnEarly, skipThinkingEvents } from "./mend-stream.js";
 
 const RULE = "content-index";
 const ONLY_CALLS = "Takes only the tool calls, as text and thinking can now come with them.";
@@ -32,6 +32,7 @@ const NOT_SENT_BACK =
 export class Mender {
   private readonly mended = new Map<ts.Node, Wanted>();
   private readonly wholeReplies = new Map<Addition, boolean>();
+  private readonly listeners = new Map<ts.Node, boolean>();
   private skipsEvents: boolean | undefined;
 
   constructor(
@@ -44,8 +45,12 @@ export class Mender {
     if (role !== "block") return this.mendEvent(objection);
     // Text ahead of a call may be what the author's fallback is for, which a filter would take away.
     if (objection.reason === "prose-taken-for-answer") return false;
-    // An index that is worked out from the list as it is would not fit a filtered one.
-    const isLocal = !this.isReplyFiltered(addition) && !isPickedBlindly(objection.holder);
+    if (this.isReplyFiltered(addition)) return true;
+    const listener = listenerBefore(this.job, objection);
+    if (listener)
+      return remember(this.listeners, listener, () => returnEarly(this.job, listener)) && addition === "thinking";
+    // An index or a type guard that is worked out from the list as it is would not fit a filtered one.
+    const isLocal = !isPickedBlindly(objection.holder) && !isNarrowedAsWhole(objection.holder);
     return (isLocal && this.mendBlocks(objection)) || this.filterReply(addition);
   }
 
@@ -68,7 +73,7 @@ export class Mender {
   private mendEvent(objection: Objection): boolean {
     const { job, board } = this;
     if (objection.reason === "delta-assumed" && mendDelta(job, objection)) return true;
-    const loop = loopBefore(job, objection);
+    const loop = objection.key === "index" ? undefined : loopBefore(job, objection);
     return loop !== undefined && (this.skipsEvents ??= skipThinkingEvents(job, board, loop));
   }
 
@@ -173,6 +178,10 @@ function mayTestType(list: Holder, trail: Trail, wanted: Wanted): boolean {
   const comesAfter = ({ from }: Holder): boolean => from !== undefined && (from === list || comesAfter(from));
   const isRead = (it: Holder): boolean => comesAfter(it) && (isIterated(it.node) || accessOn(it.node) !== undefined);
   return !isIterated(node) && !callTaking(node) && trail.lists.some(isRead);
+}
+
+function isNarrowedAsWhole({ node }: Holder): boolean {
+  return isChecked(node) && methodCalledOn(node)?.name === "every";
 }
 
 function isIterated(node: ts.Node): boolean {

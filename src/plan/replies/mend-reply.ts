@@ -1,12 +1,28 @@
 /** Where a reply's readers cannot be followed, it loses the added blocks as soon as it arrives. */
 import type { Addition, Wanted } from "../../dialects/blocks.js";
+import { newVariable } from "../../edits/code.js";
+import { insertBefore, replace, unitOf, type Edit } from "../../edits/edit.js";
+import { styleAt } from "../../edits/style.js";
+import { functionsCalledBy } from "../../flow/calls.js";
 import type { Start } from "../../flow/flow.js";
-import type { Value } from "../../flow/values.js";
 import { givesEvents } from "../../requests/replies/channels.js";
+import { sendsResults } from "../../requests/replies/stored-turns.js";
 import type { Request } from "../../requests/request.js";
+import { isAlwaysRun } from "../../syntax/always-run.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, contains, isAssignment, siblingsOf, statementOf } from "../../syntax/nodes.js";
+import {
+  asMethodCall,
+  callTaking,
+  contains,
+  descendants,
+  unwrap,
+  wrapped,
+  isAssignment,
+  siblingsOf,
+  statementOf,
+} from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
+import { FOREIGN } from "../../syntax/types.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { mayComeBack, mayHaveThought, reasonsInToolLoop } from "./additions.js";
@@ -21,31 +37,54 @@ const RULE = "content-index";
 export function filterReply(job: Job, board: Board, addition: Addition): boolean {
   const { request } = job;
   const site = firstSite(job);
-  if (!site || site.nullable) return false;
-  if (isFiltered(job, site, addition)) return true;
-  const users = [...board.usersOf(site.level.call)];
+  if (site && isFiltered(job, site, addition)) return true;
+  const users = [...board.usersOf(site?.level.call ?? request.sink.call)];
+  const wanted = isOneMessage(job) ? wantedBy(users, board, addition) : undefined;
+  if (!wanted) return false;
   // Two insertions cannot both rewrite one `return`.
-  const isTaken = !site.variable && ts.isReturnStatement(site.place) && users.some(({ aim }) => aim?.unforce);
-  const view = new ReplyView(request, board, site);
-  const wanted = wantedBy(users, board, addition);
-  if (!wanted || isTaken || view.prelude || !view.blocksHave("type")) return false;
-  if (wanted === "not thinking" && !mayNameThinking(request, view.blocks, site.place)) return false;
-
-  const list = `${view.name}.content`;
-  const test = blockTest(request.dialect, wanted, view.blocks, site.place);
-  const isNarrowed = wanted === "tool_use" && sourceOf(site.place).typed && !view.blocks.has("any");
-  const search = `${list} = ${list}${view.hasList ? "." : "?."}filter`;
-  const code = callStatement(search, [isNarrowed ? withoutNarrowing(test) : test], site.place, 0);
-  const edits = [...site.insert(code), ...view.widenings];
-  if (!board.allows(RULE, edits)) return false;
+  const isTaken = site && !site.variable && ts.isReturnStatement(site.place) && users.some(({ aim }) => aim?.unforce);
+  const edits = filterArgument(job, users, wanted) ?? (site && filterAt(job, board, site, wanted));
+  if (isTaken || !board.allows(RULE, edits)) return false;
   const kept = wanted === "tool_use" ? "Keeps only the tool calls" : "Leaves out thinking blocks";
-  job.fix(
-    RULE,
-    site.holder.node,
-    `${kept}: the reply goes on to code that was written without what can now come.`,
-    edits,
-  );
+  const message = `${kept}: the reply goes on to code that was written without what can now come.`;
+  job.fix(RULE, site?.holder.node ?? request.sink.call, message, edits);
   return true;
+}
+
+function filterAt({ request }: Job, board: Board, site: Site, wanted: Wanted): Edit[] | undefined {
+  const view = new ReplyView(request, board, site);
+  const { place } = site;
+  if (site.nullable || !view.blocksHave("type")) return undefined;
+  if (wanted === "not thinking" && !view.prelude && !mayNameThinking(request, view.blocks, place)) return undefined;
+  const list = `${view.name}.content`;
+  const test = blockTest(request.dialect, wanted, view.blocks, place);
+  const isTyped = sourceOf(place).typed && !view.blocks.has("any");
+  const search = `${list} = ${list}${view.hasList ? "." : "?."}filter`;
+  const code = callStatement(search, [isTyped && wanted === "tool_use" ? withoutNarrowing(test) : test], place, 0);
+  // The SDK's helpers give a list of two types at once, which no filter keeps.
+  const isParsed = request.sink.answer === "stream" || asMethodCall(request.sink.call)?.name === "parse";
+  const typed = isTyped && isParsed ? code.replace(/\)(;?)$/, `) as typeof ${list}$1`) : code;
+  return [...site.insert(view.prelude + typed), ...view.widenings];
+}
+
+/** In `Response.json(await upstream.json())`, the reply gets a name first. */
+function filterArgument({ request }: Job, users: readonly Job[], wanted: Wanted): Edit[] | undefined {
+  // A guard is written around the same call.
+  if (users.some(({ aim }) => aim?.unforce)) return undefined;
+  const [origin, ...others] = request.reply.origins;
+  const value = origin && others.length === 0 && !request.sink.sdk ? wrapped(origin.node) : undefined;
+  const taker = value && ts.isAwaitExpression(value) ? callTaking(value) : undefined;
+  if (!origin || !value || !taker || functionsCalledBy(taker, origin.frame).length > 0) return undefined;
+  const unit = unitOf(value);
+  if (!isAlwaysRun(value, unit) || descendants(unit, ts.isAwaitExpression).some(({ end }) => end <= value.pos))
+    return undefined;
+  const name = newVariable(["reply", "claudeReply"], unit, value);
+  const { semi, pad } = styleAt(value);
+  const type = `{${pad}content?: {${pad}type: string${pad}}[]${pad}}`;
+  const given = sourceOf(value).typed ? `(${value.getText()}) as ${type}` : value.getText();
+  const test = blockTest(request.dialect, wanted, FOREIGN, value);
+  const filter = callStatement(`${name}.content = ${name}.content?.filter`, [test], unit, 0);
+  return [...insertBefore(unit, `const ${name} = ${given}${semi}\n${filter}`), replace(value, name)];
 }
 
 function firstSite(job: Job): Site | undefined {
@@ -80,9 +119,9 @@ function wantedBy(users: readonly Job[], board: Board, addition: Addition): Want
 }
 
 /** Its reply goes into a turn, or the request goes on from a turn with a call. */
-function isAnswered({ reply, turns }: Request): boolean {
-  const isResult = ({ node }: Value): boolean => node.getText().includes("tool_result");
-  return reply.replays.length > 0 || reply.listedWhole.length > 0 || turns.some(isResult);
+function isAnswered(request: Request): boolean {
+  const { reply } = request;
+  return reply.replays.length > 0 || reply.listedWhole.length > 0 || sendsResults(request);
 }
 
 /** The author, or an earlier run, has put such a statement beside the reply's own. */
@@ -91,7 +130,7 @@ function isFiltered({ request: { reply } }: Job, site: Site, addition: Addition)
   const beside = ts.isBlock(site.place) ? site.place.statements : siblingsOf(site.place);
   return reply.contentReads.some(({ node, frame }) => {
     const write = node.parent;
-    const filter = isAssignment(write) && write.left === node ? asMethodCall(write.right) : undefined;
+    const filter = isAssignment(write) && write.left === node ? asMethodCall(unwrap(write.right)) : undefined;
     if (filter?.name !== "filter") return false;
     const result = trail?.resultOf(filter.call.arguments[0], frame);
     const isAtSite =

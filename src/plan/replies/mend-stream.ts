@@ -2,12 +2,14 @@
 import { newVariable, stringCode } from "../../edits/code.js";
 import { insertAfter, insertBefore, insertFirst } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
-import { readsOf, type Holder } from "../../flow/flow.js";
+import { type Holder } from "../../flow/flow.js";
+import { streamListeners } from "../../requests/replies/channels.js";
 import { eventLoopOf, type EventLoop } from "../../requests/replies/event-loop.js";
 import type { Objection } from "../../requests/replies/objection.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
-import { contains, descendants, mentionsString } from "../../syntax/nodes.js";
+import { contains, descendants, isFunction, mentionsString } from "../../syntax/nodes.js";
+import { isNamed } from "../../syntax/scope.js";
 import { isChecked } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
@@ -55,9 +57,31 @@ export function skipThinkingEvents(job: Job, board: Board, found: EventLoop): bo
   return true;
 }
 
-/** Code that files blocks under their index would be left with a hole. */
+/** Code that files thinking under its index would be left with a hole. */
 function readsIndex({ reply }: Request): boolean {
-  return readsOf(reply.eventFlow.holders, "index").length > 0;
+  return reply.trailsOf("thinking").some((trail) => trail.readsOf("index").length > 0);
+}
+
+/** The parameter of a stream's listener for blocks, which gets each before there is a reply to filter. */
+export function listenerBefore({ request }: Job, { holder }: Objection): ts.Node | undefined {
+  const parameters = streamListeners(request, /^contentBlock$/).map(({ node }) => node);
+  const find = (step: Holder | undefined): ts.Node | undefined =>
+    step && (parameters.includes(step.node) ? step.node : find(step.from));
+  return find(holder);
+}
+
+export function returnEarly(job: Job, parameter: ts.Node): boolean {
+  const body = isFunction(parameter.parent) ? parameter.parent.body : undefined;
+  if (!isNamed(parameter) || !body || !ts.isBlock(body) || mayHaveThought(job) || mentionsString(body, "thinking"))
+    return false;
+  const code = `if (${parameter.name.text}.type === ${stringCode("thinking", body)}) return${styleAt(body).semi}`;
+  job.fix(
+    RULE,
+    parameter,
+    "Passes over thinking blocks, which this code was not written for.",
+    insertFirst(body, code),
+  );
+  return true;
 }
 
 /** The author, or an earlier run, has written the same two statements. */

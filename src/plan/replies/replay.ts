@@ -13,6 +13,10 @@ function spell(values: readonly Value[]): string {
   return values.map((value) => (isNullish(value) ? "" : value.node.getText())).join();
 }
 
+export function isSpelledAlike(one: Request, other: Request, field: "system" | "tools"): boolean {
+  return spell(one.field(field)) === spell(other.field(field));
+}
+
 /** Whether the values are built from something that changes from one turn of the request's loop to the next. */
 function variesInLoop(request: Request, values: readonly Value[]): boolean {
   const loop = request.levels.map(({ call }) => loopAround(call)).findLast(Boolean);
@@ -55,7 +59,7 @@ export function differingPrefix(job: Job, { goal, newId }: Intent, board: Board)
   if (!job.thinksNow || newId === undefined) return undefined;
   const { after } = board.conversationOf(job);
   const differs = (field: "system" | "tools"): boolean =>
-    after.some((later) => spell(later.request.field(field)) !== spell(request.field(field))) ||
+    after.some((later) => !isSpelledAlike(later.request, request, field)) ||
     variesInLoop(request, request.field(field));
   const field = (["system", "tools"] as const).find(differs);
   if (!field) return undefined;

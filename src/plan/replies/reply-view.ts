@@ -59,23 +59,22 @@ export class ReplyView {
     const isUnion = type.shapes.some(
       (shape) => shape.inUnion && shape.kind === "members" && !declares(shape.node, "content"),
     );
-    // An unannotated `json()` is `unknown` under Node's types; the author's casts show it.
+    // An unannotated `json()` is `unknown` under Node's types. Only the author's own reads show that it is not.
     const uses = reply.message.holders
       .filter(({ node }) => ts.isIdentifier(node) && node.text === this.site.name)
       .map(({ node }) => node);
-    const isOnlyCast =
+    const mayBeUnknown =
       type.nodes.length === 0 &&
       type.has("any") &&
       uses.length > 0 &&
-      !uses.some((use) => wrapped(use) === use && accessOn(use)) &&
-      uses.some((use) => wrapped(use) !== use);
+      !uses.some((use) => wrapped(use) === use && accessOn(use));
     const isEditable = [...type.declarations, ...block.declarations].every(
       (at) => !this.board.obstacleTo("missing-tool-call", { at }),
     );
     return (
       isListed &&
       !isUnion &&
-      !isOnlyCast &&
+      !mayBeUnknown &&
       isEditable &&
       !type.shapes.some((shape) => shape.hides?.(dialect.stopReason))
     );

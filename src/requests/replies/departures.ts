@@ -1,7 +1,8 @@
 /** The places where a reply goes out of sight. */
 import { functionsCalledBy } from "../../flow/calls.js";
+import { testsAround } from "../../flow/conditions.js";
 import { evaluate } from "../../flow/evaluate.js";
-import { ANY_KEY, type Flow, type Holder } from "../../flow/flow.js";
+import { ANY_KEY, callsOf, follow, readsOf, type Flow, type Holder } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
@@ -96,9 +97,23 @@ export function departuresOf(request: Request, trails: readonly Trail[]): Depart
       mayBeBody: path.length === 0 && mayRespond(node),
     })),
     ...trails.flatMap((trail) => waysOut(trail.flow).flatMap((way) => fromTrail(trail, way) ?? [])),
-    ...(isWhole && !isStream ? [{ at: sink.call, as: asMessage, mayBeBody: true, isHandedOver: false }] : []),
+    ...(isWhole && !isStream
+      ? [{ at: sink.call, as: asMessage, mayBeBody: true, isHandedOver: isPassedThrough(request) }]
+      : []),
     ...(isRelayed ? [{ at: sink.call, as: "events" as const, mayBeBody: true, isHandedOver: true }] : []),
   ];
+}
+
+/** The response, or its body, is given on unparsed as the answer to a client. */
+function isPassedThrough({ reply }: Request): boolean {
+  const { holders } = reply.result;
+  const bodies = follow([...readsOf(holders, "body"), ...callsOf(holders, "text")]);
+  const isAnswer = ({ node }: Holder): boolean => {
+    const call = callTaking(node);
+    const isForError = testsAround(node).some(({ test, holds }) => holds && test?.getText().startsWith("!"));
+    return call !== undefined && /Response$|\.(send|end)$/.test(dottedName(call.expression)) && !isForError;
+  };
+  return bodies.escapes.some((it) => it.path.length === 0 && isAnswer(it));
 }
 
 /** A single block or delta that leaves is an objection instead. */

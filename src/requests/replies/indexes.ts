@@ -1,10 +1,13 @@
 /** Code that goes by a block's index, which an added block shifts. */
+import { testsAround } from "../../flow/conditions.js";
 import { followLocally, methodOfHolder, type Holder, type Start } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
   comparedWith,
   descendants,
+  enclosingFunction,
+  mentionsString,
   isFunction,
   keyOf,
   methodCalledOn,
@@ -20,7 +23,7 @@ export function indexObjections(trail: Trail): Objection[] {
     const reads = ["index", "contentBlockIndex"].flatMap((key) => trail.readsOf(key));
     return reads
       .filter(isComparedWithNumber)
-      .map(({ node, from }) => ({ reason: "stream-position", at: node, holder: from as Holder, trail }));
+      .map(({ node, from }) => ({ reason: "stream-position", key: "index", at: node, holder: from as Holder, trail }));
   }
   return trail.lists.flatMap((holder) => {
     const index = indexOver(holder);
@@ -51,13 +54,21 @@ function isComparedWithNumber({ node, frame }: Start): boolean {
   });
 }
 
-/** `parts[event.index]` is filled from a stream, and then read as `parts[0]`, or joined so that a gap would show. */
+/** `parts[event.index]` is filled from a stream, and then read as `parts[0]`, joined so that a gap would show, or filled without gaps. */
 export function firstOfIndexed(indexes: readonly Start[]): ts.Node | undefined {
   const lists = followLocally(indexes).holders.flatMap(({ node: { parent }, node }) =>
     ts.isElementAccessExpression(parent) && parent.argumentExpression === node ? parent.expression : [],
   );
   const accesses = lists.flatMap(usesOfList).flatMap((use) => accessOn(use) ?? []);
-  return accesses.find((access) => keyOf(access) === "0") ?? lists.find(isJoinedApart);
+  return accesses.find((access) => keyOf(access) === "0") ?? lists.find((it) => isJoinedApart(it) || hasSomeKinds(it));
+}
+
+/** Blocks are added to the list under a test of their kind, so that an index fits it only while all are of that kind. */
+function hasSomeKinds(list: ts.Node): boolean {
+  const pushes = usesOfList(list).filter((use) => methodCalledOn(use)?.name === "push");
+  const isForKind = (push: ts.Node): boolean =>
+    testsAround(push).some(({ test }) => test !== undefined && /[bB]lock\??\.type\b/.test(test.getText()));
+  return pushes.length > 0 && pushes.every(isForKind) && !mentionsString(enclosingFunction(list) ?? list, "thinking");
 }
 
 /** The list is joined with a separator, so that even an empty entry shows. */

@@ -34,7 +34,7 @@ export function objectionsTo(request: Request, addition: Addition): Objection[] 
 function shiftedParts({ reply }: Request, trail: Trail): Objection[] {
   const [holder] = trail.specimen.role === "event" ? trail.flow.holders : [];
   const at = holder && firstOfIndexed(readsOf(reply.eventFlow.holders, "index"));
-  return holder && at ? [{ reason: "stream-position", at, holder, trail }] : [];
+  return holder && at ? [{ reason: "stream-position", key: "index", at, holder, trail }] : [];
 }
 
 function picksFromCopies({ reply }: Request, trail: Trail): Objection[] {

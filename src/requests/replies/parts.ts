@@ -4,11 +4,12 @@ import type { Parts } from "../../dialects/dialect.js";
 import { anywhereIn } from "../../flow/anywhere.js";
 import type { Reach, Start } from "../../flow/flow.js";
 import { ts } from "../../syntax/compiler.js";
-import { methodCalledOn } from "../../syntax/nodes.js";
+import { keyOf, methodCalledOn } from "../../syntax/nodes.js";
 import type { Project } from "../../syntax/project.js";
 import { asList } from "./channels.js";
 import type { Objection } from "./objection.js";
 import { objectionsOn } from "./objections.js";
+import { positionalReadsOn } from "./positional.js";
 import type { Addition, Specimen } from "./specimens.js";
 import { trailsOf, type Trail } from "./trail.js";
 
@@ -59,5 +60,15 @@ export function objectionsInClients(project: Project, { reasoning }: Parts): Obj
   const against = (value: Specimen["value"]): Objection[] =>
     objectionsTo({ addition: "thinking", role: "block", value }, lists, NEARBY);
   const met = new Set(against({ type: "step-start" }).map(({ holder }) => holder.node));
-  return against(reasoning).filter(({ holder }) => !met.has(holder.node));
+  const [trail] = trailsOf({ addition: "thinking", role: "block", value: reasoning }, lists, NEARBY);
+  const shifted = positionalReadsOn(trail?.lists ?? []).filter(({ node }) => /^[1-9]/.test(keyOf(node) ?? ""));
+  return [
+    ...against(reasoning).filter(({ holder }) => !met.has(holder.node)),
+    ...shifted.map(({ node, list }): Objection => ({
+      reason: "read-by-position",
+      at: node,
+      holder: list,
+      trail: trail as Trail,
+    })),
+  ];
 }

@@ -25,11 +25,20 @@ function mayBeBlocks(content: Value): boolean {
   return isOpaque(content) && !(content.kind === "unknown" && content.type?.has("string"));
 }
 
-/** Where the reply's blocks leave the code, if the request takes turns from outside too. */
+/** Where the reply's blocks go to a store or a client. */
 export function storedTurns(request: Request): ts.Node[] {
   const departures = departuresOf(request, request.reply.trailsOf("thinking"));
-  const stored = departures.filter(({ as, isHandedOver }) => as !== "events" && isHandedOver);
-  return stored.length > 0 && outsideTurns(request).length > 0 ? stored.map(({ at }) => at) : [];
+  return departures.filter(({ as, isHandedOver }) => as !== "events" && isHandedOver).map(({ at }) => at);
+}
+
+/** The request writes an assistant turn of its own around blocks from outside, to go on from a stored call. */
+export function resumesCall(request: Request): boolean {
+  const isOfAssistant = (turn: Value): boolean => stringIn(membersOf([turn], "role")) === "assistant";
+  return request.tools.length > 0 && outsideTurns(request).some(isOfAssistant) && sendsResults(request);
+}
+
+export function sendsResults({ turns }: Request): boolean {
+  return turns.some(({ node }) => node.getText().includes("tool_result"));
 }
 
 /** Code that keeps, loads or sends only some of the turns. */

@@ -72,9 +72,10 @@ export class Strays {
   /** The reads of a member of that name that may be a reply's list of blocks. */
   private listsIn(source: Source, key: string): Start[] {
     const frame = anywhereIn(this.project);
-    const reads = (source.identifiers.get(key) ?? []).map(({ parent }) => parent);
+    const quoted = source.strings.filter(({ text }) => text === key);
+    const reads = [...(source.identifiers.get(key) ?? []), ...quoted].map(({ parent }) => parent);
     return reads
-      .filter((node) => (ts.isPropertyAccessExpression(node) || ts.isBindingElement(node)) && keyOf(node) === key)
+      .filter((node) => (isAccess(node) || ts.isBindingElement(node)) && keyOf(node) === key)
       .filter((node) => !this.isKnown(node))
       .map((node) => ({ node, frame }));
   }
@@ -102,7 +103,10 @@ export class Strays {
     const passing = project.programAt([...new Set(callers)].filter((path) => passes.test(workspace.raw(path))));
     return [
       ...new Set([
-        ...this.sources(READS_BLOCK, new RegExp(`\\.${key}\\b|[{,]\\s*${key}\\s*([,}]|:[^=;\\n]*\\}\\)?\\s*=)`)),
+        ...this.sources(
+          READS_BLOCK,
+          new RegExp(`(\\.|\\[["'])${key}\\b|[{,]\\s*${key}\\s*([,}]|:[^=;\\n]*\\}\\)?\\s*=)`),
+        ),
         ...passing,
       ]),
     ];
@@ -154,7 +158,7 @@ export class Strays {
     const trails = eventSpecimens(addition, dialect).flatMap((specimen) => trailsOf(specimen, events, NEARBY));
     return trails
       .flatMap(objectionsOn)
-      .flatMap((objection) => (objection.key === undefined ? [] : { at: objection.at, objection }));
+      .flatMap((objection) => (objection.reason !== "delta-assumed" ? [] : { at: objection.at, objection }));
   }
 }
 
