@@ -6,7 +6,7 @@ import { filesMakingModels, findLangChainSinks } from "./langchain/find.js";
 import { findHttpSinks } from "./messages/http.js";
 import { withRelayedPosts } from "./messages/relays.js";
 import { findSdkSinks } from "./messages/sdk.js";
-import { filesWithChat, findChatSinks } from "./openai/find.js";
+import { filesWithChat, filesWithRouter, findChatSinks } from "./openai/find.js";
 import { fromIds } from "./openai/reached.js";
 import type { Finder } from "./sink.js";
 import { filesWithUnsupported, findUnsupportedSinks } from "./unsupported/find.js";
@@ -28,6 +28,7 @@ function byText(mayHaveSink: (raw: string, isTest: () => boolean) => boolean, fi
 
 export const FINDERS: readonly Finder[] = [
   fromIds(filesWithChat, findChatSinks),
+  { among: (_, project) => filesWithRouter(project), find: findChatSinks },
   fromIds(filesMakingModels, findLangChainSinks),
   fromIds(filesWithUnsupported, findUnsupportedSinks),
   byText(mayQueryAgent, findAgentSinks),

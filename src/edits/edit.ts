@@ -119,6 +119,10 @@ function borrowedSemicolon(statement: ts.Node): ts.Node | undefined {
 
 export function removeStatement(statement: ts.Node): Edit {
   const borrowed = borrowedSemicolon(statement);
+  const { parent } = statement;
+  const isElse = ts.isIfStatement(parent) && parent.elseStatement === statement && ts.isBlock(parent.thenStatement);
+  // A comment inside the branch has nothing left to explain.
+  if (isElse && !borrowed) return splice(statement, parent.thenStatement.end, statement.end, "");
   if (!siblingsOf(statement)) return replace(statement, borrowed ? "{};" : "{}");
   return cut(statement, statement.getStart(), borrowed?.getStart() ?? statement.end);
 }

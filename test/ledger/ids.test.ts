@@ -195,3 +195,13 @@ export const write = () => ask({});
   const { result } = await run({ "ask.js": code });
   expect(result.requests.map(({ state }) => state)).toEqual(["unchanged", "migrated"]);
 });
+
+test("a record that is started before the call names the model that is called", async () => {
+  const text = `import { ask } from "./ask.js";
+export async function work(ctx) {
+  await ctx.runMutation(start, { model: "${OLD}", startedAt: Date.now() });
+  return ask([]);
+}
+`;
+  expect((await run({ "ask.js": asking(`"${OLD}"`), "work.js": text })).after["work.js"]).toBe(moved(text));
+});

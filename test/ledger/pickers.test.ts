@@ -319,3 +319,28 @@ export const ask = (name: keyof typeof MODELS) =>
   expect(after["ask.ts"]).toContain('{ id: "claude-3-5-sonnet-latest" }');
   expect(after["ask.ts"]).not.toContain("temperature");
 });
+
+const LIST = `export const MODELS = [\n  { id: "${OLD}", label: "Sonnet 4.6" },\n];\n`;
+
+test("a read by position is mended where only a picker gains a model that thinks", async () => {
+  const code = `${asking("options.model")}export const text = async (it) => (await ask([], it)).content[0].text;`;
+  const { after } = await run({ "ask.js": code, "models.js": LIST });
+  expect(after["models.js"]).toContain(NEW);
+  expect(after["ask.js"]).not.toContain("content[0].text");
+});
+
+test("a state of ticked models moves in place", async () => {
+  const page = `const [selectedModels] = useState({ "gpt-4o": true, "${OLD}": true });\n`;
+  expect((await run({ ...ROUTE, "page.js": page })).after["page.js"]).toBe(moved(page));
+});
+
+test("a router's call with a picked model is prepared, and its picker grows", async () => {
+  const code = `export async function POST(request) {
+  const { model, messages } = await request.json();
+  return fetch("https://openrouter.ai/api/v1/chat/completions", { body: JSON.stringify({ model, messages, temperature: 0.7 }) });
+}
+`;
+  const { after, reviews } = await run({ "route.js": code, "models.js": LIST.replace(OLD, "anthropic/claude-sonnet-4.6") });
+  expect([after["models.js"], reviews]).toEqual([expect.stringContaining("anthropic/claude-sonnet-5.5"), []]);
+  expect(after["route.js"]).toContain('!model.includes("claude") && { temperature: 0.7 }');
+});

@@ -85,3 +85,20 @@ test.each([
   const { reviews } = await run({ "ask.js": `const MODEL = "${NEW}";\n${setup}\n${asking("MODEL", "...body")}` });
   expect(reviews).toEqual([]);
 });
+
+test("an `else if` that only set a sampling value goes whole", async () => {
+  const code = `${CLIENT}
+export function ask(messages, options) {
+  const body = { model: "${OLD}", max_tokens: 8000, messages };
+  if (options.system) {
+    body.system = options.system;
+  } else if (options.temperature !== undefined) {
+    // Temperature does not go with a system prompt.
+    body.temperature = options.temperature;
+  }
+  return client.messages.create(body);
+}
+`;
+  const { after } = await run({ "ask.js": code });
+  expect(after["ask.js"]).toContain("body.system = options.system;\n  }\n  return client");
+});

@@ -41,8 +41,8 @@ function forcingsIn(value: Value): Forcing[] | undefined {
 }
 
 function write(call: Call, intent: Intent, replies: Replies): Change[] {
-  // With no id to go by, a call that also serves other providers is not known to reach Claude.
-  if (call.sink.shared && !call.model) return [];
+  // With no id to go by, a call that also serves other providers is not known to reach Claude, but through a router.
+  if (call.sink.shared && !call.model && !call.sink.router) return [];
   const changes = [
     ...samplingChanges(call, intent),
     ...(intent.unforce ? unforce(call, intent, replies) : []),

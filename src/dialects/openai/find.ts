@@ -4,9 +4,10 @@ import { evaluate, textsOf } from "../../flow/evaluate.js";
 import { readsOf } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
 import type { Frame } from "../../flow/frames.js";
-import { isNullish, undefinedAt, type Value } from "../../flow/values.js";
+import { isNullish, isOpaque, undefinedAt, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { dottedName, isAccess, keyOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import type { Project } from "../../syntax/project.js";
 import type { Search } from "../../syntax/search.js";
 import { sourceOf, type Source } from "../../syntax/source.js";
 import { namesClaude } from "../common/ids.js";
@@ -40,7 +41,7 @@ export function findChatSinks(source: Source): Sink[] {
     const isDirect =
       urls.length > 0 && urls.flatMap((url) => textsOf(url)).every((url) => url.includes("api.anthropic.com"));
     const models = isDirect ? [] : membersOf(bodies(frame), "model");
-    if (!isDirect && (!models.some(namesClaude) || isForOthers(source, urls, models))) return [];
+    if (!isDirect && (!mayBeClaude(source, urls, models) || isForOthers(source, urls, models))) return [];
     return [
       {
         call,
@@ -55,6 +56,23 @@ export function findChatSinks(source: Source): Sink[] {
       },
     ];
   });
+}
+
+/** A router serves whichever model is picked, so an id that the program has for it anywhere counts. */
+function mayBeClaude({ project }: Source, urls: readonly Value[], models: readonly Value[]): boolean {
+  if (models.some(namesClaude)) return true;
+  if (routerAt(urls) === undefined || !models.some(isOpaque)) return false;
+  return hasRoutedIds(project);
+}
+
+function hasRoutedIds(project: Project): boolean {
+  return project.search.filesWith("anthropic/claude-").some((path) => !project.isTest(path));
+}
+
+/** The files that may call a router with a model that a user picked, and so need not name Claude. */
+export function filesWithRouter(project: Project): string[] {
+  const namesRouter = (path: string): boolean => /openrouter|ai-gateway/i.test(project.workspace.raw(path));
+  return hasRoutedIds(project) ? filesWithChat(project.search).filter((it) => namesRouter(it) && project.workspace.includes(it) && !project.isTest(it)) : [];
 }
 
 /** Another provider's own address serves no Claude model, although a table of several providers' ids may seem to give it one. */

@@ -76,6 +76,7 @@ function namesAround(value: ts.Node): string[] {
     ts.isPropertyAssignment(value.parent) && ts.isVariableDeclaration(wrapped(value.parent.parent).parent);
   return [
     nameOf(value) ?? "",
+    (value.parent as ts.NamedDeclaration).name === value ? (nameOf(value.parent.parent) ?? "") : "",
     ts.isBinaryExpression(value) ? dottedName(value.left) : "",
     isInMap ? (keyOf(wrapped(value.parent.parent).parent) ?? "") : "",
     ...(ts.isReturnStatement(value.parent) ? functionNamesAround(value).slice(0, 1) : []),

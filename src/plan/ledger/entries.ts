@@ -1,12 +1,18 @@
 /** An old id in a table, a list or a condition is history once the new id stands beside it. */
 import type { Model } from "../../claude/models.js";
 import { modelMeantBy } from "../../claude/retell.js";
+import type { Hold } from "../../dialects/hold.js";
 import { needsProfile, newIdFor } from "../../requests/ids/new-id.js";
+import { isOffer } from "../../requests/ids/offers.js";
 import { spotOf } from "../../syntax/place.js";
 import { sourceOf } from "../../syntax/source.js";
+import type { Board } from "../board.js";
+import { additionBy } from "../ids/add-row.js";
 import { isReadyForOffers } from "../ids/by-text.js";
+import { joined } from "../ids/following.js";
 import type { Leftover } from "../ids/leftover.js";
 import type { Book } from "./book.js";
+import { repliesAfter } from "./default-replies.js";
 import { mentioningFiles, type Mention } from "./mentions.js";
 import { goalFor, openReaders, suits } from "./readers.js";
 import { additionsIn } from "./tests/lists.js";
@@ -41,14 +47,29 @@ function settle(book: Book, mention: Mention, goal: Model, planFor: Planner): vo
 
   const isSafe =
     isWanted && readers.every((job) => suits(job, goal, board.options)) && !needsProfile(to, readers[0]?.request.sink);
-  if (isSafe && plan && !hold && book.apply(plan)) {
-    book.inUse.add(goal);
-    return;
+  if (isSafe && plan && !hold) {
+    const move = { from: mention.id, to, model: mention.model ?? goal, goal };
+    const replies = repliesAfter(move, offersModel(plan) ? readers : [], board);
+    if (replies.holds[0]) return book.note("review", mention, whyItLacks(board, to, replies.holds[0]));
+    if (book.apply(joined([plan, replies]))) {
+      book.inUse.add(goal);
+      return;
+    }
   }
   const message = hold
     ? `${hold.reason} ${hold.step}`
     : `Older models are listed here, and ${goal.id} is not. Add it, once the requests that use this list suit it.`;
   book.note("review", mention, message);
+}
+
+/** Whether users can then pick the new model, so that its replies reach the requests that read their choice. */
+function offersModel({ edits, textEdits, figures }: Leftover): boolean {
+  const rows = edits.flatMap((edit) => additionBy(edit)?.row ?? []);
+  return rows.some(isOffer) || (textEdits.length > 0 && figures.length === 0);
+}
+
+function whyItLacks(board: Board, id: string, { at, reason, step }: Hold): string {
+  return `This list does not gain ${id} because of ${board.fileOf(at)}. ${reason} ${step}`;
 }
 
 /** An application's own key for a model, such as `claude-3.5-sonnet`, follows with the row that it names. */

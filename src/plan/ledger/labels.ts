@@ -19,6 +19,7 @@ import { outermostValue } from "./roles.js";
 const REQUEST_KEY = /^(?:messages|system|tools|max_?(?:output_?)?tokens|temperature|top_?[pk]|tool_?choice|thinking)$/i;
 const RECORDER =
   /(?:^|\.|_)(?:log|record|track|capture|audit|insert|upsert|save|emit|console\.)|(?:Usage|Cost|Log)\w*$/;
+const RECORD_KEY = /^(?:(?:started|finished|completed|generated)_?at|(?:input|output)_?tokens|cost\w*|latency\w*|duration_?ms)$/i;
 /** How many variables may lie between a reply and the record of it. */
 const MAX_STEPS = 4;
 
@@ -45,13 +46,17 @@ export function isRecorder({ expression }: CallNode): boolean {
   return RECORDER.test(dottedName(expression));
 }
 
+function isRecordOfCall(node: ts.Node): boolean {
+  return ts.isObjectLiteralExpression(node) && node.properties.some((it) => RECORD_KEY.test(keyOf(it) ?? ""));
+}
+
 function jobsOfUse(board: Board, value: ts.Node): Job[] {
   if (isBesideRequestKeys(value)) return [];
   const isPart = (node: ts.Node): boolean =>
     ts.isObjectLiteralElement(node) || ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node);
   const record = ts.findAncestor(value, (node) => !isPart(node.parent)) ?? value;
   const call = callTaking(record);
-  const isRecorded = call !== undefined && isRecorder(call);
+  const isRecorded = call !== undefined && (isRecorder(call) || isRecordOfCall(record));
   // An id that is a bare argument may well be the model of a further request.
   const replies = record === value && !isRecorded ? [] : repliesIn(board, call ?? record, MAX_STEPS);
   if (replies.length > 0) return replies;

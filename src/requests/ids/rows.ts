@@ -45,10 +45,18 @@ export function rowAround(key: ts.Node): Row | undefined {
   }
   if (ts.isCaseClause(parent)) return { kind: "case", node: parent, key, siblings: parent.parent.clauses };
   if (ts.isComputedPropertyName(parent)) return isMember(parent.parent) ? item(parent.parent) : undefined;
-  if (isMember(parent) && parent.name === outer) return item(parent);
+  if (isMember(parent) && parent.name === outer) return isSelection(parent.parent) ? undefined : item(parent);
   if (ts.isJsxAttribute(parent) || ts.isJsxExpression(parent)) return optionAround(key);
   const entry = entryAround(outer);
   return entry ? item(entry) : statementAround(key);
+}
+
+/** `useState({ [id]: true })` says which models are ticked, and one more would be one more call. */
+function isSelection(table: ts.Node): boolean {
+  if (!ts.isObjectLiteralExpression(table)) return false;
+  const isFlag = (it: ts.Node): boolean => /^(?:true|false)$/.test(valueOfProperty(it)?.getText() ?? "");
+  const maker = callTaking(table)?.expression.getText() ?? "";
+  return /(?:^|\.)(?:useState|ref|reactive|writable|\$state)$/.test(maker) && table.properties.every(isFlag);
 }
 
 function isMember(node: ts.Node): node is ts.PropertyAssignment | ts.EnumMember {
