@@ -71,6 +71,12 @@ export function through(slot: Slot): Value[] {
   }));
 }
 
+/** A key that was deleted hides what its own object had, and nothing that stands before a spread of that object. */
+function asSpread(value: Value): Value {
+  const isDeleted = value.kind === "undefined" && value.slots.length === 0 && ts.isDeleteExpression(value.node);
+  return isDeleted ? { ...value, absent: true } : value;
+}
+
 export function spreadLayer(expression: ts.Expression, key: string, frame: Frame): Layer {
   return () => {
     const optional = optionalProperty(expression);
@@ -79,7 +85,7 @@ export function spreadLayer(expression: ts.Expression, key: string, frame: Frame
       return keyOf(property) === key ? through({ node: property, value, frame, guard: expression.parent }) : [];
     }
     const objects = evaluate(expression, frame).filter((it) => !isBeingRead(it));
-    const values = membersOf(objects, key);
+    const values = membersOf(objects, key).map(asSpread);
     // An object that cannot be seen may lack the key, and then what stands before the spread is sent.
     const mayLack = values.some((value) => isOpaque(value) && value.slots.length === 0);
     return mayLack

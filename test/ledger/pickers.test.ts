@@ -340,7 +340,10 @@ test("a router's call with a picked model is prepared, and its picker grows", as
   return fetch("https://openrouter.ai/api/v1/chat/completions", { body: JSON.stringify({ model, messages, temperature: 0.7 }) });
 }
 `;
-  const { after, reviews } = await run({ "route.js": code, "models.js": LIST.replace(OLD, "anthropic/claude-sonnet-4.6") });
+  const { after, reviews } = await run({
+    "route.js": code,
+    "models.js": LIST.replace(OLD, "anthropic/claude-sonnet-4.6"),
+  });
   expect([after["models.js"], reviews]).toEqual([expect.stringContaining("anthropic/claude-sonnet-5.5"), []]);
   expect(after["route.js"]).toContain('!model.includes("claude") && { temperature: 0.7 }');
 });

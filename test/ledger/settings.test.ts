@@ -102,3 +102,16 @@ export function ask(messages, options) {
   const { after } = await run({ "ask.js": code });
   expect(after["ask.js"]).toContain("body.system = options.system;\n  }\n  return client");
 });
+
+test("a setting goes although its key was deleted from what is spread after it", async () => {
+  const code = `${CLIENT}
+export function ask(messages) {
+  const extra = { temperature: 0.9, metadata: {} };
+  delete extra.temperature;
+  return client.messages.create({ model: "${OLD}", max_tokens: 8000, messages, temperature: 0.5, ...extra });
+}
+`;
+  const { after } = await run({ "ask.js": code });
+  expect(after["ask.js"]).toContain(NEW);
+  expect(after["ask.js"]).not.toContain("0.5");
+});

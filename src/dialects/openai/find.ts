@@ -72,7 +72,11 @@ function hasRoutedIds(project: Project): boolean {
 /** The files that may call a router with a model that a user picked, and so need not name Claude. */
 export function filesWithRouter(project: Project): string[] {
   const namesRouter = (path: string): boolean => /openrouter|ai-gateway/i.test(project.workspace.raw(path));
-  return hasRoutedIds(project) ? filesWithChat(project.search).filter((it) => namesRouter(it) && project.workspace.includes(it) && !project.isTest(it)) : [];
+  return hasRoutedIds(project)
+    ? filesWithChat(project.search).filter(
+        (it) => namesRouter(it) && project.workspace.includes(it) && !project.isTest(it),
+      )
+    : [];
 }
 
 /** Another provider's own address serves no Claude model, although a table of several providers' ids may seem to give it one. */

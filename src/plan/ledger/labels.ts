@@ -19,7 +19,8 @@ import { outermostValue } from "./roles.js";
 const REQUEST_KEY = /^(?:messages|system|tools|max_?(?:output_?)?tokens|temperature|top_?[pk]|tool_?choice|thinking)$/i;
 const RECORDER =
   /(?:^|\.|_)(?:log|record|track|capture|audit|insert|upsert|save|emit|console\.)|(?:Usage|Cost|Log)\w*$/;
-const RECORD_KEY = /^(?:(?:started|finished|completed|generated)_?at|(?:input|output)_?tokens|cost\w*|latency\w*|duration_?ms)$/i;
+const RECORD_KEY =
+  /^(?:(?:started|finished|completed|generated)_?at|(?:input|output)_?tokens|cost\w*|latency\w*|duration_?ms)$/i;
 /** How many variables may lie between a reply and the record of it. */
 const MAX_STEPS = 4;
 

@@ -19,7 +19,8 @@ const GATEWAY_URL = /baseURL.*(anthropic|openrouter|litellm|gateway|proxy|env)/i
 
 /** Whether it goes into the body of a call to one of the application's own routes. */
 export function isPostedToRoute({ node }: Holder): boolean {
-  const isRoute = (url: ts.Node | undefined): boolean => /^["'`](\/|\$\{[\w.]+\}\/(?:api|functions\/v1)\/)/.test(url?.getText() ?? "");
+  const isRoute = (url: ts.Node | undefined): boolean =>
+    /^["'`](\/|\$\{[\w.]+\}\/(?:api|functions\/v1)\/)/.test(url?.getText() ?? "");
   const post = ts.findAncestor(node, (it) => (ts.isStatement(it) ? "quit" : isCall(it) && isRoute(it.arguments?.[0])));
   return post !== undefined;
 }
