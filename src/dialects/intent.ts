@@ -32,6 +32,8 @@ export interface Needs {
   offOnGoal: ThinkingType | undefined;
   /** Text takes more tokens on the goal, and a forced call had no slack to give. */
   needsTextRoom: boolean;
+  /** An old id stands in an advisor tool, or in a piece that the model is put together from. */
+  namesOldModel: boolean;
 }
 
 export type Intent = Target & Needs;
@@ -44,6 +46,7 @@ export const NO_NEEDS: Needs = {
   off: undefined,
   offOnGoal: undefined,
   needsTextRoom: false,
+  namesOldModel: false,
 };
 
 /** The output tokens that thinking at a low effort is given. */

@@ -30,6 +30,6 @@ export function workFor(request: Request, options: Options): Work | undefined {
 function isFineAsItIs({ model, dialect }: Request, intent: Intent, changes: readonly Change[]): boolean {
   const isFirstStep = intent.keepsModel && model !== undefined && intent.goal !== model;
   if (isFirstStep || (intent.newId ?? intent.addedId) !== undefined) return false;
-  if (intent.unforce && !dialect.framework) return false;
+  if (intent.namesOldModel || (intent.unforce && !dialect.framework)) return false;
   return changes.every(({ kind }) => kind === "note" || kind === "effect");
 }

@@ -1,11 +1,14 @@
 import { unknownIdMessage } from "../claude/model-names.js";
-import { findMisdated, respell, shortName } from "../claude/models.js";
-import { rejectsTool } from "../claude/platforms.js";
+import { defaultTarget, findMisdated, findModel, respell, shortName, type Model } from "../claude/models.js";
+import { rejectsAdvisor, rejectsTool } from "../claude/platforms.js";
+import { modelMeantBy } from "../claude/retell.js";
 import { holdOf } from "../dialects/hold.js";
 import type { Target } from "../dialects/intent.js";
 import type { Note } from "../dialects/note.js";
+import { stringIn } from "../flow/values.js";
+import { originsOf } from "../requests/ids/origins.js";
 import type { Request } from "../requests/request.js";
-import { toolTypesOf } from "../requests/tools/tools.js";
+import { advisorsOf, toolTypesOf } from "../requests/tools/tools.js";
 import type { Fate, Rule, Ruling } from "./rule.js";
 
 export const modelRule: Rule = {
@@ -26,7 +29,20 @@ export const modelRule: Rule = {
 function run(request: Request, { goal, keepsModel }: Target): Ruling {
   if (keepsModel) return {};
   const rejected = toolTypesOf(request).filter(({ type }) => rejectsTool(goal, type, request.platform));
-  return { holds: rejected.map(({ at, type }) => holdOf("tool-version", at, { type, to: shortName(goal) })) };
+  return {
+    needs: { namesOldModel: hasOldAdvisor(request, goal) || isMadeFromOldId(request) },
+    holds: rejected.map(({ at, type }) => holdOf("tool-version", at, { type, to: shortName(goal) })),
+  };
+}
+
+function hasOldAdvisor(request: Request, goal: Model): boolean {
+  const advisors = advisorsOf(request).flatMap((id) => findModel(stringIn([id]) ?? "") ?? []);
+  return advisors.some((advisor) => rejectsAdvisor(goal, advisor));
+}
+
+function isMadeFromOldId({ runtimeIds, idValue }: Request): boolean {
+  const origins = runtimeIds.filter((source) => source !== idValue).flatMap(originsOf);
+  return origins.flatMap(({ id }) => modelMeantBy(id) ?? []).some((model) => defaultTarget(model, false) !== model);
 }
 
 /** Says what there is to know about the model of a request that this run leaves alone. */

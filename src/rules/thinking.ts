@@ -33,7 +33,11 @@ function run(request: Request, target: Target): Ruling {
   return { needs, changes, holds: [...rejectedEffort(request, target), ...budgetOnUnknown(request, needs)] };
 }
 
-function needsOf(request: Request, target: Target, unforce: boolean): Omit<Needs, "unforce" | "dropSampling"> {
+function needsOf(
+  request: Request,
+  target: Target,
+  unforce: boolean,
+): Omit<Needs, "unforce" | "dropSampling" | "namesOldModel"> {
   const { goal, suits, runtime, keepsModel } = target;
   const { model } = request;
   // With --keep-model and a run-time model, what works today stays.

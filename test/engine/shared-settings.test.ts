@@ -131,3 +131,23 @@ if (process.env.BIG) { var id = "claude-opus-4-6"; }
 export const ask = (queue) => queue.add({ id, temperature: 0 });`);
   expect(text).toContain('var id = "claude-opus-4-6"');
 });
+
+test("an advisor moves with an executor that comes from the environment", async () => {
+  const code = `const tools = [{ type: "advisor_20260301", name: "advisor", model: "claude-opus-4-6" }];
+client.beta.messages.create({ model: process.env.MODEL, max_tokens: 9000, messages, tools });`;
+  expect(await migrated(code, { ".env.example": "MODEL=claude-sonnet-4-6\n" })).toContain('model: "claude-opus-5-5"');
+});
+
+test.each([
+  ['process.env.ASIA ? "apac" : "us"', "Make the prefix one of"],
+  ["process.env.PREFIX", "Check that it is one of"],
+  ['process.env.EUROPE ? "eu" : "us"', undefined],
+])("a Bedrock prefix of %s", async (prefix, step) => {
+  const { findings } = await migrateTexts({
+    "main.js": `import { AnthropicBedrock } from "@anthropic-ai/bedrock-sdk";
+const prefix = ${prefix};
+new AnthropicBedrock().messages.create({ model: \`\${prefix}.anthropic.claude-sonnet-4-6\`, max_tokens: 9000, messages: [] });`,
+  });
+  const reviews = findings.filter(({ status }) => status === "review").map(({ message }) => message);
+  expect(reviews).toEqual(step ? [expect.stringContaining(step)] : []);
+});

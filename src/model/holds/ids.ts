@@ -113,6 +113,13 @@ export const ID_HOLDS = {
     step: ({ offered }) => `Run again with --bedrock-profile and one of ${offered}`,
     firm: true,
   }),
+  "prefix-not-offered": wording({
+    rule: "model",
+    why: ({ model }: { model: string; offered: string }) =>
+      `This id can get a prefix under which Bedrock is not known to offer ${model}, and the prefix decides where data goes.`,
+    step: ({ offered }) => `Make the prefix one of ${offered}`,
+    nextRun: "rerun",
+  }),
   "router-not-known": wording({
     rule: "model",
     why: ({ dotted, dashed }: { dotted: string; dashed: string }) =>

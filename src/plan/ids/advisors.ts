@@ -3,9 +3,9 @@ import { defaultTarget, findModel, shortName } from "../../claude/models.js";
 import { rejectsAdvisor } from "../../claude/platforms.js";
 import { holdOf } from "../../dialects/hold.js";
 import type { Intent } from "../../dialects/intent.js";
-import { membersOf } from "../../flow/objects.js";
-import { stringIn, type Value } from "../../flow/values.js";
+import type { Value } from "../../flow/values.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
+import { advisorsOf } from "../../requests/tools/tools.js";
 import { stringOf } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
@@ -14,10 +14,7 @@ import { planLeftover } from "./leftover.js";
 
 export function moveAdvisors(job: Job, intent: Intent, board: Board): void {
   if (board.options.keepModel) return;
-  for (const tool of job.request.tools.flatMap(({ values }) => values)) {
-    const isAdvisor = membersOf([tool], "type").some((type) => stringIn([type])?.startsWith("advisor_"));
-    if (isAdvisor) for (const id of membersOf([tool], "model")) moveAdvisor(job, intent, board, id);
-  }
+  for (const id of advisorsOf(job.request)) moveAdvisor(job, intent, board, id);
 }
 
 function moveAdvisor(job: Job, { goal }: Intent, board: Board, { node }: Value): void {

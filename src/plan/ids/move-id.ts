@@ -7,11 +7,12 @@ import type { Intent } from "../../dialects/intent.js";
 import { splice } from "../../edits/edit.js";
 import { pastLimits } from "../../flow/far.js";
 import { readsOf } from "../../flow/flow.js";
+import type { Value } from "../../flow/values.js";
 import { followWithDerived } from "../../requests/ids/derived.js";
 import { gatesOf } from "../../requests/ids/gates.js";
 import { entryOf } from "../../requests/ids/menu.js";
 import type { Move } from "../../requests/ids/move.js";
-import { originsOf, type Origin } from "../../requests/ids/origins.js";
+import { originsOf } from "../../requests/ids/origins.js";
 import { readBacks } from "../../requests/ids/read-backs.js";
 import type { ts } from "../../syntax/compiler.js";
 import { contains } from "../../syntax/nodes.js";
@@ -23,7 +24,7 @@ import { applyTo, fixed, following, joined, type Following } from "./following.j
 import { moveDefaults, offer } from "./leftover.js";
 import { loosePrices } from "./loose-prices.js";
 import { isFromClient, reportSources } from "./run-time.js";
-import { spellingHolds } from "./spelling.js";
+import { checkProfiles, spellingHolds } from "./spelling.js";
 import { moveAdvisors } from "./advisors.js";
 import { unparsedKeys } from "./unparsed-keys.js";
 import { soleLiterals, unmatchedPatterns } from "./patterns.js";
@@ -35,7 +36,7 @@ export function model(job: Job, intent: Intent, board: Board): void {
   const { keepModel } = board.options;
   moveAdvisors(job, intent, board);
   const sources = runtimeIds.filter((source) => source !== idValue);
-  const derived = keepModel ? [] : sources.filter((source) => moveOrigins(job, intent, board, originsOf(source)));
+  const derived = keepModel ? [] : sources.filter((source) => moveOrigins(job, intent, board, source));
   reportSources(
     job,
     intent,
@@ -142,8 +143,8 @@ function offerInMenu(job: Job, board: Board, literal: ts.Node, move: Move): void
 }
 
 /** Whether the source is made from ids that are written in the code, which then move. */
-function moveOrigins(job: Job, intent: Intent, board: Board, origins: readonly Origin[]): boolean {
-  const moves = origins.flatMap(({ node, id }) => {
+function moveOrigins(job: Job, intent: Intent, board: Board, source: Value): boolean {
+  const moves = originsOf(source).flatMap(({ node, id }) => {
     const known = modelMeantBy(id) as Model;
     const goal = goalOf(known, board.options);
     const isFree = board.usersOf(node).size === 0 && !entryOf(node);
@@ -160,6 +161,7 @@ function moveOrigins(job: Job, intent: Intent, board: Board, origins: readonly O
   );
   for (const { node, move } of moves) {
     if (other) board.holdFor(job, other, "model", node, "model id");
+    checkProfiles(job, source, node, move);
     const own = splice(node, node.end - 1 - move.from.length, node.end - 1, move.to);
     carryOut(
       job,

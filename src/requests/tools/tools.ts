@@ -78,6 +78,13 @@ export function toolTypesOf({ tools }: Request): { type: string; at: ts.Node }[]
   return types.flatMap((value) => scalarsIn([value])?.map((type) => ({ type: String(type), at: value.node })) ?? []);
 }
 
+/** The ids that the request's advisor tools name. */
+export function advisorsOf({ tools }: Request): Value[] {
+  const isAdvisor = (tool: Value): boolean =>
+    membersOf([tool], "type").some((type) => stringIn([type])?.startsWith("advisor_"));
+  return membersOf(tools.flatMap(({ values }) => values).filter(isAdvisor), "model");
+}
+
 function readTool(entry: Value, dialect: Dialect): Tool[] {
   const origins = new Map<object, Value>();
   const schemas = membersOf([entry], ...dialect.toolSchema).map((schema) => toJson([schema], origins));
