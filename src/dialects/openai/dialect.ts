@@ -11,12 +11,17 @@ import { MESSAGES } from "../messages/dialect.js";
 import { checkChanges, type Replies } from "./check.js";
 import { gatewayThinking } from "./thinking.js";
 
-export function chatDialect(replies: Replies): Dialect {
+/** `isRouted`: every address of the call is a router's, which serves Claude to whoever picks it. */
+export function chatDialect(replies: Replies, isRouted: boolean): Dialect {
   return {
     ...MESSAGES,
     toolName: ["function", "name"],
     toolSchema: ["function", "parameters"],
-    framework: { keyOf, forcingsIn, write: (call, intent) => write(call, intent, replies) },
+    framework: {
+      keyOf,
+      forcingsIn,
+      write: (call, intent) => (isRouted || isKnownToReachClaude(call) ? write(call, intent, replies) : []),
+    },
   };
 }
 
@@ -40,9 +45,12 @@ function forcingsIn(value: Value): Forcing[] | undefined {
   return type === "function" ? [{ value, name: membersOf([value], "function", "name") }] : undefined;
 }
 
+/** With no id to go by, a call that also serves other providers is not. */
+function isKnownToReachClaude({ sink, model }: Call): boolean {
+  return !sink.shared || model !== undefined;
+}
+
 function write(call: Call, intent: Intent, replies: Replies): Change[] {
-  // With no id to go by, a call that also serves other providers is not known to reach Claude, but through a router.
-  if (call.sink.shared && !call.model && !call.sink.router) return [];
   const changes = [
     ...samplingChanges(call, intent),
     ...(intent.unforce ? unforce(call, intent, replies) : []),

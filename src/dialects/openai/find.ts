@@ -46,7 +46,7 @@ export function findChatSinks(source: Source): Sink[] {
       {
         call,
         transport: name,
-        dialect: chatDialect(replies),
+        dialect: chatDialect(replies, isRouted(urls)),
         platform: "anthropic",
         router: routerAt(urls),
         answer: /stream|runTools/.test(name) ? "stream" : "message",
@@ -61,8 +61,12 @@ export function findChatSinks(source: Source): Sink[] {
 /** A router serves whichever model is picked, so an id that the program has for it anywhere counts. */
 function mayBeClaude({ project }: Source, urls: readonly Value[], models: readonly Value[]): boolean {
   if (models.some(namesClaude)) return true;
-  if (routerAt(urls) === undefined || !models.some(isOpaque)) return false;
+  if (!isRouted(urls) || !models.some(isOpaque)) return false;
   return hasRoutedIds(project);
+}
+
+function isRouted(urls: readonly Value[]): boolean {
+  return urls.length > 0 && urls.every((url) => routerAt([url]) !== undefined);
 }
 
 function hasRoutedIds(project: Project): boolean {
