@@ -7,7 +7,7 @@ import { scalarsOf } from "./compute.js";
 import { negate, testsOfWrite, UNDECIDED } from "./conditions.js";
 import { asksPresence, spreadLayer, through, topmost, underComputedKey } from "./layers.js";
 import { conditionsOf } from "./mutations.js";
-import { lostAt, under, undefinedAt, valueAt, type Mutation, type Value } from "./values.js";
+import { lostAt, under, undefinedAt, valueAt, type Change, type Mutation, type Site, type Value } from "./values.js";
 
 /** For a change that bears on the key: an absent value where it may not have been made. */
 export function changedBy(mutation: Mutation, key: string): Value[] {
@@ -60,7 +60,7 @@ function whenPresent({
   return through({ node, value, frame, guard: isAlone ? statement : statementOf(node) });
 }
 
-function writtenBy(mutation: Mutation, key: string): Value[] {
+export function writtenBy(mutation: Change & Site, key: string): Value[] {
   const { kind, node, path, values, frame, name, gap } = mutation;
   const [value] = values;
   const mayBe = (it: Value): Value[] =>

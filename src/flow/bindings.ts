@@ -193,6 +193,7 @@ function argumentsFor(parameter: ts.ParameterDeclaration, frame: Frame): Value[]
   if (method && ITERATORS.has(method.name)) {
     return position === 0 ? itemsOf(method.receiver, frame) : [unknownAt(parameter, frame)];
   }
+  if (method?.name === "reduce" && position === 1) return itemsOf(method.receiver, frame);
   if (method?.name === "then" && position === 0) return evaluate(method.receiver, frame);
 
   if (frame.root.stopsAt?.(fn, "in")) return [valueAt(parameter, frame, { kind: "unknown", givenTo: fn })];

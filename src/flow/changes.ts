@@ -27,6 +27,8 @@ import { usesOf, writeAt } from "./variables.js";
 interface View {
   path: Keys;
   inside: Keys;
+  /** It was taken from a container in which it has no certain place. */
+  maybe?: boolean;
 }
 
 const METHOD_KINDS = new Map<string, Change["kind"]>([
@@ -57,14 +59,16 @@ export function changesAt(references: readonly ts.Node[], inside: Keys = []): Ch
   return new Search().run((it) => references.forEach((reference) => it.at(reference, { path: [], inside })));
 }
 
-function member({ path, inside }: View, key: string | undefined): View | undefined {
-  if (inside.length === 0) return { path: [...path, key], inside };
+function member({ path, inside, maybe }: View, key: string | undefined): View | undefined {
+  if (inside.length === 0) return { path: [...path, key], inside, maybe };
   const matches = key === undefined || inside[0] === undefined || inside[0] === key;
-  return matches ? { path, inside: inside.slice(1) } : undefined;
+  return matches
+    ? { path, inside: inside.slice(1), maybe: maybe || key === undefined || inside[0] === undefined }
+    : undefined;
 }
 
-function within({ path, inside }: View, key: string | undefined): View {
-  return { path, inside: [key, ...inside] };
+function within({ path, inside, maybe }: View, key: string | undefined): View {
+  return { path, inside: [key, ...inside], maybe };
 }
 
 /** Whether a choice, such as `a ?? b`, can come out as this operand of it. */
@@ -88,6 +92,8 @@ class Search {
   named(declaration: ts.Node, view: View | undefined): void {
     const { name } = declaration as ts.NamedDeclaration;
     if (!view || !name) return;
+    if (ts.isParameter(declaration) && ts.isParameterPropertyDeclaration(declaration, declaration.parent))
+      this.inField(declaration.parent.parent, keyOf(declaration), view);
     if (isNamed(declaration)) return this.visit(declaration, usesOf(declaration), view);
     for (const element of (name as ts.BindingPattern).elements) {
       if (!ts.isBindingElement(element)) continue;
@@ -161,11 +167,11 @@ class Search {
     if (!write && !isDeleted) return this.at(access, member(view, key));
     if (view.inside.length > 0) return;
     const name = key === undefined && ts.isElementAccessExpression(access) ? access.argumentExpression : undefined;
-    if (!write) return this.add({ kind: "delete", node: place.parent, path, values: [], name });
+    if (!write) return this.add({ kind: "delete", node: place.parent, path, values: [], name, maybe: view.maybe });
     const isPlain = isAssignment(write) && write.left === place;
     const value = isPlain && operatorOf(write) === "=" ? write.right : (write as ts.Expression);
     const isInPattern = isAssignment(write) && !isPlain;
-    this.add({ kind: "set", node: write, path, values: isInPattern ? [] : [value], name });
+    this.add({ kind: "set", node: write, path, values: isInPattern ? [] : [value], name, maybe: view.maybe });
     // `(params.extra ??= {}).key = …`
     if (isPlain) this.at(write, member(view, key));
   }
@@ -173,22 +179,40 @@ class Search {
   private called({ call, name }: MethodCall, view: View): void {
     const kind = METHOD_KINDS.get(name);
     const [callback] = call.arguments.map(unwrap);
-    if (kind && view.inside.length === 0) this.add({ kind, node: call, path: view.path, values: call.arguments });
+    if (kind && view.inside.length === 0)
+      this.add({ kind, node: call, path: view.path, values: call.arguments, maybe: view.maybe });
     if (PICKS_ELEMENT.test(name)) this.at(call, member(view, undefined));
     if (COPIES_LIST.test(name)) this.copied(call, view);
-    const item = ITERATORS.has(name) && callback && isFunction(callback) ? callback.parameters[0] : undefined;
-    if (item) this.named(item, member(view, undefined));
+    const item = ITERATORS.has(name) && callback ? member(view, undefined) : undefined;
+    if (!item || !callback) return;
+    if (!isFunction(callback)) this.add({ kind: "passed", node: call, values: [callback], isIterated: true, ...item });
+    else if (callback.parameters[0]) this.named(callback.parameters[0], item);
+  }
+
+  /** The standard library's collections keep what they are given, and `reduce` hands its start to the callback. */
+  private keptBy(call: CallNode, argument: ts.Expression, view: View): void {
+    const method = asMethodCall(call);
+    const made = ts.isNewExpression(call) ? dottedName(call.expression) : "";
+    const [first] = (call.arguments ?? []).map(unwrap);
+    const isLater = call.arguments?.[0] !== argument;
+    if (made === "Set") this.copied(call, view);
+    if (made === "Map" && view.inside.length > 1) this.at(call, { ...view, inside: view.inside.slice(1) });
+    if (method && (isLater ? /^(push|unshift|set)$/ : /^(push|unshift|add)$/).test(method.name))
+      this.stored(method.receiver, within(view, undefined));
+    if (method?.name === "reduce" && isLater && first && isFunction(first) && first.parameters[0])
+      this.named(first.parameters[0], view);
   }
 
   private passed(argument: ts.Expression, call: CallNode, view: View): void {
-    const { path, inside } = view;
+    const { path, inside, maybe } = view;
     const name = dottedName(call.expression);
     const [first, ...others] = call.arguments ?? [];
     const isTarget = first === argument && inside.length === 0;
+    this.keptBy(call, argument, view);
     // What is written to a proxy arrives at its target.
     if (first === argument && name === "Proxy") this.at(call, view);
     else if (name === "Object.values") this.copied(call, view);
-    else if (isTarget && MERGES.test(name)) this.add({ kind: "merge", node: call, path, values: others });
+    else if (isTarget && MERGES.test(name)) this.add({ kind: "merge", node: call, path, values: others, maybe });
     else if (isTarget && SETS_BY_KEY.test(name))
       this.add({
         kind: "set",

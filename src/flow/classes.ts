@@ -22,6 +22,7 @@ import { changePattern, readersOf } from "./elsewhere.js";
 import { evaluate, typedAs } from "./evaluate.js";
 import { valuesOfProperty } from "./layers.js";
 import { seenAt } from "./mutations.js";
+import { givenWholesale, selvesOfLiteral } from "./selves.js";
 import { basesOf, baseValuesOf, subclassesOf, type Class } from "./subclasses.js";
 import { frameOf, type Frame } from "./frames.js";
 import { gapsOf, unknownAt, valueAt, type Change, type Value } from "./values.js";
@@ -37,7 +38,7 @@ export function valuesOfThis(node: ts.Node, frame: Frame): Value[] {
   const owner = ownerOfThis(node);
   if (!owner) return [unknownAt(node, frame)];
   const anywhere = anywhereFrom(frame, node);
-  if (!ts.isClassLike(owner)) return [valueAt(owner, anywhere, { kind: "object" })];
+  if (!ts.isClassLike(owner)) return selvesOfLiteral(owner, node, anywhere);
   const member = ts.findAncestor(node, ({ parent }) => parent === owner) as ts.Node;
   const isStatic = ts.isClassStaticBlockDeclaration(member) || hasModifier(member, ts.SyntaxKind.StaticKeyword);
   const kind = isStatic ? "class" : "instance";
@@ -155,6 +156,7 @@ export function fieldValues(object: Value, key: string, read: ts.Node): Value[] 
     ? once(anchor, anywhere, () => [
         ...(buildsOnInherited ? inherited(object, key, read) : declaredValues(member, anywhere)),
         ...assigned.flatMap((it) => evaluate(it, anywhere)),
+        ...givenWholesale(owner, key, anywhere),
       ])
     : inherited(object, key, read);
   const sighting = { keeper: owner, use: contains(owner, read) ? read : owner, frame: anywhere };

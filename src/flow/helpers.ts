@@ -7,7 +7,7 @@ import { anywhereFrom } from "./anywhere.js";
 import { parametersOf } from "./bindings.js";
 import { overCallers } from "./budget.js";
 import { callersOf, type Callers } from "./callers.js";
-import { functionsIn, MAX_CALL_DEPTH, surestCalleesOf, type Callee } from "./calls.js";
+import { functionsCalledBy, functionsIn, MAX_CALL_DEPTH, surestCalleesOf, type Callee } from "./calls.js";
 import { changesAt, changesThrough } from "./changes.js";
 import { evaluate } from "./evaluate.js";
 import { listensFor } from "./steps/handovers.js";
@@ -25,6 +25,7 @@ export function madeByCall({ change, frame }: Made): Made[] {
   const known = remember(madeByFrame, frame, () => new Map<Change, Made[]>());
   return rememberRecursive(known, change, [], () => {
     const call = change.node as CallNode;
+    if (change.isIterated) return madeByCallback(change, frame);
     const callees = frame.depth < 2 * MAX_CALL_DEPTH ? surestCalleesOf(call, frame) : [lostAt(call, frame, "limit")];
     const made = [
       ...functionsIn(callees).flatMap((callee) => madeByCallee(callee, change, frame, callees.length > 1)),
@@ -65,14 +66,30 @@ function madeByPackage(callees: readonly Value[], { node, values, inside = [] }:
 }
 
 /** `emit` runs its listeners at once, on the very object. */
-function madeByListeners({ node, values, inside = [] }: Change, frame: Frame): Made[] {
+function madeByListeners(change: Change, frame: Frame): Made[] {
+  const { node, values } = change;
   const method = asMethodCall(node);
   if (method?.name !== "emit") return [];
   const position = method.call.arguments.indexOf(values[0] as ts.Expression) - 1;
   const listeners = listensFor(method.call).flatMap(({ arguments: [, listener] }) =>
     listener ? functionsIn(evaluate(listener, anywhereFrom(frame, listener))) : [],
   );
-  return listeners.flatMap(({ fn }) => {
+  return madeThrough(listeners, position, change, frame);
+}
+
+function madeByCallback(change: Change, frame: Frame): Made[] {
+  const expression = change.values[0] as ts.LeftHandSideExpression;
+  return madeThrough(functionsCalledBy({ expression }, frame), 0, change, frame);
+}
+
+/** What functions that the standard library calls do to one of their parameters. */
+function madeThrough(
+  callees: readonly Callee[],
+  position: number,
+  { node, inside = [] }: Change,
+  frame: Frame,
+): Made[] {
+  return callees.flatMap(({ fn }) => {
     const parameter = parametersOf(fn)[position];
     const changes = parameter ? changesThrough(parameter, inside).filter(({ kind }) => kind !== "returned") : [];
     return changes.map((change) => ({ change, frame: anywhereFrom(frame, fn), via: [{ node, frame }], maybe: true }));

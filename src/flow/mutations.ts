@@ -30,7 +30,7 @@ export function plainChangesOf({ sightings }: Value): Change[] {
   return sightings.flatMap(({ changes, below }) => changes.filter((it) => !isHandover(it) && isOwn(it, below)));
 }
 
-function isHandover({ kind }: Change): boolean {
+export function isHandover({ kind }: Change): boolean {
   return kind === "passed" || kind === "returned";
 }
 
@@ -104,7 +104,9 @@ function ownMutations(made: Made, below: Keys, reader: Reader): Mutation[] {
   const { kind, node, path, values, name, gap } = change;
   const outermost = via[0]?.node ?? node;
   const maybe =
-    made.maybe || below.some((key, index) => index < path.length && (key === undefined || path[index] === undefined));
+    made.maybe ||
+    change.maybe === true ||
+    below.some((key, index) => index < path.length && (key === undefined || path[index] === undefined));
   if (!isHandover(change)) {
     // The call that takes the object to its reader has been followed, whatever else it may run.
     if (kind === "lost" && contains(outermost, use)) return [];

@@ -10,7 +10,7 @@ import { anywhereAt } from "./anywhere.js";
 import { functionsIn, surestCalleesOf } from "./calls.js";
 import type { Flow, Holder, Lost } from "./flow.js";
 import { isIndex } from "./steps/paths.js";
-import type { Value } from "./values.js";
+import { gapsOf, type Value } from "./values.js";
 
 /** Of these the search for importers has already made sure that they name the function. */
 const NAMED_GAPS = new Set<Gap["kind"]>(["unread-file", "markup"]);
@@ -35,11 +35,31 @@ export function strayCallsOf(
     for (const call of callsByKey(fn, key as string).filter((it) => !known.has(it))) {
       const callees = surestCalleesOf(call, anywhereAt(call));
       if (functionsIn(callees).some((callee) => callee.fn === fn)) found.calls.push(call);
-      else if (callees.some((callee) => mayBeLost(callee, cause)))
-        found.gaps.push({ kind: "escapes", at: call, detail: call.expression.getText().slice(0, 40) });
+      else if (callees.some((callee) => mayBeLost(callee, cause))) found.gaps.push(escapeAt(call));
     }
   }
+  found.gaps.push(
+    ...callsByPlugins(fn, escapes)
+      .filter((call) => !known.has(call))
+      .map(escapeAt),
+  );
   return found;
+}
+
+function escapeAt(call: CallNode): Gap {
+  return { kind: "escapes", at: call, detail: call.expression.getText().slice(0, 40) };
+}
+
+/** Files that are loaded by a computed path get their arguments out of sight, and one may be the object that escaped. */
+function callsByPlugins(fn: FunctionNode, escapes: readonly Holder[]): CallNode[] {
+  const { importers } = sourceOf(fn).project;
+  if (!importers.hasComputedImports) return [];
+  const isPlugin = (path: string): boolean => importers.computedImports(path).length > 0;
+  const isGiven = (call: CallNode): boolean =>
+    gapsOf(surestCalleesOf(call, anywhereAt(call))).some(({ kind }) => kind === "computed-import");
+  return [...new Set(escapes.flatMap((it) => keyOfHolder(it) ?? []))]
+    .flatMap((key) => callsByKey(fn, key, isPlugin))
+    .filter(isGiven);
 }
 
 /** What a package hands out can be the project's own function only if a store or a context was given it. */
@@ -55,10 +75,10 @@ function mayBeLost(callee: Value, cause: Lost | undefined): boolean {
 }
 
 /** The calls of `.key(…)`, and of names that a pattern takes by that key, outside tests. */
-function callsByKey(fn: FunctionNode, key: string): CallNode[] {
+function callsByKey(fn: FunctionNode, key: string, isWanted = (_: string): boolean => true): CallNode[] {
   const { project } = sourceOf(fn);
   return project
-    .programAt(project.search.filesWith(`${key}(`))
+    .programAt(project.search.filesWith(`${key}(`).filter(isWanted))
     .flatMap(({ identifiers }) => identifiers.get(key) ?? [])
     .flatMap((name) => callOf(isAccess(name.parent) && name.parent.expression !== name ? name.parent : name) ?? []);
 }

@@ -53,7 +53,11 @@ export interface Change {
   name?: ts.Expression;
   /** For `passed` and `returned`: how far down it is in what is handed over. */
   inside?: Keys;
+  /** For `passed`: the method of a list hands it to the function that `values` names. */
+  isIterated?: boolean;
   gap?: Gap;
+  /** It may be another object that is changed. */
+  maybe?: boolean;
 }
 
 export interface Site {
@@ -69,8 +73,6 @@ export interface Mutation extends Change, Site {
   keeper: ts.Node;
   /** The calls of helpers that lead to the change, outermost first. */
   via: readonly Site[];
-  /** It may be another object that is changed. */
-  maybe?: boolean;
 }
 
 /** A read of a variable or field, through which an object is seen. */

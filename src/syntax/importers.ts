@@ -68,6 +68,10 @@ export class Importers {
     return [...byPath, ...this.index.unknown].map((it) => ({ ...it, isNamesake: names.has(lastName(it.specifier)) }));
   }
 
+  get hasComputedImports(): boolean {
+    return this.index.computed.length > 0;
+  }
+
   /** The imports whose path is put together at run time, and can come out as `file`. */
   computedImports(file: string): Import[] {
     return this.index.computed.filter(({ from, specifier }) => {

@@ -15,8 +15,7 @@ async function outcomeOf(code: string) {
 }
 
 test.each([
-  ["a list that it was pushed to", "const all = []; all.push(extra); for (const it of all) it.temperature = 0;"],
-  ["a constructor", "class T { constructor(private it) {} go() { this.it.top_k = 1; } } new T(extra).go();"],
+  ["a spread argument", "function tune(...all) { for (const it of all) it.top_k = 1; } tune(...[extra]);"],
   ["a table's entries", "for (const [, it] of Object.entries({ extra })) if (process.pid) it.top_p = 1;"],
   ["a Map", 'for (const [, it] of new Map([["a", extra]])) Object.assign(it, { temperature: 0 });'],
 ])("a write by way of %s holds the request", async (_, write) => {
@@ -55,4 +54,16 @@ test.each([
 test("a loop's variable that loses its last use is marked as unused", async () => {
   const { text } = await outcomeOf(`const extra = {};\nfor (const it of [extra]) it.temperature = 0;\n${SEND}`);
   expect(text).toContain("for (const _it of [extra]) {}");
+});
+
+test("a command that is loaded by a computed path may call the wrapper that it is handed", async () => {
+  const { changes, requests } = await migrateTexts({
+    "commands/joke.js": "exports.run = (bot) => bot.ask({ top_k: 5 });",
+    "main.js": `const client = new (require("@anthropic-ai/sdk"))();
+const bot = { ask: (options) => client.messages.create({ model: "claude-opus-4-6", max_tokens: 8000, messages: [], ...options }) };
+bot.ask({});
+exports.start = (name) => require(\`./commands/\${name}\`).run(bot);`,
+  });
+  expect(requests.map(({ state }) => state)).toContain("held");
+  expect(changes.map(({ after }) => after).join()).not.toContain('"claude-opus-5-5"');
 });

@@ -22,6 +22,15 @@ describe("a write is seen", () => {
     ["through a field", "class T { x = a; go() { this.x.heat = 1; } } new T().go();", [1, NONE]],
     ["through a copy of a list", "[a].filter(Boolean).forEach((x) => { x.heat = 1; });", [1, NONE]],
     ["through a table's values", "for (const x of Object.values({ a })) x.heat = 1;", [1, NONE]],
+    ["through a list that it was pushed to", "const all = []; all.push(a); all.at(0).heat = 1;", [1, NONE]],
+    ["through a Map", 'new Map([["a", a]]).get("a").heat = 1;', [1, NONE]],
+    ["in a callback that is named", "function f(x) { x.heat = 1; } [a].forEach(f);", [1, NONE]],
+    ["in a fold", "[(x) => { x.heat = 1; }].reduce((sum, f) => f(sum), a);", [1, NONE]],
+    [
+      "behind a constructor",
+      "class T { constructor(private x) {} go() { this.x.heat = 1; } } new T(a).go();",
+      [1, NONE],
+    ],
     ["in Object.assign", "Object.assign(a, { heat: 1 });", [1]],
     ["in a loop over entries", "for (const [k, v] of Object.entries({ heat: 1, size: 2 })) a[k] = v;", [1, NONE]],
     [
@@ -59,6 +68,31 @@ describe("a write is seen", () => {
   test("on a field, from outside its class", () => {
     const code = "class T { heat = 0; go() { probe({ heat: this.heat }); } } const t = new T(); t.heat = 1; t.go();";
     expect(heatIn(code)).toEqual(new Set([0, 1]));
+  });
+
+  test.each([
+    [
+      "by Object.assign",
+      "class T { a = {}; constructor(o) { Object.assign(this, o); } go() { probe(this.a); } } new T({ a: { heat: 1 } });",
+    ],
+    [
+      "by a computed key",
+      'class T { a = {}; put(k, v) { this[k] = v; } go() { probe(this.a); } } new T().put("a", { heat: 1 });',
+    ],
+    ["under the name of its literal", "const t = { a: {}, go() { probe(this.a); } }; t.a = { heat: 1 };"],
+    [
+      "by another method of its literal",
+      "const t = { a: {}, go() { probe(this.a); }, put() { this.a = { heat: 1 }; } };",
+    ],
+  ])("on `this`, %s", (_, code) => {
+    expect(heatIn(code)).toEqual(new Set([1, NONE]));
+  });
+
+  test.each([
+    ["lacks the key", "export const methods = { go() { probe(this.a); } };"],
+    ["is copied", "const t = { a: {}, go() { probe(this.a); } }; export const u = { ...t, a: { heat: 1 } };"],
+  ])("as unknown, on the `this` of a literal that %s", (_, code) => {
+    expect(membersOf(probe(code).values, "heat").map(({ kind }) => kind)).toContain("unknown");
   });
 
   test("in a static block", () => {
