@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { NEW, OLD, asking, moved, run } from "./run.js";
+import { CLIENT, NEW, OLD, asking, moved, run } from "./run.js";
 
 const FROM_ENV = { "src/ask.js": asking("process.env.CHAT_MODEL") };
 
@@ -244,4 +244,29 @@ test("front matter that only a comment or an import seems to name is prose", asy
   const code = `// See prompts/brief.md.\nimport { BRIEF } from "./prompts/brief.js";\n${asking(`"${OLD}"`)}`;
   const files = { "prompts/brief.js": 'export const BRIEF = "";', "prompts/brief.md": `---\nmodel: ${OLD}\n---\n` };
   expect((await run({ "ask.js": code, ...files })).reviews).toEqual([]);
+});
+
+test.each([
+  ['cfg = load("app.yaml")\nAnthropic().messages.create(model=cfg["writer"]["model"])', OLD, ["app.yaml:2"]],
+  ['cfg = load("other.yaml")\nAnthropic()', NEW, []],
+])("a stored id stays only if a program in another language reads it: %s", async (program, id, expected) => {
+  const files = { "ask.js": LOADS + asking("agent.model"), "app.yaml": `writer:\n  model: ${OLD}\n` };
+  const { after, reviews } = await run({ ...files, "worker.py": program });
+  expect([after["app.yaml"], reviews]).toEqual([`writer:\n  model: ${id}\n`, expected]);
+});
+
+test.each([
+  [OLD, "config/default.json:1"],
+  [NEW, "config/production.json:1"],
+])("layers of settings that are spread into a request on %s keep the check red", async (id, place) => {
+  const code = `${CLIENT}
+const load = (name) => JSON.parse(readFileSync(\`config/\${name}.json\`, "utf8"));
+export const ask = (messages) => client.messages.create({ ...load("default").llm, ...load(stage).llm, messages });
+`;
+  const { reviews } = await run({
+    "ask.js": code,
+    "config/default.json": `{ "llm": { "model": "${id}", "max_tokens": 8000 } }`,
+    "config/production.json": '{ "llm": { "temperature": 0.2 }, "oven": { "temperature": 1 } }',
+  });
+  expect(reviews).toEqual([place]);
 });

@@ -205,3 +205,40 @@ export async function work(ctx) {
 `;
   expect((await run({ "ask.js": asking(`"${OLD}"`), "work.js": text })).after["work.js"]).toBe(moved(text));
 });
+
+const SENDS = `${CLIENT}\nconst ask = (model) => client.messages.create({ model, max_tokens: 8000, messages: [] });\n`;
+
+test.each([
+  ["RPM_CLAUDE_SONNET_4_6=50\n", "held"],
+  ["RPM_CLAUDE_SONNET_5_5=50\n", "migrated"],
+])("a variable that is named after the id must be listed: %s", async (sample, state) => {
+  const code = `${SENDS}const MODEL = "${OLD}";
+export const rpm = process.env[\`RPM_\${MODEL.toUpperCase().replaceAll("-", "_")}\`];
+export const go = () => ask(MODEL);
+`;
+  const { result } = await run({ "ask.js": code, ".env.example": sample });
+  expect(result.requests.map((it) => it.state)).toEqual([state]);
+});
+
+test("two keys of a map do not become one, and credits are no dollars", async () => {
+  const code = `${SENDS}const LOW = "claude-opus-4-6";
+const HIGH = "claude-opus-4-8";
+export const CREDITS = new Map([[LOW, 2], [HIGH, 5]]);
+export const go = () => [ask(LOW), ask(HIGH)];
+`;
+  const { after } = await run({ "ask.js": code });
+  expect(after["ask.js"]).toContain('LOW = "claude-opus-4-6"');
+  expect(after["ask.js"]).toContain("[HIGH, 5]");
+});
+
+test.each([
+  ["votes.push(await ask(model));", `["${OLD}", "${NEW}"]`],
+  ["try { return await ask(model); } catch {}", `["${NEW}", "${OLD}", "claude-sonnet-5"]`],
+])("a vote keeps its size and its opinions, and a chain of fallbacks grows: %s", async (turn, expected) => {
+  const code = `${SENDS}const MODELS = ["${OLD}", "claude-sonnet-5"];
+export async function go(votes) {
+  for (const model of MODELS) { ${turn} }
+}
+`;
+  expect((await run({ "ask.js": code })).after["ask.js"]).toContain(expected);
+});

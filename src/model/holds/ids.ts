@@ -49,6 +49,12 @@ export const ID_HOLDS = {
     step: ({ from, to, file }) => `Add ${file.replaceAll(from, to)}`,
     nextRun: "rerun",
   }),
+  "variable-named-by-id": wording({
+    rule: "model",
+    why: ({ from, to }: Ids) => `The variable ${from} is named after the id, and ${to} would be read in its place.`,
+    step: ({ to }) => `Set ${to} where it is deployed and in .env.example`,
+    nextRun: "rerun",
+  }),
   "condition-flips": wording({
     rule: "model",
     why: ({ from, to }: Ids) => `This condition on the id comes out differently for ${to} than for ${from}.`,

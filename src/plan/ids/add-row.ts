@@ -9,7 +9,7 @@ import { anywhereAt } from "../../flow/anywhere.js";
 import { follow } from "../../flow/flow.js";
 import type { Splice } from "../../model/result.js";
 import { decisionOf, decisionOfBranches } from "../../requests/ids/deciders.js";
-import { positionsRead } from "../../requests/ids/lists.js";
+import { isRunThrough, positionsRead } from "../../requests/ids/lists.js";
 import type { Move, Texts } from "../../requests/ids/move.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { keysBeside, rowAround, textOfKey, type Row } from "../../requests/ids/rows.js";
@@ -98,7 +98,9 @@ function placeFor(row: Row, move: Move): Addition["place"] {
   // Entries that shift would give such a read another model.
   if (positions.some((position) => position > 0)) return { anchor: { ...row, node: last }, side: "after" };
   const kin = kinOf(row, move.model);
-  const top = positions.length > 0 ? kin.find(({ node }) => node === row.siblings[0]) : undefined;
+  const isFirst = ({ node }: Row): boolean => node === row.siblings[0];
+  // In a chain of fallbacks the new model is tried before the old ones.
+  const top = isRunThrough(row.node.parent) ? kin[0] : kin.find((it) => positions.length > 0 && isFirst(it));
   if (top) return { anchor: top, side: "before" };
   // A search by prefix stops at the first key that fits.
   const shadow = [row, ...kin].find(

@@ -3,13 +3,11 @@ import type { Model } from "../../claude/models.js";
 import { pricesOf } from "../../claude/prices.js";
 import { modelsNamedIn } from "../../claude/retell.js";
 import { keysBeside, rowAround, textOfKey, type Row } from "../../requests/ids/rows.js";
-import { factorIn, isSame } from "./figures.js";
+import { factorIn, isSame, RESALE } from "./figures.js";
 import { amountsIn } from "./row-text.js";
 
 /** How far rounding by hand takes a converted price from the rate. */
 const ROUNDING = 0.05;
-/** What customers pay is the owner's decision, even where it has followed the cost so far. */
-const RESALE = /resale|resell|retail|sell|mark_?up|margin|customer|credit|charge/i;
 
 /**
  * The multiple of its model's prices that the entry holds, if the table bears it out. Every model's output costs five

@@ -31,6 +31,8 @@ const MONEY =
 const DIRECTION = /^(i|o|in|inp|out|outp|(in|out)_?(tok\w*|per\w*))$|input|output|prompt|completion|cache/i;
 const OTHER_MEASURE = /retr|attempt|time|delay|ttl|sec|[rt]p[msd]$|count|concurr|order|priority|rank/i;
 const LIMIT = /max|limit|context|window|length|budget|put_?tokens$/i;
+/** What customers pay is the owner's decision, even where it has followed the cost so far. */
+export const RESALE = /resale|resell|retail|sell|mark_?up|margin|customer|credit|charge/i;
 /** Past this a request must stream, so a smaller limit that is sent as `max_tokens` cannot be raised unseen. */
 const NON_STREAMING_LIMIT = 21_333;
 
@@ -141,7 +143,9 @@ export function readFigures(amounts: readonly Amount[], from: Model, to: Model, 
     const isCandidate = candidates.includes(amount);
     const name = names[candidates.indexOf(amount)];
     const isPrice = isCandidate && (soundsLikePrice(amount) || (isPair(match) && isPartOfPair(amount, name)));
-    const price = isPrice && name ? pricesOf(to)?.[name] : undefined;
+    // One figure alone equals a published price by chance as often as not.
+    const isByChance = !isPair(match) && RESALE.test(amount.context);
+    const price = isPrice && name && !isByChance ? pricesOf(to)?.[name] : undefined;
     const isInDoubt = isCandidate && !amount.field && !Number.isInteger(valueOf(amount));
     if (price === undefined && (isPrice || isInDoubt)) reading.unknown ??= amount;
     reading.figures.push(

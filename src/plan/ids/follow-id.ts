@@ -23,6 +23,7 @@ import { retellKeyedLabels } from "./keyed-labels.js";
 import { followLiteralReads } from "./literal-reads.js";
 import { moveInPlace, moveToNewMember } from "./names.js";
 import { EVERYWHERE, surroundingsOf, type Surroundings } from "./surroundings.js";
+import { variableHolds } from "./variables.js";
 
 const usesByStart = new WeakMap<ts.Node, Map<string, IdUses>>();
 
@@ -90,6 +91,7 @@ export function followId(
   return joined([
     ...rows.map(([, addition]) => addition),
     ...[...lookups.values()].map((lookup) => followLiteralReads(board, lookup, move)),
+    following({ holds: [...lookups.values()].flatMap((lookup) => variableHolds(board, lookup)) }),
     ...all.flatMap((uses) => [
       following({ holds: [...uses.holds, ...uses.posts.flatMap((post) => unreadyReader(board, post, move))] }),
       followComparisons(board, uses, newRowFor(board, move)),

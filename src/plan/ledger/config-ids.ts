@@ -16,6 +16,7 @@ import { isRecordFile, isTimeKey } from "./history.js";
 import { askForRoom, goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
 import { SETTING_WORD } from "./rejected.js";
 import { isSqlCondition, reportSeeded, sqlRowAt, type SeededRow } from "./seeds.js";
+import { otherProgramReading, reportStoredSampling } from "./stored-neighbours.js";
 import { pricesBeside } from "./stored-prices.js";
 import { repairOfStored } from "./stored-uses.js";
 
@@ -32,7 +33,7 @@ export function accountForStored(book: Book, stored: Stored): void {
   const { project } = board;
   const { mention, role, file } = stored;
   const goal = goalFor(board, mention);
-  if (mention.exists && !goal) return;
+  if (mention.exists && !goal) return reportStoredSampling(book, stored);
   const readers = board.jobs.filter(({ request }) => reads(project, request, stored));
   if (readers.length === 0 && !project.workspace.includes(file.path)) return;
   if (isPrivate(project.workspace, file.path)) return reportByKey(book, stored, goal, readers);
@@ -102,7 +103,8 @@ function moveStored(book: Book, stored: Stored, goal: Model, readers: readonly J
   const { mention } = stored;
   const repairFor = (to: string): Repair | string => {
     const move = { from: mention.id, to, model: mention.model ?? goal, goal };
-    const prices = lackOfRoom(stored, goal, readers) ?? pricesBeside(stored, move);
+    const prices =
+      otherProgramReading(book.board, stored, to) ?? lackOfRoom(stored, goal, readers) ?? pricesBeside(stored, move);
     return typeof prices === "string" ? prices : repairOfStored(book.board, stored, readers, move, prices);
   };
   moveDefault(book, mention, goal, readers, repairFor);

@@ -68,7 +68,9 @@ export function wordsIn(values: readonly Value[]): string[] {
 export function wantedBy(request: Request): Wanted {
   return remember(wantedByRequest, request, () => {
     const nodes = request.runtimeIds.flatMap(wayTo);
-    const words = wordsIn(request.runtimeIds);
+    // An id that comes in by a spread is stored under the body's own key.
+    const isSpread = request.runtimeIds.some(({ slots }) => slots.length === 0);
+    const words = [...wordsIn(request.runtimeIds), ...(isSpread ? ["model"] : [])];
     return {
       variables: new Set(words.filter((word) => VARIABLE.test(word))),
       names: new Set(words.map(nameKey)),

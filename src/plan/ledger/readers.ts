@@ -67,7 +67,7 @@ export function openReaders({ jobs, project }: Board, path: string): Job[] {
 }
 
 /** The Body proof for an id that is not written at the request: what is stored with it cannot be seen either. */
-function hidesSettings({ request }: Job, goal: Model): boolean {
+export function hidesSettings({ request }: Job, goal: Model): boolean {
   const isSpread = (value: Value): boolean => isOpaque(value) && value.slots.length === 0;
   if (!goal.sampling && SAMPLING_FIELDS.some((field) => request.sent(field).some(isSpread))) return true;
   return (!goal.forcing && request.hidden("choice") !== undefined) || request.hidden("thinking") !== undefined;
@@ -88,7 +88,10 @@ export function moveDefault(
   const { board } = book;
   const sink = readers[0]?.request.sink;
   const to = newIdFor(mention.id, goal, board.options, sink);
-  const unsuited = readers.filter((job) => !suits(job, goal, board.options));
+  const unproven = board.options.unsafe ? undefined : readers.find((job) => hidesSettings(job, goal));
+  const unsuited = readers.filter(
+    (job) => !suits(job, goal, board.options) && (job !== unproven || job.status !== "idle"),
+  );
   const blocker =
     unsuited.find(({ status }) => status === "held") ??
     unsuited.find(({ status }) => status !== "ignored") ??
@@ -100,7 +103,6 @@ export function moveDefault(
       ? book.leave(mention, "hint", `${mention.id} stays as long as ${request}, which may read it, is not migrated.`)
       : book.leave(mention, "review", `${mention.id} may reach ${request}. Make that suit ${to}, then move this id.`);
   }
-  const unproven = board.options.unsafe ? undefined : readers.find((job) => hidesSettings(job, goal));
   if (unproven) {
     const why = `${mention.id} may reach the request in ${board.fileOf(unproven.request.outermostCall)}, which gets settings at run time.`;
     const step = `Check that they have no sampling parameter, forced tool or disabled thinking, then change this id to ${to}.`;

@@ -43,8 +43,10 @@ export type { Proven };
 export function prove(job: Job, board: Board): Proven | Hold[] {
   job.clearDraft();
   const { aim } = job;
-  if (aim) for (const proof of PROOFS) proof(job, aim, board);
-  else draftInPlace(job, board);
+  // A request that needs another target has nothing to learn from the proofs for this one.
+  const isMoot = (): boolean => !board.options.unsafe && job.holds.some(({ code }) => code === "ids-merge");
+  if (!aim) draftInPlace(job, board);
+  for (const proof of PROOFS) if (aim && !isMoot()) proof(job, aim, board);
   if (board.options.unsafe && job.holds.every(({ firm }) => !firm)) waiveHolds(job);
   return job.holds.length > 0 ? job.holds : new Proven(job);
 }

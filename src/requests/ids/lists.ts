@@ -1,9 +1,10 @@
 /** How the code uses a list of ids. */
+import { defaultTarget, findModel } from "../../claude/models.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { follow, methodOfHolder } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
-import { accessOn, callTaking, descendants, dottedName, keyOf, wrapped } from "../../syntax/nodes.js";
+import { accessOn, callTaking, descendants, dottedName, isFunction, keyOf, wrapped } from "../../syntax/nodes.js";
 import { rowAround } from "./rows.js";
 
 const holdersByList = new WeakMap<ts.Node, ts.Node[]>();
@@ -50,7 +51,33 @@ export function isRunThrough(list: ts.Node): boolean {
   return holders.some(awaitsEach) && !holders.some((node) => isSearched(node) || isShown(node));
 }
 
-/** An id in a list that is run through: one more entry would be one more call. */
+/** Whether two of the ids would become one. */
+function hasTwins(table: ts.Node): boolean {
+  const models = new Set(descendants(table, ts.isStringLiteralLike).flatMap(({ text }) => findModel(text) ?? []));
+  return new Set([...models].map((model) => defaultTarget(model, false))).size < models.size;
+}
+
+/** Whether one more entry would be one more call. A chain of fallbacks whose ids would become one grows instead. */
+export function movesInPlace(list: ts.Node): boolean {
+  return isRunThrough(list) && (!hasTwins(list) || isVote(list));
+}
+
 export function isCalledInTurn(id: ts.Node): boolean {
-  return isRunThrough((rowAround(id)?.node ?? wrapped(id)).parent);
+  return movesInPlace((rowAround(id)?.node ?? wrapped(id)).parent);
+}
+
+/** Whether every entry is called, where a chain of fallbacks stops at the first that answers. */
+export function isVote(list: ts.Node): boolean {
+  const leaves = (it: ts.Node): it is ts.Node => ts.isReturnStatement(it) || ts.isBreakStatement(it);
+  const stopsEarly = (node: ts.Node): boolean => {
+    const { parent } = wrapped(node);
+    return ts.isForOfStatement(parent) && descendants(parent.statement, leaves, (it) => !isFunction(it)).length > 0;
+  };
+  return isRunThrough(list) && !holdersOf(list).some(stopsEarly);
+}
+
+/** The other ids of the vote that this one is in. Two that became one would be one opinion, counted twice. */
+export function fellowVoters(id: ts.Node): ts.Node[] {
+  const list = rowAround(id)?.node.parent;
+  return list && isVote(list) ? descendants(list, ts.isStringLiteralLike).filter((it) => it !== id) : [];
 }

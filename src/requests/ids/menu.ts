@@ -16,7 +16,7 @@ import {
   stringOf,
   unwrap,
 } from "../../syntax/nodes.js";
-import { isRunThrough, membershipTests, positionsRead } from "./lists.js";
+import { membershipTests, movesInPlace, positionsRead } from "./lists.js";
 import { keysBeside, rowAround, textOfKey, type Row } from "./rows.js";
 
 /** What an id stands for: its model, or a role that the current model fills. */
@@ -42,12 +42,6 @@ function isFoundById(literal: ts.Node): boolean {
   return holders.some(({ node }) => isSearch(node));
 }
 
-/** Whether two of the ids would become one. */
-function hasTwins(table: ts.Node): boolean {
-  const models = new Set(descendants(table, ts.isStringLiteralLike).flatMap(({ text }) => findModel(text) ?? []));
-  return new Set([...models].map((model) => defaultTarget(model, false))).size < models.size;
-}
-
 function standingOf(node: ts.Node): Standing {
   const model = modelMeantBy(stringOf(node) ?? "");
   const row = model && entryOf(node);
@@ -61,7 +55,7 @@ function standingOf(node: ts.Node): Standing {
   const kin = keysBeside(row).flatMap((key) => findModel(textOfKey(key)) ?? []);
   const hasTwin = kin.some((other) => other !== model && defaultTarget(other, false) === defaultTarget(model, false));
   // One more entry would be one more call, and the old model would go on being called.
-  if (!hasTwins(table) && isRunThrough(table)) return "role";
+  if (movesInPlace(table)) return "role";
   const isLabel = ({ text }: ts.StringLiteralLike): boolean =>
     !modelMeantBy(text) && modelsNamedIn(text).includes(model);
   const isLabelled = descendants(row.node, ts.isStringLiteralLike).some(isLabel);

@@ -12,6 +12,7 @@ import type { Frame } from "../../flow/frames.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, wrapped } from "../../syntax/nodes.js";
 import { followWithDerived } from "./derived.js";
+import { fellowVoters } from "./lists.js";
 import { hasKey, tableSearchedFor } from "./lookups.js";
 import type { Texts } from "./move.js";
 import { isPostedToRoute, otherRequestAt } from "./other-requests.js";
@@ -24,6 +25,8 @@ export interface Lookup extends Texts {
   byPart: boolean;
   /** The tables or keys, as far as they are known. */
   among: ts.Node[];
+  /** Where it is read from the environment. */
+  variableAt?: ts.Node;
 }
 
 export interface Comparison extends Texts {
@@ -95,8 +98,9 @@ function addLookup(uses: IdUses, { node, frame, texts }: Sighting, ids: Texts): 
   // Where both ids are whole keys, the table's owner has provided for the new one, however the key is made.
   const isReady = among.length > 0 && among.every((it) => hasKey(it, ids.from) && hasKey(it, ids.to));
   const keys = texts() ?? (isReady ? ids : undefined);
-  if (keys) uses.lookups.push({ ...keys, byPart: false, among });
-  else if (among.some((it) => /sonnet|opus|haiku/i.test(it.getText())))
+  const variableAt = table && /\benv$/.test(table.getText()) ? node.parent : undefined;
+  if (keys) uses.lookups.push({ ...keys, byPart: false, among, variableAt });
+  else if (variableAt || among.some((it) => /sonnet|opus|haiku/i.test(it.getText())))
     uses.holds.push(holdOf("key-not-known", node.parent, ids));
 }
 
@@ -105,12 +109,13 @@ function addRivals(uses: IdUses, at: ts.Node, values: readonly ts.Node[], start:
   uses.rivals.push(...literals.map((literal) => ({ at, literal })));
 }
 
-/** Two computed keys or two cases with one value would hide each other. */
+/** Two computed keys, pairs or cases with one value would hide each other. */
 function addKeysBeside(uses: IdUses, alias: ts.Node, start: ts.Node): void {
   const row = rowAround(alias);
   const keyOfEntry = (entry: ts.Node): ts.Node[] => {
     const { name } = entry as ts.NamedDeclaration;
     if (ts.isCaseClause(entry)) return [entry.expression];
+    if (ts.isArrayLiteralExpression(entry)) return entry.elements.slice(0, 1);
     return name && ts.isComputedPropertyName(name) ? [name.expression] : [];
   };
   if (!row || !keyOfEntry(row.node).includes(alias)) return;
@@ -181,5 +186,6 @@ export function usesOfId(start: ts.Node, ids: Texts, isRequest: (node: ts.Node) 
     if (hold && isTaken()) uses.holds.push(hold);
   }
   for (const alias of uses.aliases) addKeysBeside(uses, alias, start);
+  uses.rivals.push(...fellowVoters(start).map((literal) => ({ at: start, literal })));
   return uses;
 }
