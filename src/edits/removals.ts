@@ -4,10 +4,21 @@ import { isPure } from "../flow/portable.js";
 import { ts } from "../syntax/compiler.js";
 import { isInMarkup } from "../syntax/markup.js";
 import { exportedName, loadedBy, moduleAt } from "../syntax/modules.js";
-import { callOf, descendants, hasModifier, isFunction, unwrap, keyOf, type CallNode } from "../syntax/nodes.js";
+import {
+  asMethodCall,
+  callOf,
+  descendants,
+  hasModifier,
+  isFunction,
+  unwrap,
+  keyOf,
+  type CallNode,
+} from "../syntax/nodes.js";
 import { isNamed, referencesTo, thisUses } from "../syntax/scope.js";
 import { isChecked, sourceOf } from "../syntax/source.js";
 import { cut, prepend, removeItem, removeStatement, splice, type Edit } from "./edit.js";
+
+const READS_TEXT = /^(?:at|slice|split|trim|toLowerCase|toUpperCase)$/;
 
 /** Whether loading the module does more than declare things, as one that reads `.env` does. */
 function actsOnLoad(specifier: ts.Node): boolean {
@@ -28,9 +39,10 @@ function isInert(initializer: ts.Expression | undefined): boolean {
   if (isFunction(value)) return true;
   const specifier = loadedBy(value);
   if (specifier) return !actsOnLoad(specifier);
-  const isArithmetic =
-    ts.isCallExpression(value) && /^(?:Number|parseInt|parseFloat|Math\.\w+)$/.test(value.expression.getText());
-  return isArithmetic && value.arguments.every(isInert);
+  if (!ts.isCallExpression(value) || !value.arguments.every(isInert)) return false;
+  const method = asMethodCall(value);
+  if (method && READS_TEXT.test(method.name)) return isInert(method.receiver);
+  return /^(?:Number|parseInt|parseFloat|Math\.\w+)$/.test(value.expression.getText());
 }
 
 function removeVariable(declaration: ts.VariableDeclaration, orphans: ReadonlySet<ts.Node>): Edit[] {

@@ -15,14 +15,14 @@ import { valuesIn } from "./arrays.js";
 import { once, valuesOfTarget } from "./bindings.js";
 import { afresh, BUDGETS, cached, canGoOn, isAskingForCallee, within } from "./budget.js";
 import { foldOf, foundIn, takenFrom, valuesInMaps } from "./collections.js";
-import { branch, testsToReach } from "./conditions.js";
+import { branch, testsToReach, UNDECIDED } from "./conditions.js";
 import { copiedBy } from "./copies.js";
 import { evaluate, isString, typedAs } from "./evaluate.js";
 import { emptyExitsOf } from "./exits.js";
 import { defaultOfRead } from "./settings.js";
 import { constructorFor } from "./subclasses.js";
 import { enter, frameOf, Frame } from "./frames.js";
-import { isNullish, isOpaque, lostAt, gapsOf, undefinedAt, unknownAt, valueAt, type Value } from "./values.js";
+import { isNullish, isOpaque, lostAt, gapsOf, under, undefinedAt, unknownAt, valueAt, type Value } from "./values.js";
 
 export const MAX_CALL_DEPTH = 12;
 /** Functions that give back one element of their first argument. */
@@ -135,6 +135,12 @@ export function callbackValues(callback: ts.Expression, frame: Frame): Value[] {
   );
 }
 
+/** What the handler of a rejection gives in place of the result. One that gives nothing only logs or throws. */
+function fallbacksOf(handler: ts.Expression | undefined, frame: Frame): Value[] {
+  const values = handler ? callbackValues(handler, frame).filter((it) => !isNullish(it) && !isOpaque(it)) : [];
+  return under([{ ...UNDECIDED, frame, settled: false }], values);
+}
+
 function builtInResult(call: CallNode, frame: Frame): Value[] | undefined {
   const specifier = loadedBy(call);
   if (specifier) return valuesOfTarget(moduleAt(specifier), call, frame);
@@ -154,12 +160,13 @@ function methodResult({ call, receiver, name }: MethodCall, frame: Frame): Value
   const [first] = call.arguments;
   // Bound arguments shift the others to parameters that no frame would give them.
   if (name === "bind" && call.arguments.length > 1) return [lostAt(call, frame, "syntax", "`.bind()`")];
-  if (name === "bind" || name === "catch" || name === "finally") return evaluate(receiver, frame);
+  if (name === "bind" || name === "finally") return evaluate(receiver, frame);
+  if (name === "catch") return [...evaluate(receiver, frame), ...fallbacksOf(first, frame)];
   if (name === "trim")
     return evaluate(receiver, frame).map((it) =>
       it.kind === "literal" && String(it.value).trim() === it.value ? it : valueAt(call, frame, { kind: "text" }),
     );
-  if (name === "then" && first) return callbackValues(first, frame);
+  if (name === "then" && first) return [...callbackValues(first, frame), ...fallbacksOf(call.arguments[1], frame)];
   if (name === "reduce" && first) return foldOf(evaluate(receiver, frame), call, frame);
   if (name === "get" && first) return valuesInMaps(evaluate(receiver, frame), first, frame);
   if (name === "find" && first) return foundIn(evaluate(receiver, frame), call, frame);

@@ -154,18 +154,27 @@ function testsBetween(write: ts.Node, use: ts.Node, keeper: ts.Node): Test[] | u
   if (!fn && ts.isClassLike(use) && contains(use, write)) return [...tests, UNDECIDED];
   const scope = fn ?? write.getSourceFile();
   if (!contains(scope, use))
-    return fn || !contains(scope, keeper) ? [...tests, UNDECIDED] : afterLoop(write, use, tests);
+    return fn || !contains(scope, keeper) ? [...tests, UNDECIDED] : ifReached(write, use, tests);
   const inOtherArm = (): boolean =>
     testsAround(use, write).some((mine) => tests.some(({ test }) => test && test === mine.test));
-  if (write.end <= use.pos && !inOtherArm()) return afterLoop(write, use, tests);
+  if (write.end <= use.pos && !inOtherArm()) return ifReached(write, use, tests);
   const comesRound = enclosingFunction(use) !== fn || roundOf(write, use, keeper) !== undefined;
   return comesRound ? [...tests, UNDECIDED] : undefined;
 }
 
-/** A loop may not run at all. */
-function afterLoop(write: ts.Node, use: ts.Node, tests: Test[]): Test[] {
-  const loop = loopAround(write);
-  return loop && !contains(loop, use) ? [...tests, UNDECIDED] : tests;
+/** A loop may not run at all, and a `try` may not get as far as the write. */
+function ifReached(write: ts.Node, use: ts.Node, tests: Test[]): Test[] {
+  const part = loopAround(write) ?? forgivenBlockAround(write);
+  return part && !contains(part, use) ? [...tests, UNDECIDED] : tests;
+}
+
+/** The innermost `try` block whose `catch` lets the function go on. */
+function forgivenBlockAround(node: ts.Node): ts.Node | undefined {
+  return ts.findAncestor(node, (it) => {
+    if (isFunction(it)) return "quit";
+    const statement = it.parent && ts.isTryStatement(it.parent) ? it.parent : undefined;
+    return statement?.tryBlock === it && statement.catchClause !== undefined && !exitOf(statement.catchClause.block);
+  });
 }
 
 /** The innermost loop or function whose next turn or run brings what `write` did round to `use`. */

@@ -13,8 +13,8 @@ import {
   type CallNode,
 } from "../syntax/nodes.js";
 
-const IDENTITIES =
-  /^(Object\.freeze|structuredClone|((_|lodash)\.)?cloneDeep|Promise\.(resolve|all)|(React\.)?useCallback|pTimeout)$/;
+const IDENTITIES = /^(Object\.freeze|Promise\.(resolve|all)|(React\.)?useCallback|pTimeout)$/;
+const CLONES = /^(structuredClone|((_|lodash)\.)?cloneDeep)$/;
 
 /** The argument of `node`, if it is a call of `name` that has no other. */
 function soleArgumentOf(node: ts.Expression | undefined, name: string): ts.Expression | undefined {
@@ -41,7 +41,7 @@ function keepsPresent(callback: ts.Expression | undefined): boolean {
 export function copiedBy(call: CallNode): ts.Expression | undefined {
   const name = dottedName(call.expression);
   const [first] = call.arguments ?? [];
-  if (IDENTITIES.test(name)) return first;
+  if (IDENTITIES.test(name) || CLONES.test(name)) return first;
   if (name === "JSON.parse") return soleArgumentOf(soleArgumentOf(call as ts.CallExpression, name), "JSON.stringify");
   const filter = name === "Object.fromEntries" && first ? asMethodCall(unwrap(first)) : undefined;
   const dropsMissing = filter?.name === "filter" && keepsPresent(filter.call.arguments[0]);
@@ -53,4 +53,11 @@ export function copyOfArgument(call: CallNode): CallNode | undefined {
   const [first] = call.arguments ?? [];
   const outer = callTaking(methodCalledOn(call)?.call ?? call);
   return [call, outer].find((it) => it && first && copiedBy(it) === first);
+}
+
+/** Whether what goes on from here is a new object, which later changes to the old one do not reach. */
+export function isCloned(use: ts.Node): boolean {
+  const call = callTaking(use);
+  const copy = call && copyOfArgument(call);
+  return copy !== undefined && !IDENTITIES.test(dottedName(copy.expression));
 }

@@ -175,7 +175,7 @@ function valuesOfBinary(node: ts.BinaryExpression, frame: Frame): Value[] {
     case "&&":
       return [
         ...branch([{ test: left, holds: true }], frame, () => evaluate(right, frame)),
-        ...branch([{ test: left, holds: false }], frame, () => [undefinedAt(left, frame)]),
+        ...branch([{ test: left, holds: false }], frame, () => falsyValuesOf(left, frame)),
       ];
     case "+":
     case "+=":
@@ -183,6 +183,12 @@ function valuesOfBinary(node: ts.BinaryExpression, frame: Frame): Value[] {
     default:
       return [unknownAt(node, frame)];
   }
+}
+
+/** What `left && …` stops at. It counts as missing, but for a zero, which is a setting like any other. */
+function falsyValuesOf(left: ts.Expression, frame: Frame): Value[] {
+  const values = ts.isIdentifier(left) ? evaluate(left, frame) : [];
+  return scalarOf(values) === 0 ? values : [undefinedAt(left, frame)];
 }
 
 /** `values`, with `fallback` in place of those that are missing or may be. */

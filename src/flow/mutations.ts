@@ -1,9 +1,11 @@
 /** The changes that an object has been through where it is read: by name, in helpers and in other files. */
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { contains, enclosingFunction, loopAround, wrapped } from "../syntax/nodes.js";
+import { contains, enclosingFunction, hasModifier, loopAround, wrapped } from "../syntax/nodes.js";
 import { cached, isAskingForCallee, noteShortcut, spend, type Cached } from "./budget.js";
 import { settle, testsOfWrite, testsToReach, UNDECIDED, type Test } from "./conditions.js";
+import { isCloned } from "./copies.js";
+import type { Frame } from "./frames.js";
 import { madeByCall, madeByCallers, type Made } from "./helpers.js";
 import type { Change, Condition, Keys, Mutation, Sighting, Site, Value } from "./values.js";
 
@@ -89,6 +91,7 @@ function bearsOnPart(change: Change, below: Keys, { kind }: Value): boolean {
 
 /** A second name or a container holds the object itself, so it shows what is changed until it is read. */
 function lastRead({ use }: Sighting, all: readonly Sighting[]): ts.Node {
+  if (ts.isIdentifier(use) && isCloned(use)) return use;
   const scope = enclosingFunction(use) ?? use.getSourceFile();
   return all.findLast((it) => it.use.pos > use.pos && contains(scope, it.use))?.use ?? use;
 }
@@ -134,9 +137,15 @@ export function sitesOf({ via, node, frame }: Mutation): [Site, ...Site[]] {
   return [...via, { node, frame }] as unknown as [Site, ...Site[]];
 }
 
+/** An async helper that nobody waits for may get to its change too late. */
+function isLeftRunning({ entry }: Frame): boolean {
+  if (!entry || !hasModifier(entry.fn, ts.SyntaxKind.AsyncKeyword)) return false;
+  return ts.isExpressionStatement(entry.call.parent) || ts.isVoidExpression(entry.call.parent);
+}
+
 /** The tests under which a helper that was called gets to `node`. */
 export function testsInHelper({ node, frame }: Site): Test[] {
-  const isSure = !loopAround(node) && enclosingFunction(node) === frame.entry?.fn;
+  const isSure = !loopAround(node) && enclosingFunction(node) === frame.entry?.fn && !isLeftRunning(frame);
   return isSure ? testsToReach(node) : [...testsToReach(node), UNDECIDED];
 }
 

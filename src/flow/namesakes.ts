@@ -55,8 +55,7 @@ function callsByPlugins(fn: FunctionNode, escapes: readonly Holder[]): CallNode[
   const { importers } = sourceOf(fn).project;
   if (!importers.hasComputedImports) return [];
   const isPlugin = (path: string): boolean => importers.computedImports(path).length > 0;
-  const isGiven = (call: CallNode): boolean =>
-    gapsOf(surestCalleesOf(call, anywhereAt(call))).some(({ kind }) => kind === "computed-import");
+  const isGiven = (call: CallNode): boolean => gapsOf(surestCalleesOf(call, anywhereAt(call))).length > 0;
   return [...new Set(escapes.flatMap((it) => keyOfHolder(it) ?? []))]
     .flatMap((key) => callsByKey(fn, key, isPlugin))
     .filter(isGiven);

@@ -31,6 +31,9 @@ describe("a write is seen", () => {
       "class T { constructor(private x) {} go() { this.x.heat = 1; } } new T(a).go();",
       [1, NONE],
     ],
+    ["when a `try` may not undo it", "a.heat = 1; try { tune(); delete a.heat; } catch {}", [1, NONE]],
+    ["when a helper may undo it late", "async function f(x) { await 0; delete x.heat; } a.heat = 1; f(a);", [1, NONE]],
+    ["when it is a zero before `&&`", "const t = 0; a.heat = t && 1;", [0]],
     ["in Object.assign", "Object.assign(a, { heat: 1 });", [1]],
     ["in a loop over entries", "for (const [k, v] of Object.entries({ heat: 1, size: 2 })) a[k] = v;", [1, NONE]],
     [
@@ -93,6 +96,16 @@ describe("a write is seen", () => {
     ["is copied", "const t = { a: {}, go() { probe(this.a); } }; export const u = { ...t, a: { heat: 1 } };"],
   ])("as unknown, on the `this` of a literal that %s", (_, code) => {
     expect(membersOf(probe(code).values, "heat").map(({ kind }) => kind)).toContain("unknown");
+  });
+
+  test("in a clone that was made before it was undone", () => {
+    const code = "const a = {}; a.heat = 1; const b = structuredClone(a); delete a.heat; probe(b);";
+    expect(heatIn(code)).toEqual(new Set([1]));
+  });
+
+  test.each([".catch(() => a)", ".then((it) => it, () => a)"])("in what %s falls back to", (handler) => {
+    const code = `const a = {}; a.heat = 1; const load = async () => ({}); probe(await load()${handler});`;
+    expect(heatIn(code)).toEqual(new Set([1, NONE]));
   });
 
   test("in a static block", () => {
