@@ -163,3 +163,16 @@ const messages = [...asked, { role: "assistant", content: blocks }, answer];
 await client.messages.create({ ${TOOLS}, system: "Report.", messages });`);
   expect(held).toMatch(/`system` differs/);
 });
+
+test.each([
+  ["`${5 - depth} steps are left.`", /can change while/],
+  ["system", /^$/],
+])("a tool loop that calls itself, under %s", async (prompt, verdict) => {
+  const { held } = await verdictOn(`async function step(system, messages, depth) {
+  const res = await client.messages.create({ ${TOOLS}, system: ${prompt}, messages });
+  const answer = { role: "user", content: io.results() };
+  if (io.more()) await step(system, [...messages, { role: "assistant", content: res.content }, answer], depth + 1);
+}
+await step("Be brief.", asked, 0);`);
+  expect(held).toMatch(verdict);
+});

@@ -1,10 +1,12 @@
 import type { Wanted } from "../../dialects/blocks.js";
 import { holdOf } from "../../dialects/hold.js";
+import { hasPassedTurn } from "../../requests/replies/lineage.js";
 import { isLogged } from "../../requests/replies/logging.js";
 import { objectionsTo } from "../../requests/replies/objections.js";
 import { positionalReads, usesOfBlock } from "../../requests/replies/positional.js";
 import { firstBlockMayChange, mayStartWithThinking } from "../../rules/content-index.js";
 import { contains, enclosingFunction } from "../../syntax/nodes.js";
+import { isChecked } from "../../syntax/source.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { additionsOf } from "./additions.js";
@@ -90,8 +92,10 @@ function selectionsFor(job: Job, board: Board, reads: Group): Wanted[] {
 function mendRead(job: Job, board: Board, mender: Mender, reads: Group): void {
   const isInHelper = servesAnyList(reads[0].list);
   if (isInHelper && job.aim && additionsOf(job).length === 0) return;
+  // The types of a history are unions of lists, which a filter does not narrow.
+  const isTypedTurn = reads.length > 1 && isChecked(reads[0].node) && hasPassedTurn(reads[0].list);
   const listType = job.request.reply.contentTypeAt(reads[0].list);
-  const attempts = (isInHelper ? [] : selectionsFor(job, board, reads)).map((type) => ({
+  const attempts = (isInHelper || isTypedTurn ? [] : selectionsFor(job, board, reads)).map((type) => ({
     type,
     edits: selectByType(job, reads, type, listType),
   }));

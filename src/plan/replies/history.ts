@@ -11,6 +11,7 @@ import { isSentBack } from "../../requests/replies/sent-back.js";
 import { outsideTurns, resumesCall, storedTurns, trimOf } from "../../requests/replies/stored-turns.js";
 import type { Trail } from "../../requests/replies/trail.js";
 import { ts } from "../../syntax/compiler.js";
+import { isAccess, isCall, isIncrement } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { answersCalls, mayHaveThought, thoughtBefore } from "./additions.js";
@@ -75,7 +76,8 @@ function changingPrefix(
 
 function nameOf(source: ts.Node, board: Board): string {
   const [word] = /[\w$.]+/.exec(source.getText().replace(/^(new|await) /, "")) ?? [];
-  const isNamed = word !== undefined && !ts.isLiteralExpression(source) && !ts.isTemplateExpression(source);
+  const isNamed =
+    word !== undefined && (ts.isIdentifier(source) || isAccess(source) || isCall(source) || isIncrement(source));
   return `${isNamed ? `\`${word}\`` : "a value"} in ${board.fileOf(source)}`;
 }
 

@@ -11,6 +11,7 @@ import { ts } from "../../syntax/compiler.js";
 import { contains, descendants, isFunction, mentionsString } from "../../syntax/nodes.js";
 import { isNamed } from "../../syntax/scope.js";
 import { isChecked } from "../../syntax/source.js";
+import type { Type } from "../../syntax/types.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { mayHaveThought } from "./additions.js";
@@ -33,7 +34,8 @@ export function skipThinkingEvents(job: Job, board: Board, found: EventLoop): bo
   if (skipsAlready(found)) return true;
   const type = request.reply.eventTypeAt(event);
   const isTyped = isChecked(loop) && !type.has("any");
-  const isSpellable = !isTyped || (type.has("external") && mayNameThinking(request, type, loop));
+  const isOfSdk = isTyped && type.has("external");
+  const isSpellable = isOfSdk ? mayNameThinking(request, type, loop) : !isTyped || declaresBlocks(type);
   const isUsed = mentionsString(loop, "thinking") || [...board.usersOf(request.sink.call)].some(mayHaveThought);
   if (!isSpellable || isUsed || readsIndex(request)) return false;
 
@@ -41,11 +43,12 @@ export function skipThinkingEvents(job: Job, board: Board, found: EventLoop): bo
   const index = newVariable(["thinkingIndex"], loop, loop);
   const opens = [
     `${name}.type === ${stringCode("content_block_start", loop)}`,
-    `${name}.content_block.type === ${stringCode("thinking", loop)}`,
+    `${name}.content_block${isTyped && !isOfSdk ? "?." : "."}type === ${stringCode("thinking", loop)}`,
   ];
-  const hasIndex = isTyped ? `${stringCode("index", loop)} in ${name} && ` : "";
+  const mayLackIndex = isTyped && !isOfSdk && type.member("index").mayBeMissing;
+  const hasIndex = isOfSdk ? `${stringCode("index", loop)} in ${name} && ` : "";
   const code = [
-    ifStatement({ all: opens }, `${index} = ${name}.index${semi}`, inside),
+    ifStatement({ all: opens }, `${index} = ${name}.index${mayLackIndex ? " ?? -1" : ""}${semi}`, inside),
     `if (${hasIndex}${name}.index === ${index}) continue${semi}`,
   ].join("\n");
   const edits = [
@@ -55,6 +58,12 @@ export function skipThinkingEvents(job: Job, board: Board, found: EventLoop): bo
   if (!board.allows(RULE, edits)) return false;
   job.fix(RULE, event.node, "Passes over the events of thinking blocks, which this code was not written for.", edits);
   return true;
+}
+
+/** The project's own type for an event has the members that tell a thinking block's. */
+function declaresBlocks(event: Type): boolean {
+  const kinds = [event.member("type"), event.at(["content_block", "type"])];
+  return event.shapes.length === 1 && !event.lacks("index") && kinds.every((kind) => kind.has("string"));
 }
 
 /** Code that files thinking under its index would be left with a hole. */

@@ -15,6 +15,10 @@ export function isTurn({ node }: Holder): boolean {
   return ts.isObjectLiteralExpression(node) && propertyOf(node, "role") !== undefined;
 }
 
+export function hasPassedTurn(holder: Holder): boolean {
+  return isTurn(holder) || (holder.from !== undefined && hasPassedTurn(holder.from));
+}
+
 /** Code that goes through a history meets the user's turns too, so it was written for more than one reply's blocks. */
 export function isInHistory(holder: Holder, trail: Trail): boolean {
   return stepsTo(holder, trail).some(isTurn);

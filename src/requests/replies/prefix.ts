@@ -19,6 +19,7 @@ import {
   isIncrement,
   loopAround,
   unwrap,
+  type CallNode,
 } from "../../syntax/nodes.js";
 import { declarationOf, isNamed, isReference, referencesTo } from "../../syntax/scope.js";
 import type { Request } from "../request.js";
@@ -40,7 +41,17 @@ export function changingPartOf(
 ): ts.Node | undefined {
   const repeats = history === "stored" || history.some(outlivesCalls) ? runsPerCall : runsPerTurn(request, history);
   // Schemas are built by calls of packages, which give the same each time.
-  return new Search(repeats, field === "system").among(request.field(field));
+  return new Search(repeats, field === "system", recursionsOver(history)).among(request.field(field));
+}
+
+/** The calls by which a function gives the history to itself, as a loop would. */
+function recursionsOver(history: readonly Holder[] | "stored"): CallNode[] {
+  const calls = history === "stored" ? [] : history.flatMap(({ node }) => callTaking(node) ?? []);
+  return calls.filter((call) => {
+    const fn = enclosingFunction(call);
+    const name = fn && (fn.name ?? (fn.parent as ts.NamedDeclaration).name)?.getText();
+    return name !== undefined && dottedName(call.expression).split(".").at(-1) === name;
+  });
 }
 
 /** A module or an instance keeps the history, and it is sent from there. */
@@ -128,6 +139,7 @@ class Search {
   constructor(
     private readonly repeats: Repeats,
     private readonly countsPackages: boolean,
+    private readonly recursions: readonly CallNode[],
   ) {}
 
   among(values: readonly Value[]): ts.Node | undefined {
@@ -154,11 +166,19 @@ class Search {
     return !this.repeats(list) && writes.some((it) => this.repeats(it));
   }
 
+  private changesInRecursion(node: ts.Node): boolean {
+    const parameter = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+    if (!parameter || !ts.isParameter(parameter)) return false;
+    const position = parameter.parent.parameters.indexOf(parameter);
+    const own = this.recursions.filter((call) => enclosingFunction(call) === parameter.parent);
+    return own.some((call) => call.arguments?.[position]?.getText() !== node.getText());
+  }
+
   private partsOf(value: Value): Site[] {
     const { node, frame, when, kind } = value;
     const tests = when.flatMap((it) => (it.test && !it.settled ? { node: it.test, frame: it.frame } : []));
-    const isWhole = isNullish(value) || kind === "literal" || kind === "function" || !ts.isExpression(node);
-    return [...tests, ...(isWhole ? [] : [{ node, frame }])].flatMap((site) =>
+    const isWhole = isNullish(value) || kind === "function" || !ts.isExpression(node);
+    return [...(isWhole ? [] : [{ node, frame }]), ...tests].flatMap((site) =>
       descendants(site.node, isOperand, (it) => !isFunction(it)).map((it) => ({ node: it, frame: site.frame })),
     );
   }
@@ -167,6 +187,7 @@ class Search {
     for (const { node, frame } of parts) {
       if (this.seen.has(node) || this.seen.size > MAX_EXPRESSIONS) continue;
       this.seen.add(node);
+      if (this.changesInRecursion(node)) return node;
       const found = this.among(evaluate(node as ts.Expression, frame));
       if (found) return found;
     }
