@@ -224,6 +224,7 @@ test.each([
   ['cost("haiku")).toBeCloseTo(0.006)', []],
   ['cost("sonnet")).toBeGreaterThan(0.001)', []],
   ['cost("other")).toBe(0)', []],
+  ["cost().searchCost).toBe(0.05)", []],
 ])("a cost that was worked out from prices which change needs review: %s", async (assertion, expected) => {
   const prices = `export const MODELS = {
   sonnet: { id: "${OLD}", inputPrice: 3.0, outputPrice: 15.0 },

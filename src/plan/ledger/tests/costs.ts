@@ -9,7 +9,8 @@ import { assertionsIn, testAround, type Assertion } from "./assertions.js";
 
 export const COST = /cost|price|pricing|usd|cents/i;
 const AMOUNT = /^["'`]?\$?[0_.]*[1-9][\d_.]*(?:e-?\d+)?["'`]?$/;
-const OTHER_PROVIDER = /gpt|gemini|openai|llama|mistral|deepseek/i;
+const OTHER_SERVICE = /gpt|gemini|openai|llama|mistral|deepseek|image|audio|embedding/i;
+const NOT_FOR_TOKENS = /tokens$|search|tool|storage/i;
 /** Further off, a test is about something else, and its costs are mocked or not looked at. */
 const MAX_DISTANCE = 2;
 
@@ -37,10 +38,10 @@ export function reportCosts(book: Book, source: Source, repriced: readonly Repri
   const isStale = ({ subject, expected, isNegated, matcher, call }: Assertion): boolean => {
     const isAmount =
       !isNegated && !/greater|less|length|times/i.test(matcher) && AMOUNT.test(expected[0]?.getText() ?? "");
-    if (!isAmount || !COST.test(subject.getText()) || /tokens$/i.test(subject.getText())) return false;
+    if (!isAmount || !COST.test(subject.getText()) || NOT_FOR_TOKENS.test(subject.getText())) return false;
     const code = testAround(call).getText();
     const named: string[] = MODELS.map(({ family }) => family).filter((family) => code.toLowerCase().includes(family));
-    return named.length > 0 ? near.some(({ family }) => named.includes(family)) : !OTHER_PROVIDER.test(code);
+    return named.length > 0 ? near.some(({ family }) => named.includes(family)) : !OTHER_SERVICE.test(code);
   };
   for (const { expected } of near.length > 0 ? assertionsIn(source).filter(isStale) : []) {
     const message = "This test expects a cost at the old model's prices, which have changed. Work it out again.";
