@@ -2,7 +2,7 @@
 import { modelMeantBy, modelsNamedIn } from "../../claude/retell.js";
 import { holdOf, type Hold } from "../../dialects/hold.js";
 import { isCalledInTurn } from "../../requests/ids/lists.js";
-import { isTyped, rowsOf, wordsOfFamily } from "../../requests/ids/mentions.js";
+import { isTyped, keysInTests, rowsOf, wordsOfFamily } from "../../requests/ids/mentions.js";
 import type { Move } from "../../requests/ids/move.js";
 import { isOffer } from "../../requests/ids/offers.js";
 import { textOfKey, type Row } from "../../requests/ids/rows.js";
@@ -55,23 +55,25 @@ export function movesInPlace(board: Board, { node, key }: Row): boolean {
 }
 
 export function followByText(board: Board, move: Move, need: Need): Following {
+  const question = ["by text", move.from, move.to, need.isTyped, need.isLost, need.near?.key].join();
+  return board.once(board, question, () => entriesByText(board, move, need));
+}
+
+function entriesByText(board: Board, move: Move, need: Need): Following {
   const newRow = newRowFor(board, move);
-  const wordsIn = (where: "program" | "tests"): ts.Node[] =>
-    wordsOfFamily(board.project, move.model, where).filter(
-      (word) => textOfKey(word) === move.from && need.near?.includes(word) !== false,
-    );
+  const isWanted = (word: ts.Node): boolean => textOfKey(word) === move.from && need.near?.includes(word) !== false;
   const isPossible = ({ edits, holds }: Following): boolean => holds.length === 0 && board.allows("model", edits);
   const isReady = (row: Row): boolean => !isOffer(row) || unreadyReader(board, row.key, move).length === 0;
   const staying = (keys: ts.Node[]): Row[] =>
     rowsOf(keys).filter((row) => !movesInPlace(board, row) && !isOfOutdated(row));
-  const words = wordsIn("program");
+  const words = wordsOfFamily(board.project, move.model).filter(isWanted);
   const rows = staying(words);
 
   const typedRows = rows.filter(isTyped);
   const inProgram = joined(typedRows.map((row) => extend(row, newRow)));
   // A test's table over a type that grows must compile too.
-  const ofTests =
-    inProgram.edits.length > 0 ? staying(wordsIn("tests")).filter((it) => isTyped(it) && !isOffer(it)) : [];
+  const inTests = inProgram.edits.length > 0 ? keysInTests(board.project, move.from).filter(isWanted) : [];
+  const ofTests = staying(inTests).filter((it) => isTyped(it) && !isOffer(it));
   const typed = joined([inProgram, ...ofTests.map((row) => extend(row, newRow))]);
   const waits =
     typed.edits.length > 0 ? typedRows.filter(isOffer).flatMap(({ key }) => unreadyReader(board, key, move)) : [];

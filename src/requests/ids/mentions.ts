@@ -5,10 +5,15 @@ import { anywhereAt } from "../../flow/anywhere.js";
 import { follow } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
+import { wordsIn } from "../../syntax/markup.js";
 import { descendantsNear, keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Project } from "../../syntax/project.js";
-import { sourceOf } from "../../syntax/source.js";
+import { sourceOf, spellingsOf } from "../../syntax/source.js";
 import { rowAround, textOfKey, type Row } from "./rows.js";
+
+/** Each takes in the id's quote. */
+const AFTER_KEY = /^.\]?\s*(?::|\|(?!\|))/;
+const AFTER_BAR = /[^|]\| .$/;
 
 const wordsByProject = new WeakMap<Project, Map<string, ts.Node[]>>();
 
@@ -35,6 +40,14 @@ export function wordsOfFamily(project: Project, { family }: Model, where: "progr
       .sourcesAt(paths)
       .flatMap(({ file }) => descendantsNear(file, new RegExp(family, "gi"), isWord).filter(namesFamily));
   });
+}
+
+/** Where tests have the id as a key, a `case` or a member of a union, as a table over a type must. */
+export function keysInTests(project: Project, id: string): ts.Node[] {
+  const isKeyed = (raw: string): boolean =>
+    wordsIn(raw, id).some((at) => AFTER_KEY.test(raw.slice(at + id.length)) || AFTER_BAR.test(raw.slice(at - 4, at)));
+  const paths = project.search.filesWith(id).filter((it) => project.isTest(it) && isKeyed(project.workspace.raw(it)));
+  return project.sourcesAt(paths).flatMap((source) => spellingsOf(source, id));
 }
 
 /** Those of the program, and those of the tests too if one of `tables` is in a test. */
