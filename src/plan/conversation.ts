@@ -15,9 +15,9 @@ export interface Conversation {
   after: Job[];
 }
 
-/** The level whose function writes the turn. */
+/** The level whose function writes the turn. A caller at the top of the file has that function inside it too. */
 function levelWriting({ levels }: Request, turn: ts.Node): number {
-  return levels.findIndex(({ call }) => contains(enclosingFunction(call) ?? call.getSourceFile(), turn));
+  return levels.findLastIndex(({ call }) => contains(enclosingFunction(call) ?? call.getSourceFile(), turn));
 }
 
 /** The lists that the messages are made from, and the one that the turn is added to, as a copy of it may be sent. */
@@ -31,8 +31,8 @@ function historiesOf(request: Request, turn: ts.Node): Value[] {
 /** Callers of a helper that replays within itself each have a conversation of their own, unless they pass one list. */
 function callerOf({ request }: Job, turn: ts.Node): ts.Node | undefined {
   if (levelWriting(request, turn) <= 0) return undefined;
-  const given = historiesOf(request, turn).find(({ kind, frame }) => kind === "array" && !frame.entry);
-  return given && isPushedTo(given) ? given.node : request.outermostCall;
+  const given = historiesOf(request, turn).find((it) => it.kind === "array" && !it.frame.entry && isPushedTo(it));
+  return given?.node ?? request.outermostCall;
 }
 
 export function findConversations(jobs: readonly Job[]): Map<Job, Conversation> {

@@ -12,6 +12,7 @@ import type { Source } from "../../syntax/source.js";
 import { afterDecoding, argumentValues, beforeEncoding, type Sink, type Step } from "../sink.js";
 import { MESSAGES } from "./dialect.js";
 
+export const OTHER_API = /chat\/completions|\/responses|generateContent|openai\.com|openrouter/;
 const MESSAGES_URL =
   /(?:\/v1|anthropic\.com\0|^\0?)\/messages(\/count_tokens|\/batches)?(?:\?|$)|anthropic\/models\/.*:\w*[rR]awPredict/;
 
@@ -79,7 +80,7 @@ function sinkAt({ node, frame, path }: Holder, wanted: RegExp): Sink[] {
     platform: /Predict/.test(match[0]) ? "vertex" : "anthropic",
     answer: match[1] ? "count" : "message",
     steps: stepsTo(frame),
-    shared: urls.some((url) => /chat\/completions|\/responses|generateContent|openai\.com|openrouter/.test(url)),
+    shared: urls.some((url) => OTHER_API.test(url)),
     bodies,
     messages: (result) => (viaAxios ? readsOf(result.holders, "data") : afterDecoding(result)),
   };

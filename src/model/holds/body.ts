@@ -96,6 +96,27 @@ export const BODY_HOLDS = {
     step: ({ tokens }) => `Give this request a limit of its own, about ${tokens} higher`,
     nextRun: "rerun",
   }),
+  "limit-checked": wording({
+    rule: "thinking",
+    why: ({ key }: { key: string; tokens: string }) =>
+      `The new model thinks first, so \`${key}\` must go up, and this check may then refuse the request.`,
+    step: ({ tokens }) => `Check that it lets a limit pass that is about ${tokens} higher`,
+    nextRun: "unsafe",
+  }),
+  "limit-capped": wording({
+    rule: "thinking",
+    why: ({ key }: { key: string; tokens: string }) =>
+      `The new model thinks first, and this cap on \`${key}\` may leave no room for the reply.`,
+    step: ({ tokens }) => `Raise it by about ${tokens}`,
+    nextRun: "rerun",
+  }),
+  "body-validated": wording({
+    rule: "thinking",
+    why: () => "This checks the request against a schema, which may reject the settings that the new model needs.",
+    step: () =>
+      "Let the schema take `thinking`, `output_config` and a higher `max_tokens`, and require no sampling value",
+    nextRun: "unsafe",
+  }),
   "lost-value": wording({
     rule: "model",
     why: ({ what, cause }: { what: string; cause: string }) =>

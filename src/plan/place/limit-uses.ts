@@ -1,15 +1,18 @@
 /** Where an output limit comes from, and what else its number serves for. */
 import { anywhereAt } from "../../flow/anywhere.js";
+import { scalarsOf } from "../../flow/compute.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { followFar } from "../../flow/far.js";
 import { follow, methodOfHolder, type Holder } from "../../flow/flow.js";
-import type { Value } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
+import type { Slot, Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   callTaking,
   contains,
   dottedName,
   enclosingFunction,
+  exitOf,
   keyOf,
   operatorOf,
   unwrap,
@@ -41,6 +44,35 @@ export function isCap({ node, frame }: Value, board: Board): boolean {
   if (!ts.isVariableDeclaration(wrapped(node).parent)) return false;
   const boundsLimit = ({ node: use }: Holder): boolean => LIMIT_NAME.test(comparedInSize(use)?.getText() ?? "");
   return board.once(node, "a cap", () => follow([{ node, frame }]).holders.some(boundsLimit));
+}
+
+/** A test of the limit's size that throws, as a quota's does, and that a limit of `raised` is not known to pass. */
+export function refusalOf({ value, frame }: Slot, raised: number): ts.Node | undefined {
+  const mayRefuse = (use: Holder): boolean => {
+    const bound = comparedInSize(use.node);
+    if (!bound || TOKENS_USED.test(bound.getText()) || !leadsToThrow(use.node)) return false;
+    // A bound of 0 or 1 asks only for a positive number.
+    const size = highestOf(bound, use.frame);
+    return size === undefined || (size > 1 && size < raised);
+  };
+  return followFar({ node: value, frame }).holders.find(mayRefuse)?.node.parent;
+}
+
+function leadsToThrow(use: ts.Node): boolean {
+  const statement = ts.findAncestor(use, ts.isStatement);
+  const exit = statement && ts.isIfStatement(statement) ? exitOf(statement.thenStatement) : undefined;
+  return exit !== undefined && ts.isThrowStatement(exit);
+}
+
+/** An argument of `Math.min` that keeps the limit below `tokens`. */
+export function capBelow({ node, frame }: Value, tokens: number): ts.Node | undefined {
+  const given = ts.isCallExpression(node) && dottedName(node.expression) === "Math.min" ? node.arguments : [];
+  return given.find((it) => (highestOf(it, frame) ?? Infinity) < tokens);
+}
+
+function highestOf(expression: ts.Expression, frame: Frame): number | undefined {
+  const numbers = scalarsOf(expression, frame);
+  return numbers?.every((it) => typeof it === "number") ? Math.max(...numbers) : undefined;
 }
 
 /** The other side of a `<` or a `>`. */

@@ -12,7 +12,7 @@ import { contains, operatorOf, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { choiceCode, modelGate, type Gate } from "./gate.js";
-import { isCap, isOnlyALimit, isWorkedOut } from "./limit-uses.js";
+import { capBelow, isCap, isOnlyALimit, isWorkedOut, refusalOf } from "./limit-uses.js";
 import { overrideOf } from "./override.js";
 import { isForThinking, type RoomOf } from "./room-need.js";
 import { nameOf, wishesOf } from "./wishes.js";
@@ -94,11 +94,38 @@ class Raise {
   place(): void {
     const { value, board } = this;
     const limit = limitOf(value);
-    if (limit === undefined) return this.byFloor() ? undefined : this.reportTightLimit();
+    if (limit === undefined) return this.placeComputed();
     if (isCap(value, board)) return limit >= AMPLE_LIMIT ? undefined : this.reportTightLimit();
-    if (this.fromNumber(limit)) return;
-    if (!this.thinks || this.job.aim?.runtime) return this.reportTightLimit();
-    this.job.hold(holdOf("no-room", this.written, { key: this.key, tokens: String(THINKING_ROOM) }));
+    const refusal = this.refusalOf(limit);
+    if (refusal && limit >= AMPLE_LIMIT) return;
+    if (refusal) this.giveUp("limit-checked", refusal);
+    // Under `--unsafe` the hold becomes a finding, beside the edit.
+    if (refusal && !(this.holdsIfTight && board.options.unsafe)) return;
+    if (!this.fromNumber(limit)) this.giveUp("no-room", this.written);
+  }
+
+  private placeComputed(): void {
+    if (this.byFloor()) return;
+    const cap = capBelow(this.value, THINKING_ROOM / 2);
+    if (cap) this.giveUp("limit-capped", cap);
+    else this.reportTightLimit();
+  }
+
+  /** Nothing reads a limit that is written in the call itself. */
+  private refusalOf(limit: number): ts.Node | undefined {
+    const [slot] = this.slots;
+    if (!slot || slot.node.parent.parent === this.job.request.sink.call) return undefined;
+    const raised = roomy(limit, { thinks: this.thinks, ceiling: MAX_OUTPUT });
+    return this.board.once(slot.node, `refusal ${raised}`, () => refusalOf(slot, raised));
+  }
+
+  private get holdsIfTight(): boolean {
+    return this.thinks && !this.job.aim?.runtime;
+  }
+
+  private giveUp(reason: "no-room" | "limit-checked" | "limit-capped", at: ts.Node): void {
+    if (!this.holdsIfTight) return this.reportTightLimit();
+    this.job.hold(holdOf(reason, at, { key: this.key, tokens: String(THINKING_ROOM) }));
   }
 
   private fromNumber(limit: number): boolean {
