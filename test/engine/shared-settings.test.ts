@@ -151,3 +151,19 @@ new AnthropicBedrock().messages.create({ model: \`\${prefix}.anthropic.claude-so
   const reviews = findings.filter(({ status }) => status === "review").map(({ message }) => message);
   expect(reviews).toEqual(step ? [expect.stringContaining(step)] : []);
 });
+
+test("an assignment goes behind a test of the model only once", async () => {
+  const once =
+    await migrated(`const NEXT = { "claude-opus-4-6": "claude-sonnet-4-6", "claude-sonnet-4-6": "claude-haiku-4-5" };
+let id = "claude-opus-4-6";
+while (id) {
+  const body = { model: id, max_tokens: 8000, messages };
+  let alias;
+  alias = body;
+  alias.temperature = 0;
+  await client.messages.create(body);
+  id = NEXT[id];
+}`);
+  expect(once).toContain('if (id === "claude-haiku-4-5") alias.temperature = 0;');
+  expect((await migrateTexts({ "main.ts": once })).changes).toEqual([]);
+});

@@ -5,6 +5,7 @@ import { append, prepend, replace, replaceValue, type Edit } from "../../edits/e
 import { styleAt } from "../../edits/style.js";
 import { removeSlot } from "../../edits/typed.js";
 import { effectOf } from "../../flow/effects.js";
+import { testsAround } from "../../flow/conditions.js";
 import { gapsOf, isNullish, type Slot, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { operatorOf, keyOf, wrapped } from "../../syntax/nodes.js";
@@ -126,10 +127,16 @@ function sendsMore(job: Job, change: ChangeOf<"remove">, node: ts.Node): boolean
   );
 }
 
+function isBehind(condition: string, node: ts.Node): boolean {
+  const around = node.parent.parent;
+  if (operatorOf(around) === "&&") return (around as ts.BinaryExpression).left.getText() === condition;
+  const startsWithIt = (text = ""): boolean => text === condition || text.startsWith(`${condition} && `);
+  return testsAround(node).some(({ test, holds }) => holds && startsWithIt(test?.getText()));
+}
+
 function behind({ condition, edits }: Gate, { node, guard }: Slot): Edit[] {
   // An earlier run's test may stand where the analysis cannot tie it to the request's id.
-  const around = node.parent.parent;
-  if (operatorOf(around) === "&&" && (around as ts.BinaryExpression).left.getText() === condition) return [];
+  if (isBehind(condition, node)) return [];
   const whole = guard ?? node;
   const { pad } = styleAt(node);
   if (ts.isSpreadAssignment(whole))
