@@ -176,3 +176,13 @@ test.each([
 await step("Be brief.", asked, 0);`);
   expect(held).toMatch(verdict);
 });
+
+test("a closing question after a tool loop changes no earlier turn", async () => {
+  const { held } = await verdictOn(`const messages = [...asked];
+while (io.more()) {
+  const res = await client.messages.create({ ${TOOLS}, messages });
+  messages.push({ role: "assistant", content: res.content }, { role: "user", content: io.results() });
+}
+await client.messages.create({ ${TOOLS}, messages: [...messages, { role: "user", content: "Sum up." }] });`);
+  expect(held).toBe("");
+});

@@ -227,3 +227,26 @@ const { value: e } = await events.next();
 if (e.type === "content_block_delta") io.text += e.delta.text;`);
   expect(code).toContain('e.delta.type === "text_delta"');
 });
+
+test("a helper that posts to any address gets no guard", async () => {
+  const { held, code } = await verdictOn(`const service = (base) => ({
+  post: (path, body) => fetch(base + path, { method: "POST", body: JSON.stringify(body) }).then((r) => r.json()).then((data) => ({ data })),
+});
+return service("https://api.anthropic.com/v1")
+  .post("/messages", { ${FORCED}, messages: asked })
+  .then(({ data }) => data.content[0].input);`);
+  expect(held).toBe("");
+  expect(code).toContain(".then((data) => ({ data }))");
+  expect(code).toContain("No complete save call");
+});
+
+test("text stays out of the project's own parts where the first is taken for the call", async () => {
+  const { code } = await verdictOn(`const res = await ${create(FORCED)};
+const parts = [];
+for (const b of res.content) {
+  if (b.type === "text") parts.push({ said: b.text });
+  if (b.type === "tool_use") parts.push({ args: b.input });
+}
+return parts[0].args;`);
+  expect(flat(code)).toContain('of res.content.filter((block) => block.type === "tool_use")');
+});

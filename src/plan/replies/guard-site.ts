@@ -7,6 +7,7 @@ import { evaluate } from "../../flow/evaluate.js";
 import { declaredType } from "../../flow/expected.js";
 import { callsOf, type Holder } from "../../flow/flow.js";
 import { isNullish } from "../../flow/values.js";
+import { isGenericAt } from "../../requests/replies/generic-client.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
 import {
@@ -46,6 +47,7 @@ export interface Site {
 const NAMES = ["response", "reply", "claudeReply"] as const;
 
 export function siteAt(request: Request, level: Level): Site | undefined {
+  if (isGenericAt(request, level)) return undefined;
   const holders = request.reply.message.holders
     .filter(({ frame, node }) => frame === level.frame && node.getSourceFile() === level.call.getSourceFile())
     .filter((holder) => !stepsTo(holder).some(isRewrapped));
@@ -89,9 +91,10 @@ function isOnlySource(holder: Holder, request: Request): boolean {
 
 function inVariable(request: Request, holder: Holder): Found | undefined {
   const { node, from } = holder;
-  if (ts.isParameter(node)) {
-    const body = isFunction(node.parent) && node.parent.body;
-    const isCallback = body && /^(then|on)$/.test(asMethodCall(callTaking(node.parent))?.name ?? "");
+  const parameter = ts.isBindingElement(node) ? node.parent.parent : node;
+  if (ts.isParameter(parameter)) {
+    const body = isFunction(parameter.parent) && parameter.parent.body;
+    const isCallback = body && /^(then|on)$/.test(asMethodCall(callTaking(parameter.parent))?.name ?? "");
     return isCallback && isNamed(node)
       ? { holder, name: node.name.text, variable: node, place: body, insert: (code) => insertFirst(body, code) }
       : undefined;

@@ -29,7 +29,7 @@ export function proveHistory(job: Job, intent: Intent, board: Board, mender: Men
   const needsThinking = request.tools.length > 0 || mayHaveThought(job);
   const isKeptOut = ({ holder, trail }: Turn): boolean => !needsThinking && mender.keepOutOfHistory(holder, trail);
   const edited = reply
-    .once("history", () => historyObjections(reply.historyTrails))
+    .once("history", () => historyObjections(reply.historyTrails, request.turns))
     .find((it) => (it.reason === "history-edited" ? !isKeptOut(it) : !thoughtBefore(job)));
   if (edited) return job.hold(holdFor(edited));
   if (intent.goal.forcing) return;
@@ -47,15 +47,18 @@ export function proveFrameworkHistory(job: Job, parts: Parts, board: Board): voi
   if (!aim || aim.goal.forcing) return;
   const trails = request.reply.once("turns", () => trailsOfTurns(parts));
   const sent = trails.filter(({ flow }) => isSentBack(flow)).map((trail) => ({ trail }));
-  const [edit] = sent.flatMap(({ trail }) => editsToHistory(trail));
+  const [edit] = sent.flatMap(({ trail }) => editsToHistory(trail, request.turns));
   if (edit) return job.hold(holdFor(edit));
   const differs = sent.length > 0 && changingPrefix(job, aim, board, sent);
   if (differs) return job.hold(differs);
 
   const leaves = parts.reachesClient || trails.some(({ flow }) => waysOut(flow).some((it) => it.isHandedOver));
   if (sent.length > 0 || !leaves || outsideTurns(request).length === 0) return;
-  const cause = trimOf(request, []) ?? changingPartOf(request, "system", "stored");
-  if (cause) reviewStoredTurns(job, aim, request.sink.call, ` They depend on ${nameOf(cause, board)}.`);
+  const trim = trimOf(request, []);
+  const cause = trim ?? changingPartOf(request, "system", "stored");
+  // Loaded data, such as a user's settings, seldom changes within a conversation. The time and the last question do.
+  const isLikely = trim !== undefined || /^(new )?Date\b|message/i.test(cause?.getText() ?? "");
+  if (cause) reportStoredTurns(job, aim, request.sink.call, isLikely, ` They depend on ${nameOf(cause, board)}.`);
 }
 
 function changingPrefix(
@@ -94,7 +97,7 @@ function proveStoredTurns(job: Job, intent: Intent, board: Board): void {
   const isOwnLoop = thoughtBefore(job) || answersCalls(board) || request.reply.replays.length > 0;
   const differs = isOwnLoop && changingPrefix(job, intent, board, "stored");
   if (differs) return job.hold(differs);
-  reviewStoredTurns(job, intent, first);
+  reportStoredTurns(job, intent, first, isOwnLoop);
 }
 
 /** Another request may answer the stored call, as one does after a person has approved it. */
@@ -104,15 +107,14 @@ function proveResumption(job: Job, intent: Intent, board: Board, at: ts.Node): v
   const resumers = board.once(board, "resume calls", () => board.jobs.filter(isResumer));
   const withSameTools = resumers.filter((it) => isSpelledAlike(it.request, request, "tools"));
   if (withSameTools.length === 0) return;
-  if (withSameTools.some((it) => isSpelledAlike(it.request, request, "system"))) reviewStoredTurns(job, intent, at);
+  if (withSameTools.some((it) => isSpelledAlike(it.request, request, "system")))
+    reportStoredTurns(job, intent, at, true);
   else job.hold(holdOf("prefix-varies", at, { field: "system", target: intent.goal.id }));
 }
 
-function reviewStoredTurns(job: Job, { goal }: Intent, at: ts.Node, cause = ""): void {
-  job.review(
-    "thinking",
-    at,
-    `These turns can hold thinking blocks, which ${goal.id} can reject unless they come back after the same turns, \`system\` and \`tools\`.${cause} Check that the history comes back whole, that its readers select blocks by \`type\`, and that a changed prompt starts a new conversation.`,
-    "these turns can hold thinking: send them back whole, under the same system and tools.",
-  );
+function reportStoredTurns(job: Job, { goal }: Intent, at: ts.Node, needsReview: boolean, cause = ""): void {
+  const message = `These turns can hold thinking blocks, which ${goal.id} can reject unless they come back after the same turns, \`system\` and \`tools\`.${cause} Check that the history comes back whole, that its readers select blocks by \`type\`, and that a changed prompt starts a new conversation.`;
+  const marker = "these turns can hold thinking: send them back whole, under the same system and tools.";
+  if (needsReview) job.review("thinking", at, message, marker);
+  else job.hint("thinking", at, message);
 }

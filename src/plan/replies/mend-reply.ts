@@ -6,6 +6,7 @@ import { styleAt } from "../../edits/style.js";
 import { functionsCalledBy } from "../../flow/calls.js";
 import type { Start } from "../../flow/flow.js";
 import { givesEvents } from "../../requests/replies/channels.js";
+import { isGenericAt } from "../../requests/replies/generic-client.js";
 import { sendsResults } from "../../requests/replies/stored-turns.js";
 import type { Request } from "../../requests/request.js";
 import { isAlwaysRun } from "../../syntax/always-run.js";
@@ -15,6 +16,7 @@ import {
   callTaking,
   contains,
   descendants,
+  enclosingFunction,
   unwrap,
   wrapped,
   isAssignment,
@@ -75,6 +77,7 @@ function filterArgument({ request }: Job, users: readonly Job[], wanted: Wanted)
   const value = origin && others.length === 0 && !request.sink.sdk ? wrapped(origin.node) : undefined;
   const taker = value && ts.isAwaitExpression(value) ? callTaking(value) : undefined;
   if (!origin || !value || !taker || functionsCalledBy(taker, origin.frame).length > 0) return undefined;
+  if (request.levels.some((level) => level.frame === origin.frame && isGenericAt(request, level))) return undefined;
   const unit = unitOf(value);
   if (!isAlwaysRun(value, unit) || descendants(unit, ts.isAwaitExpression).some(({ end }) => end <= value.pos))
     return undefined;
@@ -95,7 +98,7 @@ function firstSite(job: Job): Site | undefined {
 /** Whether the reply has lost its thinking by the time that `read` runs. */
 export function isFilteredBefore(job: Job, read: ts.Node): boolean {
   const comesBefore = ({ node }: Start): boolean =>
-    isAssignment(node.parent) && node.end <= read.pos && contains(node.parent.parent.parent, read);
+    isAssignment(node.parent) && (node.end <= read.pos || enclosingFunction(node) !== enclosingFunction(read));
   const site = job.request.reply.contentReads.some(comesBefore) ? firstSite(job) : undefined;
   return site !== undefined && isFiltered(job, site, "thinking");
 }

@@ -10,7 +10,7 @@ import { usesOfBlock } from "../../requests/replies/positional.js";
 import { ADDITION_NAMES, type Addition } from "../../requests/replies/specimens.js";
 import { isFetchedBody, Strays, type StrayReader } from "../../requests/replies/strays.js";
 import { ts } from "../../syntax/compiler.js";
-import { contains, isAccess, unwrap } from "../../syntax/nodes.js";
+import { contains, isAccess, isCall, unwrap } from "../../syntax/nodes.js";
 import type { Place } from "../../syntax/place.js";
 import { isChecked, sourceOf } from "../../syntax/source.js";
 import { UNTYPED, type Type } from "../../syntax/types.js";
@@ -78,9 +78,9 @@ function mayHideReaders({ as, list }: Departure): boolean {
 /** A history that goes into the next request stays in sight. */
 export function isSentToModel(at: ts.Node, board: Board): boolean {
   const sends = (node: ts.Node): boolean =>
-    ts.isCallExpression(node) &&
+    isCall(node) &&
     board.isPartOfRequest(node) &&
-    node.arguments.some((it) => contains(it, at) && !ts.isFunctionLike(it));
+    (node.arguments ?? []).some((it) => contains(it, at) && !ts.isFunctionLike(it));
   return ts.findAncestor(at.parent, (it) => (ts.isStatement(it) ? "quit" : sends(it))) !== undefined;
 }
 

@@ -2,7 +2,7 @@
 import { valuesIn } from "../../flow/arrays.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, methodOfHolder, readsOf, type Holder, type Start } from "../../flow/flow.js";
-import { isOpaque } from "../../flow/values.js";
+import { isOpaque, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
@@ -24,14 +24,15 @@ import { leavesLoop } from "./stray-code.js";
 import type { Objection } from "./objection.js";
 import type { Trail } from "./trail.js";
 
-export function editsToHistory(trail: Trail): Objection[] {
+/** `sent` are the turns of the request whose thinking the trail follows. */
+export function editsToHistory(trail: Trail, sent: readonly Value[]): Objection[] {
   const histories = trail.flow.carriers.filter(({ path }) => path.length === 3 && path[1] === "content");
   const edits = histories.flatMap((holder): Objection | [] => {
     const method = methodOfHolder(holder.node);
     const at =
       method && shiftsTurns(method, holder)
         ? method.call
-        : (movedTurns(holder) ?? unkeptTurn(holder) ?? rewrittenTurn(holder));
+        : (movedTurns(holder) ?? unkeptTurn(holder, sent) ?? rewrittenTurn(holder));
     return at ? { reason: "history-edited", at, holder, trail } : [];
   });
   const uneven = trail.flow.carriers.flatMap((holder): Objection | [] => {
@@ -99,7 +100,7 @@ function movedTurns({ node, frame, path }: Holder): ts.Node | undefined {
 }
 
 /** In `[...history, turn]`, a turn that is sent ahead of the reply, while the history gets another or none. */
-function unkeptTurn({ node, frame }: Holder): ts.Node | undefined {
+function unkeptTurn({ node, frame }: Holder, sent: readonly Value[]): ts.Node | undefined {
   const { parent } = node;
   const list = ts.isSpreadElement(parent) && ts.isArrayLiteralExpression(parent.parent) ? parent.parent : undefined;
   const last = list?.elements.at(-1);
@@ -109,7 +110,7 @@ function unkeptTurn({ node, frame }: Holder): ts.Node | undefined {
   const isKept = kept.some((turn) => isOpaque(turn) || spell(turn.node) === spell(last));
   const { carriers } = follow([{ node: last, frame }]);
   const comesRound = carriers.some((it) => it.node === node);
-  const isSent = carriers.some(({ path }) => path[0] === "messages");
+  const isSent = sent.some((turn) => turn.node === last);
   return isSent && !isKept && !comesRound ? last : undefined;
 }
 

@@ -1,5 +1,6 @@
 /** Thinking that is sent back must keep its signature, and the turns before it must stay as they were. */
 import { follow, type Holder } from "../../flow/flow.js";
+import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { descendants, propertyOf, valueOfProperty } from "../../syntax/nodes.js";
 import { editsToHistory } from "./history-edits.js";
@@ -9,12 +10,12 @@ import { isSentBack } from "./sent-back.js";
 import { kindOf } from "./specimens.js";
 import type { Trail } from "./trail.js";
 
-export function historyObjections(trails: readonly Trail[]): Objection[] {
+export function historyObjections(trails: readonly Trail[], sent: readonly Value[]): Objection[] {
   const whole = trails.filter(({ specimen }) => kindOf(specimen) === "thinking" || specimen.role === "block");
   const keepsSignature = trails.some((trail) => trail.readsOf("signature").length > 0);
   return [
     ...(keepsSignature ? [] : trails.flatMap(unsigned)),
-    ...whole.filter(({ flow }) => isSentBack(flow)).flatMap(editsToHistory),
+    ...whole.filter(({ flow }) => isSentBack(flow)).flatMap((trail) => editsToHistory(trail, sent)),
   ];
 }
 

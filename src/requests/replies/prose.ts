@@ -1,6 +1,6 @@
 /** Code that takes text for the answer whenever there is some. Forcing left none. */
 import { testsAround } from "../../flow/conditions.js";
-import { followLocally, methodOfHolder, readsOf, follow, type Holder, type Start } from "../../flow/flow.js";
+import { ANY_KEY, followLocally, methodOfHolder, readsOf, follow, type Holder, type Start } from "../../flow/flow.js";
 import type { Frame } from "../../flow/frames.js";
 import { ts } from "../../syntax/compiler.js";
 import {
@@ -19,6 +19,7 @@ import { declarationOf } from "../../syntax/scope.js";
 import { ifTesting } from "./missing.js";
 import type { Objection } from "./objection.js";
 import { outcomeOf } from "./outcome.js";
+import { positionalReadsOn } from "./positional.js";
 import { agreedResult, Probe } from "./probe.js";
 import { leavesLoop, parsesJson } from "./stray-code.js";
 import type { Trail } from "./trail.js";
@@ -43,7 +44,30 @@ export function proseObjections(trail: Trail, calls: readonly Start[]): Objectio
     return at ? object(at, holder) : [];
   });
   const firsts = trail.lists.flatMap((list) => findsEither(trail, list).map((at) => object(at, list)));
-  return [...mixed, ...firsts, ...[...exits, ...choices].filter(({ at }) => comesBeforeCall(at, calls))];
+  return [
+    ...mixed,
+    ...firsts,
+    ...firstOfOwnParts(trail, calls),
+    ...[...exits, ...choices].filter(({ at }) => comesBeforeCall(at, calls)),
+  ];
+}
+
+/** Text and calls are made into parts of the project's own, in one list, whose first is then taken for the call. */
+function firstOfOwnParts(trail: Trail, calls: readonly Start[]): Objection[] {
+  const picksOf = (starts: readonly Start[]): ts.Node[] => {
+    const lists = follow(starts, { maxPath: 4 }).carriers.filter(({ path }) => path.length > 1 && path[0] === ANY_KEY);
+    return positionalReadsOn(lists.filter(isUnsorted)).flatMap(({ node, fromEnd }) => (fromEnd ? [] : node));
+  };
+  return trail.readsOf("text").flatMap((read) => {
+    const picks = picksOf([read]);
+    const at = picks.length > 0 ? picksOf(calls).find((it) => picks.includes(it)) : undefined;
+    return at && read.from ? { reason: "block-unexpected", at, holder: read.from, trail } : [];
+  });
+}
+
+/** No filter has picked among the parts on their way here. */
+function isUnsorted({ node, path, from }: Holder): boolean {
+  return path.length === 0 || (asMethodCall(node)?.name !== "filter" && (!from || isUnsorted(from)));
 }
 
 /** A search that takes text or a call, whichever comes first. */
