@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { CHAT, verdictOn } from "./programs.js";
+import { migrateTexts } from "../engine/project.js";
+import { CHAT, program, verdictOn } from "./programs.js";
 
 const TOOLS = `${CHAT}, tools: [tool]`;
 const FILTER = 'block.type !== "thinking"';
@@ -185,4 +186,13 @@ while (io.more()) {
 }
 await client.messages.create({ ${TOOLS}, messages: [...messages, { role: "user", content: "Sum up." }] });`);
   expect(held).toBe("");
+});
+
+test("a last turn without the tools gets a hint where thinking is off", async () => {
+  const body = 'model: "claude-sonnet-4-6", max_tokens: 900';
+  const main = program(`const res = await client.messages.create({ ${body}, tools: [tool], messages: asked });
+const turns = [...asked, { role: "assistant", content: res.content }, { role: "user", content: io.results }];
+await client.messages.create({ ${body}, messages: turns });`);
+  const { findings } = await migrateTexts({ "main.js": main }, {});
+  expect(findings.find(({ message }) => message.includes("later turn changes"))?.status).toBe("hint");
 });

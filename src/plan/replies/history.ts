@@ -20,6 +20,8 @@ import { holdFor } from "./readers.js";
 import { differingPrefix, isSpelledAlike } from "./replay.js";
 import { isSentToModel } from "./stray-reads.js";
 
+const BETWEEN_CALLS =
+  "Longer text between tool calls now arrives as thinking, which can be rejected where a later turn changes `system` or `tools`.";
 const FIELDS = ["system", "tools"] as const;
 
 export function proveHistory(job: Job, intent: Intent, board: Board, mender: Mender): void {
@@ -35,8 +37,11 @@ export function proveHistory(job: Job, intent: Intent, board: Board, mender: Men
   if (intent.goal.forcing) return;
 
   const sent = reply.once("sent turns", () => sentTurns(reply.historyTrails));
-  const differs =
-    differingPrefix(job, intent, board) ?? (sent.length > 0 ? changingPrefix(job, intent, board, sent) : undefined);
+  const spelled = differingPrefix(job, intent, board);
+  // With thinking off, only a longer text between two calls becomes a thinking block.
+  if (spelled && !job.thinksNow) job.hint("thinking", spelled.at, `${BETWEEN_CALLS} ${spelled.step}`);
+  const changing = sent.length > 0 ? changingPrefix(job, intent, board, sent) : undefined;
+  const differs = spelled && job.thinksNow ? spelled : changing;
   if (differs && !(sent.length > 0 && sent.every(isKeptOut))) return job.hold(differs);
   if (needsThinking) proveStoredTurns(job, intent, board);
 }

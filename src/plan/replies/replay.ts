@@ -56,7 +56,7 @@ export function moveWithConversation(job: Job, board: Board): void {
 /** From 5.5 on, a thinking block is valid only after the `system` and `tools` that it was written under. */
 export function differingPrefix(job: Job, { goal, newId }: Intent, board: Board): Hold | undefined {
   const { request } = job;
-  if (!job.thinksNow || newId === undefined) return undefined;
+  if (newId === undefined) return undefined;
   const { after } = board.conversationOf(job);
   const differs = (field: "system" | "tools"): boolean =>
     after.some((later) => !isSpelledAlike(later.request, request, field)) ||
