@@ -109,7 +109,10 @@ export function removeSlot({ node, guard }: Slot): Edit[] | undefined {
   if (guard) return [ts.isSpreadAssignment(guard) ? removeItem(guard) : removeStatement(guard)];
   if (ts.isBinaryExpression(node)) return removeAssignment(node);
   const object = node.parent as ts.ObjectLiteralExpression;
-  const required = sourceOf(node).typed && expectedType(object)?.member(keyOf(node) ?? "");
+  const expected = sourceOf(node).typed ? expectedType(object) : undefined;
+  // No `?` on the member would take `Required` back.
+  if (expected?.shapes.some(({ requiresAll }) => requiresAll)) return undefined;
+  const required = expected?.member(keyOf(node) ?? "");
   const members = required ? required.nodes.map(({ parent }) => parent).filter(ts.isPropertySignature) : [];
   const madeOptional = members.filter(({ questionToken }) => !questionToken).map(({ name }) => append(name, "?"));
   const spread = ts.findAncestor(object, ts.isSpreadAssignment);

@@ -25,7 +25,10 @@ export function removeStaleCasts(job: Job): void {
     const cast = node.parent;
     const isStale = (tag === "between_tools" || tag === "adaptive") && sdkHas(version, tag);
     if (!isStale || !ts.isAsExpression(cast) || cast.type.kind !== ts.SyntaxKind.NeverKeyword) continue;
-    const edit = splice(cast, node.end, cast.end, expectedType(cast) ? "" : " as const");
+    const expected = expectedType(cast);
+    // The project's own type was given the member as `never`, to stay assignable to the old SDK's.
+    if (expected?.nodes.some(({ kind }) => kind === ts.SyntaxKind.NeverKeyword)) continue;
+    const edit = splice(cast, node.end, cast.end, expected ? "" : " as const");
     job.fix("thinking", node, `Removed a cast: the installed SDK has a type for \`${tag}\`.`, [edit]);
   }
   for (const [name, field, feature] of CONSTANTS) if (sdkHas(version, feature)) inlineConstant(job, name, field);

@@ -8,7 +8,7 @@ import { lookUp } from "./scope.js";
 export type Members = ts.TypeLiteralNode | ts.InterfaceDeclaration;
 
 /** One member of a union or an intersection. `hides` tells the keys that `Pick` and `Omit` take away. */
-export type Shape = { hides?: (key: string) => boolean; inUnion?: boolean } & (
+export type Shape = { hides?: (key: string) => boolean; inUnion?: boolean; requiresAll?: boolean } & (
   | { kind: "any" | "unknown" | "string" | "nullish" | "generic" }
   | { kind: "literal"; node: ts.LiteralTypeNode; text: string }
   | { kind: "members"; node: Members }
@@ -18,7 +18,7 @@ export type Shape = { hides?: (key: string) => boolean; inUnion?: boolean } & (
   | { kind: "opaque"; node: ts.Node }
 );
 
-const PASS_THROUGH = /^(Promise|PromiseLike|Awaited|Partial|Required|Readonly|NonNullable)$/;
+const PASS_THROUGH = /^(Promise|PromiseLike|Awaited|Partial|Readonly|NonNullable)$/;
 const KEYWORDS = new Map<ts.SyntaxKind, "any" | "unknown" | "string" | "nullish">([
   [ts.SyntaxKind.AnyKeyword, "any"],
   [ts.SyntaxKind.UnknownKeyword, "unknown"],
@@ -110,7 +110,7 @@ export class Type {
 /** Parts of `any` are `any`, and parts of another package's type are that package's. */
 function inherited(shapes: readonly Shape[]): Shape[] {
   return shapes.flatMap((shape): Shape[] => {
-    if (shape.kind === "external") return [{ ...shape, name: "", hides: undefined }];
+    if (shape.kind === "external") return [{ ...shape, name: "", hides: undefined, requiresAll: false }];
     return shape.kind === "any" ? [shape] : [];
   });
 }
@@ -179,6 +179,7 @@ function shapesOfName(name: string, node: ts.NodeWithTypeArguments, inner: (type
   const [first, second] = node.typeArguments ?? [];
   if (!declaration && first) {
     if (PASS_THROUGH.test(name)) return inner(first);
+    if (name === "Required") return inner(first).map((shape) => ({ ...shape, requiresAll: true }));
     if (/^(Readonly)?Array$/.test(name)) return [{ kind: "array", of: first }];
     if (name === "Record" && second) return [{ kind: "record", of: second }];
     if ((name === "Pick" || name === "Omit") && second) {

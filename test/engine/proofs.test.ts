@@ -263,3 +263,23 @@ export const run = async () => (await resolve().ask()).content[0].text;
 `);
   expect(text).toMatch(/\.find\(\(block: \{ type/);
 });
+
+test("a member that the project's own type gains is one that the SDK takes", async () => {
+  const { text } = await outcomeOf(`interface Body { model: string; max_tokens: number; messages: typeof messages }
+const body: Body = { model: "claude-sonnet-4-6", max_tokens: 8000, messages };
+export const reply = client.messages.create(body);`);
+  expect(text).toContain('thinking?: { type: "between_tools" }');
+});
+
+test("the readers of a raw response are followed", async () => {
+  const { text } =
+    await outcomeOf(`const raw = await client.messages.create({ model: "claude-opus-4-6", max_tokens: 8000, messages }).asResponse();
+export const answer = (await raw.json()).content[0].text;`);
+  expect(text).not.toContain("content[0]");
+});
+
+test("a ladder of models keeps its rungs", async () => {
+  const { text } = await outcomeOf(`const TIERS = ["claude-sonnet-4-6", "claude-opus-4-6"];
+export const escalate = (model: string) => client.messages.create({ model: TIERS[TIERS.indexOf(model) + 1], max_tokens: 8000, messages });`);
+  expect(text).toContain('["claude-sonnet-5-5", "claude-opus-5-5"]');
+});

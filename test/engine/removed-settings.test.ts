@@ -67,3 +67,8 @@ exports.start = (name) => require(\`./commands/\${name}\`).run(bot);`,
   expect(requests.map(({ state }) => state)).toContain("held");
   expect(changes.map(({ after }) => after).join()).not.toContain('"claude-opus-5-5"');
 });
+
+test("a setting that `Required` asks for is not removed", async () => {
+  const { held } = await outcomeOf(`const extra: Required<{ temperature?: number }> = { temperature: 0 };\n${SEND}`);
+  expect(held).toContain("`temperature`");
+});

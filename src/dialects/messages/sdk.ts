@@ -19,7 +19,7 @@ import {
 } from "../../syntax/nodes.js";
 import type { Source } from "../../syntax/source.js";
 import { SDK_ALIAS } from "../clues.js";
-import { argumentValues, type Platform, type Sink } from "../sink.js";
+import { afterDecoding, argumentValues, type Platform, type Sink } from "../sink.js";
 import { MESSAGES } from "./dialect.js";
 
 const METHOD = /(?:^|\.)((?:beta\.)?messages\.(create|parse|stream|countTokens|toolRunner|batches\.create))$/;
@@ -116,7 +116,8 @@ function platformOf(modules: string): Platform {
 function messages({ holders }: Flow): Start[] {
   const withResponse = callsOf(holders, "withResponse").map((start) => ({ ...start, path: ["data"] }));
   const finished = ["runUntilDone", "done"].flatMap((name) => callsOf(holders, name));
-  return [...holders.slice(0, 1), ...withResponse, ...finished];
+  const decoded = afterDecoding(follow(callsOf(holders, "asResponse")));
+  return [...holders.slice(0, 1), ...withResponse, ...finished, ...decoded];
 }
 
 function finalMessages({ holders }: Flow): Start[] {

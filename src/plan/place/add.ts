@@ -17,7 +17,7 @@ import { markLeaf, type Leaf } from "./merge.js";
 import { allOf, placedAt, type Outcome } from "./outcome.js";
 import { placeRemoval } from "./remove.js";
 import { bestFirst, sharedPart } from "./sites.js";
-import { isTypedByPackage, tagOf, typeCode, valueCode } from "./value-code.js";
+import { isTypedByPackage, tagOf, memberTypeCode, valueCode } from "./value-code.js";
 import { covers, identityOf, isOtherProviders, nameOf, valuesFor, wishesOf, type Rank } from "./wishes.js";
 
 const NEIGHBOURS = ["model", "modelId", "max_tokens", "maxTokens", "maxOutputTokens", "inferenceConfig"];
@@ -131,17 +131,21 @@ export class Addition {
     return gate && this.bySpread(hole, gate);
   }
 
+  private typeAt(object: ts.Node): string {
+    return memberTypeCode(this.job.request, { ...this.change, value: this.json }, object);
+  }
+
   private plainly(hole: Hole): Edit[] | undefined {
     const { object, key } = hole;
     if (this.constantFor(object)) return this.bySpread(hole, undefined);
-    const added = addProperty(object, key, this.codeAt(object), typeCode(this.json), anchorIn(object, NEIGHBOURS));
+    const added = addProperty(object, key, this.codeAt(object), this.typeAt(object), anchorIn(object, NEIGHBOURS));
     markLeaf(added?.[0], this.leafAt(object, undefined));
     return added && [...added, ...this.widen(hole)];
   }
 
   private bySpread(hole: Hole, gate: Gate | undefined): Edit[] | undefined {
     const { object, key } = hole;
-    const allowed = allowKey(object, key, typeCode(this.json));
+    const allowed = allowKey(object, key, this.typeAt(object));
     if (!allowed) return undefined;
     const name = this.constantFor(object);
     const constant = name === undefined ? undefined : namedConstant(name, { [key]: this.json }, object);

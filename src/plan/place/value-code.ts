@@ -1,7 +1,7 @@
 /** A change's value as code that the compiler takes at its place. */
 import type { ChangeOf, Literal } from "../../dialects/change.js";
 import { isRecord, literalCode } from "../../dialects/common/literal-code.js";
-import { castCode } from "../../edits/code.js";
+import { castCode, stringCode } from "../../edits/code.js";
 import { tagCode } from "../../edits/typed.js";
 import { expectedType } from "../../flow/expected.js";
 import type { Request } from "../../requests/request.js";
@@ -34,12 +34,18 @@ export function valueCode(request: Request, change: ChangeOf<"set">, container: 
   return literalCode(change.value, container, tagCode);
 }
 
-/** For a member added to the project's own type. */
-export function typeCode(json: Literal): string {
+/** For a member added to the project's own type, which must stay assignable to the SDK's. */
+export function memberTypeCode(request: Request, change: ChangeOf<"set">, at: ts.Node): string {
+  if (!request.sink.sdk || !isRecord(change.value)) return typeCode(change.value, () => "string");
+  return needsCast(request, change, at) ? "never" : typeCode(change.value, (text) => stringCode(text, at));
+}
+
+function typeCode(json: Literal, ofText: (text: string) => string): string {
   if (json === null) return "null";
+  if (typeof json === "string") return ofText(json);
   if (typeof json !== "object") return typeof json;
-  if (!isRecord(json)) return `${typeCode(json[0] ?? "")}[]`;
-  const members = Object.entries(json).map(([key, member]) => `${key}: ${typeCode(member)}`);
+  if (!isRecord(json)) return `${typeCode(json[0] ?? "", () => "string")}[]`;
+  const members = Object.entries(json).map(([key, member]) => `${key}: ${typeCode(member, ofText)}`);
   return `{ ${members.join("; ")} }`;
 }
 

@@ -43,12 +43,23 @@ function awaitsEach(node: ts.Node): boolean {
   return isGathered || isAsync;
 }
 
+/** Whether the code goes from one entry to the next, as in `TIERS[rank + 1]`, `shift()` or `[first, ...rest]`. */
+function stepsOn(node: ts.Node): boolean {
+  if (ts.isArrayBindingPattern(node)) return node.elements.some((it) => ts.isBindingElement(it) && it.dotDotDotToken);
+  const access = accessOn(node);
+  const index = access && ts.isElementAccessExpression(access) ? access.argumentExpression.getText() : "";
+  return methodOfHolder(node)?.name === "shift" || (/[+-] ?1\b/.test(index) && !index.includes("length"));
+}
+
 /** Whether each entry is called in turn, as in a vote or a chain of fallbacks, and none is picked out. */
 export function isRunThrough(list: ts.Node): boolean {
   const holders = holdersOf(list);
   const isSearched = (node: ts.Node): boolean => /^(find\w*|includes|some)$/.test(methodOfHolder(node)?.name ?? "");
   const isShown = (node: ts.Node): boolean => ts.findAncestor(node, ts.isJsxExpression) !== undefined;
-  return holders.some(awaitsEach) && !holders.some((node) => isSearched(node) || isShown(node));
+  return (
+    holders.some((node) => awaitsEach(node) || stepsOn(node)) &&
+    !holders.some((node) => isSearched(node) || isShown(node))
+  );
 }
 
 /** Whether two of the ids would become one. */
@@ -73,7 +84,7 @@ export function isVote(list: ts.Node): boolean {
     const { parent } = wrapped(node);
     return ts.isForOfStatement(parent) && descendants(parent.statement, leaves, (it) => !isFunction(it)).length > 0;
   };
-  return isRunThrough(list) && !holdersOf(list).some(stopsEarly);
+  return isRunThrough(list) && !holdersOf(list).some((node) => stopsEarly(node) || stepsOn(node));
 }
 
 /** The other ids of the vote that this one is in. Two that became one would be one opinion, counted twice. */
