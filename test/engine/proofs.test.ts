@@ -281,5 +281,5 @@ export const answer = (await raw.json()).content[0].text;`);
 test("a ladder of models keeps its rungs", async () => {
   const { text } = await outcomeOf(`const TIERS = ["claude-sonnet-4-6", "claude-opus-4-6"];
 export const escalate = (model: string) => client.messages.create({ model: TIERS[TIERS.indexOf(model) + 1], max_tokens: 8000, messages });`);
-  expect(text).toContain('["claude-sonnet-5-5", "claude-opus-5-5"]');
+  expect(text).toContain('["claude-sonnet-4-6", "claude-opus-4-6"]');
 });

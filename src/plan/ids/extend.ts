@@ -2,7 +2,7 @@
 import { modelMeantBy } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
 import { decisionOf, type Decision } from "../../requests/ids/deciders.js";
-import { membershipTests } from "../../requests/ids/lists.js";
+import { isLadder, membershipTests } from "../../requests/ids/lists.js";
 import { readsOfMember, rowsOf } from "../../requests/ids/mentions.js";
 import { namesLaterModel, type Move } from "../../requests/ids/move.js";
 import type { Row } from "../../requests/ids/rows.js";
@@ -47,5 +47,7 @@ export function extend(row: Row, move: NewRow): Following {
     return following({ holds: [holdOf("entry-missing", row.key, move)] });
   }
   const own = addRow(row, move);
+  if (own.edits.length > 0 && isLadder(row.node.parent))
+    return following({ holds: [holdOf("entry-missing", row.key, move)] });
   return own.edits.length === 0 ? own : joined([own, ...rowsOf(readsOfMember(row)).map((user) => addRow(user, move))]);
 }

@@ -51,6 +51,11 @@ function stepsOn(node: ts.Node): boolean {
   return methodOfHolder(node)?.name === "shift" || (/[+-] ?1\b/.test(index) && !index.includes("length"));
 }
 
+/** Whether an id is looked up to get its neighbour, so that only the owner knows where a new one belongs. */
+export function isLadder(list: ts.Node): boolean {
+  return holdersOf(list).some(stepsOn) && membershipTests(list).length > 0;
+}
+
 /** Whether each entry is called in turn, as in a vote or a chain of fallbacks, and none is picked out. */
 export function isRunThrough(list: ts.Node): boolean {
   const holders = holdersOf(list);
@@ -58,6 +63,7 @@ export function isRunThrough(list: ts.Node): boolean {
   const isShown = (node: ts.Node): boolean => ts.findAncestor(node, ts.isJsxExpression) !== undefined;
   return (
     holders.some((node) => awaitsEach(node) || stepsOn(node)) &&
+    !isLadder(list) &&
     !holders.some((node) => isSearched(node) || isShown(node))
   );
 }
