@@ -42,7 +42,7 @@ export function endingsOf(list: Value, open: readonly Value[] = []): Ending[] {
   const reader = new EndReader([...open, list]);
   const changes = mutationsOf(list).flatMap((mutation) => {
     const when = /^(append|other|lost)$/.test(mutation.kind) && conditionsOf(mutation);
-    return when ? { ...mutation, when } : [];
+    return when ? { ...mutation, when: lessThoseOfName(when, mutation) } : [];
   });
   const pushes = changes.filter(({ kind }) => kind === "append");
   const isShortened = changes.some(({ kind, node }) => kind === "other" && asMethodCall(node)?.name !== "shift");
@@ -56,6 +56,12 @@ export function endingsOf(list: Value, open: readonly Value[] = []): Ending[] {
   const lost = changes.flatMap(({ gap, node, frame }) => (gap ? valueAt(node, frame, { kind: "unknown", gap }) : []));
   const endings = doubted([...initial, ...pushed, ...assignedByIndex(list), ...sure(lost)], isShortened);
   return endings.map((ending) => ({ ...ending, value: under(list.when, [ending.value])[0] as Value }));
+}
+
+/** A list that is read by way of a name has been through the branch that declares the name. */
+function lessThoseOfName(when: readonly Condition[], { keeper, use }: Mutation): Condition[] {
+  const passed = testsAround(keeper, use);
+  return when.filter(({ test, holds }) => !test || !passed.some((it) => it.test === test && it.holds === holds));
 }
 
 /** An element that is written at some index may be the last. */

@@ -1,7 +1,7 @@
 /** Evaluation with one value chosen among several, or as if it had another text. */
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { enclosingFunction, loopAround, statementOf } from "../syntax/nodes.js";
+import { asMethodCall, enclosingFunction, loopAround, statementOf } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
 import { rowsLeadingTo } from "./rows.js";
 import { enter, Frame, type Pin } from "./frames.js";
@@ -14,7 +14,7 @@ const pinsByNode = new WeakMap<ts.Node, Pin[]>();
 
 /** `among` are all the values of the place that `chosen` arrives at. Equal pins are one, and so share their answers. */
 export function pinOf(chosen: Value, among: readonly Value[] = [], as?: string): Pin {
-  const expressions = commonSlots(among).map(({ value }) => value);
+  const expressions = commonSlots(among).flatMap(({ value }) => withUntrimmed(value));
   const nodes = new Set(among.map(({ node }) => node));
   const isEqual = (pin: Pin): boolean =>
     pin.as === as &&
@@ -29,6 +29,12 @@ export function pinOf(chosen: Value, among: readonly Value[] = [], as?: string):
   const pin = known.find(isEqual) ?? { chosen, among: nodes, expressions, as, rows };
   if (known.length < MAX_KEPT_PINS && !known.includes(pin)) known.push(pin);
   return pin;
+}
+
+/** `id.trim()` is computed from `id`, which must then be the chosen one too. */
+function withUntrimmed(expression: ts.Expression): ts.Expression[] {
+  const method = asMethodCall(expression);
+  return method?.name === "trim" ? [expression, method.receiver] : [expression];
 }
 
 const framesByPin = new WeakMap<Pin, Map<Frame, Frame>>();

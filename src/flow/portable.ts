@@ -13,10 +13,10 @@ import {
 import { declarationOf, isReference, lookUp, ownerOfThis } from "../syntax/scope.js";
 import { writesTo } from "./variables.js";
 
-const SEARCHES = /^(includes|startsWith|endsWith|match|test)$/;
+const READS = /^(includes|startsWith|endsWith|match|test|trim)$/;
 
 function isHarmless(call: ts.CallExpression): boolean {
-  return SEARCHES.test(asMethodCall(call)?.name ?? "") || dottedName(call.expression) === "Array.isArray";
+  return READS.test(asMethodCall(call)?.name ?? "") || dottedName(call.expression) === "Array.isArray";
 }
 
 function hasEffect(node: ts.Node): node is ts.Node {

@@ -34,6 +34,11 @@ test.each([
   ],
   ["const list = [ask]; while (go()) { probe(list); if (go()) { list.push(say); break; } }", ["user"]],
   ["const list = []; while (go()) { list.push(ask); probe(list); list.push(say); }", ["user"]],
+  ["let body; if (go()) { const list = [say]; list.push(ask); body = { list }; } probe(body.list);", ["user"]],
+  [
+    "let body; const list = [say]; if (go()) list.push(ask); body = { list }; probe(body.list);",
+    ["assistant?", "user"],
+  ],
 ])("%s", (code, roles) => {
   expect(rolesIn(code)).toEqual(new Set(roles));
 });

@@ -6,7 +6,7 @@ import { membersOf } from "../../flow/objects.js";
 import type { Frame } from "../../flow/frames.js";
 import { isNullish, isOpaque, undefinedAt, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { dottedName, isAccess, keyOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import { dottedName, isAccess, isCall, keyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
 import type { Project } from "../../syntax/project.js";
 import type { Search } from "../../syntax/search.js";
 import { sourceOf, type Source } from "../../syntax/source.js";
@@ -146,12 +146,21 @@ function sendsNoModel(options: ts.Expression | undefined): boolean {
   });
 }
 
+/** A helper that joins the address may rework the path, so the call of that helper is read too. */
+function isChatAddress(url: Value): boolean {
+  const isChatPath = (text: string | undefined): boolean => text?.includes("chat/completions") === true;
+  if (textsOf(url).some(isChatPath)) return true;
+  const made = url.frame.entry?.call;
+  const joiners = [url.node, ...(made && url.kind === "text" ? [made] : [])].filter(isCall);
+  return joiners.some((joiner) => joiner.arguments?.some((it) => isChatPath(stringOf(it))));
+}
+
 function viaHttp(call: ts.CallExpression, frame: Frame): Transport | undefined {
   const callee = dottedName(call.expression);
   const [url, options] = call.arguments;
   if (!options || !POSTS.test(callee) || endsElsewhere(url) || sendsNoModel(options)) return undefined;
   const urls = argumentValues(call, 0, frame);
-  if (!urls.some((it) => textsOf(it).some((text) => text.includes("chat/completions")))) return undefined;
+  if (!urls.some(isChatAddress)) return undefined;
   const isAxios = evaluate(call.expression, frame).some((it) => it.kind === "external" && it.module === "axios");
   return {
     name: isAxios ? "axios" : "fetch",

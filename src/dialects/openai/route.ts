@@ -5,11 +5,13 @@ import { textsOf } from "../../flow/evaluate.js";
 import type { Value } from "../../flow/values.js";
 import type { Project } from "../../syntax/project.js";
 
+/** A CORS proxy takes the whole address after its own. */
 const OTHER_HOST =
-  /^https:\/\/(?:api\.(?:openai\.com|groq\.com|mistral\.ai|x\.ai|deepseek\.com)|generativelanguage\.googleapis\.com)(?:\/|$)/;
+  /(?:^|[/?=\0])https:\/\/(?:api\.(?:openai\.com|groq\.com|mistral\.ai|x\.ai|deepseek\.com)|generativelanguage\.googleapis\.com)(?:\/|$)/;
 
 export function isOtherProvidersAddress(url: Value): boolean {
-  return OTHER_HOST.test(textsOf(url)[0] ?? "");
+  const texts = textsOf(url);
+  return texts.length > 0 && texts.every((text) => OTHER_HOST.test(text));
 }
 
 export function routerAt(urls: readonly Value[]): Router | undefined {

@@ -45,6 +45,14 @@ export const BODY_HOLDS = {
     step: ({ key }) => `Write \`${key}\` at the request, apart from what other code reads`,
     nextRun: "rerun",
   }),
+  "shared-with-providers": wording({
+    rule: "sampling",
+    why: ({ key, target }: Setting) =>
+      `${target} rejects this \`${key}\`, but the call can be given another provider's model at run time, and no test of the model fits here.`,
+    step: ({ key }) => `Write \`${key}\` in one object with \`model\`, where it can be kept for the other providers`,
+    nextRun: "rerun",
+    firm: true,
+  }),
   "no-common-thinking": wording({
     rule: "thinking",
     why: ({ target, old }: { target: string; old?: string }) =>

@@ -1,9 +1,11 @@
 /** Makes a condition on the id come out for the new model as it did for the old. */
+import type { Model } from "../../claude/models.js";
 import { modelsNamedIn, retell } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
 import { stringCode } from "../../edits/code.js";
 import { append, prepend, replace, type Edit } from "../../edits/edit.js";
 import { indentAt, startsLine, styleAt } from "../../edits/style.js";
+import { testsAround } from "../../flow/conditions.js";
 import { decisionOf } from "../../requests/ids/deciders.js";
 import { namesLaterModel, type Move } from "../../requests/ids/move.js";
 import { choiceBy, isPositive, wholeCondition, type IdTest } from "../../requests/ids/tests.js";
@@ -18,6 +20,7 @@ import {
   statementOf,
 } from "../../syntax/nodes.js";
 import { isChecked } from "../../syntax/source.js";
+import type { Board } from "../board.js";
 import type { NewRow } from "./add-row.js";
 import { fixed, following, type Following } from "./following.js";
 import { breakBefore, insertAbove } from "./insert-row.js";
@@ -114,6 +117,20 @@ function widened(test: IdTest, move: Move): Edit[] {
   return needsParentheses(node, operator) ? [prepend(node, "("), append(node, `${more})`)] : [append(node, more)];
 }
 
+/** Whether it is the key of the old model's own row, in a branch for that model. The new one must get neither. */
+export function isKeyOfOldRow(board: Board, literal: ts.Node, model: Model): boolean {
+  const { parent } = literal;
+  const isKey = ts.isElementAccessExpression(parent) || asMethodCall(parent)?.name === "get";
+  const names = (code: ts.Node): boolean => modelsNamedIn(code.getText()).includes(model);
+  if (!isKey || !literal.getText().includes("claude-") || !names(literal) || board.usersOf(literal).size > 0) return false;
+  return testsAround(literal).some(({ test, holds }) => holds && test !== undefined && names(test));
+}
+
+function readsOldRow(test: IdTest, { board, model }: NewRow): boolean {
+  const branch = choiceBy(test)?.branch;
+  return branch !== undefined && descendants(branch, ts.isStringLiteralLike).some((it) => isKeyOfOldRow(board, it, model));
+}
+
 /** `isConstant`: the test sees no other id, so the compiler would reject a comparison with the old one. */
 export function cover(test: IdTest, move: NewRow, isConstant: boolean): Following {
   const { node, core, pattern } = test;
@@ -131,7 +148,7 @@ export function cover(test: IdTest, move: NewRow, isConstant: boolean): Followin
       };
     return following({ holds: [holdOf("condition-flips", node, move)] });
   }
-  if (decision === "settings") return following();
+  if (decision === "settings" || readsOldRow(test, move)) return following();
   const givesMatch =
     node === core && /^(match|search|indexOf)$/.test(asMethodCall(core)?.name ?? "") && !isUsedAsTruth(node);
   if (decision === "both" || givesMatch) return following({ holds: [holdOf("condition-flips", node, move)] });

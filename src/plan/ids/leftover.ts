@@ -17,7 +17,7 @@ import type { Board } from "../board.js";
 import { hasEntry, kinOf, newestOf, newRowFor } from "./add-row.js";
 import { followByText } from "./by-text.js";
 import { addLink, linkAround } from "./chains.js";
-import { cover } from "./cover.js";
+import { cover, isKeyOfOldRow } from "./cover.js";
 import { extend, isHistory, isOfOutdated } from "./extend.js";
 import { moveValue, usesOf } from "./follow-id.js";
 import { following, joined, type Following } from "./following.js";
@@ -87,7 +87,8 @@ export function planLeftover(board: Board, literal: ts.Node, to: string): Leftov
     isSettled:
       plan.holds.length === 0 && (plan.edits.length === 0 || (kind === "entry" && plan.edits.every(isDrafted))),
   });
-  if (!model || !goal) return result("value", following({ holds: [holdOf("entry-missing", literal, { from, to })] }));
+  if (!model || !goal || isKeyOfOldRow(board, literal, model))
+    return result("value", following({ holds: [holdOf("entry-missing", literal, { from, to })] }));
   const move = { from, to, model, goal };
   const entry = entryOf(literal);
   if (entry && !isCalledInTurn(literal)) return result("entry", offer(board, entry, move));

@@ -133,6 +133,15 @@ export function reversed({ condition, opposite, edits }: Gate): Gate {
   return { condition: opposite, opposite: condition, edits };
 }
 
+/** True where `gate` is, and for every other provider's model. */
+export function orOtherProviders(gate: Gate, claude: Gate): Gate {
+  return {
+    condition: `(${claude.opposite} || ${gate.unbracketed ?? gate.condition})`,
+    opposite: `${claude.condition} && ${gate.opposite}`,
+    edits: gate.edits,
+  };
+}
+
 /** `test` binds as tightly as a call. */
 function gateOf(test: string, edits: Edit[]): Gate {
   return { condition: test, opposite: `!${test}`, edits };
@@ -145,6 +154,19 @@ function isClaude({ code, edits }: { code: string; edits: Edit[] }, place: ts.No
 /** Whether an id that is set at run time can send the request to another provider. */
 export function mayReachOthers({ request, aim }: Job): boolean {
   return request.sink.shared === true && aim?.runtime === true && !request.isFromMenu;
+}
+
+/**
+ * Whether its settings may change only behind a test of the model. Bedrock's other models count where the code names
+ * one, and that has a request of its own.
+ */
+export function sparesOthers(job: Job): boolean {
+  return mayReachOthers(job) && job.request.platform !== "bedrock";
+}
+
+/** One such request decides for all that share its place. */
+export function sparingUserOf(place: ts.Node, board: Board): Job | undefined {
+  return board.dissenter(place, "one provider", (user) => !sparesOthers(user));
 }
 
 /** True for Claude, where a run-time id can name other providers too. */

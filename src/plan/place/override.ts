@@ -1,6 +1,6 @@
 /** Hides a value that comes from a shared object, by writing its key again after the spread. */
 import type { Key } from "../../dialects/change.js";
-import { keyCode } from "../../edits/code.js";
+import { keyCode, objectCode } from "../../edits/code.js";
 import { addItem, type Edit } from "../../edits/edit.js";
 import { membersOf } from "../../flow/objects.js";
 import { isNullish, type Value } from "../../flow/values.js";
@@ -8,12 +8,13 @@ import { ts } from "../../syntax/compiler.js";
 import { contains } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
+import type { Gate } from "./gate.js";
 import { outsideUseOf } from "./outside-uses.js";
 import { nameOf, passesThrough } from "./wishes.js";
 
 export interface Override {
   object: ts.ObjectLiteralExpression;
-  write(code: string): Edit[];
+  write(code: string, gate?: Gate): Edit[];
 }
 
 /** Undefined unless `value` is all that the key can be there, and `agrees` holds for each user of the object. */
@@ -33,5 +34,10 @@ export function overrideOf(
   const spread = object.properties.findLast(ts.isSpreadAssignment);
   if (!isSpreadIn || !isAll || !spread || outsideUseOf(object, board)) return undefined;
   if (board.usersOf(object).size === 0 || board.dissenter(object, `override ${question}`, agrees)) return undefined;
-  return { object, write: (code) => [addItem(object, `${keyCode(nameOf(key), object)}: ${code}`, spread)] };
+  const write = (code: string, gate?: Gate): Edit[] => {
+    if (!gate) return [addItem(object, `${keyCode(nameOf(key), object)}: ${code}`, spread)];
+    const setting = objectCode({ [nameOf(key)]: code }, object);
+    return [...gate.edits, addItem(object, `...(${gate.condition} && ${setting})`, spread)];
+  };
+  return { object, write };
 }

@@ -12,7 +12,7 @@ import { operatorOf, keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { clearedBeneath } from "./beneath.js";
-import { mayReachOthers, modelGate, claudeGate, reversed, type Gate } from "./gate.js";
+import { mayReachOthers, modelGate, claudeGate, orOtherProviders, reversed, sparesOthers, type Gate } from "./gate.js";
 import { allReadsOf, otherReadOf, otherSettingOf } from "./other-reads.js";
 import { allOf, placedAt, type Outcome } from "./outcome.js";
 import { outsideUseOf } from "./outside-uses.js";
@@ -54,11 +54,14 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
     return placedAt(outermost.node, [...behind(gate, outermost), ...cleared]);
   };
 
-  const forClaude =
-    mayReachOthers(job) && !change.claudeOnly && !keeperOf(outermost.node)
-      ? claudeGate(job, board, outermost.node)
-      : undefined;
-  if (forClaude) return gated(reversed(forClaude));
+  // One request that may reach other providers decides for all that share its place.
+  const mixed = change.claudeOnly ? undefined : mixedUserOf(outermost.node, change, board);
+  const forOthers = mixed && keepingGate(mixed, board, outermost.node, needs);
+  if (forOthers) return gated(forOthers);
+  if (mixed && sparesOthers(mixed)) {
+    const hidden = hiddenFromClaude(job, change, value, (user) => !needs(user, outermost.node), board);
+    return hidden ?? { holds: [holdOf("shared-with-providers", outermost.node, facts, rule)] };
+  }
 
   const arm = wrapped(value.node);
   const losesOthers = ({ node }: Slot): boolean => change.only !== undefined && sendsMore(job, change, node);
@@ -89,6 +92,44 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const gate = modelGate(job, board, shared, `keep ${outermost.node.pos}`, (user) => needs(user, outermost.node));
   if (gate) return gated(gate);
   return { holds: board.holdsFor(keeper, rule, outermost.node, `\`${facts.key}\``) };
+}
+
+/** A request that sends the key through `node`, and whose id can name Claude or another provider at run time. */
+function mixedUserOf(node: ts.Node, { key }: ChangeOf<"remove">, board: Board): Job | undefined {
+  const isPlain = (user: Job): boolean => !mayReachOthers(user) || !sendsThrough(user, key, node);
+  return board.dissenter(sharedPart(node, board), `one provider ${node.pos} ${nameOf(key)}`, isPlain);
+}
+
+/** True for other providers' models, and for the Claude models that need the value. */
+function keepingGate(
+  job: Job,
+  board: Board,
+  node: ts.Node,
+  needs: (user: Job, node: ts.Node) => boolean,
+): Gate | undefined {
+  const claude = claudeGate(job, board, node);
+  if (!claude) return undefined;
+  const shared = sharedPart(node, board);
+  const isKeeper = (user: Job): boolean => !isOtherProviders(user) && needs(user, node);
+  if (!board.dissenter(shared, `no Claude keeps ${node.pos}`, (user) => !isKeeper(user))) return reversed(claude);
+  const keepers = modelGate(job, board, shared, `Claude keeps ${node.pos}`, isKeeper);
+  // The framework's own test lets other providers pass already.
+  return keepers && (keepers.condition === claude.opposite ? keepers : orOtherProviders(keepers, claude));
+}
+
+/** For a value that is spread into the request from where the model is out of sight. */
+function hiddenFromClaude(
+  job: Job,
+  change: ChangeOf<"remove">,
+  value: Value,
+  agrees: (user: Job) => boolean,
+  board: Board,
+): Outcome | undefined {
+  const question = `hide ${nameOf(change.key)}`;
+  const override = overrideOf(change.key, value, board, question, (user) => isOtherProviders(user) || agrees(user));
+  if (!override || (change.keyIsUntyped && isTypedByPackage(job.request, override.object))) return undefined;
+  const gate = claudeGate(job, board, override.object);
+  return gate && placedAt(override.object, override.write(nothingCode(override.object), gate));
 }
 
 /** For `temperature: settings.temperature`: the key in `settings` goes too, if all that read it go. */

@@ -22,7 +22,7 @@ import { ts } from "../../syntax/compiler.js";
 import { contains, keyOf, propertyOf, unwrap, valueOfProperty, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { choiceCode, claudeGate, mayReachOthers, modelGate, type Gate } from "./gate.js";
+import { choiceCode, claudeGate, mayReachOthers, modelGate, sparesOthers, sparingUserOf, type Gate } from "./gate.js";
 import { placedAt, type Outcome } from "./outcome.js";
 import { overrideOf } from "./override.js";
 import { sharedPart } from "./sites.js";
@@ -54,15 +54,18 @@ export class Replacement {
     const { job, change, value, board } = this;
     const forClaude = this.forClaudeAlone();
     if (forClaude) return placedAt(value.node, forClaude);
-    const inPlace = this.dissenterAt(value.node) ? undefined : this.rewritten();
+    if (this.sparedAt(value.node) && sparesOthers(job)) return this.sparingOthers();
+    const isFree = (node: ts.Node): boolean => !this.dissenterAt(node) && !this.sparedAt(node);
+    const inPlace = isFree(value.node) ? this.rewritten() : undefined;
     if (inPlace) return placedAt(value.node, inPlace);
-    const slots = value.slots.filter((slot) => !slot.guard && this.carriesNothingElse(slot));
-    const own = slots.findLast(({ node }) => !this.dissenterAt(node));
+    const { slots } = this;
+    const own = slots.findLast(({ node }) => isFree(node));
     if (own) return placedAt(own.node, [replaceValue(own.value, valueCode(job.request, change, own.value))]);
     const takesIt = (user: Job): boolean =>
-      this.wishOf(user, value.node) !== undefined && !(change.forGoalOnly && user.aim?.runtime);
+      this.takesIt(user, value.node) && (change.claudeOnly === true || !sparesOthers(user));
     const override = overrideOf(change.key, value, board, this.identity, takesIt);
     if (override) return placedAt(override.object, override.write(valueCode(job.request, change, override.object)));
+    if (this.sparedAt(value.node)) return this.sparingOthers();
     const gated = slots[0] && this.behindGate(slots[0]);
     if (gated) return placedAt(value.node, gated);
 
@@ -72,19 +75,41 @@ export class Replacement {
     return { holds: [holdOf("entangled-value", value.node, { key, target: job.intent?.goal.id ?? "" }, change.rule)] };
   }
 
+  private get slots(): Slot[] {
+    return this.value.slots.filter((slot) => !slot.guard && this.carriesNothingElse(slot));
+  }
+
+  private sparedAt(node: ts.Node): Job | undefined {
+    return this.change.claudeOnly ? undefined : sparingUserOf(sharedPart(node, this.board), this.board);
+  }
+
+  /** Every way that is left tests the model, so that other providers are sent what they were. */
+  private sparingOthers(): Outcome {
+    const { job, change, value, board, slots } = this;
+    const agrees = (user: Job): boolean => isOtherProviders(user) || this.takesIt(user, value.node);
+    const override = overrideOf(change.key, value, board, `${this.identity} on Claude`, agrees);
+    const gate = override && claudeGate(job, board, override.object);
+    if (gate) return placedAt(override.object, override.write(valueCode(job.request, change, override.object), gate));
+    const gated = slots[0] && this.behindGate(slots[0]);
+    if (gated) return placedAt(value.node, gated);
+    const facts = { key: nameOf(change.key), target: job.intent?.goal.id ?? "" };
+    return { holds: [holdOf("shared-with-providers", value.node, facts, change.rule)] };
+  }
+
+  private takesIt(user: Job, node: ts.Node): boolean {
+    const wish = this.wishOf(user, node);
+    return wish !== undefined && !(wish.forGoalOnly && user.aim?.runtime);
+  }
+
   private wishOf(user: Job, node: ts.Node): ChangeOf<"set"> | undefined {
     if (user === this.job) return this.change;
     return wishesOf(user, "set", "any").find((it) => identityOf(it) === this.identity && covers(it, node));
   }
 
   private dissenterAt(node: ts.Node): Job | undefined {
-    const takesIt = (user: Job): boolean => {
-      const wish = this.wishOf(user, node);
-      return wish !== undefined && !(wish.forGoalOnly && user.aim?.runtime);
-    };
-    if (!takesIt(this.job)) return this.job;
+    if (!this.takesIt(this.job, node)) return this.job;
     const agrees = (user: Job): boolean =>
-      takesIt(user) ||
+      this.takesIt(user, node) ||
       !sendsThrough(user, this.change.key, node) ||
       (this.change.claudeOnly === true && isOtherProviders(user));
     return this.board.dissenter(sharedPart(node, this.board), `replace ${this.identity} ${node.pos}`, agrees);
@@ -97,10 +122,11 @@ export class Replacement {
   }
 
   private forClaudeAlone(): Edit[] | undefined {
-    const { job, change, value, board } = this;
-    const slot = value.slots.find((it) => !it.guard && this.carriesNothingElse(it));
-    if (!slot || !mayReachOthers(job) || change.claudeOnly || this.dissenterAt(slot.node)) return undefined;
-    const gate = claudeGate(job, board, sharedPart(slot.node, board));
+    const { job, change, board } = this;
+    const [slot] = this.slots;
+    if (!slot || change.claudeOnly || this.dissenterAt(slot.node)) return undefined;
+    const mixed = mayReachOthers(job) ? job : this.sparedAt(slot.node);
+    const gate = mixed && claudeGate(mixed, board, sharedPart(slot.node, board));
     return gate && this.chosenBy(gate, slot);
   }
 

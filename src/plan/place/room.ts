@@ -6,16 +6,17 @@ import { THINKING_ROOM } from "../../dialects/intent.js";
 import { replace, wrapValue, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
+import { isPortable } from "../../flow/portable.js";
 import { isNullish, type Slot, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { contains, operatorOf, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { choiceCode, modelGate, type Gate } from "./gate.js";
+import { choiceCode, claudeGate, modelGate, sparesOthers, sparingUserOf, type Gate } from "./gate.js";
 import { capBelow, isCap, isOnlyALimit, isWorkedOut, refusalOf } from "./limit-uses.js";
 import { overrideOf } from "./override.js";
 import { isForThinking, type RoomOf } from "./room-need.js";
-import { nameOf, wishesOf } from "./wishes.js";
+import { isOtherProviders, nameOf, wishesOf } from "./wishes.js";
 
 const PROBE_LIMIT = 32;
 const TEXT_GROWTH = 1.3;
@@ -74,6 +75,15 @@ function bearsRoom(user: Job): boolean {
   );
 }
 
+/** Another provider's model can reject a limit that Claude takes. */
+function bearsUngatedRoom(user: Job): boolean {
+  return bearsRoom(user) && !sparesOthers(user);
+}
+
+function bearsRoomForClaude(user: Job): boolean {
+  return bearsRoom(user) || isOtherProviders(user);
+}
+
 /** One limit of one request. Each way to raise it answers whether it applies. */
 class Raise {
   private readonly slots: Slot[];
@@ -105,7 +115,7 @@ class Raise {
   }
 
   private placeComputed(): void {
-    if (this.byFloor()) return;
+    if (this.byFloor() || this.byFloorForClaude()) return;
     const cap = capBelow(this.value, THINKING_ROOM / 2);
     if (cap) this.giveUp("limit-capped", cap);
     else this.reportTightLimit();
@@ -120,7 +130,9 @@ class Raise {
   }
 
   private get holdsIfTight(): boolean {
-    return this.thinks && !this.job.aim?.runtime;
+    const { job } = this;
+    const movesDefault = sparesOthers(job) && job.aim?.newId !== undefined && this.roomOf(job)?.onGoal === true;
+    return this.thinks && (!job.aim?.runtime || movesDefault);
   }
 
   private giveUp(reason: "no-room" | "limit-checked" | "limit-capped", at: ts.Node): void {
@@ -135,6 +147,8 @@ class Raise {
       this.byOverride(limit) ||
       this.behindGate(limit) ||
       limit >= AMPLE_LIMIT ||
+      this.byOverrideForClaude(limit) ||
+      this.byFloorForClaude() ||
       this.byFloorInWrapper()
     );
   }
@@ -160,19 +174,29 @@ class Raise {
   }
 
   private byOverride(limit: number): boolean {
-    const override = overrideOf(this.job.request.keyOf("maxTokens"), this.value, this.board, "room", bearsRoom);
+    const override = overrideOf(this.job.request.keyOf("maxTokens"), this.value, this.board, "room", bearsUngatedRoom);
     if (!override) return false;
     const raised = roomy(limit, this.needAt(override.object));
     return this.record(override.object, limit, raised, override.write(String(raised)));
   }
 
+  private byOverrideForClaude(limit: number): boolean {
+    const { job, value, board } = this;
+    const override = overrideOf(job.request.keyOf("maxTokens"), value, board, "room on Claude", bearsRoomForClaude);
+    const gate = override && this.claudeGateAt(override.object);
+    if (!gate) return false;
+    const raised = roomy(limit, this.needAt(override.object));
+    return this.record(override.object, limit, raised, override.write(String(raised), gate));
+  }
+
   private behindGate(limit: number): boolean {
     const { node } = this.value;
     const slot = this.slots.find((it) => isFixed(it) || contains(it.value, node));
-    const gate = slot && this.gateAt(slot.node);
+    const forClaude = slot && this.claudeGateAt(slot.node);
+    const gate = slot && (forClaude ?? this.gateAt(slot.node));
     if (!gate) return false;
     const need = this.needAt(slot.node);
-    const raised = roomy(limit, { ...need, thinks: need.thinksOnGoal });
+    const raised = roomy(limit, forClaude ? need : { ...need, thinks: need.thinksOnGoal });
     const choice = choiceCode(gate, String(raised));
     const isOperand = !isFixed(slot) && ts.isBinaryExpression(node.parent) && node !== slot.value;
     const old = isFixed(slot) ? slot.value : (node as ts.Expression);
@@ -188,13 +212,25 @@ class Raise {
     return true;
   }
 
+  private byFloorForClaude(): boolean {
+    const slots = this.thinks ? this.slots : [];
+    const slot = slots.findLast(
+      (it) => isWorkedOut(it.value) && isPortable(it.value, it.node) && this.isUnread(it) && this.claudeGateAt(it.node),
+    );
+    const gate = slot && this.claudeGateAt(slot.node);
+    return gate !== undefined && this.floorBehind(gate, slot as Slot);
+  }
+
   /** For a limit that a caller passes for several models: the wrapper, which knows the model, gives it a floor. */
   private byFloorInWrapper(): boolean {
     const [slot] = this.slots;
     if (!slot || !this.roomOf(this.job)?.onGoal || this.job.aim?.runtime || !ts.isIdentifier(slot.value)) return false;
     const gate = this.gateAt(slot.node);
-    if (!gate) return false;
-    const edits = wrapValue(slot.value, choiceCode(gate, `Math.max(${slot.value.text}, ${AMPLE_LIMIT})`), "");
+    return gate !== undefined && this.floorBehind(gate, slot);
+  }
+
+  private floorBehind(gate: Gate, slot: Slot): true {
+    const edits = wrapValue(slot.value, choiceCode(gate, `Math.max(${slot.value.getText()}, ${AMPLE_LIMIT})`), "");
     const message = `\`${this.key}\` is now at least ${AMPLE_LIMIT} on the new model: thinking counts against it.`;
     this.job.fix("thinking", slot.node, message, [...gate.edits, ...edits]);
     return true;
@@ -223,7 +259,7 @@ class Raise {
   }
 
   private isOwn(node: ts.Node): boolean {
-    return !this.board.dissenter(node, "room", bearsRoom);
+    return !this.board.dissenter(node, "room", bearsUngatedRoom);
   }
 
   private get written(): ts.Node {
@@ -237,6 +273,14 @@ class Raise {
 
   private isUnread(slot: Slot): boolean {
     return slot === this.slots[0] || isOnlyALimit({ node: slot.value, frame: slot.frame, slots: [] }, this.board);
+  }
+
+  /** Where only the other providers that a run-time id can name stand against a higher limit. */
+  private claudeGateAt(node: ts.Node): Gate | undefined {
+    const { board } = this;
+    const mixed = sparingUserOf(node, board);
+    if (!mixed || board.dissenter(node, "room on Claude", bearsRoomForClaude)) return undefined;
+    return claudeGate(mixed, board, node);
   }
 
   /** A test of the id serves only the model that the code names. */

@@ -1,7 +1,7 @@
 /** A test that expects a request's settings expects them as they are after the run. */
 import { filesOf } from "../../../requests/program.js";
 import { ts } from "../../../syntax/compiler.js";
-import { callTaking, descendants } from "../../../syntax/nodes.js";
+import { callTaking, descendants, keyOf } from "../../../syntax/nodes.js";
 import { declarationOf } from "../../../syntax/scope.js";
 import { sourceOf } from "../../../syntax/source.js";
 import type { Job } from "../../job.js";
@@ -12,6 +12,9 @@ import { sentKeyOf } from "../rejected.js";
 import { assertionsIn, expectationsOf, keysTo, testAround, type Expectation } from "./assertions.js";
 import { repairersFor, type Repairer } from "./repairers.js";
 import { agreed, type TestFile } from "./subjects.js";
+
+const CLAUDE_GATE = /\.includes\(.claude.\)/;
+const STAND_IN = /^(?:\w+-)+model$/;
 
 export function repairSettings(book: Book, file: TestFile): void {
   for (const assertion of assertionsIn(file.source)) {
@@ -36,9 +39,12 @@ function repair(book: Book, file: TestFile, expectation: Expectation, repairer: 
   const test = testAround(assertion.call);
   const jobs = file.narrow(test, file.jobs.filter(among));
   // An edit that is made for the new id alone does not show in a test that passes another.
-  const isBypassed = (job: Job): boolean =>
-    passesOwnId(book, file, test) &&
-    file.editsSeen(job, rule).some((code) => repairer.spelling.test(code) && code.includes(job.aim?.goal.id ?? ""));
+  const isBypassed = (job: Job): boolean => {
+    const seen = file.editsSeen(job, rule).filter((code) => repairer.spelling.test(code));
+    const isForGoal = seen.some((code) => code.includes(job.aim?.goal.id ?? ""));
+    if (isForGoal && passesOwnId(book, file, test)) return true;
+    return (isForGoal || seen.some((code) => CLAUDE_GATE.test(code))) && passesStandIn(test);
+  };
   const changeOf = (job: Job): unknown =>
     file.sees(job, rule, repairer.spelling) && !isBypassed(job) ? repairer.change(job) : undefined;
   if (jobs.every((job) => changeOf(job) === undefined) || isOfNearerCode(book, file, jobs, expectation)) return;
@@ -76,6 +82,12 @@ function isOwnInput(test: ts.Node, assertion: ts.Node, expected: ts.Node): boole
     (it) => it.end < assertion.pos && callTaking(it),
   );
   return inputs.some((input) => textOf(input) === textOf(expected));
+}
+
+/** Whether its only model is a made-up one, such as "test-model". */
+function passesStandIn(test: ts.Node): boolean {
+  const isModel = ({ text, parent }: ts.StringLiteralLike): boolean => STAND_IN.test(text) || keyOf(parent) === "model";
+  return !/claude/i.test(test.getText()) && descendants(test, ts.isStringLiteralLike).some(isModel);
 }
 
 function passesOwnId({ moves, survey }: Book, { source }: TestFile, test: ts.Node): boolean {
