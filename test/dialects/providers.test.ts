@@ -70,7 +70,9 @@ ask(process.env.MODEL ?? "${OLD}");`;
   });
 
   it("is held where no test of the model fits", async () => {
-    const before = program(`const body = { temperature: 0.2, ${TURNS} };\n  body.model = process.env.MODEL ?? "${OLD}";`);
+    const before = program(
+      `const body = { temperature: 0.2, ${TURNS} };\n  body.model = process.env.MODEL ?? "${OLD}";`,
+    );
     const { code, reviews } = await run(before);
     expect(await sentBy(code)).toEqual(await sentBy(before));
     expect(reviews).toEqual([expect.stringContaining("another provider's model at run time")]);

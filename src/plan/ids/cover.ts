@@ -122,13 +122,16 @@ export function isKeyOfOldRow(board: Board, literal: ts.Node, model: Model): boo
   const { parent } = literal;
   const isKey = ts.isElementAccessExpression(parent) || asMethodCall(parent)?.name === "get";
   const names = (code: ts.Node): boolean => modelsNamedIn(code.getText()).includes(model);
-  if (!isKey || !literal.getText().includes("claude-") || !names(literal) || board.usersOf(literal).size > 0) return false;
+  if (!isKey || !literal.getText().includes("claude-") || !names(literal) || board.usersOf(literal).size > 0)
+    return false;
   return testsAround(literal).some(({ test, holds }) => holds && test !== undefined && names(test));
 }
 
 function readsOldRow(test: IdTest, { board, model }: NewRow): boolean {
   const branch = choiceBy(test)?.branch;
-  return branch !== undefined && descendants(branch, ts.isStringLiteralLike).some((it) => isKeyOfOldRow(board, it, model));
+  return (
+    branch !== undefined && descendants(branch, ts.isStringLiteralLike).some((it) => isKeyOfOldRow(board, it, model))
+  );
 }
 
 /** `isConstant`: the test sees no other id, so the compiler would reject a comparison with the old one. */

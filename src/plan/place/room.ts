@@ -132,7 +132,8 @@ class Raise {
   private get holdsIfTight(): boolean {
     const { job } = this;
     const movesDefault = sparesOthers(job) && job.aim?.newId !== undefined && this.roomOf(job)?.onGoal === true;
-    return this.thinks && (!job.aim?.runtime || movesDefault);
+    const leavesNoText = (limitOf(this.value) ?? Infinity) < THINKING_ROOM;
+    return this.thinks && (!job.aim?.runtime || (movesDefault && leavesNoText));
   }
 
   private giveUp(reason: "no-room" | "limit-checked" | "limit-capped", at: ts.Node): void {
