@@ -167,3 +167,11 @@ while (id) {
   expect(once).toContain('if (id === "claude-haiku-4-5") alias.temperature = 0;');
   expect((await migrateTexts({ "main.ts": once })).changes).toEqual([]);
 });
+
+test("the sentence does not go into a row that a key may miss", async () => {
+  const text = await migrated(`const PROMPTS = { billing: "You handle billing." };
+const tool_choice = process.env.FREE ? undefined : { type: "any" };
+const tools = [{ name: "save" }];
+await client.messages.create({ model: "claude-sonnet-4-6", max_tokens: 900, system: PROMPTS[process.env.DESK], tools, tool_choice, messages });`);
+  expect(text).toContain('{ billing: "You handle billing." }');
+});

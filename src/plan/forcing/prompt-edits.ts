@@ -5,6 +5,7 @@ import { styleAt } from "../../edits/style.js";
 import { addProperty, allowKey, anchorIn, tagCode } from "../../edits/typed.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { isPushedTo } from "../../flow/arrays.js";
+import { scalarsOf } from "../../flow/compute.js";
 import { evaluate, isString } from "../../flow/evaluate.js";
 import { declaredType } from "../../flow/expected.js";
 import { isPortable, isPure } from "../../flow/portable.js";
@@ -31,7 +32,7 @@ export interface Option {
 
 export function inSystem(request: Request, speak: Speaker, board: Board): Option[] {
   const values = request.field("system");
-  const atSlots = commonSlots(values).map((slot) => ({
+  const atSlots = upToLookup(commonSlots(values)).map((slot) => ({
     level: request.levelOf(slot.frame),
     edits: () => {
       const sentences = speak(slot.guard ?? slot.node, slot.node);
@@ -47,6 +48,20 @@ export function inSystem(request: Request, speak: Speaker, board: Board): Option
     },
   }));
   return [...atSlots, ...atHoles];
+}
+
+/** A key that is known only at run time may miss its table, and a sentence in a row would then not be sent. */
+function upToLookup(slots: readonly Slot[]): Slot[] {
+  const last = slots.findIndex(({ value, frame }) => {
+    const node = unwrap(initializerOf(value) ?? value);
+    return ts.isElementAccessExpression(node) && scalarsOf(node.argumentExpression, frame) === undefined;
+  });
+  return slots.slice(0, last < 0 ? undefined : last + 1);
+}
+
+function initializerOf(value: ts.Expression): ts.Expression | undefined {
+  if (!ts.isIdentifier(value)) return undefined;
+  return (declarationOf(value) as Partial<ts.VariableDeclaration> | undefined)?.initializer;
 }
 
 function blockCode({ dialect }: Request, parts: readonly Part[], at: ts.Node, inSpread = false): string {
@@ -80,13 +95,11 @@ function shapeOf({ value, guard }: Slot): { kind: "string" | "blocks" | undefine
   const isText =
     declared?.shapes.length && !declared.has("any") ? declared.isString : present.length > 0 && present.every(isString);
   // A lookup or an environment variable can be missing, whatever its type says.
-  const initializer = ts.isIdentifier(value)
-    ? (declarationOf(value) as Partial<ts.VariableDeclaration> | undefined)?.initializer
-    : undefined;
   const isLookup = (node: ts.Node): boolean =>
     (ts.isElementAccessExpression(node) && keyOf(node) === undefined) || /^[\w.]*\benv\b[\w.]*$/.test(node.getText());
   const isUnsure =
-    isLookup(unwrap(initializer ?? value)) || present.some((it) => it.kind === "unknown" && it.type?.mayBeMissing);
+    isLookup(unwrap(initializerOf(value) ?? value)) ||
+    present.some((it) => it.kind === "unknown" && it.type?.mayBeMissing);
   const optional = guard !== undefined || present.length < values.length || isUnsure || declared?.mayBeMissing === true;
   return { kind: isBlocks ? "blocks" : isText ? "string" : undefined, optional };
 }
