@@ -74,7 +74,7 @@ function mayBeLost(callee: Value, cause: Lost | undefined): boolean {
 }
 
 /** The calls of `.key(…)`, and of names that a pattern takes by that key, outside tests. */
-function callsByKey(fn: FunctionNode, key: string, isWanted = (_: string): boolean => true): CallNode[] {
+function callsByKey(fn: FunctionNode, key: string, isWanted: (path: string) => boolean = () => true): CallNode[] {
   const { project } = sourceOf(fn);
   return project
     .programAt(project.search.filesWith(`${key}(`).filter(isWanted))
