@@ -1,6 +1,5 @@
 /** Raises the output limit: for thinking that cannot be turned off, and for text that takes more tokens. */
 import { grouped } from "../../model/numbers.js";
-import { NON_STREAMING_MAX_TOKENS } from "../../claude/sdk.js";
 import { holdOf } from "../../dialects/hold.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
 import { replace, wrapValue, type Edit } from "../../edits/edit.js";
@@ -16,21 +15,14 @@ import { choiceCode, claudeGate, modelGate, sparesOthers, sparingUserOf, type Ga
 import { capBelow, isCap, isOnlyALimit, isWorkedOut, refusalOf } from "./limit-uses.js";
 import { overrideOf } from "./override.js";
 import { isForThinking, type RoomOf } from "./room-need.js";
+import { ceilingOf, roundUp, roomy, TEXT_GROWTH, MAX_OUTPUT, type Need } from "./room-size.js";
 import { isOtherProviders, nameOf, wishesOf } from "./wishes.js";
 
 const PROBE_LIMIT = 32;
-const TEXT_GROWTH = 1.3;
-/** Every current model can write this much. */
-const MAX_OUTPUT = 64_000;
 /** Enough for a reply and for brief thinking before it. */
 const AMPLE_LIMIT = 2 * THINKING_ROOM;
 /** A limit that would grow by less, as one near its ceiling does, is not worth an edit. */
 const LEAST_GROWTH = 1.1;
-
-interface Need {
-  thinks: boolean;
-  ceiling: number;
-}
 
 /** A request that only tries the key or the connection: nothing reads the reply that thinking may cut short. */
 function isProbe({ request: { sink } }: Job): boolean {
@@ -48,22 +40,6 @@ export function leaveRoom(job: Job, roomOf: RoomOf, board: Board): void {
 
 function limitOf(value: Value): number | undefined {
   return value.kind === "literal" && typeof value.value === "number" ? value.value : undefined;
-}
-
-function ceilingOf({ request }: Job): number {
-  const isCapped = request.sink.sdk && !request.streams && request.sink.answer !== "batch";
-  return isCapped ? Math.floor(NON_STREAMING_MAX_TOKENS / 1000) * 1000 : MAX_OUTPUT;
-}
-
-function roundUp(tokens: number): number {
-  const unit = tokens > 2000 ? 1000 : 100;
-  return Math.ceil(tokens / unit) * unit;
-}
-
-/** A round limit with the room that is needed. */
-function roomy(limit: number, { thinks, ceiling }: Need): number {
-  const wanted = thinks ? Math.round((limit + THINKING_ROOM) / 1000) * 1000 : roundUp(limit * TEXT_GROWTH);
-  return Math.min(ceiling, wanted);
 }
 
 /** A higher limit harms no request that moves. */
