@@ -183,7 +183,7 @@ class Search {
       this.add({ kind, node: call, path: view.path, values: call.arguments, maybe: view.maybe });
     if (PICKS_ELEMENT.test(name)) this.at(call, member(view, undefined));
     if (COPIES_LIST.test(name)) this.copied(call, view);
-    const item = ITERATORS.has(name) && callback ? member(view, undefined) : undefined;
+    const item = ITERATORS.has(name) ? member(view, undefined) : undefined;
     if (!item || !callback) return;
     if (!isFunction(callback)) this.add({ kind: "passed", node: call, values: [callback], isIterated: true, ...item });
     else if (callback.parameters[0]) this.named(callback.parameters[0], item);

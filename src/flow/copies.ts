@@ -42,7 +42,7 @@ export function copiedBy(call: CallNode): ts.Expression | undefined {
   const name = dottedName(call.expression);
   const [first] = call.arguments ?? [];
   if (IDENTITIES.test(name) || CLONES.test(name)) return first;
-  if (name === "JSON.parse") return soleArgumentOf(soleArgumentOf(call as ts.CallExpression, name), "JSON.stringify");
+  if (name === "JSON.parse") return soleArgumentOf(soleArgumentOf(call, name), "JSON.stringify");
   const filter = name === "Object.fromEntries" && first ? asMethodCall(unwrap(first)) : undefined;
   const dropsMissing = filter?.name === "filter" && keepsPresent(filter.call.arguments[0]);
   return dropsMissing ? soleArgumentOf(filter.receiver, "Object.entries") : undefined;

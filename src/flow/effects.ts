@@ -27,6 +27,7 @@ function countsIn(code: ts.Node): ts.Node[] {
 /** A write in the expression, or a count in a function that it calls. */
 export function effectOf(expression: ts.Expression): ts.Node | undefined {
   const [own] = descendants(expression, isWrite);
+  if (own) return own;
   const callees = descendants(expression, isCall).flatMap((call) => functionsCalledBy(call, anywhereAt(call)));
-  return own ?? callees.flatMap(({ fn }) => countsIn(fn))[0];
+  return callees.flatMap(({ fn }) => countsIn(fn))[0];
 }

@@ -82,11 +82,12 @@ function isFromAside(board: Board, call: CallNode): boolean {
   const imported = ts.findAncestor(lookUp(name, call), ts.isImportDeclaration);
   const { project, path } = sourceOf(call);
   const home = imported && project.resolver.resolve(stringOf(imported.moduleSpecifier) ?? "", path);
+  if (home === undefined) return false;
   const leading = board.once(board, "files that lead to requests", () => {
     const files = new Set(board.jobs.flatMap(({ request }) => filesOf(request)));
     return new Set([...files].flatMap((file) => [...filesReaching(project, file).keys()]));
   });
-  return home !== undefined && !leading.has(home);
+  return !leading.has(home);
 }
 
 export function jobsBehind(board: Board, code: ts.Node, hops = MAX_HOPS): Job[] {
