@@ -175,3 +175,12 @@ const tools = [{ name: "save" }];
 await client.messages.create({ model: "claude-sonnet-4-6", max_tokens: 900, system: PROMPTS[process.env.DESK], tools, tool_choice, messages });`);
   expect(text).toContain('{ billing: "You handle billing." }');
 });
+
+test("a body that is logged beside its messages goes into no other request", async () => {
+  const text = await migrated(`const note = (...parts: unknown[]) => console.log(...parts);
+const body = { model: "claude-sonnet-4-6", max_tokens: 900, temperature: 0, messages };
+note("Sending", { body, messages: JSON.stringify(messages) });
+await client.messages.create(body);`);
+  expect(text).toContain('model: "claude-sonnet-5-5"');
+  expect(text).not.toContain("temperature");
+});

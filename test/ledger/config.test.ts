@@ -270,3 +270,39 @@ export const ask = (messages) => client.messages.create({ ...load("default").llm
   });
   expect(reviews).toEqual([place]);
 });
+
+const SAMPLE = { ".env.example": `CHAT_MODEL=${OLD}\n` };
+
+test.each([
+  [
+    "a schema",
+    'import { z } from "zod";\nconst config = z.object({}).parse({ model: process.env.CHAT_MODEL });',
+    "config.model",
+  ],
+  [
+    "a graph's state",
+    "export const load = () => ({ llm: { modelId: process.env.CHAT_MODEL } });",
+    "options.llm.modelId",
+  ],
+  ["a dotted key", "export default () => ({ llm: { model: process.env.CHAT_MODEL } });", 'options.get("llm.model")'],
+  ["Nest's service", 'import { ConfigService } from "@nestjs/config";', 'options.get("CHAT_MODEL")'],
+])("a variable is found behind %s", async (_name, setup, model) => {
+  const { after, result } = await run({ ...SAMPLE, "ask.js": `${setup}\n${asking(model, "temperature: 0")}` });
+  expect(after[".env.example"]).toContain(NEW);
+  const reviews = result.findings.filter(({ status }) => status === "review").map(({ message }) => message);
+  expect(reviews).toEqual([expect.stringContaining("comes from `CHAT_MODEL`")]);
+});
+
+test.each([
+  ["{ image: { modelId: process.env.CHAT_MODEL } }", "options.llm.modelId"],
+  ["{ model: process.env.CHAT_MODEL }", "options.model"],
+])("the variable in %s is not that of %s", async (config, model) => {
+  const { reviews } = await run({ ...SAMPLE, "ask.js": `export const other = ${config};\n${asking(model)}` });
+  expect(reviews).toEqual([".env.example:1"]);
+});
+
+test("a variable that no request reads follows its default in the code", async () => {
+  const models = `const MODELS = { chat: "${OLD}", spare: process.env.CHAT_MODEL ?? "${OLD}" };`;
+  const { after, reviews } = await run({ ...SAMPLE, "ask.js": `${models}\n${asking("MODELS.chat")}` });
+  expect([after[".env.example"], reviews]).toEqual([`CHAT_MODEL=${NEW}\n`, []]);
+});

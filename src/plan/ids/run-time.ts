@@ -5,6 +5,7 @@ import { partsOf } from "../../claude/spelling.js";
 import type { Intent } from "../../dialects/intent.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { isOpaque, stringIn, type Value } from "../../flow/values.js";
+import { variablesBehind } from "../../requests/ids/configured.js";
 import { hasPicker } from "../../requests/ids/offers.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
@@ -18,7 +19,7 @@ import { mentioningFiles } from "../ledger/mentions.js";
 const ENVIRONMENT = /\benv\b.*?([A-Z][A-Z\d_]+)\W*$/;
 const PARSES_ENVIRONMENT = /[pP]arse\(\s*(?:\w+\.)*env\b/;
 const FROM_CLIENT =
-  /\b(req|request|c\.req|event|ctx\.request)\.(json\(|body|query|headers|formData\()|\bsearchParams\b/;
+  /\b(req|request|c\.req|event|ctx\.request)\.(json\(|body|query|headers|formData\()|\b(searchParams|formData)\b/;
 const IN_BROWSER =
   /\b(localStorage|sessionStorage|(chrome|browser)\.storage|document\.\w+\(|querySelector|target\.value)/;
 
@@ -52,6 +53,13 @@ function behindTidying(value: Value): Value[] {
   return unknown.length > 0 ? unknown : [value];
 }
 
+function originsOf(value: Value): Value[] {
+  return behindTidying(value).flatMap((source) => {
+    const variables = variablesBehind(source);
+    return variables.length > 0 ? variables : source;
+  });
+}
+
 function nameOf({ node }: Value): string | undefined {
   const text = ts.isParameter(node) || ts.isBindingElement(node) ? node.name.getText() : node.getText();
   return /^[\w$.?()"'[\]]{1,80}$/.test(text) ? text : undefined;
@@ -64,9 +72,16 @@ function nameGivenTo({ node, frame }: Value): ts.StringLiteralLike | undefined {
   return name && others.length === 0 && ts.isStringLiteralLike(name.node) ? name.node : undefined;
 }
 
+/** Nest's `config.get("MODEL")` reads the environment. */
+function nameAskedOfNest({ node }: Value): string | undefined {
+  const method = asMethodCall(node);
+  const name = method && /^get(OrThrow)?$/.test(method.name) ? stringOf(method.call.arguments[0]) : undefined;
+  return VARIABLE.test(name ?? "") && sourceOf(node).text.includes("@nestjs/config") ? name : undefined;
+}
+
 function variableOf(value: Value): string | undefined {
-  const given = nameGivenTo(value);
-  if (given) return given.text;
+  const given = nameGivenTo(value)?.text ?? nameAskedOfNest(value);
+  if (given) return given;
   const key = value.kind === "external" ? (value.path.at(-1) ?? "") : "";
   // As in `schema.parse(process.env).MODEL`.
   if (VARIABLE.test(key) && PARSES_ENVIRONMENT.test(sourceOf(value.node).text)) return key;
@@ -123,7 +138,7 @@ function isPassedIn(value: Value): boolean {
 /** A request that would fail if the variable named the new model now. */
 function heldReaderOf(variable: string, board: Board): Job | undefined {
   const reads = ({ runtimeIds }: Request): boolean =>
-    runtimeIds.flatMap(behindTidying).some((source) => variableOf(source) === variable);
+    runtimeIds.flatMap(originsOf).some((source) => variableOf(source) === variable);
   return board.once(board, `held reader of ${variable}`, () =>
     board.jobs.find(({ status, request }) => status === "held" && reads(request)),
   );
@@ -131,7 +146,7 @@ function heldReaderOf(variable: string, board: Board): Job | undefined {
 
 export function reportSources(job: Job, intent: Intent, board: Board, values: readonly Value[]): void {
   const { request } = job;
-  const sources = values.flatMap(behindTidying);
+  const sources = values.flatMap(originsOf);
   if (isReadFromTrackedFile(board.project, request)) return;
   const id = idToDeploy(request, intent, board);
   const suits = `${intent.newId ? "The default moved, and the" : "The"} request suits the old and the new model alike.`;

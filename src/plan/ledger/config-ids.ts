@@ -10,11 +10,13 @@ import { addDataRow } from "../ids/data-rows.js";
 import { planJsonRow, type Leftover } from "../ids/leftover.js";
 import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
-import { nameKey, reads, wordsIn, type Stored } from "./defaults.js";
+import { nameKey, reads, VARIABLE, wordsIn, type Stored } from "./defaults.js";
 import { settleEntry } from "./entries.js";
 import { isRecordFile, isTimeKey } from "./history.js";
+import type { Mention } from "./mentions.js";
 import { askForRoom, goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
 import { SETTING_WORD } from "./rejected.js";
+import { outermostValue, stringAt } from "./roles.js";
 import { isSqlCondition, reportSeeded, sqlRowAt, type SeededRow } from "./seeds.js";
 import { otherProgramReading, reportStoredSampling } from "./stored-neighbours.js";
 import { pricesBeside } from "./stored-prices.js";
@@ -57,6 +59,21 @@ export function accountForStored(book: Book, stored: Stored): void {
   if (isPlainScriptRequest(stored)) return moveDefault(book, mention, goal, []);
   const passers = isFormDefault(stored) ? openReaders(board, file.path) : [];
   if (passers.length > 0) moveStored(book, stored, goal, passers);
+  else book.defer(() => followCode(book, stored, goal));
+}
+
+/** A variable that no request is seen to read goes where its default in the code has gone. */
+function followCode(book: Book, stored: Stored, goal: Model): void {
+  const variable = stored.keys.at(-1) ?? "";
+  const isItsDefault = (it: Mention): boolean => {
+    const source = it.model === stored.mention.model ? book.board.project.source(it.path) : undefined;
+    const string = source && stringAt(source, it);
+    return string !== undefined && outermostValue(string).getText().split(/\W+/).includes(variable);
+  };
+  const { workspace } = book.board.project;
+  const defaults = VARIABLE.test(variable) ? [...book.readers].filter(([it]) => workspace.isSource(it.path)) : [];
+  const [, readers] = defaults.find(([it]) => isItsDefault(it)) ?? [];
+  if (readers) moveStored(book, stored, goal, readers);
   else reportLeft(book, stored, goal);
 }
 

@@ -4,6 +4,7 @@ import { configFiles, formatOf, isPrivate } from "../../files/config/files.js";
 import { ConfigFile, type Setting } from "../../files/config/setting.js";
 import type { Value } from "../../flow/values.js";
 import { remember } from "../../model/remember.js";
+import { ENVIRONMENT_WORD, variablesBehind } from "../../requests/ids/configured.js";
 import type { Request } from "../../requests/request.js";
 import type { ts } from "../../syntax/compiler.js";
 import type { Project } from "../../syntax/project.js";
@@ -71,11 +72,12 @@ export function wantedBy(request: Request): Wanted {
     // An id that comes in by a spread is stored under the body's own key.
     const isSpread = request.runtimeIds.some(({ slots }) => slots.length === 0);
     const words = [...wordsIn(request.runtimeIds), ...(isSpread ? ["model"] : [])];
+    const configured = wordsIn(request.runtimeIds.flatMap(variablesBehind));
     return {
-      variables: new Set(words.filter((word) => VARIABLE.test(word))),
+      variables: new Set([...words, ...configured].filter((word) => VARIABLE.test(word))),
       names: new Set(words.map(nameKey)),
       files: new Set(nodes.map((node) => sourceOf(node).path)),
-      isOpen: request.runtimeIds.some(({ node }) => !/\benv\b/i.test(node.getText())),
+      isOpen: request.runtimeIds.some(({ node }) => !ENVIRONMENT_WORD.test(node.getText())),
     };
   });
 }
@@ -130,7 +132,8 @@ function trackedValuesFor(project: Project, request: Request): Stored[] {
 
 /** Whether the model is a key of a tracked file, so that no deployed value is left to set. */
 export function isReadFromTrackedFile(project: Project, request: Request): boolean {
-  const isFromEnvironment = request.runtimeIds.some(({ node }) => /\benv\b/i.test(node.getText()));
+  const sources = [...request.runtimeIds, ...request.runtimeIds.flatMap(variablesBehind)];
+  const isFromEnvironment = sources.some(({ node }) => ENVIRONMENT_WORD.test(node.getText()));
   const values = isFromEnvironment ? [] : trackedValuesFor(project, request);
   // A sample of the environment is not what is deployed.
   return values.length > 0 && values.every(({ file }) => file.format !== "env");
