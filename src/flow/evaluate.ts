@@ -25,6 +25,7 @@ import { isFalsy, isMissing, scalarsOf, type Truth } from "./compute.js";
 import { branch } from "./conditions.js";
 import { isBuiltIn } from "./globals.js";
 import { allMembers } from "./keys.js";
+import { narrowed } from "./narrowing.js";
 import { memberOf } from "./objects.js";
 import { underPin } from "./pin.js";
 import { inRow, pinnedOptions, selectorOf } from "./rows.js";
@@ -99,10 +100,9 @@ function valuesOf(node: ts.Node, frame: Frame): Value[] {
   if (isAccess(node)) return valuesOfAccess(node, frame);
   if (ts.isCallExpression(node) || ts.isNewExpression(node)) return resultsOf(node, frame);
   if (ts.isConditionalExpression(node)) {
-    return [
-      ...branch([{ test: node.condition, holds: true }], frame, () => evaluate(node.whenTrue, frame)),
-      ...branch([{ test: node.condition, holds: false }], frame, () => evaluate(node.whenFalse, frame)),
-    ];
+    const valuesOfArm = (arm: ts.Expression, holds: boolean): Value[] =>
+      branch([{ test: node.condition, holds }], frame, () => narrowed(node, arm, evaluate(arm, frame)));
+    return [...valuesOfArm(node.whenTrue, true), ...valuesOfArm(node.whenFalse, false)];
   }
   if (ts.isBinaryExpression(node)) return valuesOfBinary(node, frame);
   if (node.kind === ts.SyntaxKind.ThisKeyword || node.kind === ts.SyntaxKind.SuperKeyword)

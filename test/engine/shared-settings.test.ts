@@ -184,3 +184,14 @@ await client.messages.create(body);`);
   expect(text).toContain('model: "claude-sonnet-5-5"');
   expect(text).not.toContain("temperature");
 });
+
+test.each(['hint !== "auto" ? hint : undefined', '!hint || hint === "auto" ? undefined : hint'])(
+  "the word that %s rules out is no model",
+  async (choice) => {
+    const text = await migrated(`const hint = process.env.MODEL ?? "auto";
+const model = (${choice}) ?? "claude-sonnet-4-6";
+await client.messages.create({ model, max_tokens: 9000, temperature: 0, messages });`);
+    expect(text).toContain('?? "claude-sonnet-5-5"');
+    expect(text).not.toContain("temperature");
+  },
+);
