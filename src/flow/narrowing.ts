@@ -14,7 +14,11 @@ function ruledOut(name: string, test: ts.Expression, holds: boolean): string[] {
 }
 
 /** The values of one arm of a choice, less those that its test sends to the other. */
-export function narrowed({ condition, whenTrue }: ts.ConditionalExpression, arm: ts.Expression, values: Value[]): Value[] {
+export function narrowed(
+  { condition, whenTrue }: ts.ConditionalExpression,
+  arm: ts.Expression,
+  values: Value[],
+): Value[] {
   if (!ts.isIdentifier(arm) && !ts.isPropertyAccessExpression(arm)) return values;
   const name = arm.getText();
   // A call can give another value the second time.

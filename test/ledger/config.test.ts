@@ -306,3 +306,26 @@ test("a variable that no request reads follows its default in the code", async (
   const { after, reviews } = await run({ ...SAMPLE, "ask.js": `${models}\n${asking("MODELS.chat")}` });
   expect([after[".env.example"], reviews]).toEqual([`CHAT_MODEL=${NEW}\n`, []]);
 });
+
+test.each([
+  ["", NEW],
+  ["date: 2026-03-01\n", OLD],
+])("front matter with %j in any folder that the code loads", async (extra, id) => {
+  const loads = 'const meta = parse(readFileSync(join("profiles", process.argv[2])));\n';
+  const text = `---\nmodel: ${OLD}\n${extra}---\nBe brief.\n`;
+  const { after } = await run({ "ask.js": loads + asking("meta.model"), "profiles/brief.md": text });
+  expect(after["profiles/brief.md"]).toContain(id);
+});
+
+test.each([
+  ["config/writer.json", NEW],
+  ["data/writer.json", OLD],
+])("a key of %s, which code loads that shares no import with the request", async (path, id) => {
+  const loader = `export const load = () => JSON.parse(readFileSync("${path}", "utf8"));\n`;
+  const { after } = await run({
+    "ask.js": asking("options.model"),
+    "load.js": loader,
+    [path]: `{ "model": "${OLD}" }`,
+  });
+  expect(after[path]).toContain(id);
+});

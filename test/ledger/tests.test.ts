@@ -235,3 +235,48 @@ export const cost = (name) => (MODELS[name] ? (MODELS[name].inputPrice + MODELS[
   const text = `import { cost } from "./ask.js";\ntest("a", () => expect(${assertion});`;
   expect((await run({ "ask.js": prices + asking("MODELS.sonnet.id"), "a.test.js": text })).reviews).toEqual(expected);
 });
+
+const LAYERS = {
+  "claude.js": `${CLIENT}
+import { record } from "./usage.js";
+export const claude = {
+  async chat(messages, { temperature, limit }) {
+    const reply = await client.messages.create({ model: "${OLD}", max_tokens: limit, temperature, messages });
+    record({ metadata: { max_tokens: limit }, temperature: 0.2 });
+    return reply.stop_reason;
+  },
+};
+`,
+  "usage.js": "export function record(row) {\n  return JSON.stringify(row);\n}\n",
+  "write.js": `import { claude } from "./claude.js";
+export function write(messages, llm = claude) {
+  const options = { temperature: 0.2, limit: 900 };
+  console.log(options.temperature);
+  return llm.chat(messages, options);
+}
+`,
+};
+
+test.each([
+  [
+    "a fake provider",
+    "const llm = { chat: spy };",
+    "const [, options] = spy.mock.calls[0];\nexpect(options?.temperature).toBe(0.2);",
+  ],
+  [
+    "a replaced method",
+    'const chat = vi.spyOn(llm, "chat");',
+    "expect(chat).toHaveBeenCalledWith([], { temperature: 0.2, limit: 900 });",
+  ],
+  [
+    "a usage log",
+    'vi.mock("./usage.js", () => ({ record: (...all) => spy(...all) }));',
+    "expect(spy).toHaveBeenCalledWith({ metadata: { max_tokens: 900 }, temperature: 0.2 });",
+  ],
+])("what a test expects of %s stays, where only the request changes", async (_name, setup, check) => {
+  const text = `import { write } from "./write.js";\nconst spy = vi.fn();\n${setup}
+test("writes", async () => {\nawait write([], llm);\n${check}\n});\n`;
+  const { after, reviews } = await run({ ...LAYERS, "write.test.js": text });
+  expect(after["claude.js"]).toContain(NEW);
+  expect([after["write.test.js"], reviews]).toEqual([text, []]);
+});

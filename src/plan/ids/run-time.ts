@@ -53,11 +53,17 @@ function behindTidying(value: Value): Value[] {
   return unknown.length > 0 ? unknown : [value];
 }
 
-function originsOf(value: Value): Value[] {
+function sourcesOf(value: Value): Value[] {
   return behindTidying(value).flatMap((source) => {
     const variables = variablesBehind(source);
     return variables.length > 0 ? variables : source;
   });
+}
+
+/** What is only cut from a setting, as "provider:model" is, comes from that setting. */
+function isPutTogether(value: Value): boolean {
+  const isCut = /^(slice|substring|replace)$/.test(asMethodCall(value.node)?.name ?? "");
+  return value.kind === "text" && !isCut;
 }
 
 function nameOf({ node }: Value): string | undefined {
@@ -138,7 +144,7 @@ function isPassedIn(value: Value): boolean {
 /** A request that would fail if the variable named the new model now. */
 function heldReaderOf(variable: string, board: Board): Job | undefined {
   const reads = ({ runtimeIds }: Request): boolean =>
-    runtimeIds.flatMap(originsOf).some((source) => variableOf(source) === variable);
+    runtimeIds.flatMap(sourcesOf).some((source) => variableOf(source) === variable);
   return board.once(board, `held reader of ${variable}`, () =>
     board.jobs.find(({ status, request }) => status === "held" && reads(request)),
   );
@@ -146,7 +152,7 @@ function heldReaderOf(variable: string, board: Board): Job | undefined {
 
 export function reportSources(job: Job, intent: Intent, board: Board, values: readonly Value[]): void {
   const { request } = job;
-  const sources = values.flatMap(originsOf);
+  const sources = values.flatMap(sourcesOf);
   if (isReadFromTrackedFile(board.project, request)) return;
   const id = idToDeploy(request, intent, board);
   const suits = `${intent.newId ? "The default moved, and the" : "The"} request suits the old and the new model alike.`;
@@ -167,7 +173,7 @@ export function reportSources(job: Job, intent: Intent, board: Board, values: re
   const at = near.getSourceFile() === source.node.getSourceFile() ? source.node : near;
   const name = at === source.node ? nameOf(source) : undefined;
   const origin = `The model comes from ${name ? `\`${name}\`` : "a setting"} at run time. ${suits}`;
-  if (source.kind === "text" && !request.idValue) {
+  if (isPutTogether(source) && !request.idValue) {
     job.review("model", at, `The id is put together here, so it was not moved. ${suits} Make the id ${id}.`);
   } else if (isPassedIn(source)) {
     job.hint("model", at, `${origin} Have its callers send ${id}.`);

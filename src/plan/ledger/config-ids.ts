@@ -10,7 +10,7 @@ import { addDataRow } from "../ids/data-rows.js";
 import { planJsonRow, type Leftover } from "../ids/leftover.js";
 import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
-import { nameKey, reads, VARIABLE, wordsIn, type Stored } from "./defaults.js";
+import { mayBeHanded, nameKey, reads, VARIABLE, wordsIn, type Stored } from "./defaults.js";
 import { settleEntry } from "./entries.js";
 import { isRecordFile, isTimeKey } from "./history.js";
 import type { Mention } from "./mentions.js";
@@ -57,8 +57,9 @@ export function accountForStored(book: Book, stored: Stored): void {
     );
   if (readers.length > 0) return moveStored(book, stored, goal, readers);
   if (isPlainScriptRequest(stored)) return moveDefault(book, mention, goal, []);
-  const passers = isFormDefault(stored) ? openReaders(board, file.path) : [];
-  if (passers.length > 0) moveStored(book, stored, goal, passers);
+  const passers = openReaders(board, file.path);
+  const isHandedOver = isFormDefault(stored) || passers.some(({ request }) => mayBeHanded(project, request, stored));
+  if (passers.length > 0 && isHandedOver) moveStored(book, stored, goal, passers);
   else book.defer(() => followCode(book, stored, goal));
 }
 

@@ -31,6 +31,7 @@ export interface Wanted {
 
 /** Longer code is a function or a table, not the way to one value. */
 const MAX_EXPRESSION = 200;
+const SETTINGS_FILE = /(?:^|\/)(?:configs?|settings)(?:\/|\.\w+$)/;
 export const VARIABLE = /^[A-Z][A-Z\d_]+$/;
 
 const storedByProject = new WeakMap<Project, Stored[]>();
@@ -89,6 +90,13 @@ export function reads(project: Project, request: Request, stored: Stored): boole
   if ([...variables].some((variable) => feeds(project, stored, variable))) return true;
   const isNamed = [name, ...(stored.aliases ?? [])].some((it) => names.has(nameKey(it)));
   return isNamed && loadersOf(project, stored).some((loader) => areNear(project, loader, files));
+}
+
+/** Whether the code loads the file as its settings, far from a request that reads a key of that name. */
+export function mayBeHanded(project: Project, request: Request, stored: Stored): boolean {
+  const isSettings = SETTINGS_FILE.test(project.workspace.relative(stored.file.path));
+  const isNamed = wantedBy(request).names.has(nameKey(stored.keys.at(-1) ?? ""));
+  return isSettings && isNamed && loadersOf(project, stored).some((loader) => !project.isTest(loader));
 }
 
 /** Whether the setting is the variable itself, or an input that infrastructure code hands to it. */

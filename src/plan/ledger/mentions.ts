@@ -33,6 +33,7 @@ export const MARKUP = /\.(?:vue|svelte|astro|html?)$/;
 
 const ANY_ID = new RegExp(String.raw`${MODEL_ID.source}|\bclaude-(?:instant-1|2)(?:\.\d)?(?![\w.-])`, "g");
 const FRONT_MATTER = /^\W{0,3}---\r?\n[^]*?\n---/;
+const PROMPT_FILE = /\.(?:md|prompty?)$/;
 const SUFFIX = /^(?::(?:beta|thinking|online|nitro|floor)|@default|\[1m\])/;
 
 const filesByProject = new WeakMap<Project, MentioningFile[]>();
@@ -57,23 +58,28 @@ export function mentioningFiles(project: Project): MentioningFile[] {
   });
 }
 
-/** What code that loads the file has in it: its name, or that of a folder of prompts. */
+/** What code that loads the file has in it: its name, or that of a folder of prompts or of Markdown. */
 export function namesToLoad(path: string): string[] {
   const folder = basename(dirname(path));
-  return [basename(path), ...(/prompt|agent/i.test(folder) ? [`${folder}/`, `${folder}"`, `${folder}'`] : [])];
+  const isByFolder = /prompt|agent/i.test(folder) || PROMPT_FILE.test(path);
+  return [basename(path), ...(isByFolder ? [`${folder}/`, `${folder}"`, `${folder}'`] : [])];
 }
 
 /** Prompts that set their model in front matter, where the code names the file or its folder. */
 function promptFiles({ workspace, search }: Project): string[] {
-  const setsModel = (path: string): boolean =>
-    /^model:.*claude-/m.test(FRONT_MATTER.exec(workspace.raw(path))?.[0] ?? "");
+  const setsModel = (path: string): boolean => {
+    const [settings = ""] = FRONT_MATTER.exec(workspace.raw(path)) ?? [];
+    // An article's front matter tells which model wrote it.
+    const isArticle = !/prompt|agent/i.test(basename(dirname(path))) && /^[\w-]+:\W*\d{4}-\d\d-\d\d/m.test(settings);
+    return /^model:.*claude-/m.test(settings) && !isArticle;
+  };
   const loads = (code: string, name: string): boolean => {
     const lines = code.split("\n").filter((line) => !/^\s*(?:\/\/|\/?\*)/.test(line));
     return lines.some((line) => line.includes(name) && (name.includes(".") || !/\bfrom\s*["']/.test(line)));
   };
   const isLoaded = (path: string): boolean =>
     namesToLoad(path).some((name) => search.filesWith(name).some((file) => loads(workspace.raw(file), name)));
-  return workspace.others.filter((path) => /\.(?:md|prompty?)$/.test(path) && setsModel(path) && isLoaded(path));
+  return workspace.others.filter((path) => PROMPT_FILE.test(path) && setsModel(path) && isLoaded(path));
 }
 
 function withinFrontMatter(file: MentioningFile): MentioningFile {

@@ -19,9 +19,10 @@ const STAND_IN = /^(?:\w+-)+model$/;
 export function repairSettings(book: Book, file: TestFile): void {
   for (const assertion of assertionsIn(file.source)) {
     if (!assertion.matcher.includes("Called") && isImportedValue(assertion.subject)) continue;
+    const seen = file.seenBy(assertion);
     for (const expectation of expectationsOf(assertion)) {
       if (book.survey.isEdited(file.source.path, expectation.value.getStart())) continue;
-      for (const repairer of repairersFor(expectation, file)) repair(book, file, expectation, repairer);
+      for (const repairer of repairersFor(expectation, seen)) repair(book, seen, expectation, repairer);
     }
   }
 }

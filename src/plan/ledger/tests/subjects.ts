@@ -2,14 +2,17 @@
 import { modelsNamedIn } from "../../../claude/retell.js";
 import type { Edit } from "../../../edits/edit.js";
 import { stringIn } from "../../../flow/values.js";
+import { remember } from "../../../model/remember.js";
 import type { RuleName } from "../../../model/result.js";
 import type { ts } from "../../../syntax/compiler.js";
-import { contains, dottedName, stringOf } from "../../../syntax/nodes.js";
+import { contains, dottedName, enclosingFunction, stringOf } from "../../../syntax/nodes.js";
 import { sourceOf, type Source } from "../../../syntax/source.js";
 import type { Board } from "../../board.js";
 import type { Job } from "../../job.js";
 import { functionNamesAround } from "../callers.js";
 import { distanceTo } from "../reach.js";
+import type { Assertion } from "./assertions.js";
+import { levelsBefore, spyNamesOf } from "./spies.js";
 
 const OTHER_PROVIDER = /openai|\bgpt-|gemini|mistral|ollama|deepseek/i;
 
@@ -17,13 +20,24 @@ export class TestFile {
   /** The requests whose code the file imports. */
   readonly jobs: readonly Job[];
   private readonly mocked: ReadonlySet<string>;
+  private readonly bySpy = new Map<string, TestFile>();
+  private readonly callsByJob = new Map<Job, ts.Node[]>();
 
   constructor(
     private readonly board: Board,
     readonly source: Source,
+    private readonly spyNames: readonly string[] = [],
   ) {
     this.mocked = new Set(mockedBy(source));
     this.jobs = board.jobs.filter((job) => this.distanceOf(job) < Infinity);
+  }
+
+  /** The file as one assertion sees it, which is less if it asks a spy in place of the project's own function. */
+  seenBy(assertion: Assertion): TestFile {
+    const names = spyNamesOf(assertion);
+    return names.length === 0
+      ? this
+      : remember(this.bySpy, names.join(), () => new TestFile(this.board, this.source, names));
   }
 
   private distanceToCode(node: ts.Node): number {
@@ -32,8 +46,22 @@ export class TestFile {
   }
 
   /** The calls on the request's way that the test can run: it may enter below the outermost one. */
-  private callsOf({ request }: Job): ts.Node[] {
-    return request.levels.map(({ call }) => call).filter((call) => this.distanceToCode(call) < Infinity);
+  private callsOf(job: Job): ts.Node[] {
+    return remember(this.callsByJob, job, () =>
+      job.request.levels
+        .slice(0, levelsBefore(this.spyNames, job))
+        .map(({ call }) => call)
+        .filter((call) => this.distanceToCode(call) < Infinity),
+    );
+  }
+
+  /** In a function that the spy replaces or that runs after it, or in a file that has only such functions. */
+  private isBelowSpy(job: Job, node: ts.Node): boolean {
+    const calls = job.request.levels.map(({ call }) => call);
+    const above = calls.splice(0, levelsBefore(this.spyNames, job));
+    const isBeside = (call: ts.Node): boolean => sourceOf(call) === sourceOf(node);
+    if (calls.some((call) => contains(enclosingFunction(call) ?? call, node))) return true;
+    return calls.some(isBeside) && !above.some(isBeside);
   }
 
   distanceOf(job: Job): number {
@@ -68,9 +96,9 @@ export class TestFile {
   }
 
   /** The code of each of the rule's edits that the test runs. */
-  editsSeen({ edits }: Job, rule: RuleName): string[] {
-    const seen = edits.filter((it) => it.rule === rule && this.distanceToCode(it.edit.at) < Infinity);
-    return seen.map(({ edit }) => codeOf(edit));
+  editsSeen(job: Job, rule: RuleName): string[] {
+    const runs = ({ at }: Edit): boolean => this.distanceToCode(at) < Infinity && !this.isBelowSpy(job, at);
+    return job.edits.filter((it) => it.rule === rule && runs(it.edit)).map(({ edit }) => codeOf(edit));
   }
 
   sees(job: Job, rule: RuleName, spelling: RegExp): boolean {
