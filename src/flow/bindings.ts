@@ -77,7 +77,7 @@ export function valuesOfBinding(named: Declaration, use: ts.Node, from: Frame): 
   if (!values.some(canChange)) return values;
   const [own, others] = [changesThrough(declaration), values.some(isData) ? changesByImporters(declaration) : []];
   const changes = others.length === 0 ? own : [...own, ...others];
-  const seen = { ...sighting, changes, below: [] };
+  const seen = { keeper: declaration, use, frame, changes, below: [] };
   return asRows(values, use, from).map((value) => seenAt(value, seen));
 }
 

@@ -1,4 +1,5 @@
 /** What calls return. */
+import { gather } from "../model/gather.js";
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { loadedBy, moduleAt } from "../syntax/modules.js";
@@ -83,7 +84,7 @@ export function resultsOf(call: CallNode, frame: Frame): Value[] {
   return once(
     call,
     frame,
-    () => builtInResult(call, frame) ?? calleesOf(call, frame).flatMap((callee) => resultOf(callee, call, frame)),
+    () => builtInResult(call, frame) ?? gather(calleesOf(call, frame), (callee) => resultOf(callee, call, frame)),
   );
 }
 
@@ -112,7 +113,7 @@ function resultOf(callee: Value, call: CallNode, frame: Frame): Value[] {
 
 export function returnValues(fn: FunctionNode, frame: Frame): Value[] {
   const returned = returnedExpressions(fn);
-  const values = returned.flatMap((it) => branch(testsToReach(it), frame, () => evaluate(it, frame)));
+  const values = gather(returned, (it) => branch(testsToReach(it), frame, () => evaluate(it, frame)));
   const nothing = emptyExitsOf(fn).flatMap((exit) => branch(testsToReach(exit), frame, () => [undefinedAt(fn, frame)]));
   return typedAs([...values, ...nothing], fn.type);
 }

@@ -1,4 +1,5 @@
 /** What conditions, keys and derived strings come to. `evaluate` finds the operands, and this works on them. */
+import { gather } from "../model/gather.js";
 import { ts } from "../syntax/compiler.js";
 import { isCall, unwrap } from "../syntax/nodes.js";
 import { BUDGETS, cached, step, within } from "./budget.js";
@@ -36,12 +37,12 @@ export function keysNamedBy(name: ts.Expression, frame: Frame): string[] | undef
 }
 
 export function scalarsIn(values: readonly Value[]): (Scalar | undefined)[] | undefined {
-  const outcomes = values.flatMap(outcomesOfValue);
+  const outcomes = gather(values, outcomesOfValue);
   return outcomes.length > 0 && outcomes.every(isScalar) ? [...new Set(outcomes.map(({ data }) => data))] : undefined;
 }
 
 export function truthOfValues(values: readonly Value[]): Truth {
-  return agreed(values.flatMap(outcomesOfValue).map(truthOfOutcome));
+  return agreed(gather(values, outcomesOfValue).map(truthOfOutcome));
 }
 
 export function isFalsy(value: Value): Truth {
@@ -73,7 +74,7 @@ export function outcomesOf(expression: ts.Expression, frame: Frame): Outcome[] {
   const values = underPin(evaluate(node, frame), node, frame);
   // A value that depends on itself comes back as none.
   if (values.length === 0) return [unknownAt(node, frame)];
-  return values.flatMap((value) => (value.node === node && isOperation(node) ? value : outcomesOfValue(value)));
+  return gather(values, (value) => (value.node === node && isOperation(node) ? [value] : outcomesOfValue(value)));
 }
 
 /** What a call returns for run-time data is rarely constant, and finding out would parse much of the project. */

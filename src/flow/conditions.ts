@@ -32,7 +32,14 @@ export function settle(tests: readonly Test[], frame: Frame): Condition[] | unde
   for (const test of tests) {
     const truth = truthOfTest(test, frame);
     if (truth === !test.holds) return undefined;
-    when.push({ ...test, frame, settled: truth !== undefined });
+    when.push({
+      test: test.test,
+      equals: test.equals,
+      clause: test.clause,
+      holds: test.holds,
+      frame,
+      settled: truth !== undefined,
+    });
   }
   return when;
 }

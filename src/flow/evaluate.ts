@@ -1,4 +1,5 @@
 /** Backwards: the values that an expression can have, and where each is written. */
+import { gather } from "../model/gather.js";
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { targetOfGlobal } from "../syntax/globals.js";
@@ -33,6 +34,7 @@ import type { Frame } from "./frames.js";
 import {
   isNullish,
   lostAt,
+  rerouted,
   scalarOf,
   unknownPart,
   undefinedAt,
@@ -60,9 +62,9 @@ function distinct(values: Value[]): Value[] {
     const twins = remember(byNode, value.node, () => new Map<unknown, Value>());
     const mark = markOf(value);
     const undecided = [{ test: undefined, holds: true, frame: value.frame, settled: false }];
-    twins.set(mark, twins.has(mark) ? { ...value, when: undecided, rows: [] } : value);
+    twins.set(mark, twins.has(mark) ? rerouted(value, { when: undecided, rows: [] }) : value);
   }
-  return [...byNode.values()].flatMap((twins) => [...twins.values()]);
+  return gather([...byNode.values()], (twins) => [...twins.values()]);
 }
 
 /** What tells apart the values that are written at one place. */
@@ -112,7 +114,10 @@ function valuesOf(node: ts.Node, frame: Frame): Value[] {
 
 /** Gives unknown values the type that the author declares for them. */
 export function typedAs(values: Value[], type: ts.TypeNode | undefined): Value[] {
-  return type ? values.map((value) => (value.kind === "unknown" ? { ...value, type: typeAt(type) } : value)) : values;
+  if (!type) return values;
+  return values.map((value) =>
+    value.kind === "unknown" ? Object.assign(rerouted(value, {}), { type: typeAt(type) }) : value,
+  );
 }
 
 function valuesOfName(name: ts.Identifier, frame: Frame): Value[] {
@@ -134,7 +139,7 @@ function valuesOfAccess(node: AccessNode, frame: Frame): Value[] {
   const objects = evaluate(node.expression, frame);
   const readable = node.questionDotToken || objects.every(isNullish) ? objects : objects.filter((it) => !isNullish(it));
   const key = keyOf(node);
-  if (key !== undefined) return readable.flatMap((object) => memberOf(object, key, node));
+  if (key !== undefined) return gather(readable, (object) => memberOf(object, key, node));
   return valuesByIndex(readable, node as ts.ElementAccessExpression, frame);
 }
 
@@ -200,7 +205,7 @@ export function withDefault(
   const lacking = values.map(lacks);
   const present = values
     .filter((_, index) => !lacking[index])
-    .map((value) => ({ ...value, slots: value.slots.map((slot) => ({ ...slot, overridesDefault: true })) }));
+    .map((value) => rerouted(value, { slots: value.slots.map((slot) => ({ ...slot, overridesDefault: true })) }));
   const isAlwaysThere = values.length > 0 && lacking.every((truth) => truth === false);
   return isAlwaysThere ? present : [...present, ...fallback()];
 }

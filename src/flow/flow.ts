@@ -1,7 +1,17 @@
 /** Forwards: the places that a value reaches. */
+import { gather } from "../model/gather.js";
 import type { Gap } from "../syntax/answer.js";
 import { ts } from "../syntax/compiler.js";
-import { accessOn, callOf, keyOf, methodCalledOn, wrapped, type CallNode, type MethodCall } from "../syntax/nodes.js";
+import {
+  accessOn,
+  callOf,
+  keyOf,
+  methodCalledOn,
+  wrapped,
+  type AccessNode,
+  type CallNode,
+  type MethodCall,
+} from "../syntax/nodes.js";
 import type { Frame } from "./frames.js";
 import { Walk } from "./walk.js";
 
@@ -66,11 +76,17 @@ export function followLocally(starts: readonly Start[]): Flow {
 
 /** Where the member `key` of the value is read, by an access or by a pattern. */
 export function readsOf(holders: readonly Holder[], key: string): Start[] {
-  return holders.flatMap((from) => {
-    const { node, frame } = from;
-    const reads = ts.isObjectBindingPattern(node) ? node.elements : wrapped(node) === node ? [accessOn(node)] : [];
-    return reads.flatMap((read) => (read && keyOf(read) === key ? { node: read, frame, from } : []));
-  });
+  return gather(holders, (from) =>
+    readsOn(from.node)
+      .filter((read) => keyOf(read) === key)
+      .map((node) => ({ node, frame: from.frame, from })),
+  );
+}
+
+function readsOn(node: ts.Node): readonly (ts.BindingElement | AccessNode)[] {
+  if (ts.isObjectBindingPattern(node)) return node.elements;
+  const access = wrapped(node) === node && accessOn(node);
+  return access ? [access] : [];
 }
 
 /** The method called on a holder. A cast or an `await` around it is a holder too, so only the outermost answers. */

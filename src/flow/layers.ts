@@ -18,6 +18,8 @@ import {
   under,
   undefinedAt,
   unknownAt,
+  missing,
+  rerouted,
   type Slot,
   type Value,
 } from "./values.js";
@@ -44,7 +46,9 @@ export function topmost(layers: readonly Layer[], floor = 0): Value[] {
     const holes = otherGaps.length === 0 && gap.when.length === 0 ? gap.holes : [];
     const when = otherGaps.length === 0 ? gap.when : [{ ...UNDECIDED, frame: gap.frame, settled: false }];
     const below = step(() => topmost(layers.slice(0, index), floor)).map((value) =>
-      isAbsent(value) ? { ...value, holes: [...value.holes, ...holes], slots: [...gap.slots, ...value.slots] } : value,
+      isAbsent(value)
+        ? rerouted(value, { slots: [...gap.slots, ...value.slots] }, missing(true, [...value.holes, ...holes]))
+        : value,
     );
     return [...present, ...under(present.length > 0 ? when : [], below)];
   }
@@ -60,15 +64,16 @@ function lyingOver(value: Value, layers: readonly Layer[]): Value {
       () => topmost(layers),
       () => [lostAt(slot.node, slot.frame, "limit")],
     );
-  return { ...value, slots: [{ ...slot, hides: () => [...(slot.hides?.() ?? []), ...below()] }, ...inner] };
+  const { node, frame, guard, overridesDefault } = slot;
+  const hides = (): Value[] => [...(slot.hides?.() ?? []), ...below()];
+  return rerouted(value, { slots: [{ node, value: slot.value, frame, guard, overridesDefault, hides }, ...inner] });
 }
 
 export function through(slot: Slot): Value[] {
-  return evaluate(slot.value, slot.frame).map((value) => ({
-    ...value,
-    ...(value.kind === "undefined" && { absent: slot.guard !== undefined }),
-    slots: [slot, ...value.slots],
-  }));
+  return evaluate(slot.value, slot.frame).map((value) => {
+    const contents = value.kind === "undefined" ? missing(slot.guard !== undefined, value.holes) : value;
+    return rerouted(value, { slots: [slot, ...value.slots] }, contents);
+  });
 }
 
 /** A key that was deleted hides what its own object had, and nothing that stands before a spread of that object. */

@@ -1,4 +1,5 @@
 /** The changes that an object has been through where it is read: by name, in helpers and in other files. */
+import { gather } from "../model/gather.js";
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { contains, enclosingFunction, hasModifier, loopAround, wrapped } from "../syntax/nodes.js";
@@ -7,7 +8,16 @@ import { settle, testsOfWrite, testsToReach, UNDECIDED, type Test } from "./cond
 import { isCloned } from "./copies.js";
 import type { Frame } from "./frames.js";
 import { madeByCall, madeByCallers, type Made } from "./helpers.js";
-import type { Change, Condition, Keys, Mutation, Sighting, Site, Value } from "./values.js";
+import {
+  rerouted,
+  type Change,
+  type Condition,
+  type Keys,
+  type Mutation,
+  type Sighting,
+  type Site,
+  type Value,
+} from "./values.js";
 
 /** An object that goes through more calls than this under one name counts as lost. */
 const MAX_HANDOVERS = 300;
@@ -17,19 +27,25 @@ export function canChange({ kind }: Value): boolean {
 }
 
 export function seenAt(value: Value, sighting: Sighting): Value {
-  return canChange(value) ? { ...value, sightings: [...value.sightings, sighting] } : value;
+  return canChange(value) ? rerouted(value, { sightings: [...value.sightings, sighting] }) : value;
 }
 
 /** Members of `whole`, which change with it; with no key, its elements. */
 export function asPartsOf(whole: Value, key: string | undefined, parts: Value[]): Value[] {
   if (whole.sightings.length === 0 || !parts.some(canChange)) return parts;
-  const outer = whole.sightings.map((it) => ({ ...it, below: [...it.below, key] }));
-  return parts.map((part) => (canChange(part) ? { ...part, sightings: [...part.sightings, ...outer] } : part));
+  const outer = whole.sightings.map(({ keeper, use, frame, changes, below }) => ({
+    keeper,
+    use,
+    frame,
+    changes,
+    below: [...below, key],
+  }));
+  return parts.map((part) => (canChange(part) ? rerouted(part, { sightings: [...part.sightings, ...outer] }) : part));
 }
 
 /** The changes that are made to the value under one of its own names, wherever and whenever. */
 export function plainChangesOf({ sightings }: Value): Change[] {
-  return sightings.flatMap(({ changes, below }) => changes.filter((it) => !isHandover(it) && isOwn(it, below)));
+  return gather(sightings, ({ changes, below }) => changes.filter((it) => !isHandover(it) && isOwn(it, below)));
 }
 
 export function isHandover({ kind }: Change): boolean {
@@ -73,7 +89,7 @@ function mutationsAt(sighting: Sighting, value: Value, entersHelpers: boolean): 
   if (changes.length === 0) return [];
   const reader = { value, keeper, use: lastRead(sighting, value.sightings), handovers: 0 };
   const search = (): Mutation[] =>
-    changes.flatMap((change) => ownMutations({ change, frame, via: [], maybe: false }, below, reader));
+    gather(changes, (change) => ownMutations({ change, frame, via: [], maybe: false }, below, reader));
   if (!changes.some(isHandover)) return search();
   // Many values are read through one name, and its helpers do the same to each.
   const answers = remember(frame.mutations, sighting.use, () => new Map<string, Cached<Mutation[]>>());

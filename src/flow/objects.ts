@@ -1,4 +1,5 @@
 /** One member of an object, through spreads and later assignments. */
+import { gather } from "../model/gather.js";
 import { remember } from "../model/remember.js";
 import type { ts } from "../syntax/compiler.js";
 import { memberOfNamespace, memberOfTarget } from "../syntax/modules.js";
@@ -11,10 +12,10 @@ import { evaluate } from "./evaluate.js";
 import { topmost, writtenMember } from "./layers.js";
 import { asPartsOf, mutationsOf } from "./mutations.js";
 import { defaultInSchema } from "./settings.js";
-import { isNullish, lostAt, under, undefinedAt, unknownPart, valueAt, type Value } from "./values.js";
+import { isNullish, lostAt, rerouted, under, undefinedAt, unknownPart, valueAt, type Value } from "./values.js";
 
 export function membersOf(objects: readonly Value[], ...keys: readonly string[]): Value[] {
-  return keys.reduce((values, key) => values.flatMap((object) => memberOf(object, key)), [...objects]);
+  return keys.reduce((values, key) => gather(values, (object) => memberOf(object, key)), [...objects]);
 }
 
 /** The values of `object[key]`. `read` is where unknown ones are said to come from. */
@@ -33,7 +34,7 @@ export function memberOf(object: Value, key: string, read: ts.Node = object.node
   const fallback = object.kind === "external" ? defaultInSchema(object.node, key) : undefined;
   const values = [...(isWanting ? changed(true) : first), ...(fallback ? evaluate(fallback, object.frame) : [])];
   const members = under(object.when, asPartsOf(object, key, values));
-  return object.rows.length === 0 ? members : members.map((it) => ({ ...it, rows: [...object.rows, ...it.rows] }));
+  return object.rows.length === 0 ? members : members.map((it) => rerouted(it, { rows: [...object.rows, ...it.rows] }));
 }
 
 const membersByObject = new WeakMap<Value, Map<string, Value[]>>();

@@ -6,7 +6,7 @@ import { ts } from "../syntax/compiler.js";
 import { dottedName, enclosingFunction, isAccess, unwrap } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
 import { frameOf, type Frame, type Pin, type Row } from "./frames.js";
-import type { Value } from "./values.js";
+import { rerouted, type Value } from "./values.js";
 import { writesTo } from "./variables.js";
 
 /** A shorter list is cheap to take whole. */
@@ -32,7 +32,7 @@ function isPickedBy(row: Selector, { variable, name }: Selector): boolean {
 }
 
 export function inRow(selector: Selector, option: Row["option"], values: readonly Value[]): Value[] {
-  return values.map((value) => ({ ...value, rows: [...value.rows, { ...selector, option }] }));
+  return values.map((value) => rerouted(value, { rows: [...value.rows, { ...selector, option }] }));
 }
 
 /** The options that the frame's pin leaves the selector; undefined if it leaves all. */

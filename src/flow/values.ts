@@ -1,3 +1,4 @@
+import { gather } from "../model/gather.js";
 import type { Gap } from "../syntax/answer.js";
 import type { ts } from "../syntax/compiler.js";
 import type { FunctionNode } from "../syntax/nodes.js";
@@ -141,8 +142,28 @@ export type Value = Origin & Contents;
 
 const NONE: readonly never[] = [];
 
+type Route = Omit<Origin, "node" | "frame">;
+type AnyContents = { [K in Contents as K extends K ? keyof K : never]?: unknown };
+
 export function valueAt(node: ts.Node, frame: Frame, contents: Contents): Value {
-  return { node, frame, slots: NONE, when: NONE, rows: NONE, sightings: NONE, ...contents };
+  return built({ node, frame, slots: NONE, when: NONE, rows: NONE, sightings: NONE }, contents);
+}
+
+/** The same value, reached in another way, which may also tell more of its contents. */
+export function rerouted(value: Value, route: Partial<Route>, contents: Contents = value): Value {
+  const { slots = value.slots, when = value.when, rows = value.rows, sightings = value.sightings } = route;
+  return built({ node: value.node, frame: value.frame, slots, when, rows, sightings }, contents);
+}
+
+/** All values get the same keys in the same order. A spread gives each copy a shape of its own, which V8 reads slowly. */
+function built({ node, frame, slots, when, rows, sightings }: Origin, contents: AnyContents): Value {
+  const { kind, value, absent, holes, source, module, version, path } = contents;
+  const { type, givenTo, gap, part, computed, items } = contents;
+  // oxfmt-ignore
+  return {
+    node, frame, slots, when, rows, sightings,
+    kind, value, absent, holes, source, module, version, path, type, givenTo, gap, part, computed, items,
+  } satisfies Required<AnyContents> & Origin as Value;
 }
 
 export function unknownAt(node: ts.Node, frame: Frame, type?: Type): Value {
@@ -166,15 +187,19 @@ export function unknownPart(of: Value, key: string | undefined, read: ts.Node = 
 
 /** Where the analysis lost any of `values`. With none, they are all that the expression can be. */
 export function gapsOf(values: readonly Value[]): Gap[] {
-  return values.flatMap((value) => (value.kind === "unknown" && value.gap) || []);
+  return gather(values, (value) => (value.kind === "unknown" && value.gap ? [value.gap] : NONE));
+}
+
+export function missing(absent: boolean, holes: readonly Hole[]): Contents {
+  return { kind: "undefined", absent, holes };
 }
 
 export function undefinedAt(node: ts.Node, frame: Frame, holes: readonly Hole[] = NONE): Value {
-  return valueAt(node, frame, { kind: "undefined", absent: true, holes });
+  return valueAt(node, frame, missing(true, holes));
 }
 
 export function under(when: readonly Condition[], values: readonly Value[]): Value[] {
-  return values.map((value) => (when.length === 0 ? value : { ...value, when: [...when, ...value.when] }));
+  return values.map((value) => (when.length === 0 ? value : rerouted(value, { when: [...when, ...value.when] })));
 }
 
 export function isBeingRead({ node, frame }: Site): boolean {
