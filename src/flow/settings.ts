@@ -1,7 +1,8 @@
 /** Defaults that are written beside a setting which is read at run time. */
+import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
 import { asMethodCall, callTaking, dottedName, keyOf, type CallNode } from "../syntax/nodes.js";
-import { sourceOf } from "../syntax/source.js";
+import { sourceOf, type Source } from "../syntax/source.js";
 
 /** The `"fallback"` in `config.get("KEY", "fallback")`. */
 export function defaultOfRead(call: CallNode): ts.Expression | undefined {
@@ -20,9 +21,15 @@ export function keyWithDefault(fallback: ts.Node): string | undefined {
 
 /** The default that a schema in the file of `parsed` gives `key`. */
 export function defaultInSchema(parsed: ts.Node, key: string): ts.Expression | undefined {
-  const { identifiers } = sourceOf(parsed);
-  const calls = identifiers.has(key) ? (identifiers.get("default") ?? []).map(({ parent }) => parent.parent) : [];
-  return calls
-    .flatMap((call) => (call && ts.isCallExpression(call) ? (call.arguments[0] ?? []) : []))
-    .find((it) => keyWithDefault(it) === key);
+  const source = sourceOf(parsed);
+  return remember(defaultsBySource, source, () => schemaDefaultsIn(source)).get(key);
+}
+
+const defaultsBySource = new WeakMap<Source, Map<string | undefined, ts.Expression>>();
+
+function schemaDefaultsIn({ identifiers }: Source): Map<string | undefined, ts.Expression> {
+  const calls = (identifiers.get("default") ?? []).map(({ parent }) => parent.parent);
+  const fallbacks = calls.flatMap((call) => (call && ts.isCallExpression(call) ? (call.arguments[0] ?? []) : []));
+  // Where a key has several, the first counts.
+  return new Map(fallbacks.toReversed().map((it) => [keyWithDefault(it), it]));
 }

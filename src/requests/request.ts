@@ -87,6 +87,10 @@ export class Request implements Call {
   }
 
   keyOf(field: Field): Key {
+    return this.once(`key ${field}`, () => this.findKey(field));
+  }
+
+  private findKey(field: Field): Key {
     const { framework, paths, otherPaths } = this.dialect;
     const other = otherPaths?.[field];
     const isAtOther =
@@ -228,8 +232,10 @@ export class Request implements Call {
 
   /** An assistant turn that the messages can end with. */
   get prefill(): Value | undefined {
-    if (this.dialect.framework?.prefillOf) return this.dialect.framework.prefillOf(this);
-    return this.once("prefill", () => prefillIn(this.field("messages"), this.model, this.sink.call));
+    const { framework } = this.dialect;
+    return this.once("prefill", () =>
+      framework?.prefillOf ? framework.prefillOf(this) : prefillIn(this.field("messages"), this.model, this.sink.call),
+    );
   }
 
   get reply(): Reply {

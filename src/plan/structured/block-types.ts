@@ -25,9 +25,11 @@ export class BlockTypes {
   readonly edits: Edit[] = [];
   misfit: Misfit | undefined;
 
+  /** Without `isWritten` the run only asks whether a format would suit, which does not depend on a cast. */
   constructor(
     private readonly request: Request,
     { blocks }: Reads,
+    private readonly isWritten: boolean,
   ) {
     const annotations = new Set([...blocks.holders, ...blocks.carriers].flatMap(annotationsOf));
     for (const annotation of annotations) this.reword(annotation);
@@ -84,7 +86,7 @@ export class BlockTypes {
     const type = this.typeOf(block);
     const [declaration] = type.declarations;
     const isTyped = sourceOf(block.node).typed;
-    if (!declaration) return isTyped && !type.has("any") ? { ...plain, cast: "unknown" } : plain;
+    if (!declaration) return this.isWritten && isTyped && !type.has("any") ? { ...plain, cast: "unknown" } : plain;
     const [input] = type.member("input").nodes;
     const written = input?.getText();
     const isAtHand = !input || input.getSourceFile() === block.node.getSourceFile() || !hasOwnNames(input);

@@ -44,7 +44,7 @@ export function conversionOf(job: Job, board: Board): Conversion | Misfit {
     bodyMisfit(job, extraction, board) ??
     StopGuard.for(job, extraction, board);
   if (guard instanceof Misfit) return guard;
-  const edits = readerEdits(job, reads, guard.site.nullable);
+  const edits = readerEdits(job, board, reads, guard.site.nullable);
   if (edits instanceof Misfit) return edits;
   const leaving = [extraction.choice, ...[...reads.nameReads].map((read) => wrapped(read).parent)];
   const format = formatOf(extraction, { has: descriptionsAt(extraction, board), closings, leaving });

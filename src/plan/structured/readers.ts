@@ -6,13 +6,14 @@ import { Misfit } from "../../requests/extraction.js";
 import { ts } from "../../syntax/compiler.js";
 import { contains, descendants, enclosingFunction, operatorOf, unwrap, wrapped } from "../../syntax/nodes.js";
 import { isNamed, referencesTo } from "../../syntax/scope.js";
+import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { groupsOf, selectByType } from "../replies/select-by-type.js";
 import { BlockTypes } from "./block-types.js";
 import { Inputs } from "./inputs.js";
 
-export function readerEdits(job: Job, reads: Reads, mayLackReply: boolean): Edit[] | Misfit {
-  const types = new BlockTypes(job.request, reads);
+export function readerEdits(job: Job, board: Board, reads: Reads, mayLackReply: boolean): Edit[] | Misfit {
+  const types = new BlockTypes(job.request, reads, board.options.structuredOutput === true);
   const names = newNames(reads);
   const spell = (block: ts.Expression): string | undefined => {
     const name = unwrap(block);
