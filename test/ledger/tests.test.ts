@@ -269,6 +269,11 @@ test.each([
     "expect(chat).toHaveBeenCalledWith([], { temperature: 0.2, limit: 900 });",
   ],
   [
+    "a function that it hands in",
+    "const llm = providerAround(spy);",
+    "expect(spy.mock.calls[0][1].temperature).toBe(0.2);",
+  ],
+  [
     "a usage log",
     'vi.mock("./usage.js", () => ({ record: (...all) => spy(...all) }));',
     "expect(spy).toHaveBeenCalledWith({ metadata: { max_tokens: 900 }, temperature: 0.2 });",

@@ -22,6 +22,9 @@ import type { Job } from "../../job.js";
 import { calleeName, functionNamesAround } from "../callers.js";
 import { resolved, type Assertion } from "./assertions.js";
 
+const TRANSPORT =
+  /create|stream|parse|fetch|send|post|request|http|axios|invoke|command|anthropic|bedrock|generate(Text|Object)|doGenerate|ctor|constructor/i;
+
 /** The function whose recorded calls are the subject, as `spy` in `spy.mock.calls[0][1]`. */
 function spyBehind(subject: ts.Expression): ts.Expression | undefined {
   const value = resolved(subject);
@@ -76,5 +79,7 @@ export function levelsBefore(names: readonly string[], { request: { levels } }: 
   const replaced = levels.findIndex(({ call }) => functionNamesAround(call).some((name) => names.includes(name)));
   if (replaced >= 0) return replaced;
   const isElsewhere = calls.length > 0 && calls.every((call) => functionsCalledBy(call, anywhereAt(call)).length > 0);
-  return isElsewhere ? 0 : levels.length;
+  if (isElsewhere) return 0;
+  // A spy that is handed to the code under test stands in for the function that sends, or for one further up.
+  return names.some((name) => TRANSPORT.test(name)) ? levels.length : levels.length - 1;
 }
