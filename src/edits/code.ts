@@ -30,6 +30,11 @@ export function templateInside(parts: readonly Part[]): string {
   return parts.map((part) => (typeof part === "string" ? escaped(part, "`") : `\${${part.code}}`)).join("");
 }
 
+/** `code` names one global, as `JSON.parse` and `throw new Error` do. The user's code may have that name for its own. */
+export function globalCode(code: string, at: ts.Node): string {
+  return code.replace(/\b(?:[A-Z]\w*|console)\b/, (name) => (lookUp(name, at) ? `globalThis.${name}` : name));
+}
+
 /** A key, quoted if the object literal around `at` quotes its keys. */
 export function keyCode(key: string, at: ts.Node): string {
   const object = ts.findAncestor(at, (node) => ts.isObjectLiteralExpression(node) && node.properties.length > 0);

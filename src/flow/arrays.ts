@@ -20,20 +20,6 @@ import {
   type Value,
 } from "./values.js";
 
-/** Methods that hand each element to a callback. */
-export const ITERATORS = new Set([
-  "map",
-  "flatMap",
-  "forEach",
-  "filter",
-  "find",
-  "findLast",
-  "findIndex",
-  "findLastIndex",
-  "some",
-  "every",
-]);
-
 export type { Element };
 
 /** The elements of an array in order, with those pushed later. What cannot be seen is one unknown element. */

@@ -17,7 +17,8 @@ import {
 import type { Declaration } from "../syntax/scope.js";
 import { sourceOf } from "../syntax/source.js";
 import { anywhereFrom } from "./anywhere.js";
-import { elementAt, ITERATORS, listed, valuesIn } from "./arrays.js";
+import { elementAt, listed, valuesIn } from "./arrays.js";
+import { ITERATORS } from "./library.js";
 import { cached, overCallers } from "./budget.js";
 import { callersOf } from "./callers.js";
 import { changesThrough } from "./changes.js";

@@ -8,7 +8,7 @@ interface Budget {
   steps: number;
   /** How many times in a row the question may go on to all callers of a function. */
   callerSearches: number;
-  /** It asks which function runs. Helpers may add one to an object, but are not searched for replacing one. */
+  /** It asks which function runs. Helpers are searched only where they may add or replace one. */
   forCallee?: boolean;
 }
 

@@ -20,14 +20,13 @@ import { branch, testsToReach, UNDECIDED } from "./conditions.js";
 import { copiedBy } from "./copies.js";
 import { evaluate, isString, typedAs } from "./evaluate.js";
 import { emptyExitsOf } from "./exits.js";
+import { ELEMENT, passageThrough } from "./library.js";
 import { defaultOfRead } from "./settings.js";
 import { constructorFor } from "./subclasses.js";
 import { enter, frameOf, Frame } from "./frames.js";
 import { isNullish, isOpaque, lostAt, gapsOf, under, undefinedAt, unknownAt, valueAt, type Value } from "./values.js";
 
 export const MAX_CALL_DEPTH = 12;
-/** Functions that give back one element of their first argument. */
-export const RACES = /^Promise\.(race|any)$/;
 const MAKES_TEXT = /^(JSON\.stringify|String|(\w+\.)*readFileSync)$|\.(join|toString|replace|replaceAll|substring)$/;
 const MAKES_LIST = /^(Object\.(keys|values|entries)|Array\.from)$/;
 const DERIVES_ARRAY = new Set(["map", "flatMap", "filter", "slice", "concat"]);
@@ -136,9 +135,9 @@ export function callbackValues(callback: ts.Expression, frame: Frame): Value[] {
   );
 }
 
-/** What the handler of a rejection gives in place of the result. One that gives nothing only logs or throws. */
+/** What the handler of a rejection gives in place of the result. */
 function fallbacksOf(handler: ts.Expression | undefined, frame: Frame): Value[] {
-  const values = handler ? callbackValues(handler, frame).filter((it) => !isNullish(it) && !isOpaque(it)) : [];
+  const values = handler ? callbackValues(handler, frame) : [];
   return under([{ ...UNDECIDED, frame, settled: false }], values);
 }
 
@@ -149,7 +148,7 @@ function builtInResult(call: CallNode, frame: Frame): Value[] | undefined {
   const [first] = call.arguments ?? [];
   const copied = copiedBy(call);
   if (copied) return evaluate(copied, frame);
-  if (first && RACES.test(name)) return evaluate(first, frame).flatMap(valuesIn);
+  if (first && passageThrough(call) === ELEMENT) return evaluate(first, frame).flatMap(valuesIn);
   if (name === "Object.assign") return [valueAt(call, frame, { kind: "object" })];
   if (MAKES_LIST.test(name)) return [valueAt(call, frame, { kind: "array" })];
   if (MAKES_TEXT.test(name)) return [valueAt(call, frame, { kind: "text" })];

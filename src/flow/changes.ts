@@ -7,6 +7,7 @@ import {
   callOf,
   callTaking,
   dottedName,
+  enclosingFunction,
   isAccess,
   isAssignment,
   isFunction,
@@ -19,17 +20,11 @@ import {
   type MethodCall,
 } from "../syntax/nodes.js";
 import { declarationOf, isNamed, ownerOfThis, thisUses, type Declaration } from "../syntax/scope.js";
-import { ITERATORS } from "./arrays.js";
+import { copyOfArgument, isCloned } from "./copies.js";
+import { isFold, keepsArgument, METHOD_RESULTS, passageThrough, positionOfElement, SAME_ELEMENTS } from "./library.js";
 import type { Change, Keys } from "./values.js";
 import { usesOf, writeAt } from "./variables.js";
-
-/** How an expression stands to the object: it is the part at `path`, or has that part `inside` keys down. */
-interface View {
-  path: Keys;
-  inside: Keys;
-  /** It was taken from a container in which it has no certain place. */
-  maybe?: boolean;
-}
+import { member, viewAfter, within, type View } from "./views.js";
 
 const METHOD_KINDS = new Map<string, Change["kind"]>([
   ["push", "append"],
@@ -40,8 +35,6 @@ const METHOD_KINDS = new Map<string, Change["kind"]>([
 ]);
 const MERGES = /^(Object\.assign|(_|lodash)\.(merge|assign|assignIn|extend))$/;
 const SETS_BY_KEY = /^(Object\.definePropert(y|ies)|Reflect\.(set|defineProperty)|(_|lodash)\.set)$/;
-const PICKS_ELEMENT = /^(at|find|findLast|get)$/;
-const COPIES_LIST = /^(filter|slice|toSorted|toReversed|values)$/;
 const MAX_KEYS = 6;
 
 const changesByName = new WeakMap<ts.Node, Map<string, Change[]>>();
@@ -59,18 +52,6 @@ export function changesAt(references: readonly ts.Node[], inside: Keys = []): Ch
   return new Search().run((it) => references.forEach((reference) => it.at(reference, { path: [], inside })));
 }
 
-function member({ path, inside, maybe }: View, key: string | undefined): View | undefined {
-  if (inside.length === 0) return { path: [...path, key], inside, maybe };
-  const matches = key === undefined || inside[0] === undefined || inside[0] === key;
-  return matches
-    ? { path, inside: inside.slice(1), maybe: maybe || key === undefined || inside[0] === undefined }
-    : undefined;
-}
-
-function within({ path, inside, maybe }: View, key: string | undefined): View {
-  return { path, inside: [key, ...inside], maybe };
-}
-
 /** Whether a choice, such as `a ?? b`, can come out as this operand of it. */
 function mayGive(choice: ts.Node, operand: ts.Node): boolean {
   if (ts.isConditionalExpression(choice)) return choice.condition !== operand;
@@ -78,10 +59,16 @@ function mayGive(choice: ts.Node, operand: ts.Node): boolean {
   return (choice.right === operand ? /^(\?\?|\|\||&&|,)$/ : /^(\?\?|\|\|)$/).test(operatorOf(choice) ?? "");
 }
 
+/** As `place = place[key]` does, which can get to any part. Named keys would multiply the paths. */
+function descends(before: View, after: View): boolean {
+  if (after.inside.length < before.inside.length) return true;
+  return after.inside.length === 0 && after.path.length === before.path.length + 1 && after.path.at(-1) === undefined;
+}
+
 class Search {
   private readonly found: Change[] = [];
   /** The names on the way to the current one, as `node = node.next` leads in a circle. */
-  private readonly open = new Set<ts.Node>();
+  private readonly open = new Map<ts.Node, View | undefined>();
   private readonly done = new Map<ts.Node, Set<string>>();
 
   run(start: (search: Search) => void): Change[] {
@@ -105,11 +92,12 @@ class Search {
   private visit(name: ts.Node, uses: readonly ts.Node[], view: View): void {
     const views = remember(this.done, name, () => new Set<string>());
     const id = JSON.stringify(view);
-    if (this.open.has(name) || views.has(id) || view.path.length + view.inside.length > MAX_KEYS) return;
+    const outer = this.open.get(name);
+    if ((outer && !descends(outer, view)) || views.has(id) || view.path.length + view.inside.length > MAX_KEYS) return;
     views.add(id);
-    this.open.add(name);
+    this.open.set(name, view);
     for (const use of uses) this.at(use, view);
-    this.open.delete(name);
+    this.open.set(name, outer);
   }
 
   at(reference: ts.Node, view: View | undefined): void {
@@ -118,7 +106,8 @@ class Search {
     const { parent } = node;
     const [access, call] = [accessOn(node), callTaking(node)];
     if (access) this.accessed(access, view);
-    else if (isReturnValue(node)) this.add({ kind: "returned", node, values: [], ...view });
+    else if (isReturnValue(node)) this.returned(node, view);
+    else if (ts.isYieldExpression(parent)) this.returned(node, parent.asteriskToken ? view : within(view, undefined));
     else if (call) this.passed(node as ts.Expression, call, view);
     else if (isAssignment(parent) && parent.right === node) this.assigned(parent, view);
     else if ((parent as Partial<ts.VariableDeclaration>).initializer === node) this.initialised(parent, view);
@@ -126,14 +115,25 @@ class Search {
     else if (ts.isShorthandPropertyAssignment(parent)) this.at(parent.parent, within(view, keyOf(parent)));
     else if (ts.isArrayLiteralExpression(parent)) this.at(parent, within(view, undefined));
     else if (ts.isSpreadAssignment(parent) && view.inside.length > 0) this.at(parent.parent, view);
-    else if (ts.isSpreadElement(parent) && ts.isArrayLiteralExpression(parent.parent)) this.copied(parent.parent, view);
+    else if (ts.isSpreadElement(parent) && ts.isArrayLiteralExpression(parent.parent))
+      this.at(parent.parent, viewAfter(SAME_ELEMENTS, view));
     else if (mayGive(parent, node)) this.at(parent, view);
   }
 
-  /** `list` is a new list of the same elements. */
-  private copied(list: ts.Node, view: View): void {
-    const element = member(view, undefined);
-    if (element) this.at(list, within(element, undefined));
+  private returned(node: ts.Node, view: View): void {
+    this.add({ kind: "returned", node, values: [], ...view });
+    const callback = enclosingFunction(node);
+    const method = callback && asMethodCall(callTaking(callback));
+    if (method?.name === "then") this.at(method.call, view);
+    else if (method?.name === "map") this.at(method.call, within(view, undefined));
+    else if (method && isFold(method.name)) this.folded(method.call, view);
+  }
+
+  /** What `reduce` starts with, or its callback gives, goes to the next turn or is the result. */
+  private folded(call: ts.CallExpression, view: View): void {
+    const [callback] = call.arguments.map(unwrap);
+    if (callback && isFunction(callback) && callback.parameters[0]) this.named(callback.parameters[0], view);
+    this.at(call, view);
   }
 
   private assigned(assignment: ts.BinaryExpression, view: View): void {
@@ -178,29 +178,35 @@ class Search {
 
   private called({ call, name }: MethodCall, view: View): void {
     const kind = METHOD_KINDS.get(name);
-    const [callback] = call.arguments.map(unwrap);
     if (kind && view.inside.length === 0)
       this.add({ kind, node: call, path: view.path, values: call.arguments, maybe: view.maybe });
-    if (PICKS_ELEMENT.test(name)) this.at(call, member(view, undefined));
-    if (COPIES_LIST.test(name)) this.copied(call, view);
-    const item = ITERATORS.has(name) ? member(view, undefined) : undefined;
-    if (!item || !callback) return;
-    if (!isFunction(callback)) this.add({ kind: "passed", node: call, values: [callback], isIterated: true, ...item });
-    else if (callback.parameters[0]) this.named(callback.parameters[0], item);
+    const passage = METHOD_RESULTS.get(name);
+    if (passage && name !== "clone") this.at(call, viewAfter(passage, view));
+    if (name === "then") return this.handed(call, 0, view);
+    const position = positionOfElement(name);
+    if (position !== undefined) this.handed(call, position, member(view, undefined));
   }
 
-  /** The standard library's collections keep what they are given, and `reduce` hands its start to the callback. */
+  /** The method hands it to a parameter of its callback. */
+  private handed(call: ts.CallExpression, position: number, view: View | undefined): void {
+    const [callback] = call.arguments.map(unwrap);
+    if (!view || !callback) return;
+    if (!isFunction(callback)) this.add({ kind: "passed", node: call, values: [callback], position, ...view });
+    else if (callback.parameters[position]) this.named(callback.parameters[position], view);
+  }
+
+  /** Where the standard library puts an argument. */
   private keptBy(call: CallNode, argument: ts.Expression, view: View): void {
     const method = asMethodCall(call);
-    const made = ts.isNewExpression(call) ? dottedName(call.expression) : "";
-    const [first] = (call.arguments ?? []).map(unwrap);
-    const isLater = call.arguments?.[0] !== argument;
-    if (made === "Set") this.copied(call, view);
-    if (made === "Map" && view.inside.length > 1) this.at(call, { ...view, inside: view.inside.slice(1) });
-    if (method && (isLater ? /^(push|unshift|set)$/ : /^(push|unshift|add)$/).test(method.name))
-      this.stored(method.receiver, within(view, undefined));
-    if (method?.name === "reduce" && isLater && first && isFunction(first) && first.parameters[0])
-      this.named(first.parameters[0], view);
+    const position = call.arguments?.indexOf(argument) ?? 0;
+    if (method && keepsArgument(call, position)) this.stored(method.receiver, within(view, undefined));
+    if (method && isFold(method.name) && position === 1) this.folded(method.call, view);
+    if (position > 0) return;
+    const passage = passageThrough(call);
+    if (passage) this.at(call, viewAfter(passage, view));
+    // What is written to a proxy arrives at its target.
+    const isSame = /^(Proxy|Object\.assign)$/.test(dottedName(call.expression));
+    if (isSame || (copyOfArgument(call) === call && !isCloned(argument))) this.at(call, view);
   }
 
   private passed(argument: ts.Expression, call: CallNode, view: View): void {
@@ -209,10 +215,7 @@ class Search {
     const [first, ...others] = call.arguments ?? [];
     const isTarget = first === argument && inside.length === 0;
     this.keptBy(call, argument, view);
-    // What is written to a proxy arrives at its target.
-    if (first === argument && name === "Proxy") this.at(call, view);
-    else if (name === "Object.values") this.copied(call, view);
-    else if (isTarget && MERGES.test(name)) this.add({ kind: "merge", node: call, path, values: others, maybe });
+    if (isTarget && MERGES.test(name)) this.add({ kind: "merge", node: call, path, values: others, maybe });
     else if (isTarget && SETS_BY_KEY.test(name))
       this.add({
         kind: "set",
@@ -221,7 +224,7 @@ class Search {
         values: [],
         name: name.endsWith("ies") ? undefined : others[0],
       });
-    else if (!/^(console|JSON|Object|Array|Math)\.\w+$/.test(name))
+    else if (!/^(Proxy|(console|JSON|Object|Array|Math)\.\w+)$/.test(name))
       this.add({ kind: "passed", node: call, path, values: [argument], inside });
   }
 

@@ -1,38 +1,18 @@
 /** The members of classes and of their instances. */
-import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import {
-  asMethodCall,
-  contains,
-  hasModifier,
-  isAccess,
-  isAssignment,
-  isFunction,
-  isIncrement,
-  operatorOf,
-  wrapped,
-} from "../syntax/nodes.js";
+import { asMethodCall, contains, hasModifier, isAccess, isFunction } from "../syntax/nodes.js";
 import { classMember, ownerOfThis, thisUses } from "../syntax/scope.js";
-import { sourceOf } from "../syntax/source.js";
-import { anywhereAt, anywhereFrom } from "./anywhere.js";
+import { anywhereFrom } from "./anywhere.js";
 import { initialValues, once } from "./bindings.js";
-import { afresh, BUDGETS, step } from "./budget.js";
-import { changesAt } from "./changes.js";
-import { changePattern, readersOf } from "./elsewhere.js";
+import { step } from "./budget.js";
 import { evaluate, typedAs } from "./evaluate.js";
+import { assignedAt, fieldOf, givenOtherwise, isPrivate } from "./fields.js";
 import { valuesOfProperty } from "./layers.js";
 import { seenAt } from "./mutations.js";
-import { givenWholesale, selvesOfLiteral } from "./selves.js";
+import { selvesOfLiteral } from "./selves.js";
 import { basesOf, baseValuesOf, subclassesOf, type Class } from "./subclasses.js";
 import { frameOf, type Frame } from "./frames.js";
-import { gapsOf, unknownAt, valueAt, type Change, type Value } from "./values.js";
-
-export function isPrivate(member: ts.NamedDeclaration): boolean {
-  return (
-    hasModifier(member, ts.SyntaxKind.PrivateKeyword) ||
-    (member.name !== undefined && ts.isPrivateIdentifier(member.name))
-  );
-}
+import { gapsOf, unknownAt, valueAt, type Value } from "./values.js";
 
 export function valuesOfThis(node: ts.Node, frame: Frame): Value[] {
   const owner = ownerOfThis(node);
@@ -80,72 +60,14 @@ function receiversOf(method: ts.Node, frame: Frame): Class[] | undefined {
     : undefined;
 }
 
-/** What `place = …` assigns. */
-function assignedAt(place: ts.Node): ts.Expression | undefined {
-  const { parent } = wrapped(place);
-  if (!isAssignment(parent) || parent.left !== wrapped(place)) return undefined;
-  return operatorOf(parent) === "=" ? parent.right : parent;
-}
-
-const fieldsByClass = new WeakMap<Class, Map<string, Field>>();
-
-interface Field {
-  assigned: ts.Node[];
-  changes: Change[];
-}
-
-function fieldOf(owner: Class, key: string, member: ts.NamedDeclaration | undefined): Field {
-  const fields = remember(fieldsByClass, owner, () => new Map<string, Field>());
-  const from = (uses: ts.Node[]): Field => ({
-    assigned: uses.flatMap((use) => assignedAt(use) ?? (isIncrement(use.parent) ? use.parent : [])),
-    changes: changesAt(uses),
-  });
-  return remember(fields, key, () => {
-    const own = thisUses(owner, key);
-    fields.set(key, from(own));
-    const isOpen = member ? !isPrivate(member) : own.length > 0;
-    return isOpen ? from([...own, ...usesFromOutside(owner, key)]) : from(own);
-  });
-}
-
-/** Each `instance.key` that is written or changed, in the files that know the class. */
-function usesFromOutside(owner: Class, key: string): ts.Node[] {
-  const home = sourceOf(owner);
-  const anywhere = anywhereAt(owner);
-  const pattern = changePattern(key);
-  const { project } = home;
-  const paths = [
-    home.path,
-    ...readersOf(home).filter((path) => !project.isTest(path) && project.workspace.raw(path).includes(`.${key}`)),
-  ];
-  const isOfClass = ({ expression }: ts.PropertyAccessExpression): boolean => {
-    const isOurs = ({ kind, node }: Value): boolean =>
-      (kind === "instance" || kind === "class") && (node === owner || subclassesOf(owner).includes(node as Class));
-    return afresh(
-      BUDGETS.callee,
-      () => evaluate(expression, anywhere).some(isOurs),
-      () => false,
-    );
-  };
-  return project
-    .sourcesMatching(paths, pattern)
-    .flatMap(({ identifiers }) => identifiers.get(key) ?? [])
-    .map(({ parent }) => parent)
-    .filter(ts.isPropertyAccessExpression)
-    .filter((use) => use.name.text === key && use.expression.kind !== ts.SyntaxKind.ThisKeyword)
-    .filter(
-      (use) =>
-        (assignedAt(use) ?? changesAt([use]).find(({ kind }) => kind !== "passed" && kind !== "returned")) &&
-        isOfClass(use),
-    );
-}
-
 export function fieldValues(object: Value, key: string, read: ts.Node): Value[] {
   const owner = object.node as Class;
   const anywhere = anywhereFrom(object.frame, owner);
   const member = classMember(owner, key);
+  if (member && ts.isMethodDeclaration(member) && member.body) return methodValues(owner, key, member, anywhere);
   if (member && isFunction(member)) return valuesOfProperty(member, anywhere);
-  const { assigned, changes } = fieldOf(owner, key, member);
+  const field = fieldOf(owner, key, member);
+  const { assigned, changes } = field;
   // As in `this.options = { ...this.options, ...given }`, where only a base class declares the field.
   const buildsOnInherited =
     !member &&
@@ -156,7 +78,7 @@ export function fieldValues(object: Value, key: string, read: ts.Node): Value[] 
     ? once(anchor, anywhere, () => [
         ...(buildsOnInherited ? inherited(object, key, read) : declaredValues(member, anywhere)),
         ...assigned.flatMap((it) => evaluate(it, anywhere)),
-        ...givenWholesale(owner, key, anywhere),
+        ...givenOtherwise(owner, key, field, anywhere),
       ])
     : inherited(object, key, read);
   const sighting = { keeper: owner, use: contains(owner, read) ? read : owner, frame: anywhere };
@@ -164,6 +86,19 @@ export function fieldValues(object: Value, key: string, read: ts.Node): Value[] 
   return typedAs(values.length > 0 ? values : [unknownAt(read, anywhere)], type).map((it) =>
     seenAt(it, { ...sighting, changes, below: [] }),
   );
+}
+
+/** The method, and the functions that are put in its place. */
+function methodValues(owner: Class, key: string, method: ts.MethodDeclaration, frame: Frame): Value[] {
+  const field = fieldOf(owner, key, method);
+  const replacements = once(method.name, frame, () => [
+    ...field.assigned.flatMap((it) => evaluate(it, frame)),
+    // Data that is merged in at run time brings no functions.
+    ...givenOtherwise(owner, key, field, frame).filter(
+      ({ kind, node }) => kind === "function" || field.doubtful.includes(node),
+    ),
+  ]);
+  return [...valuesOfProperty(method, frame), ...replacements.filter(({ node }) => node !== method)];
 }
 
 function declaredValues(member: ts.NamedDeclaration | undefined, frame: Frame): Value[] {

@@ -24,6 +24,13 @@ export function changePattern(name: string): RegExp {
   return new RegExp(`${word}${KEYS}*(?:${ASSIGNED}|${CHANGED_BY_METHOD})|${handedOn}|${renamed}`, "m");
 }
 
+/** The files whose text may assign to that key of an object other than `this`. */
+export function filesAssigning({ search }: Project, key: string): readonly string[] {
+  const word = key.replace(/\W/g, ".");
+  const pattern = new RegExp(String.raw`(?:(?<!\bthis)\.${word}|\[["']${word}["']\])${ASSIGNED}`);
+  return search.filesMatching(pattern, key);
+}
+
 const barrelsByProject = new WeakMap<Project, Map<string, boolean>>();
 
 function isBarrel(project: Project, path: string): boolean {

@@ -1,8 +1,7 @@
 /** Takes up a search forwards where a limit ended it. It forgets the route, so it finds too much: enough to hold, not to edit. */
 import { remember } from "../model/remember.js";
 import { Allowance } from "./allowance.js";
-import { anywhereAt } from "./anywhere.js";
-import { follow, type Flow, type Holder, type Start } from "./flow.js";
+import { follow, type Flow, type Start } from "./flow.js";
 import { Walk } from "./walk.js";
 
 /** Deeper inside an object, a value is a passenger of something else. */
@@ -14,13 +13,6 @@ export interface FarFlow extends Flow {
   isCutShort: boolean;
 }
 
-/** With one frame for all callers, routes do not multiply and calls do not nest. */
-class RoutelessWalk extends Walk {
-  override add(holder: Holder): void {
-    super.add({ ...holder, frame: anywhereAt(holder.node), carried: 0 });
-  }
-}
-
 const farFlows = new WeakMap<Flow, FarFlow>();
 
 /** `flow`, with what lies behind its limits. */
@@ -28,7 +20,7 @@ export function pastLimits(flow: Flow): FarFlow {
   const stops = flow.gaps.filter(({ kind, holder }) => kind === "limit" && holder.path.length <= MAX_PATH);
   if (stops.length === 0) return { ...flow, isCutShort: false };
   const goOn = (): FarFlow => {
-    const walk = new RoutelessWalk({ maxPath: MAX_PATH });
+    const walk = new Walk({ maxPath: MAX_PATH, routeless: true });
     for (const { holder } of stops) walk.add(holder);
     const { holders, carriers, escapes } = walk.run();
     return {

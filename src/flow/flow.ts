@@ -58,6 +58,8 @@ export interface Reach {
   local?: boolean;
   /** For a search that proves nothing: a call is left as an escape where only its callers tell what it runs. */
   hasty?: boolean;
+  /** With one frame for all callers, routes do not multiply and calls do not nest. */
+  routeless?: boolean;
   /** The value is a function: take what a package makes of it, as with `memoize(fn)`, to be the function. */
   wrappers?: boolean;
   /** Asked of each new holder; `true` drops it, with no gap. */

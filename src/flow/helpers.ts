@@ -5,8 +5,8 @@ import { ts } from "../syntax/compiler.js";
 import { asMethodCall, contains, dottedName, enclosingFunction, type CallNode } from "../syntax/nodes.js";
 import { anywhereFrom } from "./anywhere.js";
 import { parametersOf } from "./bindings.js";
-import { overCallers } from "./budget.js";
-import { callersOf, type Callers } from "./callers.js";
+import { afresh, BUDGETS, overCallers } from "./budget.js";
+import { callersOf } from "./callers.js";
 import { functionsCalledBy, functionsIn, MAX_CALL_DEPTH, surestCalleesOf, type Callee } from "./calls.js";
 import { changesAt, changesThrough } from "./changes.js";
 import { evaluate } from "./evaluate.js";
@@ -25,7 +25,7 @@ export function madeByCall({ change, frame }: Made): Made[] {
   const known = remember(madeByFrame, frame, () => new Map<Change, Made[]>());
   return rememberRecursive(known, change, [], () => {
     const call = change.node as CallNode;
-    if (change.isIterated) return madeByCallback(change, frame);
+    if (change.position !== undefined) return madeByCallback(change, change.position, frame);
     const callees = frame.depth < 2 * MAX_CALL_DEPTH ? surestCalleesOf(call, frame) : [lostAt(call, frame, "limit")];
     const made = [
       ...functionsIn(callees).flatMap((callee) => madeByCallee(callee, change, frame, callees.length > 1)),
@@ -77,9 +77,9 @@ function madeByListeners(change: Change, frame: Frame): Made[] {
   return madeThrough(listeners, position, change, frame);
 }
 
-function madeByCallback(change: Change, frame: Frame): Made[] {
+function madeByCallback(change: Change, position: number, frame: Frame): Made[] {
   const expression = change.values[0] as ts.LeftHandSideExpression;
-  return madeThrough(functionsCalledBy({ expression }, frame), 0, change, frame);
+  return madeThrough(functionsCalledBy({ expression }, frame), position, change, frame);
 }
 
 /** What functions that the standard library calls do to one of their parameters. */
@@ -127,15 +127,17 @@ const changesToResults = new WeakMap<Change, Change[]>();
 export function madeByCallers({ change, frame }: Made, keeper: ts.Node): Made[] {
   const fn = enclosingFunction(change.node);
   if (!fn || contains(fn, keeper)) return [];
-  const direct = ({ calls }: Callers): Change[] =>
-    remember(changesToResults, change, () =>
-      changesAt(calls, change.inside).filter(({ kind }) => kind !== "returned" && kind !== "passed"),
-    );
+  const search = (): Change[] =>
+    overCallers(
+      () => callersOf(fn),
+      ({ calls }) => changesAt(calls, change.inside).filter(({ kind }) => kind !== "returned" && kind !== "passed"),
+    ) ?? [];
+  // The answer serves everyone, so it must not depend on whether this question may still go to callers.
+  const changes = rememberRecursive(changesToResults, change, [], () =>
+    afresh(BUDGETS.helper, search, () => [
+      { kind: "lost", node: change.node, path: [], values: [], gap: { kind: "limit", at: fn } },
+    ]),
+  );
   const anywhere = anywhereFrom(frame, fn);
-  return (overCallers(() => callersOf(fn), direct) ?? []).map((it) => ({
-    change: it,
-    frame: anywhere,
-    via: [],
-    maybe: true,
-  }));
+  return changes.map((it) => ({ change: it, frame: anywhere, via: [], maybe: true }));
 }

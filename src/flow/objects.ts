@@ -3,11 +3,13 @@ import { gather } from "../model/gather.js";
 import { remember } from "../model/remember.js";
 import type { ts } from "../syntax/compiler.js";
 import { memberOfNamespace, memberOfTarget } from "../syntax/modules.js";
+import { sourceOf } from "../syntax/source.js";
 import { elementAt, elementsOf } from "./arrays.js";
 import { bearsOn, changedBy, noteWeighed } from "./assigned.js";
 import { valuesOfBinding, valuesOfTarget } from "./bindings.js";
 import { BUDGETS, isAsking, isAskingForCallee, spend, within } from "./budget.js";
 import { fieldValues } from "./classes.js";
+import { filesAssigning } from "./elsewhere.js";
 import { evaluate } from "./evaluate.js";
 import { topmost, writtenMember } from "./layers.js";
 import { asPartsOf, mutationsOf } from "./mutations.js";
@@ -29,12 +31,18 @@ export function memberOf(object: Value, key: string, read: ts.Node = object.node
     return topmost([() => ownMember(object, key, read), ...changes.map((it) => () => changedBy(it, key))]);
   };
   const first = changed(false);
-  // A function that an object is made without may be put there by a helper.
-  const isWanting = isAskingForCallee() && object.kind === "object" && first.every(isNullish);
+  // A helper may put a function there, or replace one.
+  const isWanting =
+    isAskingForCallee() && object.kind === "object" && (first.every(isNullish) || isReplaced(first, key));
   const fallback = object.kind === "external" ? defaultInSchema(object.node, key) : undefined;
   const values = [...(isWanting ? changed(true) : first), ...(fallback ? evaluate(fallback, object.frame) : [])];
   const members = under(object.when, asPartsOf(object, key, values));
   return object.rows.length === 0 ? members : members.map((it) => rerouted(it, { rows: [...object.rows, ...it.rows] }));
+}
+
+function isReplaced(members: readonly Value[], key: string): boolean {
+  const fn = members.find(({ kind }) => kind === "function");
+  return fn !== undefined && filesAssigning(sourceOf(fn.node).project, key).length > 0;
 }
 
 const membersByObject = new WeakMap<Value, Map<string, Value[]>>();

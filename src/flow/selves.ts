@@ -1,17 +1,25 @@
-/** What `this` stands for in an object literal, and the changes to it that name no field. */
+/** What `this` stands for in an object literal. */
 import { remember, rememberRecursive } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { callTaking, descendants, dottedName, keyOf, wrapped } from "../syntax/nodes.js";
+import {
+  accessOn,
+  callTaking,
+  descendants,
+  dottedName,
+  keyOf,
+  methodCalledOn,
+  valueOfProperty,
+  wrapped,
+} from "../syntax/nodes.js";
 import { isNamed, ownerOfThis } from "../syntax/scope.js";
 import { anywhereAt } from "./anywhere.js";
-import { writtenBy } from "./assigned.js";
 import { afresh, BUDGETS } from "./budget.js";
 import { changesAt } from "./changes.js";
 import { changesByImporters } from "./elsewhere.js";
+import { pastLimits } from "./far.js";
 import { follow } from "./flow.js";
 import { isHandover, seenAt } from "./mutations.js";
 import type { Frame } from "./frames.js";
-import { wholeUsesOfThis, type Class } from "./subclasses.js";
 import { lostAt, unknownAt, valueAt, type Change, type Value } from "./values.js";
 
 const changesByLiteral = new WeakMap<ts.Node, Change[]>();
@@ -22,34 +30,52 @@ function changesOfLiteral(object: ts.ObjectLiteralExpression): Change[] {
     const { parent } = wrapped(object);
     const exported = ts.isVariableDeclaration(parent) && isNamed(parent) ? parent : object;
     const isSelf = (it: ts.Node): it is ts.Node => it.kind === ts.SyntaxKind.ThisKeyword && ownerOfThis(it) === object;
-    return [...changesAt([object, ...descendants(object, isSelf)]), ...changesByImporters(exported)].filter(
-      (change) => !isHandover(change),
-    );
+    return [...changesAt([object, ...descendants(object, isSelf)]), ...changesByImporters(exported)];
   });
 }
 
-const copiesByLiteral = new WeakMap<ts.Node, ts.Node | undefined>();
+/** Whether the use lends all of an object's methods to another: by a spread, a mixin or a prototype. */
+function lendsAll(use: ts.Node): boolean {
+  const call = callTaking(use);
+  const name = call ? dottedName(call.expression) : "";
+  const isSource = /^Object\.(assign|setPrototypeOf)$/.test(name) && call?.arguments?.[0] !== use;
+  return isSource || name === "Object.create" || ts.isSpreadAssignment(use.parent);
+}
 
-/** Where the literal's methods are lent to another object: by a spread, a mixin or a prototype. */
-function copyOf(object: ts.ObjectLiteralExpression): ts.Node | undefined {
-  const lends = (node: ts.Node): boolean => {
-    const call = callTaking(node);
-    const name = call ? dottedName(call.expression) : "";
-    const isSource = /^Object\.(assign|setPrototypeOf)$/.test(name) && call?.arguments?.[0] !== node;
-    return isSource || name === "Object.create" || ts.isSpreadAssignment(node.parent);
+/** As in `{ ask: use.ask }` and `use.ask.call(other)`. */
+function lendsOne(use: ts.Node, key: string | undefined): boolean {
+  const method = accessOn(use);
+  if (!method || keyOf(method) !== key) return false;
+  const indirect = methodCalledOn(method);
+  if (indirect) return indirect.call.arguments[0]?.getText() !== use.getText();
+  return valueOfProperty(wrapped(method).parent) !== undefined;
+}
+
+const usesByLiteral = new WeakMap<ts.Node, ts.Node[] | undefined>();
+
+/** Undefined if they are too many to find. */
+function usesOfLiteral(object: ts.ObjectLiteralExpression): ts.Node[] | undefined {
+  const search = (): ts.Node[] | undefined => {
+    const flow = pastLimits(follow([{ node: object, frame: anywhereAt(object) }], { maxPath: 1, hasty: true }));
+    const uses = flow.holders.map(({ node }) => node).filter(({ kind }) => kind !== ts.SyntaxKind.ThisKeyword);
+    return flow.isCutShort ? undefined : uses;
   };
-  const search = (): ts.Node | undefined =>
-    follow([{ node: object, frame: anywhereAt(object) }], { local: true, maxPath: 1, hasty: true }).holders.find(
-      ({ node }) => node.kind !== ts.SyntaxKind.ThisKeyword && lends(node),
-    )?.node;
-  return rememberRecursive(copiesByLiteral, object, undefined, () => afresh(BUDGETS.value, search, () => undefined));
+  return rememberRecursive(usesByLiteral, object, [], () => afresh(BUDGETS.value, search, () => undefined));
+}
+
+/** Where the method around `self` may come to run on another object. */
+function loanOf(object: ts.ObjectLiteralExpression, self: ts.Node): ts.Node | undefined {
+  const uses = usesOfLiteral(object);
+  const key = keyOf(ts.findAncestor(self, ({ parent }) => parent === object) ?? self);
+  return uses ? uses.find((use) => lendsAll(use) || lendsOne(use, key)) : object;
 }
 
 /** What `self`, a `this` in a method of the literal, can be. */
 export function selvesOfLiteral(object: ts.ObjectLiteralExpression, self: ts.Node, frame: Frame): Value[] {
   const changes = changesOfLiteral(object);
   const own = seenAt(valueAt(object, frame, { kind: "object" }), {
-    keeper: object,
+    // It outlives the function that makes it.
+    keeper: object.getSourceFile(),
     use: self,
     frame,
     changes,
@@ -58,23 +84,9 @@ export function selvesOfLiteral(object: ts.ObjectLiteralExpression, self: ts.Nod
   const key = ts.isPropertyAccessExpression(self.parent) ? self.parent.name.text : undefined;
   const mayGive = (it: string | undefined): boolean => it === undefined || it === key;
   // A key that nothing gives the literal is another object's, as in the methods of a component or a mixin.
-  const isOthers =
-    key !== undefined && !object.properties.map(keyOf).some(mayGive) && !changes.some(({ path }) => mayGive(path[0]));
-  if (isOthers) return [unknownAt(self, frame)];
-  const copy = copyOf(object);
-  return copy ? [own, lostAt(copy, frame, "syntax", "copy of an object with methods")] : [own];
-}
-
-const wholesaleByClass = new WeakMap<Class, Change[]>();
-
-/** `Object.assign(this, options)` and `this[key] = value`, which can set any field. */
-function wholesaleChanges(owner: Class): Change[] {
-  const isWholesale = ({ kind, path }: Change): boolean =>
-    kind === "merge" ? path.length === 0 : kind === "set" && path.length === 1 && path[0] === undefined;
-  return remember(wholesaleByClass, owner, () => changesAt(wholeUsesOfThis(owner)).filter(isWholesale));
-}
-
-export function givenWholesale(owner: Class, key: string, frame: Frame): Value[] {
-  const values = wholesaleChanges(owner).flatMap((change) => writtenBy({ ...change, frame }, key));
-  return values.filter(({ kind }) => kind !== "undefined");
+  const keys = [...object.properties.map(keyOf), ...changes.filter((it) => !isHandover(it)).map(({ path }) => path[0])];
+  const isOthers = key !== undefined && !keys.some(mayGive);
+  const loan = loanOf(object, self);
+  if (!loan) return [isOthers ? unknownAt(self, frame) : own];
+  return [...(isOthers ? [] : [own]), lostAt(loan, frame, "syntax", "copy of an object with methods")];
 }

@@ -54,8 +54,8 @@ export interface Change {
   name?: ts.Expression;
   /** For `passed` and `returned`: how far down it is in what is handed over. */
   inside?: Keys;
-  /** For `passed`: the method of a list hands it to the function that `values` names. */
-  isIterated?: boolean;
+  /** For `passed`: the method of a list or a promise hands it to this parameter of the function that `values` names. */
+  position?: number;
   gap?: Gap;
   /** It may be another object that is changed. */
   maybe?: boolean;
@@ -183,6 +183,11 @@ export function unknownPart(of: Value, key: string | undefined, read: ts.Node = 
   const { type, givenTo, gap }: Partial<Unknown> = of.kind === "unknown" ? of : {};
   const partType = key === undefined ? type?.element() : type?.member(key);
   return valueAt(read, of.frame, { kind: "unknown", type: partType, givenTo, gap, part: { of, key } });
+}
+
+/** The unknown value that this one is a member of, however deep. */
+export function wholeOf(value: Value): Value {
+  return value.kind === "unknown" && value.part ? wholeOf(value.part.of) : value;
 }
 
 /** Where the analysis lost any of `values`. With none, they are all that the expression can be. */

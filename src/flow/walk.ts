@@ -4,6 +4,7 @@ import type { Gap } from "../syntax/answer.js";
 import { ts } from "../syntax/compiler.js";
 import { isCall, isFunction } from "../syntax/nodes.js";
 import { pay } from "./allowance.js";
+import { anywhereAt } from "./anywhere.js";
 import type { Flow, Holder, Lost, Reach } from "./flow.js";
 import { intoDeclaration, intoPattern, outOfMember } from "./steps/declarations.js";
 import { outOfExpression } from "./steps/expressions.js";
@@ -29,7 +30,8 @@ export class Walk {
 
   constructor(readonly reach: Reach) {}
 
-  add(holder: Holder): void {
+  add(given: Holder): void {
+    const holder = this.reach.routeless ? { ...given, frame: anywhereAt(given.node), carried: 0 } : given;
     const byFrame = remember(this.seen, holder.node, () => new Map<Frame, Set<string>>());
     if (this.isOneRouteTooMany(holder, byFrame)) return this.letGo(holder);
     const paths = remember(byFrame, holder.frame, () => new Set<string>());

@@ -283,3 +283,57 @@ test("a ladder of models keeps its rungs", async () => {
 export const escalate = (model: string) => client.messages.create({ model: TIERS[TIERS.indexOf(model) + 1], max_tokens: 8000, messages });`);
   expect(text).toContain('["claude-sonnet-4-6", "claude-opus-4-6"]');
 });
+
+describe("a setting that is out of sight", () => {
+  const BODY = 'const body = { model: "claude-sonnet-4-6", max_tokens: 8000, messages };';
+  const sent = (settings: string): string =>
+    `export const reply = client.messages.create({ max_tokens: 8000, messages, ${settings} });`;
+  const OLD = 'model: "claude-sonnet-4-6"';
+
+  test.each([
+    [
+      "a fallback",
+      `const load = async () => ({}); const extra = await load().catch(() => JSON.parse(process.argv[2]));${sent(`${OLD}, ...extra`)}`,
+    ],
+    [
+      "a spread beside a run-time id",
+      sent("model: process.env.MODEL, ...JSON.parse(process.env.EXTRA), temperature: 0"),
+    ],
+    [
+      "a write to what a library gives back",
+      `${BODY} new WeakRef(body).deref().temperature = 0; client.messages.create(body);`,
+    ],
+    [
+      "a write to what a promise gives",
+      `${BODY} (await new Promise((done) => done(body))).temperature = 0; client.messages.create(body);`,
+    ],
+  ])("holds: %s", async (_, code) => {
+    expect((await outcomeOf(code)).held).not.toBe("");
+  });
+
+  test("is the sender's own if the model comes with it", async () => {
+    const code = "export const ask = (given) => client.messages.create({ max_tokens: 100, ...given });";
+    expect((await outcomeOf(code)).held).toBe("");
+  });
+
+  test.each([
+    ["counts two calls down", "let n = 0; function bump() { n++; } function next() { bump(); return 0; }", true],
+    ["fills a list", "const seen = []; function next() { seen.push(1); return 0; }", true],
+    ["sets a variable", 'let last; function next() { last = "cold"; return 0; }', true],
+    ["fills a cache", "let known; function next() { if (!known) known = { heat: 0 }; return known.heat; }", false],
+    ["fills its own list", "function next() { const all = []; all.push(0); return all[0]; }", false],
+  ])("whose function %s", async (_, code, isHeld) => {
+    expect((await outcomeOf(code + sent(`${OLD}, temperature: next()`))).held !== "").toBe(isHeld);
+  });
+});
+
+test.each([
+  ["MODEL.slice(0, -9)", true],
+  ["MODEL.slice(0, Number(process.env.LENGTH))", true],
+  ['MODEL.replace("sonnet", "haiku")', true],
+  ['MODEL.replace(/-\\d{8}$/, "")', false],
+])("an id that is sent as %s too is held: %s", async (made, isHeld) => {
+  const other = `client.messages.create({ model: ${made}, max_tokens: 8000, messages });`;
+  const { text } = await outcomeOf(SONNET.replace("4-6", "4-5-20250929") + other);
+  expect(text.includes('MODEL = "claude-sonnet-5-5"')).toBe(!isHeld);
+});

@@ -25,6 +25,11 @@ describe("a write is seen", () => {
     ["through a list that it was pushed to", "const all = []; all.push(a); all.at(0).heat = 1;", [1, NONE]],
     ["through a Map", 'new Map([["a", a]]).get("a").heat = 1;', [1, NONE]],
     ["in a callback that is named", "function f(x) { x.heat = 1; } [a].forEach(f);", [1, NONE]],
+    ["through a table's entries", "for (const [, x] of Object.entries({ a })) x.heat = 1;", [1, NONE]],
+    ["through a promise", "Promise.resolve(a).then((x) => { x.heat = 1; });", [1, NONE]],
+    ["through what a list gives up", "[a].pop().heat = 1;", [1, NONE]],
+    ["through what `map` makes", "for (const x of [1].map(() => a)) x.heat = 1;", [1, NONE]],
+    ["through a generator", "function* all() { yield a; } for (const x of all()) x.heat = 1;", [1, NONE]],
     ["in a fold", "[(x) => { x.heat = 1; }].reduce((sum, f) => f(sum), a);", [1, NONE]],
     [
       "behind a constructor",
@@ -168,4 +173,51 @@ test("each of many objects from one builder keeps its own members", () => {
   const heats = Array.from({ length: 30 }, (_, index) => index);
   const code = `const row = (heat) => ({ heat }); const rows = [${heats.map((it) => `row(${it})`).join()}]; probe(rows[process.env.ROW]);`;
   expect(heatIn(code)).toEqual(new Set(heats));
+});
+
+describe("a flag is not taken to be off", () => {
+  const TEST = 'probe(config.ai.on ? "on" : "off");';
+
+  test.each([
+    ["behind a cursor", "let at = config; for (const key of process.argv) at = at[key]; at.on = true;"],
+    ["behind a fold", "process.argv.reduce((at, key) => at[key], config).on = true;"],
+    ["behind a getter", "function all() { return config; } all().ai.on = true;"],
+  ])("%s", (_, code) => {
+    expect(setOf(probe(`const config = { ai: { on: false } }; ${code} ${TEST}`).values)).toEqual(
+      new Set(["on", "off"]),
+    );
+  });
+
+  test("when the handler of a rejection gives nothing", () => {
+    const code = 'async function load() { return true; } probe((await load().catch(() => {})) ? "on" : "off");';
+    expect(setOf(probe(code).values)).toEqual(new Set(["on", "off"]));
+  });
+});
+
+describe("a method's `this` shows", () => {
+  const CLASS = "class T { heat = 0; read() { return 0; } go() { probe(Math.random() ? this.heat : this.read()); } }";
+  const LITERAL = "{ heat: 0, go() { probe(this.heat); } }";
+
+  test.each([
+    ["a method that is replaced", `${CLASS} const t = new T(); t.read = () => 1;`, 1],
+    ["a method that is replaced on the prototype", `${CLASS} T.prototype.read = () => 1;`, 1],
+    ["a method that is merged in", `${CLASS} const t = Object.assign(new T(), { read: () => 1 });`, 1],
+    ["a field that is merged in", `${CLASS} const t = new T(); Object.assign(t, { heat: 1 });`, 1],
+    ["a field under a quoted key", `${CLASS} const t = new T(); t["heat"] = 1;`, 1],
+    ["a field that a helper sets", `${CLASS} const t = new T(); function f(x, k) { x[k] = 1; } f(t, "heat");`, 1],
+    ["a helper's write to a literal", `const t = ${LITERAL}; function f(x) { x.heat = 1; } f(t);`, 1],
+    ["a write to what a factory made", `function make() { return ${LITERAL}; } make().heat = 1;`, 1],
+    ["a gap for a copy", `function make() { return ${LITERAL}; } const t = { ...make(), heat: 1 };`, "gap: syntax"],
+    ["a gap for a method that is lent", `const t = ${LITERAL}; const u = { heat: 1, go: t.go };`, "gap: syntax"],
+  ])("%s", (_, code, expected) => {
+    expect(setOf(probe(code).values)).toEqual(new Set([0, expected]));
+  });
+
+  test("a write in a file that does not know the class", () => {
+    const others = {
+      "made.ts": 'import { T } from "./main.js"; export const t = new T();',
+      "tune.ts": 'import { t } from "./made.js"; t.heat = 1;',
+    };
+    expect(setOf(probe(`export ${CLASS}`, others).values)).toEqual(new Set([0, 1]));
+  });
 });

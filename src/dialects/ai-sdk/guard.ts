@@ -1,7 +1,7 @@
 /** Makes a required call that does not come an error, where the package does not. */
 import { AI, AI_SINCE } from "../../claude/versions/ai-sdk.js";
 import { has } from "../../claude/versions/lines.js";
-import { arrowCode, conditionCode, stringCode, type Part } from "../../edits/code.js";
+import { arrowCode, conditionCode, globalCode, stringCode, type Part } from "../../edits/code.js";
 import { addItem, wrapValue, type Edit } from "../../edits/edit.js";
 import { indentAt, layOut, styleAt } from "../../edits/style.js";
 import { anywhereAt } from "../../flow/anywhere.js";
@@ -145,12 +145,12 @@ function transformCode(scene: Scene, { call, condition }: Place): string {
   const tests = [condition, `part.type === ${text(type)}`, `part.finishReason !== ${text("tool-calls")}`];
   return [
     "() =>",
-    "\tnew TransformStream({",
+    `\tnew ${globalCode("TransformStream", call)}({`,
     "\t\ttransform(part, stream) {",
     "\t\t\tif (",
     `\t\t\t\t${tests.filter(Boolean).join(" &&\n\t\t\t\t")}`,
     "\t\t\t) {",
-    "\t\t\t\tconst error = new Error(",
+    `\t\t\t\tconst error = new ${globalCode("Error", call)}(`,
     `\t\t\t\t\t${messageOf(scene, "part", call)}${trailingCommas ? "," : ""}`,
     `\t\t\t\t)${semi}`,
     `\t\t\t\tstream.enqueue({${pad}type: ${text("error")}, error${pad}})${semi}`,

@@ -1,5 +1,5 @@
 /** Puts code where it runs as soon as a framework's call has given its result. */
-import { arrowCode, freeName, newVariable } from "../../edits/code.js";
+import { arrowCode, freeName, globalCode, newVariable } from "../../edits/code.js";
 import { append, insertAfter, splice, type Edit } from "../../edits/edit.js";
 import { fits, indentAt, layOut, styleAt } from "../../edits/style.js";
 import { ts } from "../../syntax/compiler.js";
@@ -11,8 +11,9 @@ export type CodeFor = (result: string) => string;
 
 const NAMES = ["result", "reply", "claudeResult"] as const;
 
-/** `if (test) { callee(message); }`, laid out for the indentation of `place`. `message` is code. */
-export function guardCode(test: string, message: string, place: ts.Node, callee = "throw new Error"): string {
+/** `if (test) { alarm(message); }`, laid out for the indentation of `place`. `message` is code. */
+export function guardCode(test: string, message: string, place: ts.Node, alarm = "throw new Error"): string {
+  const callee = globalCode(alarm, place);
   const { semi, trailingCommas } = styleAt(place);
   const line = `\t${callee}(${message})${semi}`;
   const body = fits(line, place) ? line : `\t${callee}(\n\t\t${message}${trailingCommas ? "," : ""}\n\t)${semi}`;

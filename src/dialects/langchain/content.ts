@@ -2,7 +2,7 @@
 import { stringCode } from "../../edits/code.js";
 import { insertBefore, prepend, replace, splice, unitOf, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
-import { ITERATORS } from "../../flow/arrays.js";
+import { ITERATORS } from "../../flow/library.js";
 import { testsAround } from "../../flow/conditions.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { declaredType } from "../../flow/expected.js";

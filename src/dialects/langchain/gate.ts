@@ -1,6 +1,6 @@
 /** Keeps an edit from the other models that pass through the same code: another provider's, or a Claude that stays. */
 import { findModel } from "../../claude/models.js";
-import { newVariable, operandCode, stringCode } from "../../edits/code.js";
+import { globalCode, newVariable, operandCode, stringCode } from "../../edits/code.js";
 import { hoist, unitOf, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
@@ -74,7 +74,9 @@ export function gateFor({ maker, intent }: Context, model: ts.Expression): Gate 
     if (maker.provider === "anthropic" && !isByModel)
       return `${instance}.getName() === ${stringCode("ChatAnthropic", place)}`;
     const isBare = evaluate(model, anywhereAt(model)).every(({ node }) => !asMethodCall(node));
-    return isBare ? `${stringCode("model", place)} in ${instance} && String(${instance}.model).${ofId}` : undefined;
+    return isBare
+      ? `${stringCode("model", place)} in ${instance} && ${globalCode("String", place)}(${instance}.model).${ofId}`
+      : undefined;
   };
   return { testAt, edits: named.edits, isByModel };
 }

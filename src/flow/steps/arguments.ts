@@ -16,15 +16,16 @@ import { sourceOf } from "../../syntax/source.js";
 import { anywhereAt } from "../anywhere.js";
 import { parametersOf } from "../bindings.js";
 import { BUDGETS, within } from "../budget.js";
-import { calleesOf, functionsIn, MAX_CALL_DEPTH, RACES, surestCalleesOf, type Callee } from "../calls.js";
+import { calleesOf, functionsIn, MAX_CALL_DEPTH, surestCalleesOf, type Callee } from "../calls.js";
 import { copyOfArgument } from "../copies.js";
+import { isFold, keepsArgument, passageThrough } from "../library.js";
 import { defaultOfRead, keyWithDefault } from "../settings.js";
 import { enter, frameOf } from "../frames.js";
 import { gapsOf, type Value } from "../values.js";
 import type { Path, Walk } from "../walk.js";
 import { stored } from "./declarations.js";
 import { emitted, handedOver, intoSetting, isStateHook } from "./handovers.js";
-import { ANY_KEY, isIndex, matches, reordered } from "./paths.js";
+import { ANY_KEY, isIndex, matches, pathAfter, reordered } from "./paths.js";
 
 export function passed(walk: Walk, argument: ts.Expression, call: CallNode): void {
   const { path } = walk.current;
@@ -107,14 +108,9 @@ function intoParameters(
 
 /** Where the argument of a built-in function is found in its result. */
 function pathInResult(call: CallNode, path: Path): Path | undefined {
-  const name = dottedName(call.expression);
-  if (path.length === 0) return name === "Object.assign" ? path : undefined;
-  if (name === "Map" || name === "Object.fromEntries") return path[1] === "1" ? [ANY_KEY, ...path.slice(2)] : undefined;
-  if (RACES.test(name)) return path.slice(1);
-  if (name === "Object.values" || name === "Set") return reordered(path);
-  if (name === "Array.from" && call.arguments?.length === 1) return reordered(path);
-  if (name === "Object.entries") return [ANY_KEY, "1", ...path.slice(1)];
-  return name === "Promise.allSettled" ? [path[0] as string, "value", ...path.slice(1)] : undefined;
+  if (path.length === 0) return dottedName(call.expression) === "Object.assign" ? path : undefined;
+  const passage = passageThrough(call);
+  return passage && pathAfter(passage, path);
 }
 
 /** Whether the method is one of the standard library's, whose work on the argument is known. */
@@ -129,11 +125,11 @@ function throughMethod(walk: Walk, method: MethodCall, position: number, path: P
   } else if (name === "concat") {
     walk.to(call, isIndex(path[0]) ? reordered(path) : [ANY_KEY, ...path]);
   } else {
-    const isKeptThere = (name === "set" && position === 1) || (name === "splice" && position > 1);
-    if (isKeptThere && dottedName(receiver).split(".")[0] !== "?") stored(walk, receiver, [ANY_KEY, ...path]);
+    const isNamed = dottedName(receiver).split(".")[0] !== "?";
+    if (isNamed && keepsArgument(call, position)) stored(walk, receiver, [ANY_KEY, ...path]);
     if ((name === "call" || name === "apply") && position > 0) intoIndirectCall(walk, method, position, path);
     if (name === "emit" && position > 0) emitted(walk, method, position);
-    if (/^reduce(Right)?$/.test(name) && position === 1 && first) intoFold(walk, call, unwrap(first), path);
+    if (isFold(name) && position === 1 && first) intoFold(walk, call, unwrap(first), path);
     return false;
   }
   return true;

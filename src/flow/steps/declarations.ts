@@ -22,7 +22,7 @@ import { anywhereAt } from "../anywhere.js";
 import { parametersOf } from "../bindings.js";
 import { overCallers } from "../budget.js";
 import { callersOf, type Callers } from "../callers.js";
-import { isPrivate } from "../classes.js";
+import { isPrivate } from "../fields.js";
 import { lineageOf, wholeUsesOfThis } from "../subclasses.js";
 import { frameOf, type Frame } from "../frames.js";
 import { usesOf } from "../variables.js";

@@ -19,7 +19,7 @@ import {
 } from "../../syntax/nodes.js";
 import { thisUses } from "../../syntax/scope.js";
 import { anywhereAt } from "../anywhere.js";
-import { ITERATORS } from "../arrays.js";
+import { ITERATORS } from "../library.js";
 import { functionsCalledBy } from "../calls.js";
 import type { Holder } from "../flow.js";
 import { frameOf } from "../frames.js";

@@ -10,17 +10,13 @@ import {
   type MethodCall,
 } from "../../syntax/nodes.js";
 import { anywhereAt } from "../anywhere.js";
-import { ITERATORS } from "../arrays.js";
 import { functionsCalledBy } from "../calls.js";
+import { METHOD_RESULTS, positionOfElement } from "../library.js";
 import type { Path, Walk } from "../walk.js";
 import { handedOver } from "./handovers.js";
-import { ANY_KEY, isIndex, matches, reordered } from "./paths.js";
+import { isIndex, matches, pathAfter, reordered } from "./paths.js";
 
-const KEEPS_VALUE = /^(catch|finally|bind|trim|clone)$/;
-const GIVES_ELEMENT = /^(find|findLast|at|pop|shift|get)$/;
-const GIVES_LIST = /^(filter|slice|concat|flat|reverse|toReversed|sort|toSorted|splice|toSpliced|with|values)$/;
 const ITERATOR_KEY = /^Symbol\.(asyncI|i)terator$/;
-const FOLDS = /^reduce(Right)?$/;
 
 export function read(walk: Walk, access: AccessNode): void {
   const { path } = walk.current;
@@ -31,7 +27,7 @@ export function read(walk: Walk, access: AccessNode): void {
       ? callOf(access)
       : undefined;
   if (iterator) return walk.to(iterator);
-  if (method && KEEPS_VALUE.test(method.name)) return walk.to(method.call);
+  if (method && METHOD_RESULTS.get(method.name)?.from.length === 0) return walk.to(method.call);
   if (method && isIndex(path[0]) && throughList(walk, method)) return;
   if (matches(path, keyOf(access))) walk.to(access, path.slice(1));
 }
@@ -40,13 +36,11 @@ export function read(walk: Walk, access: AccessNode): void {
 function throughList(walk: Walk, { call, name }: MethodCall): boolean {
   const { path } = walk.current;
   const element = path.slice(1);
-  if (ITERATORS.has(name) || name === "sort" || name === "toSorted") intoCallback(walk, call, element);
-  if (FOLDS.test(name)) intoCallback(walk, call, element, 1);
-  if (GIVES_ELEMENT.test(name)) walk.to(call, element);
-  if (name === "flat" && isIndex(element[0])) walk.to(call, reordered(element));
-  else if (GIVES_LIST.test(name)) walk.to(call, reordered(path));
-  if (name === "entries") walk.to(call, [ANY_KEY, "1", ...element]);
-  if (name === "next") walk.to(call, ["value", ...element]);
+  const position = positionOfElement(name);
+  if (position !== undefined) intoCallback(walk, call, element, position);
+  const passage = METHOD_RESULTS.get(name);
+  const result = name === "flat" && isIndex(element[0]) ? reordered(element) : passage && pathAfter(passage, path);
+  if (result) walk.to(call, result);
   // Any other may be a function that is stored under a computed key.
   return name in Array.prototype || name in Map.prototype || name === "next";
 }

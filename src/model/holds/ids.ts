@@ -99,6 +99,12 @@ export const ID_HOLDS = {
       `The same id is sent here through ${through}, and that request may not be valid on ${to}.`,
     step: () => "Give this call a model id of its own, and migrate it by hand",
   }),
+  "id-remade": wording({
+    rule: "model",
+    why: ({ from, to, made }: { from: string; to: string; made?: string }) =>
+      `This makes the model of a request from ${from}, and ${made === undefined ? "may make no valid id" : `would make "${made}"`} from ${to}.`,
+    step: () => "Write this request's model id out in full",
+  }),
   "reader-not-ready": wording({
     rule: "model",
     why: ({ to, file }: { to: string; file: string }) =>

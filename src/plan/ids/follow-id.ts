@@ -22,6 +22,7 @@ import { retellInPlace } from "./in-place.js";
 import { retellKeyedLabels } from "./keyed-labels.js";
 import { followLiteralReads } from "./literal-reads.js";
 import { moveInPlace, moveToNewMember } from "./names.js";
+import { remadeHolds } from "./remade.js";
 import { EVERYWHERE, surroundingsOf, type Surroundings } from "./surroundings.js";
 import { variableHolds } from "./variables.js";
 
@@ -94,6 +95,7 @@ export function followId(
     following({ holds: [...lookups.values()].flatMap((lookup) => variableHolds(board, lookup)) }),
     ...all.flatMap((uses) => [
       following({ holds: [...uses.holds, ...uses.posts.flatMap((post) => unreadyReader(board, post, move))] }),
+      following({ holds: remadeHolds(board, uses, move) }),
       followComparisons(board, uses, newRowFor(board, move)),
       ...uses.aliases
         .filter((alias) => !kept.includes(alias))

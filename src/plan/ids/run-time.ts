@@ -4,7 +4,7 @@ import { modelMeantBy } from "../../claude/retell.js";
 import { partsOf } from "../../claude/spelling.js";
 import type { Intent } from "../../dialects/intent.js";
 import { evaluate } from "../../flow/evaluate.js";
-import { isOpaque, stringIn, type Value } from "../../flow/values.js";
+import { isOpaque, stringIn, wholeOf, type Value } from "../../flow/values.js";
 import { variablesBehind } from "../../requests/ids/configured.js";
 import { hasPicker } from "../../requests/ids/offers.js";
 import type { Request } from "../../requests/request.js";
@@ -38,10 +38,6 @@ function idToDeploy({ platform, sink, id, dialect }: Request, { goal, newId }: I
   if (platform !== "bedrock")
     return isRouted ? respell(`anthropic/${goal.id}`, goal, { router: sink.router }) : goal.id;
   return sink.takesBareIds ? `anthropic.${goal.id}` : `${profileInUse(board)}.anthropic.${goal.id}`;
-}
-
-function wholeOf(value: Value): Value {
-  return value.kind === "unknown" && value.part ? wholeOf(value.part.of) : value;
 }
 
 /** `(env.MODEL ?? "…").trim()` comes from where its receiver does. */

@@ -151,22 +151,14 @@ function isClaude({ code, edits }: { code: string; edits: Edit[] }, place: ts.No
   return gateOf(`${code}.includes(${stringCode("claude", place)})`, edits);
 }
 
-/** Whether an id that is set at run time can send the request to another provider. */
+/** Whether an id that is set at run time can send the request to another provider, whose settings must stay. */
 export function mayReachOthers({ request, aim }: Job): boolean {
   return request.sink.shared === true && aim?.runtime === true && !request.isFromMenu;
 }
 
-/**
- * Whether its settings may change only behind a test of the model. Bedrock's other models count where the code names
- * one, and that has a request of its own.
- */
-export function sparesOthers(job: Job): boolean {
-  return mayReachOthers(job) && job.request.platform !== "bedrock";
-}
-
 /** One such request decides for all that share its place. */
 export function sparingUserOf(place: ts.Node, board: Board): Job | undefined {
-  return board.dissenter(place, "one provider", (user) => !sparesOthers(user));
+  return board.dissenter(place, "one provider", (user) => !mayReachOthers(user));
 }
 
 /** True for Claude, where a run-time id can name other providers too. */

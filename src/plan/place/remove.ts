@@ -12,7 +12,7 @@ import { operatorOf, keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { clearedBeneath } from "./beneath.js";
-import { mayReachOthers, modelGate, claudeGate, orOtherProviders, reversed, sparesOthers, type Gate } from "./gate.js";
+import { mayReachOthers, modelGate, claudeGate, orOtherProviders, reversed, type Gate } from "./gate.js";
 import { allReadsOf, otherReadOf, otherSettingOf } from "./other-reads.js";
 import { allOf, placedAt, type Outcome } from "./outcome.js";
 import { outsideUseOf } from "./outside-uses.js";
@@ -58,7 +58,7 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const mixed = change.claudeOnly ? undefined : mixedUserOf(outermost.node, change, board);
   const forOthers = mixed && keepingGate(mixed, board, outermost.node, needs);
   if (forOthers) return gated(forOthers);
-  if (mixed && sparesOthers(mixed)) {
+  if (mixed) {
     const hidden = hiddenFromClaude(job, change, value, (user) => !needs(user, outermost.node), board);
     return hidden ?? { holds: [holdOf("shared-with-providers", outermost.node, facts, rule)] };
   }

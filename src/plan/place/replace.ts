@@ -22,7 +22,7 @@ import { ts } from "../../syntax/compiler.js";
 import { contains, keyOf, propertyOf, unwrap, valueOfProperty, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { choiceCode, claudeGate, mayReachOthers, modelGate, sparesOthers, sparingUserOf, type Gate } from "./gate.js";
+import { choiceCode, claudeGate, mayReachOthers, modelGate, sparingUserOf, type Gate } from "./gate.js";
 import { placedAt, type Outcome } from "./outcome.js";
 import { overrideOf } from "./override.js";
 import { sharedPart } from "./sites.js";
@@ -54,7 +54,7 @@ export class Replacement {
     const { job, change, value, board } = this;
     const forClaude = this.forClaudeAlone();
     if (forClaude) return placedAt(value.node, forClaude);
-    if (this.sparedAt(value.node) && sparesOthers(job)) return this.sparingOthers();
+    if (this.sparedAt(value.node) && mayReachOthers(job)) return this.sparingOthers();
     const isFree = (node: ts.Node): boolean => !this.dissenterAt(node) && !this.sparedAt(node);
     const inPlace = isFree(value.node) ? this.rewritten() : undefined;
     if (inPlace) return placedAt(value.node, inPlace);
@@ -62,7 +62,7 @@ export class Replacement {
     const own = slots.findLast(({ node }) => isFree(node));
     if (own) return placedAt(own.node, [replaceValue(own.value, valueCode(job.request, change, own.value))]);
     const takesIt = (user: Job): boolean =>
-      this.takesIt(user, value.node) && (change.claudeOnly === true || !sparesOthers(user));
+      this.takesIt(user, value.node) && (change.claudeOnly === true || !mayReachOthers(user));
     const override = overrideOf(change.key, value, board, this.identity, takesIt);
     if (override) return placedAt(override.object, override.write(valueCode(job.request, change, override.object)));
     if (this.sparedAt(value.node)) return this.sparingOthers();

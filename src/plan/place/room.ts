@@ -2,6 +2,7 @@
 import { grouped } from "../../model/numbers.js";
 import { holdOf } from "../../dialects/hold.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
+import { globalCode } from "../../edits/code.js";
 import { replace, wrapValue, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
@@ -11,7 +12,7 @@ import { ts } from "../../syntax/compiler.js";
 import { contains, operatorOf, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { choiceCode, claudeGate, modelGate, sparesOthers, sparingUserOf, type Gate } from "./gate.js";
+import { choiceCode, claudeGate, mayReachOthers, modelGate, sparingUserOf, type Gate } from "./gate.js";
 import { capBelow, isCap, isOnlyALimit, isWorkedOut, refusalOf } from "./limit-uses.js";
 import { overrideOf } from "./override.js";
 import { isForThinking, type RoomOf } from "./room-need.js";
@@ -53,7 +54,7 @@ function bearsRoom(user: Job): boolean {
 
 /** Another provider's model can reject a limit that Claude takes. */
 function bearsUngatedRoom(user: Job): boolean {
-  return bearsRoom(user) && !sparesOthers(user);
+  return bearsRoom(user) && !mayReachOthers(user);
 }
 
 function bearsRoomForClaude(user: Job): boolean {
@@ -107,7 +108,7 @@ class Raise {
 
   private get holdsIfTight(): boolean {
     const { job } = this;
-    const movesDefault = sparesOthers(job) && job.aim?.newId !== undefined && this.roomOf(job)?.onGoal === true;
+    const movesDefault = mayReachOthers(job) && job.aim?.newId !== undefined && this.roomOf(job)?.onGoal === true;
     const leavesNoText = (limitOf(this.value) ?? Infinity) < THINKING_ROOM;
     return this.thinks && (!job.aim?.runtime || (movesDefault && leavesNoText));
   }
@@ -185,7 +186,12 @@ class Raise {
     const slot = this.ownSlot;
     if (!this.thinks || !slot || !isWorkedOut(slot.value)) return false;
     const message = `\`${this.key}\` is now at least ${AMPLE_LIMIT}: thinking counts against it.`;
-    this.job.fix("thinking", slot.node, message, wrapValue(slot.value, "Math.max(", `, ${AMPLE_LIMIT})`));
+    this.job.fix(
+      "thinking",
+      slot.node,
+      message,
+      wrapValue(slot.value, `${globalCode("Math.max", slot.node)}(`, `, ${AMPLE_LIMIT})`),
+    );
     return true;
   }
 
@@ -207,7 +213,11 @@ class Raise {
   }
 
   private floorBehind(gate: Gate, slot: Slot): true {
-    const edits = wrapValue(slot.value, choiceCode(gate, `Math.max(${slot.value.getText()}, ${AMPLE_LIMIT})`), "");
+    const edits = wrapValue(
+      slot.value,
+      choiceCode(gate, `${globalCode("Math.max", slot.node)}(${slot.value.getText()}, ${AMPLE_LIMIT})`),
+      "",
+    );
     const message = `\`${this.key}\` is now at least ${AMPLE_LIMIT} on the new model: thinking counts against it.`;
     this.job.fix("thinking", slot.node, message, [...gate.edits, ...edits]);
     return true;

@@ -1,7 +1,7 @@
 /** The Body proof: each field that can be sent is known, and suits the target. */
 import { holdOf, type Hold } from "../../dialects/hold.js";
 import type { Intent } from "../../dialects/intent.js";
-import { gapsOf, isOpaque, type Value } from "../../flow/values.js";
+import { gapsOf, isOpaque, wholeOf, type Value } from "../../flow/values.js";
 import type { RuleName } from "../../model/result.js";
 import type { Request } from "../../requests/request.js";
 import type { Gap } from "../../syntax/answer.js";
@@ -12,10 +12,19 @@ import { holdForGap } from "./files.js";
 export function proveBody(job: Job, intent: Intent, board: Board): void {
   const { request } = job;
   for (const hold of job.work?.holds ?? []) job.hold(hold);
-  if ((intent.newId ?? intent.addedId) === undefined) return;
+  const moves = (intent.newId ?? intent.addedId) !== undefined;
+  if (!moves && !intent.runtime) return;
   const choice = intent.goal.forcing ? undefined : request.hidden("choice");
   const hidden = choice ?? request.hidden("thinking");
-  if (hidden) job.hold(holdForHidden(hidden, choice ? "forced-tool-choice" : "thinking", request, intent, board));
+  if (!hidden || (!moves && isSendersOwn(hidden, request))) return;
+  job.hold(holdForHidden(hidden, choice ? "forced-tool-choice" : "thinking", request, intent, board));
+}
+
+/** It comes from outside the project together with the model, so whoever changes the one sees to the other. */
+function isSendersOwn(value: Value, { runtimeIds, lostCallers }: Request): boolean {
+  if (gapsOf([value]).length > 0) return false;
+  if (value.kind === "unknown" && value.givenTo) return lostCallers.length === 0;
+  return runtimeIds.every((id) => wholeOf(id).node === wholeOf(value).node);
 }
 
 /** Names the real cause: the place where the value or its callers were lost, else that it is run-time data. */

@@ -1,6 +1,6 @@
 /** The statements that report a reply which lacks what was asked for. */
 import type { Dialect } from "../../dialects/dialect.js";
-import { freeName, stringCode, type Part } from "../../edits/code.js";
+import { freeName, globalCode, stringCode, type Part } from "../../edits/code.js";
 import { styleAt } from "../../edits/style.js";
 import type { ts } from "../../syntax/compiler.js";
 import { callStatement, fitsAt, indented } from "./statements.js";
@@ -20,16 +20,17 @@ export interface Subject {
 export function alarmCode(alarm: Alarm, opening: readonly Part[], subject: Subject): string {
   const { dialect, reply, place, depth } = subject;
   const saying = (...rest: Part[]): string => stringCode([...opening, ...rest], place);
+  const [callee, stringify] = [globalCode(alarm, place), globalCode("JSON.stringify", place)];
   if (dialect.facts.length === 0)
-    return callStatement(alarm, [saying(": ", { code: `${reply}.${dialect.stopReason}` })], place, depth);
-  if (alarm === "console.warn") return withFacts(`${alarm}(${saying(":")}, `, subject);
+    return callStatement(callee, [saying(": ", { code: `${reply}.${dialect.stopReason}` })], place, depth);
+  if (alarm === "console.warn") return withFacts(`${callee}(${saying(":")}, `, subject);
 
-  const inPlace = callStatement(alarm, [saying(": ", { code: `JSON.stringify(${factsCode(subject)})` })], place, depth);
+  const inPlace = callStatement(callee, [saying(": ", { code: `${stringify}(${factsCode(subject)})` })], place, depth);
   if (!inPlace.includes("\n")) return inPlace;
   const why = freeName(["why", "facts"], place);
   return [
-    withFacts(`const ${why} = JSON.stringify(`, subject),
-    callStatement(alarm, [saying(": ", { code: why })], place, depth),
+    withFacts(`const ${why} = ${stringify}(`, subject),
+    callStatement(callee, [saying(": ", { code: why })], place, depth),
   ].join("\n");
 }
 

@@ -1,5 +1,5 @@
 /** The text of a guard: the test for a missing call, and the facts that it reports. */
-import { newVariable, stringCode, type Part } from "../../edits/code.js";
+import { globalCode, newVariable, stringCode, type Part } from "../../edits/code.js";
 import { unitOf, type Edit } from "../../edits/edit.js";
 import type { ts } from "../../syntax/compiler.js";
 import { sourceOf } from "../../syntax/source.js";
@@ -48,7 +48,7 @@ export function nameCode(name: Part, place: ts.Node): string {
 
 /** Code that is true for a reply that stopped for one of the reasons, and narrows no type. */
 export function stoppedFor(reason: string, reasons: readonly string[], place: ts.Node): string {
-  return `[${reasons.map((it) => stringCode(it, place)).join(", ")}].includes(String(${reason}))`;
+  return `[${reasons.map((it) => stringCode(it, place)).join(", ")}].includes(${globalCode("String", place)}(${reason}))`;
 }
 
 function shortest(preferred: string, other: string): string {

@@ -1,5 +1,5 @@
 /** Makes the author's `catch` log a guard's error that it would drop without a trace. */
-import { arrowCode, freeName } from "../../edits/code.js";
+import { arrowCode, freeName, globalCode } from "../../edits/code.js";
 import { append, insertFirst, splice, type Edit } from "../../edits/edit.js";
 import { indentAt, layOut, styleAt } from "../../edits/style.js";
 import { silentCatchers, type Catcher } from "../../requests/replies/catchers.js";
@@ -38,13 +38,16 @@ function logging({ at, call }: Catcher): Edit[] | undefined {
 function logFirst(body: ts.Node, error: ts.NamedDeclaration | undefined, declare: (name: string) => Edit): Edit[] {
   const given = error?.name?.getText();
   const name = given ?? freeName(NAMES, body);
-  return [...(given ? [] : [declare(name)]), ...insertFirst(body, `console.warn(${name})${styleAt(body).semi}`)];
+  return [
+    ...(given ? [] : [declare(name)]),
+    ...insertFirst(body, `${globalCode("console.warn", body)}(${name})${styleAt(body).semi}`),
+  ];
 }
 
 /** For a catcher that has no code of its own, as `Promise.allSettled`. */
 function logOnTheWay(call: ts.Node): Edit[] {
   const name = freeName(NAMES, call);
   const style = styleAt(call);
-  const body = `{\n\tconsole.warn(${name})${style.semi}\n\tthrow ${name}${style.semi}\n}`;
+  const body = `{\n\t${globalCode("console.warn", call)}(${name})${style.semi}\n\tthrow ${name}${style.semi}\n}`;
   return [append(call, layOut(`.catch(${arrowCode(name, undefined, body, call)})`, indentAt(call), style), -6)];
 }

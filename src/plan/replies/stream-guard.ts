@@ -1,5 +1,5 @@
 /** The guard for a raw stream: notes how the reply ended, and checks that after the last event. */
-import { newVariable, stringCode } from "../../edits/code.js";
+import { globalCode, newVariable, stringCode } from "../../edits/code.js";
 import { insertAfter, insertBefore, insertFirst, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
 import { addMember } from "../../edits/typed.js";
@@ -94,7 +94,10 @@ class StreamCode {
     };
     if (!this.request.dialect.blocks.typeKey) {
       const tool = `${outcome}.tool ??= ${event}.contentBlockStart?.start?.toolUse?.name${semi}`;
-      return [...(checksName ? [tool] : []), `Object.assign(${outcome}, ${event}.messageStop)${semi}`];
+      return [
+        ...(checksName ? [tool] : []),
+        `${globalCode("Object.assign", inside)}(${outcome}, ${event}.messageStop)${semi}`,
+      ];
     }
     const block = `${event}.content_block`;
     return [
@@ -105,7 +108,7 @@ class StreamCode {
       ...(checksName
         ? [when([is(event, "content_block_start"), is(block, "tool_use")], `${outcome}.tool = ${block}.name`)]
         : []),
-      when([is(event, "message_delta")], `Object.assign(${outcome}, ${event}.delta)`),
+      when([is(event, "message_delta")], `${globalCode("Object.assign", inside)}(${outcome}, ${event}.delta)`),
     ];
   }
 
@@ -116,12 +119,12 @@ class StreamCode {
     const isOther = this.checksName && name !== undefined ? [`${outcome}.tool !== ${nameCode(name, place)}`] : [];
     const any = [`${reason} !== ${stringCode("tool_use", place)}`, ...isOther];
     const message = stringCode(
-      ["No complete ", name ?? "tool", " call: ", { code: `JSON.stringify(${outcome})` }],
+      ["No complete ", name ?? "tool", " call: ", { code: `${globalCode("JSON.stringify", place)}(${outcome})` }],
       place,
     );
     return ifStatement(
       { all: [...(condition ? [condition] : []), reason], any },
-      callStatement(alarm, [message], place, 1),
+      callStatement(globalCode(alarm, place), [message], place, 1),
       place,
     );
   }

@@ -1,6 +1,6 @@
 /** A refused or cut-off reply has no whole JSON, and must throw. */
 import { MESSAGES } from "../../dialects/messages/dialect.js";
-import { freeName, stringCode } from "../../edits/code.js";
+import { freeName, globalCode, stringCode } from "../../edits/code.js";
 import { insertAfter, insertBefore, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
 import { readsOf } from "../../flow/flow.js";
@@ -98,7 +98,7 @@ export class StopGuard {
     const isLoose = isChecked(site.place) && (isComparedLater || !view.allowsReason("end_turn"));
     const all = site.nullable ? [view.name] : [];
     const subject = { dialect: MESSAGES, reply: view.name, place: last ?? site.place, depth: 0 };
-    return guardCode(all, isLoose ? `String(${reason})` : reason, subject);
+    return guardCode(all, isLoose ? `${globalCode("String", site.place)}(${reason})` : reason, subject);
   }
 }
 

@@ -1,5 +1,5 @@
 /** `block.input` becomes `JSON.parse(block.text)`. */
-import { newVariable, stringCode } from "../../edits/code.js";
+import { globalCode, newVariable, stringCode } from "../../edits/code.js";
 import {
   append,
   insertBefore,
@@ -96,7 +96,7 @@ export class Inputs {
     const keepsType = cast !== undefined && (cast !== "unknown" || !isReadUncast(element, block));
     this.edits.push(
       replace(pattern, element.name.getText()),
-      prepend(value, `JSON.parse(${open}`, 4),
+      prepend(value, `${globalCode("JSON.parse", value)}(${open}`, 4),
       append(value, `${close}.text${fallback(mayLackText, value)})${keepsType ? ` as ${cast}` : ""}`),
     );
   }
@@ -119,7 +119,7 @@ export class Inputs {
     const continuesChain =
       isOptional && ts.isOptionalChain(next) && "questionDotToken" in next && !next.questionDotToken;
     this.edits.push(
-      prepend(access, `${open}JSON.parse(`, 4),
+      prepend(access, `${open}${globalCode("JSON.parse", access)}(`, 4),
       replace(
         access.name,
         `text${fallback(isOptional || type.mayLackText, access)})${cast ? ` as ${cast}` : ""}${close}`,
@@ -142,7 +142,7 @@ export class Inputs {
     const isLoose = cast === "unknown" && reads.some((read) => isReadUncast(read.access, read.block));
     const name = newVariable(["input", "output", "parsed"], unit, access);
     const text = `${owner}${access.questionDotToken ? "?." : "."}text${fallback(isOptional || mayLackText, access)}`;
-    const declaration = `const ${name} = JSON.parse(${text})${cast && !isLoose ? ` as ${cast}` : ""}${styleAt(access).semi}`;
+    const declaration = `const ${name} = ${globalCode("JSON.parse", access)}(${text})${cast && !isLoose ? ` as ${cast}` : ""}${styleAt(access).semi}`;
     this.edits.push(...insertBefore(unit, declaration, 1), ...accesses.map((it) => replace(it, name)));
     this.replaced.push(...accesses);
   }

@@ -47,6 +47,8 @@ export interface IdUses {
   rivals: { at: ts.Node; literal: ts.Node }[];
   /** The expressions that are this id and never another. */
   aliases: ts.Node[];
+  /** The strings that are made from it. */
+  remade: { node: ts.Node; texts: () => Texts | undefined }[];
   holds: Hold[];
   /** Where it is sent to one of the application's own routes. */
   posts: ts.Node[];
@@ -167,6 +169,7 @@ export function usesOfId(start: ts.Node, ids: Texts, isRequest: (node: ts.Node) 
     aliases: [...new Set([...plain].map(({ node }) => node))].filter(
       (node) => (node === start || /^[A-Z][\w.]*$/.test(node.getText())) && isOnlyThisId(node),
     ),
+    remade: [],
     holds: [],
     posts: flow.escapes.filter(isPostedToRoute).map(({ node }) => node),
     sinks: escapes.flatMap(({ node }) => callTaking(node) ?? []).filter(isRequest),
@@ -175,6 +178,7 @@ export function usesOfId(start: ts.Node, ids: Texts, isRequest: (node: ts.Node) 
   };
   for (const holder of [...plain, ...derived].filter(({ node }) => ts.isExpression(node) && wrapped(node) === node)) {
     const sighting = sightingOf(holder, start, ids, plain);
+    if (!plain.has(holder)) uses.remade.push(sighting);
     addLookup(uses, sighting, ids);
     addComparison(uses, sighting, start);
   }
