@@ -4,6 +4,7 @@ const model = "claude-opus-5-5";
 const WORDS = 150;
 
 export const warm = () => client.messages.create({ model, max_tokens: 0, output_config: { effort: "low" }, messages });
+// TODO(tool-migrate): thinking counts against this limit. Add about 4000 where it is set.
 export const capped = () => client.messages.create({
   model,
   max_tokens: Number(process.env.CAP),

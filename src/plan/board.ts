@@ -68,7 +68,7 @@ export class Board {
     if (!user || !ts.isCallExpression(node)) return user !== undefined;
     const { request } = user;
     const onTheWay = request.dialect.framework?.passesThrough?.(request) ?? [];
-    return onTheWay.includes(node) || request.levels.some(({ call }) => call === node);
+    return request.body.node === node || onTheWay.includes(node) || request.levels.some(({ call }) => call === node);
   }
 
   conversationOf(job: Job): Conversation {

@@ -98,3 +98,9 @@ query({ prompt: "x", options: { model: "claude-sonnet-4-6", maxThinkingTokens: 4
     expect(reviews).toEqual([]);
   });
 });
+
+it("reports an old id among a request's fallback models", async () => {
+  const { reviews } = await run(`${CLIENT}export const ask = (messages: never) =>
+  client.chat.completions.create({ model: "anthropic/claude-sonnet-4.6", models: ["openai/gpt-4o", "anthropic/claude-opus-4.6"], messages });`);
+  expect(reviews).toEqual([expect.stringContaining("anthropic/claude-opus-4.6")]);
+});

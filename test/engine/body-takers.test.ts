@@ -60,3 +60,12 @@ await step(history, "b");`,
   });
   expect(after["main.js"]).not.toContain("system:");
 });
+
+test("a body that `Object.assign` makes is the request's own", async () => {
+  const { after } = await migrateTexts({
+    "main.js": `const send = (body) =>
+  fetch("https://api.anthropic.com/v1/messages", { method: "POST", body: JSON.stringify(Object.assign({ metadata: {} }, body)) });
+await send({ model: "claude-sonnet-4-6", max_tokens: 900, messages: [] });`,
+  });
+  expect(after["main.js"]).toContain("claude-sonnet-5-5");
+});

@@ -285,3 +285,27 @@ test("writes", async () => {\nawait write([], llm);\n${check}\n});\n`;
   expect(after["claude.js"]).toContain(NEW);
   expect([after["write.test.js"], reviews]).toEqual([text, []]);
 });
+
+test.each([
+  ["toBeLessThanOrEqual(300)", "toBeLessThanOrEqual(400)", []],
+  ["toBeLessThanOrEqual(500)", "toBeLessThanOrEqual(500)", []],
+  ["toBeLessThan(350)", "toBeLessThan(350)", ["sort.test.js:10"]],
+])("a bound on the limit, %s, still holds or is reported", async (before, after, reviews) => {
+  const check = `test("is cheap", async () => expect((await sent()).max_tokens).${before});\n`;
+  const result = await run({ "sort.js": SORT, "sort.test.js": HEAD + check });
+  expect(result.after["sort.test.js"]).toContain(after);
+  expect(result.reviews).toEqual(reviews);
+});
+
+test.each([
+  ["create.mockResolvedValue({ content: [] });\n  expect(await sort('a')).toBeUndefined();", 1],
+  ["answer([{ type: 'text', text: 'No.' }]);\n  expect(await sort('a')).toBeUndefined();", 1],
+  ["answer([]);\n  await expect(sort('a')).rejects.toThrow();", 0],
+  ["expect(await Promise.all([])).toEqual([]);", 0],
+])("a test that mocks no call and expects a result keeps the check red: %s", async (body, count) => {
+  const check = `const answer = (content) => create.mockResolvedValue({ content });
+test("falls back", async () => {\n  ${body}\n});\n`;
+  const sort = SORT.replace("content[0].input", "content[0]?.input");
+  const { reviews, laterReviews } = await run({ "sort.js": sort, "sort.test.js": HEAD + check });
+  expect([reviews.length, laterReviews.length]).toEqual([count, count]);
+});

@@ -105,8 +105,11 @@ function keyOf(field: Field, site: Site, call: Call, route: Route | undefined): 
       const isUnset = membersOf([call.body], "messages").every(isNullish);
       return site.turns?.(call) ?? optionKey(scene, listsTurns && isUnset ? "prompt" : "messages");
     }
-    case "maxTokens":
-      return settingKey(scene, scene.spelling.limit);
+    case "maxTokens": {
+      const own = settingKey(scene, scene.spelling.limit);
+      const defaults = { of: route ? defaultsOf(route) : [], path: [scene.spelling.limit] };
+      return [own, defaults].find((key) => writtenAt(key).length > 0) ?? own;
+    }
     case "effort":
       return optionKey(scene, ...thinkingPaths(route).effort);
     default: {

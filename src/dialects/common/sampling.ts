@@ -16,6 +16,7 @@ export function laterValues(call: Call, { of, path }: Key): Value[] {
 }
 
 export function samplingChanges(call: Call, { goal, dropSampling }: Pick<Intent, "goal" | "dropSampling">): Change[] {
+  const { dialect, sdk } = call.sink;
   return dropSampling.flatMap((field): Change[] => {
     const key = call.keyOf(field);
     const message = `\`${key.path.at(-1)}\` is no longer sent: ${goal.id} rejects it. Steer the output with the prompt instead.`;
@@ -26,7 +27,7 @@ export function samplingChanges(call: Call, { goal, dropSampling }: Pick<Intent,
         key,
         message,
         later: laterValues(call, key),
-        keyIsUntyped: call.sink.sdk !== undefined && !sdkTypesSampling(call.sink.sdk.version),
+        keyIsUntyped: !dialect.framework && sdk !== undefined && !sdkTypesSampling(sdk.version),
       },
       { kind: "effect", message: MORE_VARIED },
     ];

@@ -100,7 +100,7 @@ export const BODY_HOLDS = {
   "no-room": wording({
     rule: "thinking",
     why: ({ key }: { key: string; tokens: string }) =>
-      `The new model thinks first, which counts against this \`${key}\`, and the limit is shared with a request that stays as it is.`,
+      `The new model thinks first, which counts against this \`${key}\`, and the limit also serves code that stays as it is.`,
     step: ({ tokens }) => `Give this request a limit of its own, about ${tokens} higher`,
     nextRun: "rerun",
   }),
@@ -116,6 +116,13 @@ export const BODY_HOLDS = {
     why: ({ key }: { key: string; tokens: string }) =>
       `The new model thinks first, and this cap on \`${key}\` may leave no room for the reply.`,
     step: ({ tokens }) => `Raise it by about ${tokens}`,
+    nextRun: "rerun",
+  }),
+  "limit-default": wording({
+    rule: "thinking",
+    why: ({ key }: { key: string; tokens: string }) =>
+      `The new model thinks first, and this default for \`${key}\` may leave no room for the reply.`,
+    step: ({ tokens }) => `Raise it by about ${tokens}, with any check of its size`,
     nextRun: "rerun",
   }),
   "body-validated": wording({

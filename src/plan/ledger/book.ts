@@ -69,10 +69,10 @@ export class Book {
     return [...this.passedOn, ...own];
   }
 
-  note(status: "review" | "hint", at: Place, message: string): void {
+  note(status: "review" | "hint", at: Place, message: string, marker?: string): void {
     if (this.isIgnored(at)) return;
     const key = [spotOf(at).path, status, message].join("\0");
-    remember(this.said, key, () => []).push({ rule: RULE, status, at, message });
+    remember(this.said, key, () => []).push({ rule: RULE, status, at, message, marker });
   }
 
   /** For lists and types, which wait until it is known what values move. */

@@ -3,6 +3,7 @@ import { findModel, type Model } from "../../claude/models.js";
 import { modelMeantBy } from "../../claude/retell.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
 import { isCommentedOut } from "../../files/mentions.js";
+import { isNullish, isOpaque } from "../../flow/values.js";
 import { isEnvLike } from "../../model/secrets.js";
 import { isCalledInTurn } from "../../requests/ids/lists.js";
 import { isFallbackRow } from "../../requests/ids/lookups.js";
@@ -64,7 +65,7 @@ export function accountForCode(book: Book, file: MentioningFile, mention: Mentio
   // A test for another gateway's spelling meets no id that this run writes.
   if (testWith(string) && !modelMeantBy(mention.id)) return book.hintAtText(mention);
   const isListed = !mention.model && ts.isArrayLiteralExpression(string.parent);
-  const isEntry = entryOf(string) !== undefined && !isCalledInTurn(string);
+  const isEntry = entryOf(string) !== undefined && !isCalledInTurn(string) && !isFallbackOfRouter(board, string);
   const isValue = !isEntry && !testWith(string) && !linkAround(string) && !isListed;
   if (isValue && goal) return accountForValue(book, mention, string, goal);
   if (!book.covers(mention)) return;
@@ -85,6 +86,12 @@ function seededRowOf({ text }: MentioningFile, mention: Mention, string: ts.Lite
   return { table: owner?.getChildAt(0).getText() ?? "", fields };
 }
 
+/** OpenRouter sends a request on to the models that its body lists. */
+function isFallbackOfRouter(board: Board, string: ts.Node): boolean {
+  const property = wrapped(string.parent).parent;
+  return keyOf(property) === "models" && board.isPartOfRequest(property.parent);
+}
+
 function isCauseOfHold(board: Board, string: ts.Node): boolean {
   const causes = (): Set<unknown> => new Set(board.jobs.flatMap(({ holds }) => holds.map(({ at }) => at)));
   return board.once(board, "causes", causes).has(string);
@@ -101,10 +108,11 @@ function isInRow(string: ts.Node): boolean {
 
 function accountForValue(book: Book, mention: Mention, literal: ts.Node, goal: Model): void {
   const { board } = book;
-  const repairFor = (to: string): Repair | string => {
+  const repairFor = (to: string, thinks = goal.thinking.length === 1): Repair | string => {
     const plan = planLeftover(board, literal, to);
     const [hold] = plan.holds;
-    return hold ? `${hold.reason} ${hold.step}` : (limitBeside(literal, mention, goal) ?? plan);
+    if (hold) return `${hold.reason} ${hold.step}`;
+    return (thinks ? limitBeside(literal, mention, goal) : undefined) ?? plan;
   };
   const described = describedBy(board, literal);
   if (described.length > 0 && moveLabel(book, mention, goal, described, repairFor)) return;
@@ -112,16 +120,24 @@ function accountForValue(book: Book, mention: Mention, literal: ts.Node, goal: M
   const isOwnersOwn = isEnvLike(mention.path) && !board.project.workspace.isTracked(mention.path);
   // Another gateway's spelling does not tell how it writes the new id.
   const readers = isOwnersOwn || !modelMeantBy(mention.id) ? undefined : readersOfValue(book, mention, literal, goal);
-  if (readers) moveDefault(book, mention, goal, readers, repairFor);
+  const thinks = goal.thinking.length === 1 || (readers?.some(thinksUnderStoredLimit) ?? false);
+  if (readers) moveDefault(book, mention, goal, readers, (to) => repairFor(to, thinks));
   else if (book.covers(mention)) reportUnreached(book, mention, goal);
   if (book.moves.has(mention) && isColumnDefault(literal))
     book.note("review", mention, "This column's default moved. Generate a migration for it, and run that.");
 }
 
-/** Thinking cannot be turned off on every model, and would use up a small limit that is kept with the id. */
+/** With no id in sight, the request gets no setting that turns thinking off. */
+function thinksUnderStoredLimit({ request, settings, aim }: Job): boolean {
+  const staysForced = request.alwaysForced && !aim?.unforce;
+  const isLeftOn = !staysForced && !settings.has("thinking") && request.field("thinking").some(isNullish);
+  return request.id === undefined && isLeftOn && request.field("maxTokens").some(isOpaque);
+}
+
+/** Thinking would use up a small limit that is kept with the id. */
 function limitBeside(literal: ts.Node, { model }: Mention, goal: Model): string | undefined {
   const value = outermostValue(literal);
-  if (!isBesideRequestKeys(value) || model?.thinksByDefault || goal.thinking.length > 1) return undefined;
+  if (!isBesideRequestKeys(value) || model?.thinksByDefault) return undefined;
   const tight = (value.parent.parent as ts.ObjectLiteralExpression).properties.find(
     (it) =>
       /^max_?(?:output_?)?tokens$/i.test(keyOf(it) ?? "") && Number(valueOfProperty(it)?.getText()) < THINKING_ROOM,

@@ -1,4 +1,5 @@
 /** Where an output limit comes from, and what else its number serves for. */
+import { modelsNamedIn } from "../../claude/retell.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { scalarsOf } from "../../flow/compute.js";
 import { evaluate } from "../../flow/evaluate.js";
@@ -6,6 +7,7 @@ import { followFar } from "../../flow/far.js";
 import { follow, methodOfHolder, type Holder } from "../../flow/flow.js";
 import type { Frame } from "../../flow/frames.js";
 import type { Slot, Value } from "../../flow/values.js";
+import { rowAround } from "../../requests/ids/rows.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   callTaking,
@@ -16,27 +18,48 @@ import {
   keyOf,
   operatorOf,
   unwrap,
+  valueOfProperty,
   wrapped,
 } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
+import type { Job } from "../job.js";
 
 const LIMIT_NAME = /\bmax_?(completion_?|output_?)?tokens$/i;
 const TOKENS_USED = /\b(completion|output)_?tokens$/i;
 
 /** Arithmetic on lengths and numbers in the code, which nobody sets from outside. */
-export function isWorkedOut(expression: ts.Expression): boolean {
+export function isWorkedOut(expression: ts.Expression, seen = new Set<ts.Node>()): boolean {
   const node = unwrap(expression);
+  // A retry works its limit out from the last one.
+  if (seen.has(node)) return true;
+  seen.add(node);
+  const isSo = (part: ts.Expression): boolean => isWorkedOut(part, seen);
   if (ts.isBinaryExpression(node))
-    return "+-*/".includes(operatorOf(node) ?? "?") && [node.left, node.right].every(isWorkedOut);
-  if (ts.isCallExpression(node))
-    return dottedName(node.expression).startsWith("Math.") && node.arguments.every(isWorkedOut);
+    return /^[-+*/]=?$/.test(operatorOf(node) ?? "") && [node.left, node.right].every(isSo);
+  if (ts.isCallExpression(node)) return dottedName(node.expression).startsWith("Math.") && node.arguments.every(isSo);
   if (ts.isPropertyAccessExpression(node) && node.name.text === "length") return true;
   const values = evaluate(node, anywhereAt(node));
-  const isDerived = (value: Value): boolean =>
-    value.node !== node && ts.isExpression(value.node) && isWorkedOut(value.node);
-  return (
-    values.length > 0 && values.every((value) => value.kind === "literal" || (values.length === 1 && isDerived(value)))
-  );
+  const isDerived = ({ node: origin }: Value): boolean =>
+    (ts.isBinaryExpression(origin) || ts.isCallExpression(origin)) && isSo(origin);
+  const isLength = ({ node: origin }: Value): boolean => keyOf(origin) === "length";
+  return values.length > 0 && values.every((it) => it.kind === "literal" || isLength(it) || isDerived(it));
+}
+
+/** A table's entry for the old model stays as it is, and the one that is added for the new model is a copy of it. */
+export function isInRowOfOldModel(node: ts.Node, { request, aim }: Job): boolean {
+  const { model, idValue } = request;
+  if (!model || !idValue || aim?.newId === undefined) return false;
+  const isKey = (it: ts.Node): boolean => modelsNamedIn(it.getText()).some(({ family }) => family === model.family);
+  const isRow = (it: ts.Node): boolean | "quit" => {
+    if (ts.isStatement(it) || contains(it, idValue.node)) return "quit";
+    if (ts.isPropertyAssignment(it)) return !ts.isIdentifier(it.name) && isKey(it.name);
+    const cells = ts.isArrayLiteralExpression(it) ? it.elements : [];
+    const fields = ts.isObjectLiteralExpression(it) ? it.properties.flatMap((own) => valueOfProperty(own) ?? []) : [];
+    return [...cells, ...fields].some(
+      (cell) => ts.isLiteralExpression(cell) && isKey(cell) && rowAround(cell)?.node === it,
+    );
+  };
+  return ts.findAncestor(node, isRow) !== undefined;
 }
 
 /** A number that other limits are checked against is the author's cap on them. */

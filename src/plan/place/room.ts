@@ -1,19 +1,21 @@
 /** Raises the output limit: for thinking that cannot be turned off, and for text that takes more tokens. */
-import { grouped } from "../../model/numbers.js";
 import { holdOf } from "../../dialects/hold.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
 import { globalCode } from "../../edits/code.js";
-import { replace, wrapValue, type Edit } from "../../edits/edit.js";
+import { replace, replaceString, wrapValue, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { isPortable } from "../../flow/portable.js";
 import { isNullish, type Slot, type Value } from "../../flow/values.js";
+import { grouped } from "../../model/numbers.js";
 import { ts } from "../../syntax/compiler.js";
 import { contains, operatorOf, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { choiceCode, claudeGate, mayReachOthers, modelGate, sparingUserOf, type Gate } from "./gate.js";
-import { capBelow, isCap, isOnlyALimit, isWorkedOut, refusalOf } from "./limit-uses.js";
+import { convertedDefault, declaredDefault } from "./limit-defaults.js";
+import { capBelow, isCap, isInRowOfOldModel, isOnlyALimit, isWorkedOut, refusalOf } from "./limit-uses.js";
+import { outsideUseOf } from "./outside-uses.js";
 import { overrideOf } from "./override.js";
 import { isForThinking, type RoomOf } from "./room-need.js";
 import { ceilingOf, roundUp, roomy, TEXT_GROWTH, MAX_OUTPUT, type Need } from "./room-size.js";
@@ -88,14 +90,33 @@ class Raise {
     if (refusal) this.giveUp("limit-checked", refusal);
     // Under `--unsafe` the hold becomes a finding, beside the edit.
     if (refusal && !(this.holdsIfTight && board.options.unsafe)) return;
-    if (!this.fromNumber(limit)) this.giveUp("no-room", this.written);
+    if (this.fromNumber(limit)) return;
+    const other = this.holdsIfTight ? outsideUseOf(this.written, board) : undefined;
+    if (other) this.job.hold(holdOf("shared-with-unfollowed", this.written, { file: board.fileOf(other) }, "thinking"));
+    else this.giveUp("no-room", this.written);
   }
 
   private placeComputed(): void {
     if (this.byFloor() || this.byFloorForClaude()) return;
     const cap = capBelow(this.value, THINKING_ROOM / 2);
-    if (cap) this.giveUp("limit-capped", cap);
+    if (cap) return this.giveUp("limit-capped", cap);
+    const fallback = this.inDefault() ? undefined : declaredDefault(this.value);
+    const movesToThinking = this.job.aim?.newId !== undefined && this.roomOf(this.job)?.onGoal === true;
+    if (fallback && fallback.tokens < THINKING_ROOM / 2 && movesToThinking)
+      this.job.hold(holdOf("limit-default", fallback.node, { key: this.key, tokens: String(THINKING_ROOM) }));
     else this.reportTightLimit();
+  }
+
+  /** What an operator sets stays as it is, but the default is the code's. */
+  private inDefault(): boolean {
+    const { value, board } = this;
+    const fallback = this.thinks ? convertedDefault(value) : undefined;
+    if (!fallback || fallback.tokens >= AMPLE_LIMIT || !this.isOwn(value.node) || !isOnlyALimit(value, board))
+      return false;
+    const { node, tokens } = fallback;
+    const raised = roomy(tokens, this.needAt(value.node));
+    const edit = ts.isNumericLiteral(node) ? replace(node, digitsLike(node, raised)) : replaceString(node, `${raised}`);
+    return this.record(node, tokens, raised, [edit]);
   }
 
   /** Nothing reads a limit that is written in the call itself. */
@@ -127,7 +148,8 @@ class Raise {
       limit >= AMPLE_LIMIT ||
       this.byOverrideForClaude(limit) ||
       this.byFloorForClaude() ||
-      this.byFloorInWrapper()
+      this.byFloorInWrapper() ||
+      this.byFloor()
     );
   }
 
@@ -234,7 +256,13 @@ class Raise {
     if (job.aim?.runtime) job.hint("thinking", at, `On a model that thinks: ${advice}`);
     // No caller in the project passes such a limit.
     else if (value.kind === "unknown" && value.givenTo && !value.gap && !value.part) job.hint("thinking", at, advice);
-    else job.review("thinking", at, advice);
+    else
+      job.review(
+        "thinking",
+        at,
+        advice,
+        `thinking counts against this limit. Add about ${THINKING_ROOM} where it is set.`,
+      );
   }
 
   private record(at: ts.Node, limit: number, raised: number, edits: Edit[]): true {
@@ -246,7 +274,9 @@ class Raise {
   }
 
   private isOwn(node: ts.Node): boolean {
-    return !this.board.dissenter(node, "room", bearsUngatedRoom);
+    const { job, board } = this;
+    if (isInRowOfOldModel(node, job) || outsideUseOf(node, board)) return false;
+    return !board.dissenter(node, "room", bearsUngatedRoom);
   }
 
   private get written(): ts.Node {

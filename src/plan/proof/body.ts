@@ -14,10 +14,20 @@ export function proveBody(job: Job, intent: Intent, board: Board): void {
   for (const hold of job.work?.holds ?? []) job.hold(hold);
   const moves = (intent.newId ?? intent.addedId) !== undefined;
   if (!moves && !intent.runtime) return;
+  if (moves && !intent.goal.prefill) holdUnreadTurns(job, board);
   const choice = intent.goal.forcing ? undefined : request.hidden("choice");
   const hidden = choice ?? request.hidden("thinking");
   if (!hidden || (!moves && isSendersOwn(hidden, request))) return;
   job.hold(holdForHidden(hidden, choice ? "forced-tool-choice" : "thinking", request, intent, board));
+}
+
+/** Turns from outside are taken to end with the user's, but a file of the project's may add a prefill. */
+function holdUnreadTurns(job: Job, board: Board): void {
+  const { request } = job;
+  for (const gap of request.model?.prefill ? gapsOf(request.field("messages")) : []) {
+    const hold = gap.kind === "unread-file" || gap.kind === "unresolved" ? holdForGap(gap, board) : undefined;
+    if (hold) job.hold(hold);
+  }
 }
 
 /** It comes from outside the project together with the model, so whoever changes the one sees to the other. */

@@ -76,13 +76,18 @@ function makesUntypedBlocks({ project: { workspace, search } }: Board): boolean 
 }
 
 /** The ways to select the block, best first. */
-function selectionsFor(job: Job, board: Board, reads: Group): Wanted[] {
+function selectionsFor(job: Job, board: Board, reads: Group, readers: readonly Job[]): Wanted[] {
   const { request } = job;
   const { wanted } = usesOfBlock(reads);
   // Whatever the code made of the first block, it gets the same one once thinking is left out.
   const same: Wanted[] = additionsOf(job).join() === "thinking" ? ["not thinking"] : [];
   if (wanted.has("other")) return [];
-  if (wanted.size !== 1) return request.alwaysForced ? ["tool_use"] : same;
+  if (wanted.size !== 1) {
+    // With no call to find, the read falls back to the first block. A request that may call and need not loses that.
+    const isSure = (user: Job): boolean => user.request.alwaysForced || user.request.tools.length === 0;
+    if (request.alwaysForced) return readers.every(isSure) ? ["tool_use"] : [];
+    return readers.some((user) => user.request.alwaysForced && user.aim?.unforce) ? [] : same;
+  }
   if (wanted.has("tool_use")) return ["tool_use"];
   const lacksTypes =
     request.dialect.blocks.typeKey && board.once(board, "untyped blocks", () => makesUntypedBlocks(board));
@@ -95,9 +100,12 @@ function mendRead(job: Job, board: Board, mender: Mender, reads: Group): void {
   // The types of a history are unions of lists, which a filter does not narrow.
   const isTypedTurn = reads.length > 1 && isChecked(reads[0].node) && hasPassedTurn(reads[0].list);
   const listType = job.request.reply.contentTypeAt(reads[0].list);
-  const attempts = (isInHelper || isTypedTurn ? [] : selectionsFor(job, board, reads)).map((type) => ({
+  const readers = mender.readersOf(reads[0].list.node);
+  const isMixed = new Set(readers.map(({ request }) => request.alwaysForced)).size > 1;
+  const servesBoth = isMixed && usesOfBlock(reads).wanted.size !== 1;
+  const attempts = (isInHelper || isTypedTurn ? [] : selectionsFor(job, board, reads, readers)).map((type) => ({
     type,
-    edits: selectByType(job, reads, type, listType),
+    edits: selectByType(job, reads, type, listType, servesBoth),
   }));
   const { type, edits } = attempts.find((attempt) => attempt.edits) ?? {};
   if (edits && (job.aim || board.allows(RULE, edits))) {
@@ -107,7 +115,8 @@ function mendRead(job: Job, board: Board, mender: Mender, reads: Group): void {
     return;
   }
   // With the added blocks left out, every position is what it was.
-  if (job.aim && (isInHelper || !usesOfBlock(reads).wanted.has("other")) && mender.filterOnWayTo(reads[0].list)) return;
+  const takesFilter = isInHelper || (!servesBoth && !usesOfBlock(reads).wanted.has("other"));
+  if (job.aim && takesFilter && mender.filterOnWayTo(reads[0].list)) return;
   if (job.aim && additionsOf(job).join() === "thinking" && mender.filterReply("thinking")) return;
   const hold = holdOf("read-by-position", reads[0].node, {});
   if (job.aim) job.hold(hold);

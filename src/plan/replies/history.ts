@@ -8,10 +8,10 @@ import { historyObjections, sentTurns, type Turn } from "../../requests/replies/
 import { trailsOfTurns } from "../../requests/replies/parts.js";
 import { changingPartOf } from "../../requests/replies/prefix.js";
 import { isSentBack } from "../../requests/replies/sent-back.js";
-import { outsideTurns, resumesCall, storedTurns, trimOf } from "../../requests/replies/stored-turns.js";
+import { lostTurn, outsideTurns, resumesCall, storedTurns, trimOf } from "../../requests/replies/stored-turns.js";
 import type { Trail } from "../../requests/replies/trail.js";
 import { ts } from "../../syntax/compiler.js";
-import { isAccess, isCall, isIncrement } from "../../syntax/nodes.js";
+import { isAccess, isAssignment, isCall, isIncrement } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { answersCalls, mayHaveThought, thoughtBefore } from "./additions.js";
@@ -43,7 +43,9 @@ export function proveHistory(job: Job, intent: Intent, board: Board, mender: Men
   const changing = sent.length > 0 ? changingPrefix(job, intent, board, sent) : undefined;
   const differs = spelled && job.thinksNow ? spelled : changing;
   if (differs && !(sent.length > 0 && sent.every(isKeptOut))) return job.hold(differs);
-  if (needsThinking) proveStoredTurns(job, intent, board);
+  const lost = reply.once("lost turn", () => ({ turn: lostTurn(request) })).turn;
+  if (lost && !isKeptOut(lost)) proveUnseenHistory(job, intent, board, [lost.holder.node], true);
+  else if (needsThinking) proveStoredTurns(job, intent, board);
 }
 
 /** A framework's turns cannot be filtered, so their history must stay as it is. */
@@ -82,7 +84,9 @@ function changingPrefix(
   return undefined;
 }
 
-function nameOf(source: ts.Node, board: Board): string {
+function nameOf(cause: ts.Node, board: Board): string {
+  const write = [cause, cause.parent].find(isAssignment);
+  const source = write?.left ?? cause;
   const [word] = /[\w$.]+/.exec(source.getText().replace(/^(new|await) /, "")) ?? [];
   const isNamed =
     word !== undefined && (ts.isIdentifier(source) || isAccess(source) || isCall(source) || isIncrement(source));
@@ -93,16 +97,27 @@ function nameOf(source: ts.Node, board: Board): string {
 function proveStoredTurns(job: Job, intent: Intent, board: Board): void {
   const { request } = job;
   const stored = request.reply.once("stored", () => storedTurns(request)).filter((at) => !isSentToModel(at, board));
-  const [first] = stored;
+  const [first, ...rest] = stored;
   if (!first) return;
   if (outsideTurns(request).length === 0) return proveResumption(job, intent, board, first);
-  const trim = trimOf(request, stored);
-  if (trim) return job.hold(holdOf("history-edited", trim, {}));
   // A proxy passes on the prompt and the turns of a client that runs its own loop, if any.
   const isOwnLoop = thoughtBefore(job) || answersCalls(board) || request.reply.replays.length > 0;
+  proveUnseenHistory(job, intent, board, [first, ...rest], isOwnLoop);
+}
+
+/** `exits` are the places where the turns go out of sight. */
+function proveUnseenHistory(
+  job: Job,
+  intent: Intent,
+  board: Board,
+  exits: [ts.Node, ...ts.Node[]],
+  isOwnLoop: boolean,
+): void {
+  const trim = trimOf(job.request, exits);
+  if (trim) return job.hold(holdOf("history-edited", trim, {}));
   const differs = isOwnLoop && changingPrefix(job, intent, board, "stored");
   if (differs) return job.hold(differs);
-  reportStoredTurns(job, intent, first, isOwnLoop);
+  reportStoredTurns(job, intent, exits[0], isOwnLoop);
 }
 
 /** Another request may answer the stored call, as one does after a person has approved it. */

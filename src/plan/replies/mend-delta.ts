@@ -23,7 +23,10 @@ export function mendDelta(job: Job, { at, key = "", trail }: Objection): boolean
   const type = trail.specimen.key === "delta" ? DELTA_TYPES[key] : undefined;
   const edit =
     type && isAccess(at)
-      ? (narrowedTest(job.request, at, type) ?? narrowedFilter(job.request, at, type) ?? withDefault(at))
+      ? (narrowedTest(job.request, at, type) ??
+        narrowedFilter(job.request, at, type) ??
+        presenceTest(at) ??
+        withDefault(at))
       : undefined;
   if (!edit) return false;
   job.fix("content-index", at, `Allows for deltas without \`${key}\`: other blocks can now be streamed.`, [edit]);
@@ -32,12 +35,27 @@ export function mendDelta(job: Job, { at, key = "", trail }: Objection): boolean
 
 /** Adds the delta's type to an `if` that asks for `content_block_delta` alone. */
 function narrowedTest(request: Request, read: ts.AccessExpression, type: string): Edit | undefined {
-  const delta = read.expression;
+  const branch = branchForDeltas(read);
+  const fits = branch && takesOnly(request, read, branch.thenStatement);
+  return fits ? narrowed(branch.expression, read.expression.getText(), type) : undefined;
+}
+
+function branchForDeltas(read: ts.AccessExpression): ts.IfStatement | undefined {
   const { test, holds } = testsAround(read).at(-1) ?? {};
-  if (!test || !holds || !ts.isBinaryExpression(test) || !isAccess(delta) || keyOf(delta) !== "delta") return undefined;
+  if (!test || !holds || !isAccess(read.expression) || keyOf(read.expression) !== "delta") return undefined;
   const statement = test.parent;
-  if (!isForDeltas(test) || !ts.isIfStatement(statement) || statement.elseStatement) return undefined;
-  return takesOnly(request, read, statement.thenStatement) ? narrowed(test, delta.getText(), type) : undefined;
+  return isForDeltas(test) && ts.isIfStatement(statement) && !statement.elseStatement ? statement : undefined;
+}
+
+/** Where the types give a delta no `type`, and an empty piece would be passed on as one more message. */
+function presenceTest(read: ts.AccessExpression): Edit | undefined {
+  const branch = branchForDeltas(read);
+  if (!branch || operatorOf(read.parent) === "+=" || hasOtherUse(branch.thenStatement, read)) return undefined;
+  return append(branch.expression, ` && ${read.getText()}`);
+}
+
+function hasOtherUse(code: ts.Node, read: ts.Node): boolean {
+  return code.getText().replaceAll(read.getText(), "").includes("delta");
 }
 
 /** The same, for the `filter` before the `map` that has the read. */
@@ -59,7 +77,7 @@ function isForDeltas(test: ts.Node): boolean {
 /** `code` has no other use for the delta, and the types let its `type` be tested. */
 function takesOnly({ reply }: Request, read: ts.AccessExpression, code: ts.Node): boolean {
   const { expression: delta } = read;
-  if (!isAccess(delta) || code.getText().replaceAll(read.getText(), "").includes("delta")) return false;
+  if (!isAccess(delta) || hasOtherUse(code, read)) return false;
   const event = reply.eventFlow.holders.find(({ node }) => node === delta.expression);
   return !isChecked(read) || (event !== undefined && reply.eventTypeAt(event).has("any"));
 }

@@ -159,7 +159,7 @@ export class Mender {
   }
 
   /** The requests whose blocks can be in the list. */
-  private readersOf(list: ts.Node): Job[] {
+  readersOf(list: ts.Node): Job[] {
     const { board } = this;
     const byList = board.once(board, "lists of blocks", () => {
       const jobs = new Map<ts.Node, Job[]>();

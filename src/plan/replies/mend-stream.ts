@@ -2,13 +2,13 @@
 import { newVariable, stringCode } from "../../edits/code.js";
 import { insertAfter, insertBefore, insertFirst } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
-import { type Holder } from "../../flow/flow.js";
+import type { Holder, Start } from "../../flow/flow.js";
 import { streamListeners } from "../../requests/replies/channels.js";
 import { eventLoopOf, type EventLoop } from "../../requests/replies/event-loop.js";
 import type { Objection } from "../../requests/replies/objection.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
-import { contains, descendants, isFunction, mentionsString } from "../../syntax/nodes.js";
+import { asMethodCall, callTaking, contains, descendants, isFunction, mentionsString } from "../../syntax/nodes.js";
 import { isNamed } from "../../syntax/scope.js";
 import { isChecked } from "../../syntax/source.js";
 import type { Type } from "../../syntax/types.js";
@@ -66,9 +66,11 @@ function declaresBlocks(event: Type): boolean {
   return event.shapes.length === 1 && !event.lacks("index") && kinds.every((kind) => kind.has("string"));
 }
 
-/** Code that files thinking under its index would be left with a hole. */
+/** Code that files thinking under its index would be left with a hole, unless it files it in a Map or a Set. */
 function readsIndex({ reply }: Request): boolean {
-  return reply.trailsOf("thinking").some((trail) => trail.readsOf("index").length > 0);
+  const isKey = ({ node }: Start): boolean =>
+    /^(get|set|has|add|delete)$/.test(asMethodCall(callTaking(node))?.name ?? "");
+  return !reply.trailsOf("thinking").every((trail) => trail.readsOf("index").every(isKey));
 }
 
 /** The parameter of a stream's listener for blocks, which gets each before there is a reply to filter. */

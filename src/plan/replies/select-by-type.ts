@@ -63,8 +63,14 @@ function isBehindOwnTests(read: ts.Node, list: ts.Expression, unit: ts.Node): bo
   return earlier.every(isPresenceTest);
 }
 
-/** `listType` is the static type of the list that is read. */
-export function selectByType(job: Job, reads: Group, type: Wanted, listType: Type): Edit[] | undefined {
+/** `listType` is the static type of the list. `needsFallback`: a reply without such a block must give its first. */
+export function selectByType(
+  job: Job,
+  reads: Group,
+  type: Wanted,
+  listType: Type,
+  needsFallback = false,
+): Edit[] | undefined {
   const { request } = job;
   const [{ node }] = reads;
   const uses = usesOfBlock(reads);
@@ -75,7 +81,8 @@ export function selectByType(job: Job, reads: Group, type: Wanted, listType: Typ
   const [ownBlock] =
     request.dialect.blocks.typeKey && listType.element().lacks("type") ? listType.element().declarations : [];
   const widened = ownBlock ? addMember(ownBlock, "type", "string") : [];
-  if (ts.isBindingElement(node)) return selectInPattern(job, node, test)?.concat(widened);
+  const mustFallBack = needsFallback && type === "tool_use";
+  if (ts.isBindingElement(node)) return mustFallBack ? undefined : selectInPattern(job, node, test)?.concat(widened);
   const accessOf = (read: ts.Node): AccessNode => (ts.isCallExpression(read) ? read.expression : read) as AccessNode;
   const receiver = accessOf(node).expression;
   if (/^(shift|slice)$/.test(keyOf(accessOf(node)) ?? "")) return undefined;
@@ -88,7 +95,8 @@ export function selectByType(job: Job, reads: Group, type: Wanted, listType: Typ
     return dot + (finds || !isTyped || takesMissing(read) ? search : `filter(${test})[0]`);
   };
   // The author's own branch for the wrong kind of block needs some block to look at.
-  const fallback = (uses.showsType || uses.testsType) && isPure(receiver) ? ` ?? ${node.getText()}` : "";
+  const fallback =
+    (mustFallBack || uses.showsType || uses.testsType) && isPure(receiver) ? ` ?? ${node.getText()}` : "";
   const unit = unitBefore([node, ...reads.slice(1).map((read) => read.node)]);
   const [root] = descendants(receiver, ts.isIdentifier);
   const declaredAt = root && declarationOf(root);
@@ -107,6 +115,7 @@ export function selectByType(job: Job, reads: Group, type: Wanted, listType: Typ
     return hoisted(`${list}?.${search}${fallback && ` ?? ${list}?.[0]`}`);
   }
   const rest = isWhole ? fallback : "";
+  if (mustFallBack && !rest) return undefined;
   return [
     ...reads.map(({ node: read }) =>
       splice(read, accessOf(read).expression.end, read.end, selectionFor(read, rest !== "") + rest),

@@ -3,6 +3,7 @@ import type { Wanted } from "../../dialects/blocks.js";
 import { holdOf, type Hold } from "../../dialects/hold.js";
 import type { Note } from "../../dialects/note.js";
 import { declaredType } from "../../flow/expected.js";
+import { isAny } from "../../flow/untyped.js";
 import { remember } from "../../model/remember.js";
 import { departuresOf, type Departure } from "../../requests/replies/departures.js";
 import { isInHistory } from "../../requests/replies/lineage.js";
@@ -107,7 +108,8 @@ function typeOfList(list: ts.Expression): Type | undefined {
   const declared = declaredType(list);
   if (declared?.shapes.length) return declared;
   const inner = unwrap(list);
-  return !isChecked(list) || isFetchedBody(isAccess(inner) ? inner.expression : inner) ? UNTYPED : undefined;
+  const isUntyped = !isChecked(list) || isAny(list) || isFetchedBody(isAccess(inner) ? inner.expression : inner);
+  return isUntyped ? UNTYPED : undefined;
 }
 
 /** Reads by position that the SDK's own types show to be of a Claude reply, and that no request answers for. */

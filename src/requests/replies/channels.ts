@@ -1,10 +1,12 @@
 /** The ways in which a transport hands over messages, blocks and events. */
 import { anywhereIn } from "../../flow/anywhere.js";
 import { functionsCalledBy } from "../../flow/calls.js";
+import { evaluate } from "../../flow/evaluate.js";
 import { ANY_KEY, callsOf, follow, readsOf, type Flow, type Holder, type Start } from "../../flow/flow.js";
-import { isOpaque } from "../../flow/values.js";
+import type { Frame } from "../../flow/frames.js";
+import { isOpaque, stringIn } from "../../flow/values.js";
 import type { ts } from "../../syntax/compiler.js";
-import { dottedName, stringOf } from "../../syntax/nodes.js";
+import { dottedName, isCall, keyOf, type FunctionNode } from "../../syntax/nodes.js";
 import type { Project } from "../../syntax/project.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Request } from "../request.js";
@@ -109,10 +111,24 @@ function subscriptions(streams: readonly Holder[]): ReturnType<typeof callsOf> {
 export function listeners(streams: readonly Holder[], event: RegExp, position: number): Start[] {
   return subscriptions(streams).flatMap(({ node, frame, from }) => {
     const [name, listener] = node.arguments ?? [];
-    if (!listener || !event.test(stringOf(name) ?? "")) return [];
-    return functionsCalledBy({ expression: listener as ts.LeftHandSideExpression }, frame).flatMap(({ fn }) =>
-      fn.parameters[position] ? { node: fn.parameters[position], frame, from } : [],
-    );
+    if (!name || !listener) return [];
+    const written = stringIn(evaluate(name, frame));
+    if (written !== undefined && !event.test(written)) return [];
+    // Listeners that are added in a loop stand in a table under their events' names.
+    const isForEvent = (fn: ts.Node): boolean => event.test(written ?? keyOf(fn.parent) ?? keyOf(fn) ?? "");
+    return functionsBehind(listener, frame)
+      .filter(isForEvent)
+      .flatMap(({ parameters }) => (parameters[position] ? { node: parameters[position], frame, from } : []));
+  });
+}
+
+/** What a package makes of a function, as `throttle` does, calls it with the same arguments. */
+function functionsBehind(listener: ts.Expression, frame: Frame): FunctionNode[] {
+  const own = functionsCalledBy({ expression: listener as ts.LeftHandSideExpression }, frame).map(({ fn }) => fn);
+  if (own.length > 0) return own;
+  return evaluate(listener, frame).flatMap((made) => {
+    const [given] = isCall(made.node) ? (made.node.arguments ?? []) : [];
+    return given ? functionsBehind(given, made.frame) : [];
   });
 }
 

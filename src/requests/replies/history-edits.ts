@@ -6,7 +6,10 @@ import { isOpaque, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
+  asMethodCall,
   contains,
+  enclosingFunction,
+  unwrap,
   descendants,
   isIncrement,
   operatorOf,
@@ -105,6 +108,7 @@ function unkeptTurn({ node, frame }: Holder, sent: readonly Value[]): ts.Node | 
   const list = ts.isSpreadElement(parent) && ts.isArrayLiteralExpression(parent.parent) ? parent.parent : undefined;
   const last = list?.elements.at(-1);
   if (!list || !last || !ts.isObjectLiteralExpression(last) || !ts.isExpression(node)) return undefined;
+  if (isMarkedCopy(last, node)) return undefined;
   const kept = evaluate(node, frame).flatMap(valuesIn);
   const spell = (turn: ts.Node): string => turn.getText().replaceAll(/[\s,]/g, "");
   const isKept = kept.some((turn) => isOpaque(turn) || spell(turn.node) === spell(last));
@@ -112,6 +116,13 @@ function unkeptTurn({ node, frame }: Holder, sent: readonly Value[]): ts.Node | 
   const comesRound = carriers.some((it) => it.node === node);
   const isSent = sent.some((turn) => turn.node === last);
   return isSent && !isKept && !comesRound ? last : undefined;
+}
+
+/** In `[...history.slice(0, -1), turn]`, the last turn again with a cache breakpoint, which is no part of the prompt. */
+function isMarkedCopy(turn: ts.Node, earlier: ts.Expression): boolean {
+  const cut = asMethodCall(unwrap(earlier));
+  const dropsLast = cut?.name === "slice" && /(^|\.length )- ?1$/.test(cut.call.arguments[1]?.getText() ?? "");
+  return dropsLast && (enclosingFunction(turn) ?? turn).getText().includes("cache_control");
 }
 
 /** An assignment to the content of a turn, or of one of its blocks, other than the last turn. */

@@ -39,9 +39,7 @@ export function picksFrom(list: Holder): PositionalRead[] {
   const access = wrapped(holder) === holder ? accessOn(holder) : undefined;
   if (access && ts.isElementAccessExpression(access)) {
     const fromEnd = /\.length - \d+$/.test(access.argumentExpression.getText());
-    const isConstant = (): boolean =>
-      !isCounter(access.argumentExpression) && typeof scalarOf(evaluate(access.argumentExpression, frame)) === "number";
-    return fromEnd || isConstant() ? [{ node: access, frame, list, fromEnd }] : [];
+    return fromEnd || isFixed(access.argumentExpression, frame) ? [{ node: access, frame, list, fromEnd }] : [];
   }
   const method = methodOfHolder(holder);
   if (!method || !/^(at|shift|pop|slice)$/.test(method.name)) return [];
@@ -50,6 +48,14 @@ export function picksFrom(list: Holder): PositionalRead[] {
   const fromEnd = name === "pop" || /^-\d+$|\.length - \d+$/.test(index);
   const isCopy = name === "slice" && call.arguments.length < 2 && index !== "1";
   return !isCopy && (fromEnd || name === "shift" || /^\d+$/.test(index)) ? [{ node: call, frame, list, fromEnd }] : [];
+}
+
+/** A constant, or a choice between two, as in `thinks ? 1 : 0`. */
+function isFixed(index: ts.Expression, frame: Frame): boolean {
+  const choice = indexSearch(index);
+  if (choice && ts.isConditionalExpression(choice))
+    return [choice.whenTrue, choice.whenFalse].every(ts.isNumericLiteral);
+  return !isCounter(index) && typeof scalarOf(evaluate(index, frame)) === "number";
 }
 
 /** A block is taken at an index that is no constant, no loop's counter and no search's result. */

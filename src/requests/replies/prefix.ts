@@ -185,7 +185,8 @@ class Search {
 
   private inParts(parts: readonly Site[]): ts.Node | undefined {
     for (const { node, frame } of parts) {
-      if (this.seen.has(node) || this.seen.size > MAX_EXPRESSIONS) continue;
+      // Long constant text must not hide the code after it that runs for each turn.
+      if (this.seen.has(node) || (this.seen.size > MAX_EXPRESSIONS && !this.repeats({ node, frame }))) continue;
       this.seen.add(node);
       if (this.changesInRecursion(node)) return node;
       const found = this.among(evaluate(node as ts.Expression, frame));

@@ -1,14 +1,27 @@
 /** Turns that go to a store or a client, and come back from there for a later request. */
 import { withSources } from "../../flow/arrays.js";
+import type { Holder } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
-import { isOpaque, stringIn, type Value } from "../../flow/values.js";
+import { gapsOf, isOpaque, stringIn, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, descendants, enclosingFunction, keyOf } from "../../syntax/nodes.js";
+import {
+  asMethodCall,
+  callTaking,
+  descendants,
+  dottedName,
+  isCall,
+  enclosingFunction,
+  keyOf,
+} from "../../syntax/nodes.js";
 import type { Request } from "../request.js";
 import { departuresOf } from "./departures.js";
+import type { Turn } from "./history.js";
+import { isTurn } from "./lineage.js";
+import { isSentBack } from "./sent-back.js";
 
 const SQL_LIMIT = /\b(limit|top|fetch first)\s+(?!1\b)([\d?$:@]|$)/i;
 const CUTS = /^(limit|limitToLast|take|ltrim|\$slice)$/i;
+const TRIMS = /(^|\.)(take|drop|slice|tail|last|trim|truncate|prune)\w*$/;
 const CUTS_FROM_END = /^(slice|lrange)$/i;
 
 /** The turns of the request that may be a reply's blocks from outside the program. */
@@ -31,6 +44,19 @@ export function storedTurns(request: Request): ts.Node[] {
   return departures.filter(({ as, isHandedOver }) => as !== "events" && isHandedOver).map(({ at }) => at);
 }
 
+/** A turn with the reply's thinking that was not followed into the request, which may be sending it all the same. */
+export function lostTurn(request: Request): Turn | undefined {
+  const lists = request.field("messages").flatMap(withSources);
+  const makesList = ({ node }: Holder): boolean => lists.some((list) => list.node === callTaking(node));
+  const mayBeSent = ({ holder, trail: { flow } }: Turn): boolean =>
+    flow.escapes.some(makesList) ||
+    (flow.gaps.length > 0 && (gapsOf(lists).length > 0 || request.turns.some(({ node }) => node === holder.node)));
+  return request.reply.historyTrails
+    .filter(({ specimen, flow }) => specimen.role === "block" && !isSentBack(flow))
+    .flatMap((trail) => trail.flow.carriers.filter(isTurn).map((holder) => ({ holder, trail })))
+    .find(mayBeSent);
+}
+
 /** The request writes an assistant turn of its own around blocks from outside, to go on from a stored call. */
 export function resumesCall(request: Request): boolean {
   const isOfAssistant = (turn: Value): boolean => stringIn(membersOf([turn], "role")) === "assistant";
@@ -49,7 +75,8 @@ export function trimOf(request: Request, stores: readonly ts.Node[]): ts.Node | 
   return window?.node ?? [...functions].flatMap((fn) => descendants(fn, isCut))[0];
 }
 
-function isWindow({ node }: Value): boolean {
+function isWindow({ node, kind }: Value): boolean {
+  if (kind === "external" && isCall(node)) return TRIMS.test(dottedName(node.expression));
   const method = asMethodCall(node);
   return method?.name === "slice" && !/^\d*$/.test(method.call.arguments[0]?.getText() ?? "");
 }

@@ -159,7 +159,10 @@ class Handler {
     const { trail, holder } = this;
     const isJudgedByRead = trail.flow.holders.some(({ node }) => contains(code, node));
     if (isLastOfBlock(trail)) return this.addsEntry(code) || (isSignal(code) && !isJudgedByRead);
-    if (isFirstOfBlock(trail)) return this.addsEntry(code) && !this.passesPart(code);
+    if (isFirstOfBlock(trail)) {
+      const isFiled = asMethodCall(code)?.name === "set";
+      return (this.addsEntry(code) || (isSignal(code) && !isFiled)) && !this.passesPart(code);
+    }
     if (trail.specimen.role === "event" && this.addsEntry(code)) return isJoinedApart(asMethodCall(code)?.receiver);
     if (trail.specimen.role !== "part" || isJudgedByRead || !ts.isCallExpression(unwrap(code))) return false;
     const failed = testsAround(code, holder.node).flatMap(({ test, holds }) => (test && !holds ? test : []));

@@ -10,6 +10,7 @@ import { COST, repricedIn, reportCosts, type Repriced } from "./costs.js";
 import { repairFragments, VERSIONED } from "./fragments.js";
 import { expectNew, repairIds, verdictOn } from "./ids.js";
 import { additionsIn, repairLists } from "./lists.js";
+import { reportMissingCalls } from "./missing-calls.js";
 import { repairReplies } from "./replies.js";
 import { repairSettings } from "./settings.js";
 import { repairSnapshots } from "./snapshots.js";
@@ -40,6 +41,7 @@ export function repairTests(book: Book): void {
     reportCosts(book, source, repriced);
     repairSettings(book, file);
     repairReplies(book, file);
+    reportMissingCalls(book, file);
     if (source.text.includes("InlineSnapshot")) repairSnapshots(book, file, path, source.text);
     if (!snapshots.has(snapshot)) continue;
     repairSnapshots(book, file, snapshot, project.workspace.text(snapshot) ?? "");

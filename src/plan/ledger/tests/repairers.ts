@@ -37,8 +37,7 @@ export function repairersFor(expectation: Expectation, file: TestFile): Repairer
   // The members of an expected choice are rewritten with it.
   if (sentKeyOf(path.at(-2) ?? "") === "tool_choice") return property ? [] : partOfChoice(expectation);
   if (/^(?:temperature|top_?[pk])$/i.test(key)) return [sampling(expectation, key)];
-  const isLowerBound = /greater|above|least/i.test(expectation.assertion.matcher);
-  if (MAX_TOKENS.test(key) && ts.isNumericLiteral(value)) return isLowerBound ? [] : [limit(value)];
+  if (MAX_TOKENS.test(key) && ts.isNumericLiteral(value)) return limits(value, expectation.assertion.matcher);
   if (key === "system" && isWholeValue(expectation))
     return [prompt((job) => withSentence(expectation, job.instruction ?? ""))];
   if (ADDED_KEYS.includes(key) && isWholeValue(expectation)) return [replaced(key, value)];
@@ -80,16 +79,22 @@ export function hadLimit({ request }: Job, tokens: number): boolean {
   return request.field("maxTokens").some((value) => value.kind === "literal" && value.value === tokens);
 }
 
-function limit(value: ts.NumericLiteral): Repairer {
+function limits(value: ts.NumericLiteral, matcher: string): Repairer[] {
+  if (/greater|above|least/i.test(matcher)) return [];
+  const tokens = Number(value.text);
   const change = ({ settings }: Job): unknown => [...settings].find(([key]) => MAX_TOKENS.test(key))?.[1];
-  return {
-    rule: "thinking",
-    what: "token limit",
-    spelling: /\d{3}/,
-    among: (job) => hadLimit(job, Number(value.text)),
-    change,
-    edits: (job) => [replace(value, String(change(job)))],
-  };
+  const isUpperBound = /less|below|most/i.test(matcher);
+  const mayEqual = !isUpperBound || /equal|most/i.test(matcher);
+  return [
+    {
+      rule: "thinking",
+      what: "token limit",
+      spelling: /\d{3}/,
+      among: (job) => (isUpperBound ? Number(change(job)) >= tokens : hadLimit(job, tokens)),
+      change,
+      edits: (job) => (mayEqual ? [replace(value, String(change(job)))] : undefined),
+    },
+  ];
 }
 
 function prompt(edits: Repairer["edits"]): Repairer {
