@@ -82,6 +82,26 @@ while (io.more()) {
     expect((await verdictOn(loop("const system = `It is ${Date.now()}.`;", "system"))).held).toBe("");
   });
 
+  test.each([
+    ["", false],
+    ["if (io.unlocked()) tools.push(tool);", true],
+  ])("tools that are gathered once and handed to each turn, with %j: held is %s", async (change, isHeld) => {
+    const { held } = await verdictOn(`const tools = [];
+if (io.saves) tools.push(tool);
+function send(messages, tools) {
+  ${change}
+  const body = { ${CHAT}, messages };
+  body.tools = tools;
+  return client.messages.create(body);
+}
+const messages = [...asked];
+while (io.more()) {
+  const res = await send(messages, tools);
+  messages.push({ role: "assistant", content: res.content }, { role: "user", content: io.results() });
+}`);
+    expect(held !== "").toBe(isHeld);
+  });
+
   test("is held where each turn works it out again", async () => {
     expect((await verdictOn(loop("", "`It is ${Date.now()}.`"))).held).toMatch(/can change while/);
   });

@@ -2,6 +2,7 @@
 import { isPushedTo, withSources } from "../../flow/arrays.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, type Holder } from "../../flow/flow.js";
+import { mutationsOf, plainChangesOf } from "../../flow/mutations.js";
 import { isNullish, type Site, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
@@ -162,8 +163,11 @@ class Search {
 
   /** A list that outlasts the code that adds to it. */
   private isState(list: Value): boolean {
-    const writes = list.sightings.flatMap(({ changes, frame }) => changes.map(({ node }) => ({ node, frame })));
-    return !this.repeats(list) && writes.some((it) => this.repeats(it));
+    // Handing it on, or putting it into a body, changes nothing. What a callee does is among its mutations.
+    const writes = list.sightings.flatMap((sighting) =>
+      plainChangesOf({ ...list, sightings: [sighting] }).map(({ node }) => ({ node, frame: sighting.frame })),
+    );
+    return !this.repeats(list) && [...writes, ...mutationsOf(list)].some((it) => this.repeats(it));
   }
 
   private changesInRecursion(node: ts.Node): boolean {
