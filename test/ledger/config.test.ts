@@ -329,3 +329,12 @@ test.each([
   });
   expect(after[path]).toContain(id);
 });
+
+test("a model that is tidied comes from each source inside", async () => {
+  const { after } = await run({
+    "ask.js": asking("String(process.env.CHAT_MODEL || options.model).trim()", "temperature: 0"),
+    "settings.js": `export const DEFAULT_MODEL = "${OLD}";\nexport const save = (it) => ({ ...it, id: it.id ?? DEFAULT_MODEL });\n`,
+  });
+  expect(after["ask.js"]).toContain(`set CHAT_MODEL to ${NEW}`);
+  expect(after["settings.js"]).toContain(NEW);
+});

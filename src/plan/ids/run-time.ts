@@ -4,8 +4,8 @@ import { modelMeantBy } from "../../claude/retell.js";
 import { partsOf } from "../../claude/spelling.js";
 import type { Intent } from "../../dialects/intent.js";
 import { evaluate } from "../../flow/evaluate.js";
-import { isOpaque, stringIn, wholeOf, type Value } from "../../flow/values.js";
-import { variablesBehind } from "../../requests/ids/configured.js";
+import { stringIn, wholeOf, type Value } from "../../flow/values.js";
+import { behindTidying, variablesBehind } from "../../requests/ids/configured.js";
 import { hasPicker } from "../../requests/ids/offers.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
@@ -38,15 +38,6 @@ function idToDeploy({ platform, sink, id, dialect }: Request, { goal, newId }: I
   if (platform !== "bedrock")
     return isRouted ? respell(`anthropic/${goal.id}`, goal, { router: sink.router }) : goal.id;
   return sink.takesBareIds ? `anthropic.${goal.id}` : `${profileInUse(board)}.anthropic.${goal.id}`;
-}
-
-/** `(env.MODEL ?? "…").trim()` comes from where its receiver does. */
-function behindTidying(value: Value): Value[] {
-  const method = value.kind === "text" ? asMethodCall(value.node) : undefined;
-  const inner =
-    method && /^(trim|toLowerCase|toString)$/.test(method.name) ? evaluate(method.receiver, value.frame) : [];
-  const unknown = inner.filter(isOpaque);
-  return unknown.length > 0 ? unknown : [value];
 }
 
 function sourcesOf(value: Value): Value[] {

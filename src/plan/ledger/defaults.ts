@@ -4,7 +4,7 @@ import { configFiles, formatOf, isPrivate } from "../../files/config/files.js";
 import { ConfigFile, type Setting } from "../../files/config/setting.js";
 import type { Value } from "../../flow/values.js";
 import { remember } from "../../model/remember.js";
-import { ENVIRONMENT_WORD, variablesBehind } from "../../requests/ids/configured.js";
+import { ENVIRONMENT_WORD, isOpenEnded, variablesBehind } from "../../requests/ids/configured.js";
 import type { Request } from "../../requests/request.js";
 import type { ts } from "../../syntax/compiler.js";
 import type { Project } from "../../syntax/project.js";
@@ -78,7 +78,7 @@ export function wantedBy(request: Request): Wanted {
       variables: new Set([...words, ...configured].filter((word) => VARIABLE.test(word))),
       names: new Set(words.map(nameKey)),
       files: new Set(nodes.map((node) => sourceOf(node).path)),
-      isOpen: request.runtimeIds.some(({ node }) => !ENVIRONMENT_WORD.test(node.getText())),
+      isOpen: isOpenEnded(request.runtimeIds),
     };
   });
 }

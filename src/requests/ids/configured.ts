@@ -1,18 +1,38 @@
-/** The environment variable behind a key of a configuration that reaches the request unseen, as through a schema. */
+/** Where a model that is set at run time comes from: behind tidying, or behind a key of a configuration. */
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { isOpaque, type Value } from "../../flow/values.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
-import { callTaking, keyOf, stringOf, wrapped } from "../../syntax/nodes.js";
+import { asMethodCall, callTaking, dottedName, keyOf, stringOf, wrapped } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import { isValidated } from "../outside-uses.js";
 
 /** Every request has such a key, so it tells nothing by itself. */
 const PLAIN_KEY = /^model(?:_?(?:id|name))?$/i;
+const MAX_TIDYINGS = 3;
 export const ENVIRONMENT_WORD = /\benv\b/i;
 
 const readsBySource = new WeakMap<Value, Value[]>();
+
+function tidiedBy(node: ts.Node): ts.Expression | undefined {
+  if (ts.isCallExpression(node) && dottedName(node.expression) === "String") return node.arguments[0];
+  const method = asMethodCall(node);
+  return method && /^(trim|toLowerCase|toString)$/.test(method.name) ? method.receiver : undefined;
+}
+
+/** `String(env.MODEL ?? "…").trim()` comes from where the value inside does. */
+export function behindTidying(value: Value, tidyings = MAX_TIDYINGS): Value[] {
+  const inner = value.kind === "text" && tidyings > 0 ? tidiedBy(value.node) : undefined;
+  const values = inner ? evaluate(inner, value.frame).flatMap((it) => behindTidying(it, tidyings - 1)) : [];
+  const unknown = values.filter(isOpaque);
+  return unknown.length > 0 ? unknown : [value];
+}
+
+/** Whether a model can come from somewhere that no name tells, such as a request's body or a database. */
+export function isOpenEnded(runtimeIds: readonly Value[]): boolean {
+  return runtimeIds.flatMap((it) => behindTidying(it)).some(({ node }) => !ENVIRONMENT_WORD.test(node.getText()));
+}
 
 /** The keys by which the value is read, outermost first, as in `config.llm.model` or `config.get("llm.model")`. */
 function keysTo(value: Value): string[] {

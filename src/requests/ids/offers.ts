@@ -8,7 +8,7 @@ import { ts } from "../../syntax/compiler.js";
 import type { Project } from "../../syntax/project.js";
 import { sourceOf } from "../../syntax/source.js";
 import type { Request } from "../request.js";
-import { ENVIRONMENT_WORD } from "./configured.js";
+import { isOpenEnded } from "./configured.js";
 import { wordsOfFamily } from "./mentions.js";
 import { rowAround, textOfKey, type Row } from "./rows.js";
 
@@ -24,9 +24,8 @@ export function isOffer({ kind, node }: Row): boolean {
  * program counts: what they pick comes back through storage or a request's body.
  */
 export function mayBeGivenAPick({ runtimeIds, sink }: Request, ids: readonly Value[]): boolean {
-  const isOpen = runtimeIds.some(({ node }) => !ENVIRONMENT_WORD.test(node.getText()));
   const stays = (id: Value): boolean => findModel(stringIn([id]) ?? "")?.id === "claude-haiku-4-5";
-  if (!isOpen || ids.length === 0 || !ids.every(stays)) return false;
+  if (ids.length === 0 || !ids.every(stays) || !isOpenEnded(runtimeIds)) return false;
   return hasPicker(sourceOf(sink.call).project);
 }
 
