@@ -1,4 +1,5 @@
 /** Turns the additions to and removals from one comma-separated list into splices, commas and line breaks included. */
+import { keyOf } from "../syntax/nodes.js";
 import { ts } from "../syntax/compiler.js";
 import { sourceOf } from "../syntax/source.js";
 import { commentsIn, cut, replace, splice, type Edit } from "./edit.js";
@@ -145,6 +146,28 @@ class ListChange {
   }
 }
 
+/** The additions that write a removed key anew. Each takes its place, under its comments. */
+function substitutesIn(edits: readonly Edit[]): Map<ts.Node, Edit & { kind: "add" }> {
+  const removed = new Set(edits.flatMap((edit) => (edit.kind === "remove" ? edit.at : [])));
+  return new Map(
+    edits.flatMap((edit) => {
+      if (edit.kind !== "add" || !edit.after || !removed.has(edit.after) || edit.code.includes("\n")) return [];
+      const isSameKey = edit.code.includes(`${keyOf(edit.after)}:`) && commentsIn(edit.after).length === 0;
+      return isSameKey ? [[edit.after, edit] as const] : [];
+    }),
+  );
+}
+
 export function spliceList(list: ts.Node, edits: readonly Edit[]): Edit[] {
-  return new ListChange(list, edits).splices();
+  const substitutes = substitutesIn(edits);
+  const isSettled = (edit: Edit): boolean =>
+    edit.kind === "add" ? edit.after !== undefined && substitutes.get(edit.after) === edit : substitutes.has(edit.at);
+  const replacements = [...substitutes].map(([item, { code }]) => replace(item, code));
+  return [
+    ...replacements,
+    ...new ListChange(
+      list,
+      edits.filter((it) => !isSettled(it)),
+    ).splices(),
+  ];
 }

@@ -27,10 +27,18 @@ function isBundle(text: string): boolean {
   return text.length > SMALLEST_BUNDLE && INLINED_PACKAGE.test(text);
 }
 
+const MINIFIED = "minified";
+const BUNDLE = "a bundle";
+
 /** Why a file is taken for a build's output, and not read. */
 export function whyBuilt(path: string, text: string): string | undefined {
-  if (isMinified(path, text)) return "minified";
-  return isBundle(text) ? "a bundle" : undefined;
+  if (isMinified(path, text)) return MINIFIED;
+  return isBundle(text) ? BUNDLE : undefined;
+}
+
+/** Whether that is why a file was not read. */
+export function isBuilt(cause: string | undefined): boolean {
+  return cause === MINIFIED || cause === BUNDLE;
 }
 
 const OWN_JSON = /^\{\s*"version": \d+,\s*"tool": \{\s*"name": "tool-migrate"/;

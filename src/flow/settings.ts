@@ -1,7 +1,8 @@
 /** Defaults that are written beside a setting which is read at run time. */
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { asMethodCall, callTaking, dottedName, keyOf, type CallNode } from "../syntax/nodes.js";
+import { asMethodCall, callTaking, descendants, dottedName, keyOf, type CallNode } from "../syntax/nodes.js";
+import { declarationOf } from "../syntax/scope.js";
 import { sourceOf, type Source } from "../syntax/source.js";
 
 /** The `"fallback"` in `config.get("KEY", "fallback")`. */
@@ -11,12 +12,21 @@ export function defaultOfRead(call: CallNode): ts.Expression | undefined {
   return reads && key && ts.isStringLiteralLike(key) && more.length === 0 ? fallback : undefined;
 }
 
-/** The key in `KEY: z.string().default("fallback")`, for that fallback. */
+/** The key in `KEY: z.string().default("fallback")`, for that fallback. More calls may stand around it. */
 export function keyWithDefault(fallback: ts.Node): string | undefined {
   const method = asMethodCall(callTaking(fallback));
-  const property =
-    method?.name === "default" && /\.string\(\)/.test(method.receiver.getText()) ? method.call.parent : undefined;
+  if (method?.name !== "default" || !isStringSchema(method.receiver)) return undefined;
+  const isPartOfSchema = (node: ts.Node): boolean => ts.isCallExpression(node) || ts.isPropertyAccessExpression(node);
+  const property = ts.findAncestor(method.call, (it) => !isPartOfSchema(it));
   return property && ts.isPropertyAssignment(property) ? keyOf(property) : undefined;
+}
+
+/** `z.string().min(1)`, or a constant that is one. */
+function isStringSchema(schema: ts.Expression): boolean {
+  const [root] = descendants(schema, ts.isIdentifier);
+  const declaration = root && declarationOf(root);
+  const named = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+  return [schema, named].some((it) => it?.getText().includes(".string("));
 }
 
 /** The default that a schema in the file of `parsed` gives `key`. */

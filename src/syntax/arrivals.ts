@@ -1,4 +1,5 @@
 /** Forwards across files: where an export turns up. */
+import { isBuilt } from "../files/classify.js";
 import { decode } from "../files/read.js";
 import { remember } from "../model/remember.js";
 import { answerOf, type Answer, type Gap } from "./answer.js";
@@ -136,7 +137,8 @@ function strayGaps(exported: Export): Gap[] {
     const isNamed = name !== "default" && takesByName(stray, exported);
     if (from === home || !(isNamesake || isNamed) || !mayUse(stray, exported)) return [];
     const importer = project.source(from);
-    if (!importer) return project.gapIn(from) ?? [];
+    // A bundler has resolved each alias in what it wrote.
+    if (!importer) return isBuilt(project.whyUnread(from)) ? [] : (project.gapIn(from) ?? []);
     const isWanted = (node: ts.Node): boolean => stringOf(node) === specifier;
     const isTaken =
       [...takenBy(importer, exported, isWanted), ...passedOnBy(importer, exported.path, isWanted)].length > 0;

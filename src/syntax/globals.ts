@@ -1,4 +1,5 @@
 /** Names that cross files with no import: the globals of classic scripts, and what Nuxt and its like import unasked. */
+import { isBuilt } from "../files/classify.js";
 import path from "node:path";
 import { PAGE } from "../files/list.js";
 import { isWithin } from "../files/paths.js";
@@ -80,7 +81,7 @@ function classicProviders(project: Project, name: string): Provider[] {
     );
   };
   // A bundle declares every name that there is.
-  const files = classicScripts(project).filter((file) => project.workspace.whyUnread(file) !== "minified");
+  const files = classicScripts(project).filter((file) => !isBuilt(project.workspace.whyUnread(file)));
   return files.filter(declares).flatMap((file): Provider[] => {
     const source = project.source(file);
     if (!source) return unreadProvider(project, file);
@@ -167,7 +168,7 @@ function usesOfProvided(home: Source, name: string, path: readonly string[], fil
     const user = project.source(file);
     if (!user) {
       const gap = project.gapIn(file);
-      if (gap && gap.detail !== "minified" && wordsIn(raw, name).length > 0) found.gaps.push(gap);
+      if (gap && !isBuilt(gap.detail) && wordsIn(raw, name).length > 0) found.gaps.push(gap);
       continue;
     }
     const providers = providersOf(name, user);

@@ -13,7 +13,10 @@ const STEPS: [RegExp, (file: string) => string][] = [
   [/^named in/, (file) => `Rename ${file}`],
   [/^does not parse/, (file) => `Make ${file} valid JavaScript or TypeScript`],
   [/^minified/, (file) => `If ${file} is built, have git ignore it; if not, format it and take "min" out of its name`],
-  [/^a bundle/, (file) => `Have git ignore ${file}`],
+  [
+    /^a bundle/,
+    (file) => `Build ${file} anew once its sources have moved. Leave it out of the given paths or have git ignore it`,
+  ],
   [
     /^larger|^nested/,
     (file) => `If ${file} is built, have git ignore it; if not, move its uses of Claude to a smaller file`,

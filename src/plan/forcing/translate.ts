@@ -11,7 +11,7 @@ import { declaredType } from "../../flow/expected.js";
 import { isPure } from "../../flow/portable.js";
 import { commonSlots, isNullish } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { keyOf } from "../../syntax/nodes.js";
+import { keyOf, unwrap } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { needsSingleCall } from "../replies/single-call.js";
@@ -27,8 +27,9 @@ export interface Translation {
 export function translationOf({ request }: Job, board: Board): Translation | undefined {
   const [slot] = commonSlots(request.forcings.map(({ value }) => value));
   if (!slot || !request.dialect.choices.typeKey) return undefined;
-  const { value: choice, node } = slot;
-  const isName = (ts.isIdentifier(choice) || ts.isPropertyAccessExpression(choice)) && isPure(choice);
+  const { value: written, node } = slot;
+  const choice = unwrap(written);
+  const isName = (ts.isIdentifier(choice) || ts.isPropertyAccessExpression(choice)) && isPure(written);
   const byName = request.forcings.every(({ name }) => name !== undefined);
   const isPlain = (user: Job): boolean =>
     user.request.forcings.every(
@@ -45,7 +46,7 @@ export function translationOf({ request }: Job, board: Board): Translation | und
     choice,
   );
   const demand = { name: byName ? { code: `${code}.name` } : undefined, condition };
-  return { choice, demand, edits: wrapValue(choice, `${condition} ? ${auto} : `, "") };
+  return { choice, demand, edits: wrapValue(written, `${condition} ? ${auto} : `, "") };
 }
 
 function hasNoOptions(choice: ts.Node): boolean {

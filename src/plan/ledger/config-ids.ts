@@ -36,6 +36,8 @@ export function accountForStored(book: Book, stored: Stored): void {
   const { mention, role, file } = stored;
   const goal = goalFor(board, mention);
   if (mention.exists && !goal) return reportStoredSampling(book, stored);
+  // The program that wrote a result also names its file and its keys, as one that reads its settings would.
+  if (isDatedRecord(book, stored)) return;
   const readers = board.jobs.filter(({ request }) => reads(project, request, stored));
   if (readers.length === 0 && !project.workspace.includes(file.path)) return;
   if (isPrivate(project.workspace, file.path)) return reportByKey(book, stored, goal, readers);
@@ -130,6 +132,10 @@ function moveStored(book: Book, stored: Stored, goal: Model, readers: readonly J
 
 function isRecord({ board: { project } }: Book, { file, siblings }: Stored): boolean {
   return isRecordFile(project.workspace.relative(file.path)) || project.isTest(file.path) || siblings.some(isTimeKey);
+}
+
+function isDatedRecord({ board: { project } }: Book, { file, siblings }: Stored): boolean {
+  return file.format === "json" && isRecordFile(project.workspace.relative(file.path)) && siblings.some(isTimeKey);
 }
 
 /** The preset answer in a schema of inputs, which a platform hands to the program. */

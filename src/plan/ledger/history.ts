@@ -1,12 +1,12 @@
 /** Signs that an id records the past. They keep an id from being reported; they never move one. */
 
 const RECORD_FOLDER =
-  /(?:^|\/)(?:docs?|archived?|logs?|results?|reports?|baselines?|snapshots?|migrations?|drizzle\/meta|seeds?|stubs?|_*fixtures?_*|_*mocks?_*|samples?|recordings?|cassettes?)\//i;
+  /(?:^|\/)(?:docs?|archived?|logs?|(?:\w+[-_])?results?|reports?|baselines?|snapshots?|migrations?|drizzle\/meta|seeds?|stubs?|_*fixtures?_*|_*mocks?_*|samples?|recordings?|cassettes?)\//i;
 const RECORD_NAME =
   /(?:^|[/._-])(?:changelog|history|seeds?|fixtures?|mocks?|stubs?|results?|baselines?)(?:[._-][^/]*)?$/i;
 /** Applications also give these names to their features. */
 const FEATURE = /(?<=^|[/._-])(?:docs?|logs?|results?|reports?|history|samples?)(?=[/._-])/gi;
-const TIME_KEY = /(?:[a-z]At|_at|^(?:date|time|timestamp|created|generated))$/;
+const TIME_KEY = /(?:[a-z](?:At|Date)|_(?:at|date)|^(?:date|time|timestamp|created|generated))$/;
 
 /** `file` is relative, with forward slashes. */
 export function isRecordFile(file: string): boolean {

@@ -8,7 +8,7 @@ import { expectedType } from "../../flow/expected.js";
 import { membersOf } from "../../flow/objects.js";
 import { commonHoles, commonSlots, isNullish, type Hole, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { contains, keyOf } from "../../syntax/nodes.js";
+import { contains, keyOf, propertyOf } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { namedConstant } from "./constants.js";
@@ -138,7 +138,7 @@ export class Addition {
   private plainly(hole: Hole): Edit[] | undefined {
     const { object, key } = hole;
     if (this.constantFor(object)) return this.bySpread(hole, undefined);
-    const added = addProperty(object, key, this.codeAt(object), this.typeAt(object), anchorIn(object, NEIGHBOURS));
+    const added = addProperty(object, key, this.codeAt(object), this.typeAt(object), anchorAt(hole));
     markLeaf(added?.[0], this.leafAt(object, undefined));
     return added && [...added, ...this.widen(hole)];
   }
@@ -150,11 +150,7 @@ export class Addition {
     const name = this.constantFor(object);
     const constant = name === undefined ? undefined : namedConstant(name, { [key]: this.json }, object);
     const value = constant?.name ?? objectCode({ [key]: this.codeAt(object) }, object);
-    const item = addItem(
-      object,
-      gate ? `...(${gate.condition} && ${value})` : `...${value}`,
-      anchorIn(object, NEIGHBOURS),
-    );
+    const item = addItem(object, gate ? `...(${gate.condition} && ${value})` : `...${value}`, anchorAt(hole));
     if (!constant) markLeaf(item, this.leafAt(object, gate));
     return [item, ...allowed, ...this.widen(hole), ...(gate?.edits ?? []), ...(constant?.edits ?? [])];
   }
@@ -198,6 +194,11 @@ export class Addition {
     const type = expectedType(object)?.member(key);
     return tag !== undefined && type ? allowTag([type], tag) : [];
   }
+}
+
+/** A key that takes the place of a removed one goes under that one's comment. */
+function anchorAt({ object, key }: Hole): ts.Node | undefined {
+  return propertyOf(object, key) ?? anchorIn(object, NEIGHBOURS);
 }
 
 /** Whether `object` is spread over the place that the value comes from, so that a key added to it would win. */

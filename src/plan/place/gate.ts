@@ -82,19 +82,22 @@ function modelAt(job: Job, board: Board, place: ts.Node): { code: string; edits:
   return inline && code ? { code, edits: hoist(inline.value, code) } : undefined;
 }
 
-/** A condition on the model that is true at `place` for its users that are `inside`, and for no others. */
+/**
+ * A condition on the model that is true at `place` for its users that are `inside`, and for no others. Where that is
+ * undefined, the user is sent the same either way.
+ */
 export function modelGate(
   job: Job,
   board: Board,
   place: ts.Node,
   question: string,
-  inside: (user: Job) => boolean,
+  inside: (user: Job) => boolean | undefined,
   /** The condition must tell one Claude model from the next, which a framework's own test does not. */
   isExact = false,
 ): Gate | undefined {
   return board.once(place, `gate ${question}`, () => {
     const users = [...board.usersOf(place)].filter((user) => !swapsModel(user, job, place));
-    const [insiders, outsiders] = [users.filter(inside), users.filter((user) => !inside(user))];
+    const [insiders, outsiders] = [users.filter(inside), users.filter((user) => inside(user) === false)];
     const gate = gateOnId(job, board, place, insiders, outsiders);
     return gate ?? (isExact ? undefined : frameworkGate(job, place, insiders, outsiders));
   });
