@@ -1,7 +1,7 @@
 /** The members of classes and of their instances. */
 import { ts } from "../syntax/compiler.js";
-import { asMethodCall, contains, hasModifier, isAccess, isFunction } from "../syntax/nodes.js";
-import { classMember, ownerOfThis, thisUses } from "../syntax/scope.js";
+import { asMethodCall, callOf, contains, hasModifier, isAccess, isFunction } from "../syntax/nodes.js";
+import { classMember, constructorOf, ownerOfThis, thisUses } from "../syntax/scope.js";
 import { anywhereFrom } from "./anywhere.js";
 import { initialValues, once } from "./bindings.js";
 import { step } from "./budget.js";
@@ -10,8 +10,8 @@ import { assignedAt, fieldOf, givenOtherwise, isPrivate } from "./fields.js";
 import { valuesOfProperty } from "./layers.js";
 import { seenAt } from "./mutations.js";
 import { selvesOfLiteral } from "./selves.js";
-import { basesOf, baseValuesOf, subclassesOf, type Class } from "./subclasses.js";
-import { frameOf, type Frame } from "./frames.js";
+import { basesOf, baseValuesOf, constructorFor, subclassesOf, usesOfSuper, type Class } from "./subclasses.js";
+import { enter, frameOf, type Frame } from "./frames.js";
 import { gapsOf, unknownAt, valueAt, type Value } from "./values.js";
 
 export function valuesOfThis(node: ts.Node, frame: Frame): Value[] {
@@ -60,7 +60,8 @@ function receiversOf(method: ts.Node, frame: Frame): Class[] | undefined {
     : undefined;
 }
 
-export function fieldValues(object: Value, key: string, read: ts.Node): Value[] {
+/** `built` is the frame of the constructor, where the object is of an heir whose `super(…)` runs it. */
+export function fieldValues(object: Value, key: string, read: ts.Node, built?: Frame): Value[] {
   const owner = object.node as Class;
   const anywhere = anywhereFrom(object.frame, owner);
   const member = classMember(owner, key);
@@ -74,13 +75,15 @@ export function fieldValues(object: Value, key: string, read: ts.Node): Value[] 
     basesOf(owner).length > 0 &&
     thisUses(owner, key).some((use) => assigned.some((it) => contains(it, use)));
   const anchor = member?.name ?? assigned[0]?.parent;
+  const frameAt = (node: ts.Node | undefined): Frame =>
+    node && built?.entry && contains(built.entry.fn, node) ? built : anywhere;
   const values = anchor
-    ? once(anchor, anywhere, () => [
-        ...(buildsOnInherited ? inherited(object, key, read) : declaredValues(member, anywhere)),
-        ...assigned.flatMap((it) => evaluate(it, anywhere)),
+    ? once(anchor, built ?? anywhere, () => [
+        ...(buildsOnInherited ? inherited(object, key, read, built) : declaredValues(member, frameAt(member))),
+        ...assigned.flatMap((it) => evaluate(it, frameAt(it))),
         ...givenOtherwise(owner, key, field, anywhere),
       ])
-    : inherited(object, key, read);
+    : inherited(object, key, read, built);
   const sighting = { keeper: owner, use: contains(owner, read) ? read : owner, frame: anywhere };
   const { type } = (member ?? {}) as Partial<ts.PropertyDeclaration>;
   return typedAs(values.length > 0 ? values : [unknownAt(read, anywhere)], type).map((it) =>
@@ -107,10 +110,20 @@ function declaredValues(member: ts.NamedDeclaration | undefined, frame: Frame): 
   return initializer ? evaluate(initializer, frame) : [];
 }
 
-function inherited(object: Value, key: string, read: ts.Node): Value[] {
+/** The frame in which a class's own `super(…)` runs the constructor of `base`, so that its siblings' are left out. */
+function builtBy(owner: Class, base: Class, frame: Frame): Frame | undefined {
+  const [own, next] = [constructorOf(owner), constructorFor(base)];
+  if (!own) return frame.entry && frame;
+  const [call, ...others] = usesOfSuper(owner).flatMap((it) => callOf(it) ?? []);
+  return call && next && others.length === 0 ? enter(next, call, frame) : undefined;
+}
+
+function inherited(object: Value, key: string, read: ts.Node, built?: Frame): Value[] {
   const owner = object.node as Class;
   const anywhere = anywhereFrom(object.frame, owner);
   const bases = basesOf(owner);
-  if (bases.length > 0) return step(() => bases.flatMap((node) => fieldValues({ ...object, node }, key, read)));
+  const valuesIn = (node: Class): Value[] =>
+    fieldValues({ ...object, node }, key, read, builtBy(owner, node, built ?? anywhere));
+  if (bases.length > 0) return step(() => bases.flatMap(valuesIn));
   return [valueAt(read, anywhere, { kind: "unknown", gap: gapsOf(baseValuesOf(owner))[0] })];
 }

@@ -67,8 +67,7 @@ export function toFindings(
     };
   });
   const isListed = (job: Job): boolean =>
-    (isInScope(job, workspace) || job.edits.length > 0) &&
-    (job.request.id === undefined || /claude/i.test(job.request.id));
+    (isInScope(job, workspace) || job.edits.length > 0) && !job.request.isOtherProviders;
   const requests = distinct(board.jobs.filter(isListed)).map((job): RequestRecord => {
     const { request } = job;
     const settings = board.options.settings ? settingsOf(job) : undefined;

@@ -11,6 +11,7 @@ import { isNullish, isOpaque, stringIn, type Value } from "../flow/values.js";
 import { remember } from "../model/remember.js";
 import type { Gap } from "../syntax/answer.js";
 import type { CallNode } from "../syntax/nodes.js";
+import { postsToOtherProvider } from "./ids/foreign.js";
 import { isMenuEntry } from "./ids/menu.js";
 import { prefillIn } from "./prefill.js";
 import { Reply } from "./replies/reply.js";
@@ -49,7 +50,10 @@ export class Request implements Call {
   }
 
   get isOtherProviders(): boolean {
-    return this.id !== undefined && !/claude/i.test(this.id);
+    const { id, sink, frame } = this;
+    if (id !== undefined) return !/claude/i.test(id);
+    // The providers' classes share one function that posts, and each gives it its own address.
+    return sink.shared === true && this.once("address", () => postsToOtherProvider(sink.call, frame));
   }
 
   get frame(): Frame {

@@ -11,7 +11,7 @@ import type { Request } from "./request.js";
 export function targetOf(request: Request, options: Options): Target | undefined {
   const { id, model } = request;
   const runtime = request.runtimeIds.length > 0;
-  const isClaude = id === undefined ? runtime : model !== undefined;
+  const isClaude = id === undefined ? runtime && !request.isOtherProviders : model !== undefined;
   const goal = isClaude ? goalOf(model, options) : undefined;
   if (!goal) return undefined;
   const suits = modelsToSuit(request, goal, options);

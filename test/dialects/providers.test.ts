@@ -120,3 +120,41 @@ const rowOf = (id) => { if (id === "${OLD}") return prices.get("claude-sonnet-4-
   expect(code).toContain(price);
   expect(reviews).toContainEqual(expect.stringContaining("claude-sonnet-4-5"));
 });
+
+describe("providers that extend one class", () => {
+  const heir = (name: string, url: string, model: string): string => `import { Base } from "./base.js";
+export class ${name} extends Base {
+  constructor() {
+    super({ url: ${url}, model: "${model}" });
+  }
+  check() {
+    return this.post(this.config.url, { model: this.config.model, temperature: 0.2, max_tokens: 9000, ${TURNS} });
+  }
+  chat(model) {
+    return this.post(this.config.url, { model, temperature: 0.2, max_tokens: 9000, ${TURNS} });
+  }
+}
+`;
+  const base = `export class Base {
+  constructor(config) {
+    this.config = config;
+  }
+  async post(url, body) {
+    await fetch(url, { method: "POST", body: JSON.stringify(body) });
+  }
+}
+`;
+
+  it("leaves the other provider's class as it is", async () => {
+    const grok = heir("Grok", '"https://api.x.ai/v1/chat/completions"', "grok-2");
+    const { code, after } = await run(heir("Router", ROUTER, OLD), { "base.js": base, "grok.js": grok });
+    expect(code).toContain("anthropic/claude-sonnet-5.5");
+    expect(after["grok.js"]).toBe(grok);
+  });
+});
+
+it("takes OpenAI's path of a gateway for OpenAI", async () => {
+  const url = 'proxy ? `${proxy}/openai/chat/completions` : "https://api.openai.com/v1/chat/completions"';
+  const main = program(`const body = { model, temperature: 0.2, ${TURNS} };`, url);
+  expect((await run(main)).code).toContain("{ model, temperature: 0.2,");
+});

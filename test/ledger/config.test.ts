@@ -338,3 +338,12 @@ test("a model that is tidied comes from each source inside", async () => {
   expect(after["ask.js"]).toContain(`set CHAT_MODEL to ${NEW}`);
   expect(after["settings.js"]).toContain(NEW);
 });
+
+test.each([
+  ['process.env.CHAT_MODEL ?? "gpt-4o"', "hint", "If `CHAT_MODEL` names Claude"],
+  ["process.env[`${options.agent}_MODEL`]", "review", "comes from `*_MODEL`"],
+])("the model %s gets a %s", async (model, status, words) => {
+  const { result } = await run({ "ask.js": asking(model, "temperature: 0") });
+  const advice = result.findings.filter((it) => it.rule === "model" && it.status !== "fixed");
+  expect(advice).toMatchObject([{ status, message: expect.stringContaining(words) }]);
+});

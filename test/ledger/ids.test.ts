@@ -61,11 +61,18 @@ test("records, prose, comments and ignored ids stay, and need no review", async 
 test("a comment beside a moved id follows it, unless it tells of the past or of figures", async () => {
   const models = `/** Sonnet 4.6 writes the replies. */
 export const CHAT = "${OLD}"; // ${OLD}
+// Sonnet 4.6, as Opus isn't out.
+export const SPARE = "${OLD}";
 // Sonnet 4.6 was the first that could do this.
 export const SORT = "${OLD}"; // Sonnet 4.6: $3 per million
 `;
   const use = (name: string): string => `import { ${name} } from "./models.js";\n${asking(name)}`;
-  const { after } = await run({ "models.js": models, "chat.js": use("CHAT"), "sort.js": use("SORT") });
+  const { after } = await run({
+    "models.js": models,
+    "chat.js": use("CHAT"),
+    "sort.js": use("SORT"),
+    "spare.js": use("SPARE"),
+  });
   expect(after["models.js"]).toBe(moved(models).replace("Sonnet 4.6 writes", "Sonnet 5.5 writes"));
 });
 
@@ -241,4 +248,31 @@ export async function go(votes) {
 }
 `;
   expect((await run({ "ask.js": code })).after["ask.js"]).toContain(expected);
+});
+
+test("a default that is stored and echoed moves", async () => {
+  const route = `const DEFAULT_MODEL = "${OLD}";
+export function reset(res) {
+  setSetting("model", DEFAULT_MODEL);
+  res.json({ model: DEFAULT_MODEL });
+}\n`;
+  const { after, reviews } = await run({ "ask.js": asking("options.model"), "reset.js": route });
+  expect([after["reset.js"], reviews]).toEqual([moved(route), []]);
+});
+
+test("a chain of fallbacks that a class is given tries no model twice", async () => {
+  const main = `${CLIENT}
+class Chain {
+  constructor(private models: string[]) {}
+  async ask(messages) {
+    for (const model of this.models) {
+      try {
+        return await client.messages.create({ model, max_tokens: 8000, messages });
+      } catch {}
+    }
+  }
+}
+export const chain = new Chain(["${OLD}", "claude-sonnet-4-5"]);\n`;
+  const { after } = await run({ "main.ts": main });
+  expect(after["main.ts"]).toContain(`new Chain(["${NEW}", "${OLD}", "claude-sonnet-4-5"])`);
 });

@@ -15,7 +15,7 @@ import { postedBy } from "../messages/http.js";
 import { afterDecoding, argumentValues, beforeEncoding, type Sink } from "../sink.js";
 import type { Replies } from "./check.js";
 import { chatDialect } from "./dialect.js";
-import { isOtherProvidersAddress, routerAt, setsOpenAiAddress } from "./route.js";
+import { areOtherProvidersAddresses, routerAt, setsOpenAiAddress } from "./route.js";
 
 const CHAT_CALL = /chat\s*[./]\s*completions/;
 const METHOD = /\.chat\.completions\.(create|parse|stream|runTools)$/;
@@ -85,7 +85,8 @@ export function filesWithRouter(project: Project): string[] {
 
 /** Another provider's own address serves no Claude model, although a table of several providers' ids may seem to give it one. */
 function isForOthers({ project }: Source, urls: readonly Value[], models: readonly Value[]): boolean {
-  if (urls.length === 0 || !urls.every((url) => isNullish(url) || isOtherProvidersAddress(url))) return false;
+  const written = urls.filter((url) => !isNullish(url));
+  if (urls.length === 0 || (written.length > 0 && !areOtherProvidersAddresses(written))) return false;
   if (!urls.some(isNullish)) return true;
   const hasOwnIds = models.some((id) => id.kind === "literal" && !namesClaude(id));
   const hasOtherWay = project.search.filesWith("@anthropic-ai/sdk").length > 0;

@@ -9,9 +9,15 @@ import type { Project } from "../../syntax/project.js";
 const OTHER_HOST =
   /(?:^|[/?=\0])https:\/\/(?:api\.(?:openai\.com|groq\.com|mistral\.ai|x\.ai|deepseek\.com)|generativelanguage\.googleapis\.com)(?:\/|$)/;
 
-export function isOtherProvidersAddress(url: Value): boolean {
+function isOtherProvidersAddress(url: Value): boolean {
   const texts = textsOf(url);
   return texts.length > 0 && texts.every((text) => OTHER_HOST.test(text));
+}
+
+/** Whether a call goes to another provider, directly or by that provider's own path of a gateway in front of it. */
+export function areOtherProvidersAddresses(urls: readonly Value[]): boolean {
+  const isItsGateway = (url: Value): boolean => textsOf(url).some((text) => text.endsWith("/openai/chat/completions"));
+  return urls.some(isOtherProvidersAddress) && urls.every((url) => isOtherProvidersAddress(url) || isItsGateway(url));
 }
 
 export function routerAt(urls: readonly Value[]): Router | undefined {

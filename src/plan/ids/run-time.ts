@@ -72,12 +72,22 @@ function nameAskedOfNest({ node }: Value): string | undefined {
   return VARIABLE.test(name ?? "") && sourceOf(node).text.includes("@nestjs/config") ? name : undefined;
 }
 
+/** `*_MODEL` for ``process.env[`${agent}_MODEL`]``. */
+function patternOfVariables({ node }: Value): string | undefined {
+  if (!ts.isElementAccessExpression(node) || !/\benv$/.test(node.expression.getText())) return undefined;
+  const key = node.argumentExpression;
+  if (!ts.isTemplateExpression(key)) return undefined;
+  return [key.head, ...key.templateSpans.map(({ literal }) => literal)].map(({ text }) => text).join("*");
+}
+
 function variableOf(value: Value): string | undefined {
   const given = nameGivenTo(value)?.text ?? nameAskedOfNest(value);
   if (given) return given;
   const key = value.kind === "external" ? (value.path.at(-1) ?? "") : "";
   // As in `schema.parse(process.env).MODEL`.
   if (VARIABLE.test(key) && PARSES_ENVIRONMENT.test(sourceOf(value.node).text)) return key;
+  const pattern = patternOfVariables(value);
+  if (pattern) return pattern;
   const name = nameOf(value) ?? "";
   const isTakenFromEnvironment =
     ts.isBindingElement(value.node) && /\benv\b/.test(value.node.parent.parent.initializer?.getText() ?? "");
@@ -112,10 +122,10 @@ function defaultOf(source: Value): string | undefined {
 
 /** A request with a fallback further down is not what says which model the variable should name. */
 function standsForAnother(source: Value, { model }: Request, { goal }: Intent): boolean {
-  const id = model && defaultOf(source);
+  const id = defaultOf(source);
   if (!id) return false;
   const family = modelMeantBy(id)?.family;
-  return family ? family !== goal.family && family !== model.family : !/claude/i.test(id);
+  return family ? model !== undefined && family !== goal.family && family !== model.family : !/claude/i.test(id);
 }
 
 export function isFromClient(value: Value): boolean {
@@ -153,6 +163,8 @@ export function reportSources(job: Job, intent: Intent, board: Board, values: re
     const at = declaredDefaultOf(source) ?? nameGivenTo(source) ?? source.node;
     job.notes.push({ rule: "model", status: "review", at, message, marker, marksOnce: true });
   }
+  const [foreign] = request.model ? [] : variables.filter((it) => standsForAnother(it, request, intent));
+  if (foreign) job.hint("model", foreign.node, `${suits} If \`${variableOf(foreign)}\` names Claude, set it to ${id}.`);
   const source = sources.find((it) => !isPassedIn(it)) ?? sources[0];
   if (!source || variables.length > 0) return;
   // A source deep in a general helper, such as a settings reader, says less than the place where it becomes the model.

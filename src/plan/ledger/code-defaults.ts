@@ -12,6 +12,7 @@ import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { functionNamesAround } from "./callers.js";
 import { nameKey, wantedBy, type Wanted } from "./defaults.js";
+import { isShownBy } from "./inert.js";
 import { isBesideRequestKeys } from "./labels.js";
 import { openReaders } from "./readers.js";
 import { nameOf, outermostValue } from "./roles.js";
@@ -93,7 +94,7 @@ function leavesProject(value: ts.Node): boolean {
     return usesOf(parent).some((use) => !ts.isVariableDeclaration(use.parent) && leavesProject(use));
   }
   const call = callTaking(whole);
-  if (!call || KEEPER.test(dottedName(call.expression))) return false;
+  if (!call || KEEPER.test(dottedName(call.expression)) || isShownBy(call)) return false;
   // What the project's own function does with it is followed when the id moves.
   if (functionsCalledBy(call, anywhereAt(call)).length > 0) return false;
   const statement = ts.findAncestor(call, ts.isStatement);

@@ -11,7 +11,7 @@ const COMMENT_LINE = /^\s*(?:\/\/|\/\*|\*|#\s)/;
 const TRAILING = /\s(?:\/\/|\/\*|#\s)/;
 /** A comment that tells of the past, compares or gives figures would be false with another name in it. */
 const TELLS_MORE =
-  /\b(?:previous\w*|former\w*|was|were|until|since|retired|deprecated|than|instead|not|tuned|tested|measured|20\d\d-\d\d)\b|[$€£%]|\d[kKM]\b/i;
+  /\b(?:previous\w*|former\w*|was|were|until|since|retired|deprecated|than|instead|not|yet|tuned|tested|measured|20\d\d-\d\d)\b|n['’]t\b|[$€£%]|\d[kKM]\b/i;
 
 export function updateComments(book: Book, { path, text }: MentioningFile, { mention, to }: Move): void {
   const [from, goal] = [mention.model, findModel(to)];

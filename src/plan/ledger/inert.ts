@@ -3,7 +3,7 @@ import { calleesOf } from "../../flow/calls.js";
 import type { Holder } from "../../flow/flow.js";
 import { followWithDerived } from "../../requests/ids/derived.js";
 import { tableSearchedFor } from "../../requests/ids/lookups.js";
-import { isLogged } from "../../requests/replies/logging.js";
+import { isLogCall, isLogged } from "../../requests/replies/logging.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   callTaking,
@@ -14,6 +14,7 @@ import {
   stringOf,
   valueOfProperty,
   wrapped,
+  type CallNode,
 } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
@@ -46,11 +47,16 @@ function isAgentModel({ node, frame, path }: Holder): boolean {
   return calleesOf(call, frame).every((it) => it.kind === "external" && it.module === "@anthropic-ai/sdk");
 }
 
+/** A log, an error or the answer to an HTTP request. */
+export function isShownBy(call: CallNode): boolean {
+  return isLogCall(call) || SHOWS.test(dottedName(call.expression));
+}
+
 function isHarmless({ node, path }: Holder): boolean {
   const call = callTaking(node);
   if (!call) return isTextOfPage(node);
   const isKey = path.length === 0 && tableSearchedFor(node) !== undefined;
-  return isKey || isLogged(node) || isRecorder(call) || SHOWS.test(dottedName(call.expression));
+  return isKey || isLogged(node) || isRecorder(call) || isShownBy(call);
 }
 
 function isTextOfPage({ parent }: ts.Node): boolean {

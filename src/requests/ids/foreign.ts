@@ -1,25 +1,29 @@
 /** Where a table of several providers' ids seems to give one provider's id to another's address. */
 import { isOtherProvidersChat } from "../../dialects/openai/find.js";
-import { isOtherProvidersAddress } from "../../dialects/openai/route.js";
+import { areOtherProvidersAddresses } from "../../dialects/openai/route.js";
 import type { Sink } from "../../dialects/sink.js";
 import { evaluate } from "../../flow/evaluate.js";
 import type { Frame } from "../../flow/frames.js";
 import { stringIn, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
+import type { CallNode } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 
 const ADDRESS = /base_?url/i;
 const NEVER_AT_ANTHROPIC = /^(?:gpt-|chatgpt-|o\d|gemini-)/;
 
+export function postsToOtherProvider(call: CallNode, frame: Frame): boolean {
+  const [url, body] = call.arguments ?? [];
+  return url !== undefined && body !== undefined && areOtherProvidersAddresses(evaluate(url, frame));
+}
+
 /** Whether it is inside a call whose address is known, and serves no Claude model. */
 export function goesToOtherProvider(node: ts.Node, frame: Frame): boolean {
-  const hasAddress = ({ arguments: [url, body] }: ts.CallExpression): boolean => {
-    const urls = url && body ? evaluate(url, frame) : [];
-    return urls.length > 0 && urls.every(isOtherProvidersAddress);
-  };
   return (
     ts.findAncestor(node, (it) =>
-      ts.isStatement(it) ? "quit" : ts.isCallExpression(it) && (hasAddress(it) || isOtherProvidersChat(it)),
+      ts.isStatement(it)
+        ? "quit"
+        : ts.isCallExpression(it) && (postsToOtherProvider(it, frame) || isOtherProvidersChat(it)),
     ) !== undefined
   );
 }

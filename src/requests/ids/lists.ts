@@ -11,7 +11,8 @@ const holdersByList = new WeakMap<ts.Node, ts.Node[]>();
 
 function holdersOf(list: ts.Node): ts.Node[] {
   if (!ts.isArrayLiteralExpression(list)) return [];
-  const node = ts.isNewExpression(list.parent) ? list.parent : list;
+  const { parent } = list;
+  const node = ts.isNewExpression(parent) && /^(Set|Map)$/.test(dottedName(parent.expression)) ? parent : list;
   return remember(holdersByList, list, () => follow([{ node, frame: anywhereAt(list) }]).holders.map((it) => it.node));
 }
 
