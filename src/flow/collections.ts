@@ -36,8 +36,8 @@ export function entriesOf(map: Value): MapEntry[] {
     return [{ key: values, values, node, certain: false }];
   };
   if (!isCollection(map, "Map")) return hidden(map, map.node);
-  const changes = mutationsOf(map).filter(({ kind }) => kind !== "lost");
-  const keepsRows = changes.every(({ kind }) => kind === "entry");
+  const changes = mutationsOf(map);
+  const keepsRows = changes.every(({ kind }) => kind === "entry" || kind === "lost");
   const lists = givenTo(map).flatMap((given) => evaluate(given, map.frame));
   const initial = lists.flatMap(elementsOf).flatMap(({ values, certain }) =>
     values.map((pair) => ({
@@ -48,6 +48,7 @@ export function entriesOf(map: Value): MapEntry[] {
     })),
   );
   const added = changes.flatMap(({ kind, node, values: [key, value], frame }) => {
+    if (kind === "lost") return hidden(map, node);
     if (kind !== "entry" || !key || !value) return [];
     const isAtTop = ts.isSourceFile(node.parent.parent) && node.getSourceFile() === map.node.getSourceFile();
     return { key: evaluate(key, frame), values: evaluate(value, frame), node, certain: keepsRows && isAtTop };

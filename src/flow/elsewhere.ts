@@ -1,10 +1,11 @@
 /** Changes that other files make to an exported object, or to a field of a class's instances. */
 import { remember } from "../model/remember.js";
-import { foundIn } from "../syntax/answer.js";
+import { foundIn, gapsIn } from "../syntax/answer.js";
 import { arrivalsOf } from "../syntax/arrivals.js";
 import { ts } from "../syntax/compiler.js";
 import { commonJsKeys, exportedName } from "../syntax/modules.js";
 import { enclosingFunction, isAssignment, keyOf, wrapped } from "../syntax/nodes.js";
+import { spotOf } from "../syntax/place.js";
 import type { Project } from "../syntax/project.js";
 import type { Declaration } from "../syntax/scope.js";
 import { sourceOf, type Source } from "../syntax/source.js";
@@ -84,9 +85,12 @@ export function changesByImporters(exported: ts.Node): Change[] {
         return name === "default" || (text.includes(name) && pattern.test(text));
       };
       if (!readersOf(source).some(mayChange)) return [];
-      return foundIn(arrivalsOf(source, path)).flatMap(({ node, path: inside }) =>
+      const arrivals = arrivalsOf(source, path);
+      const seen = foundIn(arrivals).flatMap(({ node, path: inside }) =>
         ts.isCallExpression(node) ? changesAt([node], inside) : changesThrough(node, inside),
       );
+      const unread = gapsIn(arrivals).filter(({ kind, at }) => kind === "unread-file" && mayChange(spotOf(at).path));
+      return [...seen, ...unread.map((gap): Change => ({ kind: "lost", node: exported, path: [], values: [], gap }))];
     });
   });
 }

@@ -9,7 +9,7 @@ import { afresh, BUDGETS } from "./budget.js";
 import { functionsCalledBy } from "./calls.js";
 import { readersOf } from "./elsewhere.js";
 import { evaluate } from "./evaluate.js";
-import type { Value } from "./values.js";
+import { lostAt, type Value } from "./values.js";
 
 export type Class = ts.ClassLikeDeclaration;
 
@@ -25,7 +25,7 @@ export function baseValuesOf(owner: Class): Value[] {
       ? afresh(
           BUDGETS.callee,
           () => evaluate(base.expression, anywhereAt(owner)),
-          () => [],
+          () => [lostAt(base, anywhereAt(owner), "limit")],
         )
       : [];
   });

@@ -221,3 +221,8 @@ describe("a method's `this` shows", () => {
     expect(setOf(probe(`export ${CLASS}`, others).values)).toEqual(new Set([0, 1]));
   });
 });
+
+test("a file that was not read may write to what it imports", () => {
+  const others = { "tune.ts": 'import { a } from "./main.js";\na.heat = 1;\nif (' };
+  expect(heatIn("export const a = {}; export function go() { probe(a); }", others)).toContain("gap: unread-file");
+});

@@ -4,17 +4,20 @@ import { has } from "../../claude/versions/lines.js";
 import { arrowCode, freeName, stringCode } from "../../edits/code.js";
 import { append, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { lossIn, missedBy, pastLimits } from "../../flow/far.js";
 import { ANY_KEY, callsOf, follow, methodOfHolder, readsOf, type Holder, type Start } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
 import { ts } from "../../syntax/compiler.js";
 import { accessOn, isFunction, keyOf, wrapped } from "../../syntax/nodes.js";
+import { sourceOf } from "../../syntax/source.js";
 import type { Change } from "../change.js";
 import type { Call, Parts } from "../dialect.js";
 import { versionAt } from "../frameworks/dependency.js";
 import { holdOf } from "../hold.js";
 import type { Scene, Site } from "./site.js";
 
-function isReadByPosition({ node }: Holder): boolean {
+function isReadByPosition({ node }: Pick<Holder, "node">): boolean {
   if (wrapped(node) !== node || !ts.isExpression(node)) return false;
   const { parent } = node;
   const index = keyOf(accessOn(node) ?? parent) ?? "";
@@ -75,16 +78,31 @@ export function partsOf(site: Site, call: Call): Parts {
 /** `skipped` are the kinds of part that can stand before the one that came first so far. */
 export function readerChanges({ site, call, intent }: Scene, skipped: readonly string[]): Change[] {
   const starts = resultsOf(site, call);
-  const { holders } = follow(starts);
-  const lists = follow(readsOf(holders, "content")).holders.filter(isReadByPosition);
-  const deeper = follow(starts.flatMap((start) => DEEPER_LISTS.map((path) => ({ ...start, path }))))
-    .holders.filter(isReadByPosition)
+  const results = follow(starts);
+  const contents = follow(readsOf(results.holders, "content"));
+  const lists = contents.holders.filter(isReadByPosition);
+  const deep = follow(starts.flatMap((start) => DEEPER_LISTS.map((path) => ({ ...start, path }))));
+  const far = follow(readsOf(missedBy(results).holders, "content"));
+  const deeper = [...pastLimits(deep).holders, ...missedBy(contents).holders, ...far.holders]
+    .filter(isReadByPosition)
     .map(({ node }) => node);
+  if (lossIn(results) ?? lossIn(contents)) deeper.push(...unknownListsRead(site, lists));
   const target = intent.goal.id;
   return [
     ...lists.map(({ node }) => withoutParts(node, skipped, target)),
     ...deeper.map((at): Change => ({ kind: "hold", hold: holdOf("part-by-position", at, { target }) })),
   ];
+}
+
+/** Any `content` that is read by position and cannot be traced may be that of a result which was lost. */
+function unknownListsRead({ call }: Site, known: readonly Holder[]): ts.Node[] {
+  const { project } = sourceOf(call);
+  return project
+    .programAt(project.search.filesMatching(/\.content(?:\?\.)?(?:\[\d|\.at\(\d)/, ".content"))
+    .flatMap(({ identifiers }) => identifiers.get("content") ?? [])
+    .map(({ parent }) => parent)
+    .filter((node) => isReadByPosition({ node }) && !known.some((it) => it.node === node))
+    .filter((node) => evaluate(node, anywhereAt(node)).some(({ kind }) => kind === "unknown"));
 }
 
 function withoutParts(list: ts.Node, skipped: readonly string[], target: string): Change {

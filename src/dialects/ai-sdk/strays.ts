@@ -3,11 +3,13 @@ import { anywhereAt } from "../../flow/anywhere.js";
 import { calleesOf } from "../../flow/calls.js";
 import { isCollection } from "../../flow/collections.js";
 import { evaluate } from "../../flow/evaluate.js";
+import { lossIn, missedBy } from "../../flow/far.js";
 import { callsOf, follow, type Start } from "../../flow/flow.js";
 import type { Frame } from "../../flow/frames.js";
 import { valueAt } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callTaking, dottedName, type CallNode } from "../../syntax/nodes.js";
+import type { Place } from "../../syntax/place.js";
 import { holdOf } from "../hold.js";
 import { MODEL_METHODS, providerOf } from "./providers.js";
 import { routesOf } from "./routes.js";
@@ -20,6 +22,8 @@ const MAX_WRAPPERS = 4;
 interface Uses {
   isSent: boolean;
   unknown: CallNode[];
+  /** Where it was lost other than in a call. */
+  lost?: Place;
 }
 
 /** What a Map is given is followed to where it is taken out. */
@@ -30,10 +34,13 @@ function fillsMap(call: CallNode, frame: Frame): boolean {
 }
 
 function usesOf(starts: readonly Start[], isSite: (call: CallNode) => boolean, depth = 0): Uses {
-  const { holders, escapes } = follow(starts);
-  const uses: Uses = { isSent: false, unknown: [] };
+  const flow = follow(starts);
+  const { holders } = flow;
+  const escapes = [...flow.escapes, ...missedBy(flow).escapes.filter(({ path }) => path.length === 0)];
+  const uses: Uses = { isSent: false, unknown: [], lost: lossIn(flow) };
   const handedOut = depth > 0 ? callsOf(holders, "languageModel") : [];
-  const add = ({ isSent, unknown }: Uses): void => {
+  const add = ({ isSent, unknown, lost }: Uses): void => {
+    uses.lost ??= lost;
     uses.isSent ||= isSent;
     uses.unknown.push(...unknown);
   };
@@ -67,9 +74,9 @@ function makesModel(call: CallNode): boolean {
 /** A site for a model that is made and never sent, or that goes into a call that is not known. */
 export function straySiteAt(call: CallNode, isSite: (call: CallNode) => boolean): Site | undefined {
   if (!makesModel(call)) return undefined;
-  const { isSent, unknown } = usesOf([{ node: call, frame: anywhereAt(call) }], isSite);
+  const { isSent, unknown, lost } = usesOf([{ node: call, frame: anywhereAt(call) }], isSite);
   const [taker] = unknown;
-  if (isSent && !taker) return undefined;
+  if (isSent && !taker && !lost) return undefined;
   return {
     call,
     transport: "model object",
@@ -91,7 +98,8 @@ export function straySiteAt(call: CallNode, isSite: (call: CallNode) => boolean)
     wantedObject: () => undefined,
     results: () => [],
     more({ intent: { goal, newId, runtime }, can }) {
-      if (!taker || (newId === undefined && (can.adapts || runtime))) return [];
+      if (newId === undefined && (can.adapts || runtime)) return [];
+      if (!taker) return lost ? [{ kind: "hold", hold: holdOf("model-lost", lost, { target: goal.id }) }] : [];
       const facts = { callee: dottedName(taker.expression).replace(/^\?\./, ""), target: goal.id };
       return [{ kind: "hold", hold: holdOf("model-in-unknown-call", taker, facts) }];
     },

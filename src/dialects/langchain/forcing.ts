@@ -4,6 +4,7 @@ import { append, insertAfter, prepend, replaceValue, type Edit } from "../../edi
 import { indentAt, layOut, styleAt } from "../../edits/style.js";
 import { tagCode } from "../../edits/typed.js";
 import { anywhereAt } from "../../flow/anywhere.js";
+import { pastLimits } from "../../flow/far.js";
 import { follow, readsOf } from "../../flow/flow.js";
 import { commonSlots, type Slot, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
@@ -72,8 +73,8 @@ function ownSlot(values: readonly Value[], binding: Binding): Slot | undefined {
   const [slot] = commonSlots(values);
   if (!slot) return undefined;
   if (contains(binding.call, slot.node)) return slot;
-  const { escapes } = follow([{ node: slot.node.parent, frame: anywhereAt(slot.node) }]);
-  return escapes.length === 1 ? slot : undefined;
+  const { escapes, gaps } = follow([{ node: slot.node.parent, frame: anywhereAt(slot.node) }]);
+  return escapes.length === 1 && gaps.length === 0 ? slot : undefined;
 }
 
 function toAuto({ node, value }: Slot, gate: Gate | undefined): Edit[] | undefined {
@@ -87,7 +88,7 @@ function toAuto({ node, value }: Slot, gate: Gate | undefined): Edit[] | undefin
 /** The whole reply is put into a list, as it is for the next turn. */
 export function isReplayed({ call, frame, stage }: Run): boolean {
   if (stage.output !== "message") return false;
-  const { carriers } = follow([{ node: call, frame }], { maxPath: 2 });
+  const { carriers } = pastLimits(follow([{ node: call, frame }], { maxPath: 2 }));
   return carriers.some(
     ({ node, path }) => /^(?:\d+|\*)$/.test(path.at(-1) ?? "") || /messages/i.test(path[0] ?? node.getText()),
   );

@@ -1,7 +1,7 @@
 /** Where a reply that a LangGraph node returns is seen again: in the nodes' state, and in what the graph gives back. */
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
-import { follow, methodOfHolder, type Holder, type Start } from "../../flow/flow.js";
+import { follow, methodOfHolder, type Flow, type Holder, type Start } from "../../flow/flow.js";
 import type { Frame } from "../../flow/frames.js";
 import { ts } from "../../syntax/compiler.js";
 import { asMethodCall, callTaking, enclosingFunction, isReturnValue, type MethodCall } from "../../syntax/nodes.js";
@@ -32,13 +32,17 @@ export interface Graph {
   states: Start[];
   /** The calls that run the compiled graph. */
   runs: (MethodCall & { frame: Frame })[];
+  /** Of the builder and of the compiled graph, with their gaps. */
+  flows: Flow[];
 }
 
 export function graphOf({ receiver }: MethodCall): Graph {
-  const graph: Graph = { states: [], runs: [] };
+  const graph: Graph = { states: [], runs: [], flows: [] };
   const builders = new Set(buildersOf(receiver));
   for (const builder of builders) {
-    for (const { node, frame } of follow([{ node: builder, frame: anywhereAt(builder) }]).holders) {
+    const flow = follow([{ node: builder, frame: anywhereAt(builder) }]);
+    graph.flows.push(flow);
+    for (const { node, frame } of flow.holders) {
       const method = methodOfHolder(node);
       if (!method) continue;
       if (BUILDS.test(method.name)) builders.add(method.call);

@@ -86,8 +86,8 @@ function afterList(list: ts.Expression, ask: Ask): Edit[] | undefined {
 function inOpening(input: ts.Expression, ask: Ask): Edit[] | undefined {
   const [list, ...others] = evaluate(input, anywhereAt(input));
   if (!list || others.length > 0 || !ts.isArrayLiteralExpression(list.node)) return undefined;
-  const { escapes } = follow([{ node: list.node, frame: list.frame }]);
-  const isForThisRun = escapes.every(({ node }) => node === input);
+  const { escapes, gaps } = follow([{ node: list.node, frame: list.frame }]);
+  const isForThisRun = gaps.length === 0 && escapes.every(({ node }) => node === input);
   const [first] = list.node.elements;
   const text = first && isForThisRun ? textOfTurn(first) : undefined;
   if (text?.getText().includes(sentenceOf(ask))) return [];

@@ -1,11 +1,11 @@
 /** Follows a model's replies to the code that reads them: through runs, pipes, agents and graphs. */
 import { evaluate } from "../../flow/evaluate.js";
-import { ANY_KEY, follow, readsOf, type Holder, type Start } from "../../flow/flow.js";
+import { ANY_KEY, follow, methodOfHolder, readsOf, type Holder, type Start } from "../../flow/flow.js";
 import type { Frame } from "../../flow/frames.js";
 import { asMethodCall, callTaking, type MethodCall } from "../../syntax/nodes.js";
 import { exportCalledBy } from "./find.js";
 import { graphOf, nodesReturning } from "./graph.js";
-import { functionsOf, isLog, takerName, type Loss, type Stage, type Successor, type Uses } from "./uses.js";
+import { functionsOf, isLog, lossesIn, takerName, type Loss, type Stage, type Successor, type Uses } from "./uses.js";
 
 const MESSAGES = ["messages", ANY_KEY];
 const TAKES_MESSAGES =
@@ -72,7 +72,9 @@ export class Replies {
     const key = [added.call.getSourceFile().fileName, added.call.end, ...path].join();
     if (this.entered.has(key)) return;
     this.entered.add(key);
-    const { states, runs } = graphOf(added);
+    const { states, runs, flows } = graphOf(added);
+    const isRun = ({ node }: Holder): boolean => methodOfHolder(node) !== undefined;
+    this.losses.push(...flows.flatMap((flow) => lossesIn(flow, stage, isRun)));
     this.read(
       states.map((state) => ({ ...state, path })),
       stage,
@@ -82,7 +84,8 @@ export class Replies {
   }
 
   private read(starts: readonly Start[], stage: Stage, isChunk: boolean): void {
-    const { holders, carriers, escapes, gaps } = follow(starts);
+    const flow = follow(starts);
+    const { holders, carriers, escapes } = flow;
     this.reads.push(...readsOf(holders, "content").map((read) => ({ ...read, hasTools: stage.hasTools, isChunk })));
     for (const carrier of carriers.filter(({ path }) => path.length <= 2)) {
       const [key = ""] = carrier.path;
@@ -90,9 +93,7 @@ export class Replies {
       for (const added of nodesReturning(carrier)) this.intoGraph(added, path, stage);
     }
     for (const escape of escapes) this.escaped(escape, stage);
-    for (const { at, holder } of gaps) {
-      if (holder.path.length === 0) this.losses.push({ at, taker: "code that cannot be read", stage });
-    }
+    this.losses.push(...lossesIn(flow, stage, (holder) => readsOf([holder], "content").length > 0));
   }
 
   private escaped({ node, frame }: Holder, stage: Stage): void {

@@ -5,6 +5,7 @@ import { castCode, keyCode, objectCode, stringCode } from "../../edits/code.js";
 import { addItem, append, removeItem, replaceValue, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { valuesIn } from "../../flow/arrays.js";
+import { lossIn, pastLimits } from "../../flow/far.js";
 import { follow, readsOf } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
 import { isNullish, scalarOf, stringIn } from "../../flow/values.js";
@@ -89,8 +90,9 @@ function silentMiss(at: ts.Node): Change {
 /** With `includeRaw` the program can see whether the answer came as a call. */
 function readsRawCall(context: Context, binding: Binding): boolean {
   if (!includesRaw(binding)) return false;
-  const { holders } = follow(runsOf(context, binding).map(({ call, frame }) => ({ node: call, frame, path: ["raw"] })));
-  return ["tool_calls", "content"].some((key) => readsOf(holders, key).length > 0);
+  const flow = follow(runsOf(context, binding).map(({ call, frame }) => ({ node: call, frame, path: ["raw"] })));
+  const { holders } = pastLimits(flow);
+  return lossIn(flow) !== undefined || ["tool_calls", "content"].some((key) => readsOf(holders, key).length > 0);
 }
 
 function toFormat({ call }: Binding, gate: Gate | undefined): Edit[] | undefined {

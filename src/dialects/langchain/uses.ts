@@ -1,7 +1,8 @@
 /** Follows a chat model forwards: to what it is bound to and piped into, and to the calls that run it. */
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
-import { ANY_KEY, follow, methodOfHolder, type Holder, type Start } from "../../flow/flow.js";
+import { lossIn, missedBy } from "../../flow/far.js";
+import { ANY_KEY, follow, methodOfHolder, type Flow, type Holder, type Start } from "../../flow/flow.js";
 import { enter, type Frame } from "../../flow/frames.js";
 import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
@@ -104,15 +105,15 @@ export class Uses {
     const bindings = this.seen.get(start.node) ?? new Set();
     if (bindings.has(stage.binding?.call)) return;
     this.seen.set(start.node, bindings.add(stage.binding?.call));
-    const { holders, escapes, gaps } = follow([start]);
+    const flow = follow([start]);
+    const { holders, escapes } = flow;
     for (const holder of holders.filter(isUnbound)) {
       const method = methodOfHolder(holder.node);
       if (method && !isOtherModel(holder, this.maker)) this.called(method, holder.frame, stage);
     }
     for (const escape of escapes.filter(isUnbound)) this.passed(escape, stage);
-    for (const { at, holder } of gaps) {
-      if (holder.path.length === 0) this.losses.push({ at, taker: "code that cannot be read", stage });
-    }
+    const isUsed = ({ node }: Holder): boolean => !ONLY_LOOKS.test(methodOfHolder(node)?.name ?? "get");
+    this.losses.push(...lossesIn(flow, stage, isUsed));
   }
 
   private called(method: MethodCall, frame: Frame, stage: Stage): void {
@@ -201,6 +202,13 @@ export class Uses {
     this.agents.push({ call, name, frame, stage });
     this.trace({ node: call, frame }, { output: "state", hasTools: true });
   }
+}
+
+/** Where the search lost the value, and the uses behind its limits that `matter`. */
+export function lossesIn(flow: Flow, stage: Stage, matters: (holder: Holder) => boolean): Loss[] {
+  const own = flow.gaps.find(({ holder }) => holder.path.length === 0);
+  const at = own?.at ?? lossIn(flow) ?? missedBy(flow).holders.find(matters)?.node;
+  return at ? [{ at, taker: "code that cannot be read", stage }] : [];
 }
 
 /** `follow` takes `.bind()` for that of a function. LangChain's gives another runnable, which is traced by itself. */

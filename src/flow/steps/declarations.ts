@@ -5,6 +5,7 @@ import { ts } from "../../syntax/compiler.js";
 import { usesElsewhere } from "../../syntax/globals.js";
 import { commonJsKeys, exportedName, targetOf } from "../../syntax/modules.js";
 import {
+  asMethodCall,
   callTaking,
   isFunction,
   type CallNode,
@@ -156,7 +157,13 @@ function otherNamesOf(walk: Walk, declaration: ts.Node, frame: Frame): { node: t
   };
   const entry = frameOf(fn, frame)?.entry;
   if (entry) return entry.given ? [] : given(entry.call, entry.caller);
-  return callTaking(fn) ? [] : callersFor(walk, fn, "in").calls.flatMap((call) => given(call, anywhereAt(fn)));
+  const taker = callTaking(fn);
+  const calls = taker ? [] : callersFor(walk, fn, "in").calls;
+  // As a middleware's `request`, which the framework goes on to give to the handlers.
+  const isLent = taker ? !((asMethodCall(taker)?.name ?? "") in Array.prototype) : calls.length === 0;
+  if (isLent && !walk.reach.local && !frame.root.stopsAt)
+    walk.lose([{ kind: "escapes", at: walk.current.node, detail: declaration.name.getText() }]);
+  return calls.flatMap((call) => given(call, anywhereAt(fn)));
 }
 
 /** The callers of a function whose frame names none, as far as the search may go to them. */

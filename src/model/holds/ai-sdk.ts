@@ -94,6 +94,13 @@ export const AI_SDK_HOLDS = {
     step: ({ callee }) => `Check that \`${callee}\` sends neither`,
     nextRun: "unsafe",
   }),
+  "model-lost": wording({
+    rule: "framework",
+    why: ({ target }: Target) =>
+      `A Claude model cannot be followed from here to its calls. ${target} rejects a forced tool and a sampling value.`,
+    step: () => "Check that those calls send neither",
+    nextRun: "unsafe",
+  }),
   "thread-titles": wording({
     rule: "framework",
     why: ({ target }: Target) => `Mastra asks for a thread's title with \`temperature: 0\`, which ${target} rejects.`,
