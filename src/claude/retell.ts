@@ -12,6 +12,8 @@ const VERSION_FIRST = new RegExp(
   String.raw`(?<![\d.$])${VERSION}(?<gap>[-_ ]?)(?<family>${FAMILY})(?![-_ ]?\d(?![\d,]))${TAIL}`,
   "gi",
 );
+const TELLS_MORE =
+  /\b(?:previous\w*|former\w*|was|were|until|since|retired|deprecated|than|instead|not|yet|tuned|tested|measured|20\d\d-\d\d)\b|n['’]t\b|[$€£%]|\d[kKM]\b/i;
 
 interface Name {
   family: string;
@@ -63,4 +65,9 @@ export function retell(text: string, from: Model, to: Model, newId = (id: string
     .replace(WHOLE_ID, (id) => (modelMeantBy(id) === from ? newId(id) : id))
     .replace(FAMILY_FIRST, renamed(false))
     .replace(VERSION_FIRST, renamed(true));
+}
+
+/** A comment that tells of the past, compares or gives figures would be false with another name in it. */
+export function tellsMore(comment: string): boolean {
+  return TELLS_MORE.test(comment);
 }

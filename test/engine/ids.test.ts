@@ -81,6 +81,11 @@ test.each([
     `INPUT_COST = 2;\nconst OUTPUT_COST = 10;`,
   ],
   [
+    "the comments on constants",
+    `// Prices of Sonnet 4.6\nconst INPUT_COST = 3; // $3.00\nconst OUTPUT_COST = 15;`,
+    `// Prices of Sonnet 5.5\nconst INPUT_COST = 2; // $2.00`,
+  ],
+  [
     "a negated test",
     `export const isOther = (id: string) => id !== "claude-sonnet-4-6";\nisOther(MODEL);`,
     `id !== "claude-sonnet-4-6" && id !== "claude-sonnet-5-5"`,

@@ -263,7 +263,7 @@ export function reset(res) {
 test("a chain of fallbacks that a class is given tries no model twice", async () => {
   const main = `${CLIENT}
 class Chain {
-  constructor(private models: string[]) {}
+  constructor(private name: string, private models: string[]) {}
   async ask(messages) {
     for (const model of this.models) {
       try {
@@ -272,7 +272,7 @@ class Chain {
     }
   }
 }
-export const chain = new Chain(["${OLD}", "claude-sonnet-4-5"]);\n`;
+export const chain = new Chain("Claude", ["${OLD}", "claude-sonnet-4-5"]);\n`;
   const { after } = await run({ "main.ts": main });
-  expect(after["main.ts"]).toContain(`new Chain(["${NEW}", "${OLD}", "claude-sonnet-4-5"])`);
+  expect(after["main.ts"]).toContain(`new Chain("Claude", ["${NEW}", "${OLD}", "claude-sonnet-4-5"])`);
 });

@@ -1,7 +1,7 @@
 /** Prices that are written with no id beside them: constants, a formula, or a row for the whole family. */
 import { MODELS, type Model } from "../../claude/models.js";
 import { pricesOf } from "../../claude/prices.js";
-import { modelMeantBy, modelsNamedIn, retell } from "../../claude/retell.js";
+import { modelMeantBy, modelsNamedIn, retell, tellsMore } from "../../claude/retell.js";
 import { replace, splice, type Edit } from "../../edits/edit.js";
 import { lineAfter } from "../../files/mentions.js";
 import { wordsOfFamily } from "../../requests/ids/mentions.js";
@@ -95,7 +95,7 @@ function isStillInUse(board: Board, { model, goal }: Move): boolean {
   );
 }
 
-/** The comments above and beside the figures that quote them in dollars would otherwise contradict them. */
+/** The comments above and beside the figures that quote them in dollars, or name their model, would otherwise contradict them. */
 function commentEdits(figure: ts.Node, { model, goal }: Move): Edit[] {
   const statement = statementOf(figure);
   const [before, after] = [pricesOf(model), pricesOf(goal)];
@@ -112,11 +112,17 @@ function commentEdits(figure: ts.Node, { model, goal }: Move): Edit[] {
   return comments.flatMap(({ pos, end }) => {
     const comment = text.slice(pos, end);
     const quoted = [...comment.matchAll(DOLLARS)].map(([, amount]) => Number(amount));
-    if (quoted.length === 0 || !quoted.every((amount) => amounts.has(amount))) return [];
-    const repriced = comment.replace(DOLLARS, (_, amount: string) => `$${amounts.get(Number(amount))}`);
+    if (!quoted.every((amount) => amounts.has(amount))) return [];
+    const repriced = comment.replace(DOLLARS, (_, old: string) => `$${inStyleOf(old, amounts.get(Number(old)) ?? 0)}`);
     const named = modelsNamedIn(comment).find(({ family }) => family === model.family) ?? model;
-    return splice(statement, pos, end, retell(repriced, named, goal));
+    const retold = retell(repriced, named, goal);
+    return retold === comment || (quoted.length === 0 && tellsMore(comment)) ? [] : splice(statement, pos, end, retold);
   });
+}
+
+/** With two decimals where the old amount had them. */
+function inStyleOf(old: string, amount: number): string {
+  return /\.\d\d$/.test(old) ? amount.toFixed(2) : String(amount);
 }
 
 function updated(board: Board, group: Group, move: Move): Following {

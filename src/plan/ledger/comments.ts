@@ -1,7 +1,7 @@
 /** A comment beside an id that moved, if it names the old model, now names the new one. */
 import { DISPLAY_NAME, MODEL_ID, modelIn } from "../../claude/model-names.js";
 import { findModel } from "../../claude/models.js";
-import { retell } from "../../claude/retell.js";
+import { retell, tellsMore } from "../../claude/retell.js";
 import { lineAfter, lineBefore } from "../../files/mentions.js";
 import type { Splice } from "../../model/result.js";
 import type { Book, Move } from "./book.js";
@@ -9,9 +9,6 @@ import type { MentioningFile } from "./mentions.js";
 
 const COMMENT_LINE = /^\s*(?:\/\/|\/\*|\*|#\s)/;
 const TRAILING = /\s(?:\/\/|\/\*|#\s)/;
-/** A comment that tells of the past, compares or gives figures would be false with another name in it. */
-const TELLS_MORE =
-  /\b(?:previous\w*|former\w*|was|were|until|since|retired|deprecated|than|instead|not|yet|tuned|tested|measured|20\d\d-\d\d)\b|n['’]t\b|[$€£%]|\d[kKM]\b/i;
 
 export function updateComments(book: Book, { path, text }: MentioningFile, { mention, to }: Move): void {
   const [from, goal] = [mention.model, findModel(to)];
@@ -20,7 +17,7 @@ export function updateComments(book: Book, { path, text }: MentioningFile, { men
     const comment = text.slice(start, end);
     const names = [...comment.matchAll(MODEL_ID), ...comment.matchAll(DISPLAY_NAME)];
     const [first] = names;
-    if (!first || TELLS_MORE.test(comment) || names.some(([name]) => modelIn(name) !== from)) continue;
+    if (!first || tellsMore(comment) || names.some(([name]) => modelIn(name) !== from)) continue;
     const edits = lineEdits(comment, start, (line) => retell(line, from, goal)).filter(
       (edit) => !book.survey.isEdited(path, edit.start),
     );

@@ -137,7 +137,8 @@ function isListOfModels(list: ts.ArrayLiteralExpression): boolean {
   const call = callTaking(list);
   const isDestructured = ts.isArrayBindingPattern((wrapped(list).parent as ts.VariableDeclaration).name ?? list);
   const isLaterArgument = call !== undefined && call.arguments?.[0] !== wrapped(list);
-  return list.elements.every(looksLikeModel) && !isDestructured && !isLaterArgument;
+  const isAllIds = list.elements.length > 1 && list.elements.every((it) => modelMeantBy(stringOf(it) ?? ""));
+  return list.elements.every(looksLikeModel) && !isDestructured && (!isLaterArgument || isAllIds);
 }
 
 function isRecordOfModel(record: ts.ObjectLiteralExpression, field: ts.Node): boolean {
