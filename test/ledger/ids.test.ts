@@ -274,5 +274,5 @@ class Chain {
 }
 export const chain = new Chain("Claude", ["${OLD}", "claude-sonnet-4-5"]);\n`;
   const { after } = await run({ "main.ts": main });
-  expect(after["main.ts"]).toContain(`new Chain("Claude", ["${NEW}", "${OLD}", "claude-sonnet-4-5"])`);
+  expect(after["main.ts"]?.split("new Chain")[1]?.match(/claude-[\w-]+/g)).toEqual([NEW, OLD, "claude-sonnet-4-5"]);
 });

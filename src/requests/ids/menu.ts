@@ -16,7 +16,7 @@ import {
   stringOf,
   unwrap,
 } from "../../syntax/nodes.js";
-import { membershipTests, movesInPlace, positionsRead } from "./lists.js";
+import { isRunThrough, membershipTests, movesInPlace, positionsRead } from "./lists.js";
 import { keysBeside, rowAround, textOfKey, type Row } from "./rows.js";
 
 /** What an id stands for: its model, or a role that the current model fills. */
@@ -56,6 +56,8 @@ function standingOf(node: ts.Node): Standing {
   const hasTwin = kin.some((other) => other !== model && defaultTarget(other, false) === defaultTarget(model, false));
   // One more entry would be one more call, and the old model would go on being called.
   if (movesInPlace(table)) return "role";
+  // A chain of fallbacks would try one model twice.
+  if (isRunThrough(table)) return "model";
   const isLabel = ({ text }: ts.StringLiteralLike): boolean =>
     !modelMeantBy(text) && modelsNamedIn(text).includes(model);
   const isLabelled = descendants(row.node, ts.isStringLiteralLike).some(isLabel);
