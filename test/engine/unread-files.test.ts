@@ -141,3 +141,8 @@ test("an id that markup looks up is held", async () => {
   const result = await run({ "a.svelte": `<script>\n${COMPONENT}</script>\n<p>{prices[MODEL].input}</p>` });
   expect(causes(result)).toContainEqual(expect.stringContaining("markup uses `MODEL`"));
 });
+
+test("a bundle does not import a source by an alias", async () => {
+  const bundle = `// node_modules/left-pad/index.js\nimport { MODEL } from "optional/model";\n${"export const one = 1;\n".repeat(6000)}`;
+  expect(changed(await run({ ...SHARED, "dist/main.js": bundle }))).toEqual(["model.js"]);
+});

@@ -347,3 +347,24 @@ test.each([
   const advice = result.findings.filter((it) => it.rule === "model" && it.status !== "fixed");
   expect(advice).toMatchObject([{ status, message: expect.stringContaining(words) }]);
 });
+
+test("a dated result that the program wrote keeps its id", async () => {
+  const result = `{ "runDate": "2026-07-16", "model": "${OLD}" }\n`;
+  const code = `${asking(`process.env.MODEL ?? "${OLD}"`)}writeFileSync("bench-results/latest.json", report);\n`;
+  const { after, reviews } = await run({ "ask.js": code, "bench-results/latest.json": result });
+  expect([after["bench-results/latest.json"], reviews]).toEqual([result, []]);
+  expect(after["ask.js"]).toContain(NEW);
+});
+
+test.each([
+  `blankAsAbsent(z.string().min(1).default("${OLD}"))`,
+  `z.string().default("${OLD}").describe("The model")`,
+  `nonEmpty.default("${OLD}")`,
+])("a schema's default in %s is the request's model", async (schema) => {
+  const env = `import { z } from "zod";
+const nonEmpty = z.string().min(1);
+const blankAsAbsent = (schema) => z.preprocess((value) => value || undefined, schema);
+const env = z.object({ CHAT_MODEL: ${schema} }).parse(process.env);\n`;
+  const { result } = await run({ "ask.js": env + asking("env.CHAT_MODEL") });
+  expect(result.requests).toMatchObject([{ from: OLD, to: NEW }]);
+});
