@@ -4,8 +4,9 @@ import { evaluate } from "../flow/evaluate.js";
 import type { Value } from "../flow/values.js";
 import { remember } from "../model/remember.js";
 import type { Request } from "../requests/request.js";
-import type { ts } from "../syntax/compiler.js";
+import { ts } from "../syntax/compiler.js";
 import { asMethodCall, callTaking, contains, enclosingFunction } from "../syntax/nodes.js";
+import { declarationOf, ownerOfThis } from "../syntax/scope.js";
 import type { Job } from "./job.js";
 
 export interface Conversation {
@@ -31,8 +32,24 @@ function historiesOf(request: Request, turn: ts.Node): Value[] {
 /** Callers of a helper that replays within itself each have a conversation of their own, unless they pass one list. */
 function callerOf({ request }: Job, turn: ts.Node): ts.Node | undefined {
   if (levelWriting(request, turn) <= 0) return undefined;
-  const given = historiesOf(request, turn).find((it) => it.kind === "array" && !it.frame.entry && isPushedTo(it));
-  return given?.node ?? request.outermostCall;
+  const histories = historiesOf(request, turn).filter(({ kind }) => kind === "array");
+  const given = histories.find((it) => !it.frame.entry && isPushedTo(it));
+  return instanceKeeping(histories, request, turn) ?? given?.node ?? request.outermostCall;
+}
+
+/** A field keeps its list from one call of a method to the next, unless the way to the request starts a new one. */
+function instanceKeeping(histories: readonly Value[], request: Request, turn: ts.Node): ts.Node | undefined {
+  const { levels } = request;
+  const isInField = ({ sightings }: Value): boolean => sightings.some(({ keeper }) => ts.isClassLike(keeper));
+  const isFresh = ({ node }: Value): boolean =>
+    ts.isArrayLiteralExpression(node) &&
+    !node.elements.some(ts.isSpreadElement) &&
+    levels.some(({ call }) => enclosingFunction(call) === enclosingFunction(node));
+  const kept = histories.filter(isInField);
+  if (kept.length === 0 || kept.some(isFresh)) return undefined;
+  const receiver = asMethodCall(levels[levelWriting(request, turn) - 1]?.call)?.receiver;
+  if (receiver?.kind === ts.SyntaxKind.ThisKeyword) return ownerOfThis(receiver);
+  return receiver && ts.isIdentifier(receiver) ? declarationOf(receiver) : undefined;
 }
 
 export function findConversations(jobs: readonly Job[]): Map<Job, Conversation> {

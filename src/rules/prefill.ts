@@ -1,5 +1,6 @@
-import { holdOf } from "../dialects/hold.js";
+import { holdOf, type Hold } from "../dialects/hold.js";
 import type { Target } from "../dialects/intent.js";
+import { prefillFlags } from "../requests/prefill-flag.js";
 import type { Request } from "../requests/request.js";
 import type { Rule, Ruling } from "./rule.js";
 
@@ -17,7 +18,12 @@ export const prefillRule: Rule = {
   run,
 };
 
-function run(request: Request, { goal }: Target): Ruling {
-  const prefill = goal.prefill ? undefined : request.prefill;
-  return { holds: prefill ? [holdOf("prefill", prefill.node, { target: goal.id })] : [] };
+/** For a prefill behind a flag, the plan must show that the new model's entry clears it. */
+function run(request: Request, target: Target): Ruling {
+  const moves = (target.newId ?? target.addedId) !== undefined;
+  return { holds: moves && prefillFlags(request).length > 0 ? [] : prefillHolds(request, target) };
+}
+
+export function prefillHolds({ prefill }: Request, { goal }: Target): Hold[] {
+  return prefill && !goal.prefill ? [holdOf("prefill", prefill.node, { target: goal.id })] : [];
 }

@@ -43,8 +43,10 @@ function askAndGuard(job: Job, board: Board): void {
   const instruction = instruct(job, board);
   job.instruction = instruction?.length ? addedSentence(job.request) : undefined;
   if (instruction) return job.edit(RULE, instruction);
-  if (board.options.unsafe || !job.holds.some(({ rule }) => rule === RULE))
-    job.hold(holdOf("no-place-for-instruction", job.request.forcings[0]?.value.node ?? job.request.sink.call, {}));
+  const isHeld = job.holds.some(({ rule }) => rule === RULE);
+  // One place has one finding, and `--unsafe` must not keep quiet about the missing sentence.
+  const at = (isHeld ? undefined : job.request.forcings[0]?.value.node) ?? job.request.outermostCall;
+  if (board.options.unsafe || !isHeld) job.hold(holdOf("no-place-for-instruction", at, {}));
 }
 
 function translated(job: Job, { goal }: Intent, board: Board): boolean {

@@ -13,6 +13,7 @@ import { isRunThrough, positionsRead } from "../../requests/ids/lists.js";
 import type { Move, Texts } from "../../requests/ids/move.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
 import { keysBeside, rowAround, textOfKey, type Row } from "../../requests/ids/rows.js";
+import { LOST_ABILITY } from "../../requests/prefill-flag.js";
 import { ts } from "../../syntax/compiler.js";
 import { descendants, exitOf, isAccess, keyOf, unwrap } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
@@ -43,8 +44,6 @@ export function additionBy(edit: Edit): Addition | undefined {
 }
 
 export const SETTING_FIELD = /temp|sampl|think|reason|top_?[pk]|choice|forc|effort|budget|prefill/i;
-/** What 5.5 has stopped accepting, as a table of capabilities would name it. */
-const LOST_ABILITY = /^(supports?|accepts?|allows?|can|has)_?(temperature|sampling|top_?[pk]|prefill)$/i;
 
 const OUTDATED = /^(is_?)?(deprecated|legacy|retired)$/i;
 const PREFERRED = /^(is_?)?(default|recommended|latest|selected)$/i;

@@ -2,10 +2,12 @@
 import type { Key } from "../../dialects/change.js";
 import { keyCode, objectCode } from "../../edits/code.js";
 import { addItem, type Edit } from "../../edits/edit.js";
+import { addProperty } from "../../edits/typed.js";
+import { evaluate } from "../../flow/evaluate.js";
 import { membersOf } from "../../flow/objects.js";
-import { isNullish, type Value } from "../../flow/values.js";
+import { isNullish, type Slot, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { contains } from "../../syntax/nodes.js";
+import { contains, keyOf } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import type { Gate } from "./gate.js";
@@ -40,4 +42,24 @@ export function overrideOf(
     return [...gate.edits, addItem(object, `...(${gate.condition} && ${setting})`, spread)];
   };
   return { object, write };
+}
+
+/** In `{ temperature: 0, ...own }`, the literal that `own` is for these requests alone can hide the value. */
+export function hiddenByLaterSpread(
+  slot: Slot,
+  code: string,
+  board: Board,
+  agrees: (user: Job) => boolean,
+): Edit[] | undefined {
+  const { node, frame, guard } = slot;
+  const key = keyOf(node);
+  const spread = ts.isObjectLiteralExpression(node.parent) && node.parent.properties.findLast(ts.isSpreadAssignment);
+  if (key === undefined || guard || !spread || spread.pos < node.pos) return undefined;
+  const [own, ...others] = evaluate(spread.expression, frame);
+  const object = own?.node;
+  if (!object || others.length > 0 || own.when.length > 0 || !ts.isObjectLiteralExpression(object)) return undefined;
+  const isPlain = object.properties.every((it) => ![undefined, key].includes(keyOf(it)));
+  const isOwn = board.usersOf(object).size > 0 && !board.dissenter(object, `hide ${key}`, agrees);
+  if (!isPlain || !isOwn || outsideUseOf(object, board)) return undefined;
+  return addProperty(object, key, code, "undefined", object.properties.at(-1));
 }

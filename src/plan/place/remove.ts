@@ -16,7 +16,7 @@ import { mayReachOthers, modelGate, claudeGate, orOtherProviders, reversed, type
 import { allReadsOf, otherReadOf, otherSettingOf } from "./other-reads.js";
 import { allOf, placedAt, type Outcome } from "./outcome.js";
 import { outsideUseOf } from "./outside-uses.js";
-import { overrideOf } from "./override.js";
+import { hiddenByLaterSpread, overrideOf } from "./override.js";
 import { removableSlots, sharedPart } from "./sites.js";
 import { isTypedByPackage, nothingCode } from "./value-code.js";
 import { covers, isOtherProviders, nameOf, sendsThrough, valuesOf, wishesOf } from "./wishes.js";
@@ -91,6 +91,11 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   const shared = sharedPart(outermost.node, board);
   const gate = modelGate(job, board, shared, `keep ${outermost.node.pos}`, (user) => needs(user, outermost.node));
   if (gate) return gated(gate);
+  const agrees = (user: Job): boolean => !needs(user, outermost.node);
+  const hiding = change.keyIsUntyped
+    ? undefined
+    : hiddenByLaterSpread(outermost, nothingCode(outermost.value), board, agrees);
+  if (hiding) return placedAt(outermost.node, hiding);
   return { holds: board.holdsFor(keeper, rule, outermost.node, `\`${facts.key}\``) };
 }
 

@@ -91,9 +91,17 @@ class Raise {
     // Under `--unsafe` the hold becomes a finding, beside the edit.
     if (refusal && !(this.holdsIfTight && board.options.unsafe)) return;
     if (this.fromNumber(limit)) return;
-    const other = this.holdsIfTight ? outsideUseOf(this.written, board) : undefined;
-    if (other) this.job.hold(holdOf("shared-with-unfollowed", this.written, { file: board.fileOf(other) }, "thinking"));
-    else this.giveUp("no-room", this.written);
+    if (this.holdsIfTight) this.holdForSharer();
+    else this.reportTightLimit();
+  }
+
+  private holdForSharer(): void {
+    const { job, board, written } = this;
+    const outside = outsideUseOf(written, board);
+    const user = board.dissenter(written, "room", bearsUngatedRoom);
+    if (outside) job.hold(holdOf("shared-with-unfollowed", written, { file: board.fileOf(outside) }, "thinking"));
+    else if (user?.status === "held") job.holds.push(...user.holds);
+    else this.giveUp("no-room", written);
   }
 
   private placeComputed(): void {

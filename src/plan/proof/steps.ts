@@ -6,6 +6,7 @@ import type { Job } from "../job.js";
 import { placeChanges } from "../place/index.js";
 import { contentIndex } from "../replies/content-index.js";
 import { proveFrameworkReply } from "../replies/framework-reply.js";
+import { provePrefillFlag } from "../replies/prefill-flag.js";
 import { moveWithConversation } from "../replies/replay.js";
 import { sdkVersion } from "../sdk-version.js";
 import { removeStaleCasts } from "../stale-casts.js";
@@ -19,7 +20,8 @@ export function proveSettings(job: Job, intent: Intent, board: Board): void {
   if (conversion) convert(job, conversion, board);
 }
 
-export function proveReply(job: Job, _intent: Intent, board: Board): void {
+export function proveReply(job: Job, intent: Intent, board: Board): void {
+  provePrefillFlag(job, intent);
   if (job.request.dialect.framework) return proveFrameworkReply(job, board);
   sdkVersion(job, board);
   moveWithConversation(job, board);

@@ -17,6 +17,7 @@ import { GuardCode } from "./guard-code.js";
 import { canShare, GuardFunction, type Guard } from "./guard-function.js";
 import { siteAt } from "./guard-site.js";
 import { needOf, ownHandling, type Need } from "./own-handling.js";
+import { siteInReader } from "./reader-site.js";
 import { warnInSilentCatches } from "./silent-catch.js";
 import { needsSingleCall } from "./single-call.js";
 import { guardStream } from "./stream-guard.js";
@@ -69,7 +70,10 @@ function findGuard(job: Job, board: Board, need: Need): Guard | undefined {
     const demands = site && demandsAt(job, board, site.place, level.call, "guard", joins);
     if (site && demands) return { job, site, demands, code: new GuardCode(job, board, site) };
   }
-  return undefined;
+  const choice = request.forcings[0]?.value.node;
+  const site = choice && siteInReader(job, board, choice);
+  const demands = site && demandsAt(job, board, site.place, choice, "guard", joins);
+  return site && demands ? { job, site, demands, code: new GuardCode(job, board, site) } : undefined;
 }
 
 function groupOf({ job, site }: Guard): string {
