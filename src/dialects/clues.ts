@@ -1,7 +1,9 @@
 /** Text tests that pick the few files worth parsing. They run on raw bytes, before the compiler is loaded. */
 import type { Workspace } from "../files/workspace.js";
 
-export const SDK_CALL = /messages\s*\??\.\s*(?:create|stream|parse|countTokens|toolRunner|batches)\b/;
+/** A cast may stand around `client.messages`. */
+export const SDK_CALL =
+  /messages!?(?:(?: as [^()\n]{1,200})?\)!?)?\s*\??\.\s*(?:create|stream|parse|countTokens|toolRunner|batches)\b/;
 /** `client.messages`, or a method of it, is kept for later. */
 export const SDK_ALIAS =
   /(?:[Cc]lient|nthropic(?:\([^()]*\))?|[Cc]laude|[Ss]dk|beta)\.messages(?:\.\w+\.bind\b|\s*[;,)}\r\n]\s*[^.\s])/;

@@ -5,7 +5,7 @@ import { ts } from "../syntax/compiler.js";
 import { usesElsewhere } from "../syntax/globals.js";
 import { isInMarkup } from "../syntax/markup.js";
 import { exportedName } from "../syntax/modules.js";
-import { accessOn, contains, descendants, hasModifier, isAssignment } from "../syntax/nodes.js";
+import { accessOn, contains, descendants, hasModifier, isAssignment, isThis, isWholeThis } from "../syntax/nodes.js";
 import {
   classMember,
   declarationOf,
@@ -31,7 +31,7 @@ interface Local {
 
 function isUse(node: ts.Node): node is Use {
   if (ts.isIdentifier(node)) return isReference(node);
-  return ts.isPropertyAccessExpression(node) && node.expression.kind === ts.SyntaxKind.ThisKeyword;
+  return ts.isPropertyAccessExpression(node) && isThis(node.expression);
 }
 
 function usesRemovedBy(edit: Edit): Use[] {
@@ -54,8 +54,7 @@ function privateFieldBehind(use: ts.PropertyAccessExpression): Local | undefined
   const field = owner && ts.isClassLike(owner) ? classMember(owner, key) : undefined;
   if (!owner || !field || !(key.startsWith("#") || hasModifier(field, ts.SyntaxKind.PrivateKeyword))) return undefined;
   // Beside `this.key`, a pattern or a spread of `this` may read it, and so may a class that names its own type.
-  const isBareThis = (node: ts.Node): node is ts.Node =>
-    node.kind === ts.SyntaxKind.ThisKeyword && !ts.isPropertyAccessExpression(node.parent);
+  const isBareThis = (node: ts.Node): node is ts.Node => isWholeThis(node);
   const namesItself = isNamed(owner) && referencesTo(owner).some((name) => contains(owner, name) && !accessOn(name));
   const isStatic = hasModifier(field, ts.SyntaxKind.StaticKeyword);
   const isReadOtherwise = isStatic || namesItself || descendants(owner, isBareThis).length > 0;

@@ -12,6 +12,7 @@ import {
   isAssignment,
   isFunction,
   isReturnValue,
+  isThis,
   keyOf,
   operatorOf,
   unwrap,
@@ -234,7 +235,7 @@ class Search {
     if (declaration) return this.named(declaration, view);
     if (!isAccess(target)) return;
     const key = keyOf(target);
-    const owner = target.expression.kind === ts.SyntaxKind.ThisKeyword && ownerOfThis(target);
+    const owner = isThis(target.expression) && ownerOfThis(target);
     if (owner && key !== undefined) this.inField(owner, key, view);
     else this.stored(target.expression, within(view, key));
   }

@@ -1,6 +1,6 @@
 /** The members of classes and of their instances. */
 import { ts } from "../syntax/compiler.js";
-import { asMethodCall, callOf, contains, hasModifier, isAccess, isFunction } from "../syntax/nodes.js";
+import { asMethodCall, callOf, contains, hasModifier, isAccess, isFunction, isThis } from "../syntax/nodes.js";
 import { classMember, constructorOf, ownerOfThis, thisUses } from "../syntax/scope.js";
 import { anywhereFrom } from "./anywhere.js";
 import { initialValues, once } from "./bindings.js";
@@ -47,7 +47,7 @@ function receiversOf(method: ts.Node, frame: Frame): Class[] | undefined {
   if (!entry && isFunction(method)) frame.root.stopsAt?.(method, "in");
   const receiver = asMethodCall(entry?.call)?.receiver;
   if (!entry || !receiver) return undefined;
-  if (receiver.kind === ts.SyntaxKind.ThisKeyword || receiver.kind === ts.SyntaxKind.SuperKeyword) {
+  if (isThis(receiver) || receiver.kind === ts.SyntaxKind.SuperKeyword) {
     const owner = ownerOfThis(receiver);
     const caller = ts.findAncestor(receiver, ({ parent }) => parent === owner);
     if (!owner || !caller || !ts.isClassLike(owner)) return undefined;

@@ -1,7 +1,7 @@
 /** A decorator stands between a method and its callers. */
 import type { Gap } from "../syntax/answer.js";
 import { ts } from "../syntax/compiler.js";
-import { asMethodCall, descendants, unwrap, type FunctionNode } from "../syntax/nodes.js";
+import { asMethodCall, descendants, isThis, unwrap, type FunctionNode } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
 import { anywhereAt } from "./anywhere.js";
 import { functionsCalledBy } from "./calls.js";
@@ -23,8 +23,7 @@ export function reworkingDecorators(fn: FunctionNode): Gap[] {
 /** As in `original.call(this, { ...options, temperature })`, or `original.apply(this, args)` after a write to `args`. */
 function passesOnOthers(call: ts.CallExpression): boolean {
   const [receiver, ...given] = call.arguments;
-  if (receiver?.kind !== ts.SyntaxKind.ThisKeyword || !/^(call|apply)$/.test(asMethodCall(call)?.name ?? ""))
-    return false;
+  if (!isThis(receiver) || !/^(call|apply)$/.test(asMethodCall(call)?.name ?? "")) return false;
   return !given.every((argument) => isAsGiven(ts.isSpreadElement(argument) ? argument.expression : argument));
 }
 

@@ -7,6 +7,7 @@ import {
   enclosingFunction,
   isCall,
   isReturnValue,
+  isThis,
   keyOf,
   operatorOf,
   unwrap,
@@ -32,7 +33,7 @@ export function declaredType(expression: ts.Expression): Type | undefined {
   if (ts.isParenthesizedExpression(expression)) return declaredType(expression.expression);
   const node = unwrap(expression);
   if (ts.isPropertyAccessExpression(node)) {
-    const owner = node.expression.kind === ts.SyntaxKind.ThisKeyword && ownerOfThis(node);
+    const owner = isThis(node.expression) && ownerOfThis(node);
     if (owner && ts.isClassLike(owner)) return typeOfAnnotated(classMember(owner, node.name.text));
     return declaredType(node.expression)?.member(node.name.text);
   }

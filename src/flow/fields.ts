@@ -7,6 +7,7 @@ import {
   isAccess,
   isAssignment,
   isIncrement,
+  isThis,
   keyOf,
   operatorOf,
   unwrap,
@@ -79,7 +80,7 @@ function writesFromOutside(owner: Class, key: string, isMethod: boolean): Access
     .flatMap((source) => spellingsOf(source, key))
     .map(({ parent }) => parent)
     .filter(isAccess)
-    .filter((use) => keyOf(use) === key && use.expression.kind !== ts.SyntaxKind.ThisKeyword && isWritten(use));
+    .filter((use) => keyOf(use) === key && !isThis(use.expression) && isWritten(use));
 }
 
 /** The class's own file and those that import it, as far as their text has `word` and matches. */

@@ -1,7 +1,7 @@
 /** Which classes of the project extend which. */
 import { remember, rememberRecursive } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { callTaking, descendants, isFunction } from "../syntax/nodes.js";
+import { callTaking, descendants, isFunction, isWholeThis } from "../syntax/nodes.js";
 import { constructorOf, ownerOfThis } from "../syntax/scope.js";
 import { sourceOf } from "../syntax/source.js";
 import { anywhereAt } from "./anywhere.js";
@@ -78,9 +78,7 @@ function classesBuiltOn(use: ts.Identifier): Class[] {
 
 /** Each `super`, and each `this` that is not just read for a named member. */
 function selvesIn(owner: ts.Node): ts.Node[] {
-  const isSelf = (node: ts.Node): node is ts.Node =>
-    node.kind === ts.SyntaxKind.SuperKeyword ||
-    (node.kind === ts.SyntaxKind.ThisKeyword && !ts.isPropertyAccessExpression(node.parent));
+  const isSelf = (node: ts.Node): node is ts.Node => node.kind === ts.SyntaxKind.SuperKeyword || isWholeThis(node);
   const mayHaveThem =
     ts.isClassLike(owner) || (ts.isObjectLiteralExpression(owner) && owner.properties.some(isFunction));
   return remember(selvesByOwner, owner, () =>

@@ -5,7 +5,7 @@ import type { Value } from "../flow/values.js";
 import { remember } from "../model/remember.js";
 import type { Request } from "../requests/request.js";
 import { ts } from "../syntax/compiler.js";
-import { asMethodCall, callTaking, contains, enclosingFunction } from "../syntax/nodes.js";
+import { asMethodCall, callTaking, contains, enclosingFunction, isThis } from "../syntax/nodes.js";
 import { declarationOf, ownerOfThis } from "../syntax/scope.js";
 import type { Job } from "./job.js";
 
@@ -48,7 +48,7 @@ function instanceKeeping(histories: readonly Value[], request: Request, turn: ts
   const kept = histories.filter(isInField);
   if (kept.length === 0 || kept.some(isFresh)) return undefined;
   const receiver = asMethodCall(levels[levelWriting(request, turn) - 1]?.call)?.receiver;
-  if (receiver?.kind === ts.SyntaxKind.ThisKeyword) return ownerOfThis(receiver);
+  if (receiver && isThis(receiver)) return ownerOfThis(receiver);
   return receiver && ts.isIdentifier(receiver) ? declarationOf(receiver) : undefined;
 }
 

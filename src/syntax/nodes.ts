@@ -27,6 +27,22 @@ export function unwrap(node: ts.Expression): ts.Expression {
   return isWrapper(node) ? unwrap(node.expression) : node;
 }
 
+/** `this`, also in a cast. */
+export function isThis(node: ts.Expression | undefined): boolean {
+  return node !== undefined && unwrap(node).kind === ts.SyntaxKind.ThisKeyword;
+}
+
+/** A `this` that is not just read for a named member. */
+export function isWholeThis(node: ts.Node): boolean {
+  return node.kind === ts.SyntaxKind.ThisKeyword && !ts.isPropertyAccessExpression(wrapped(node).parent);
+}
+
+/** What a variable starts as, without casts. */
+export function initialOf(declaration: ts.Node | undefined): ts.Expression | undefined {
+  const initial = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+  return initial && unwrap(initial);
+}
+
 /** The node together with the wrappers around it. */
 export function wrapped(node: ts.Node): ts.Node {
   return isWrapper(node.parent) && node.parent.expression === node ? wrapped(node.parent) : node;

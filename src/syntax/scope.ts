@@ -1,6 +1,6 @@
 import { remember } from "../model/remember.js";
 import { ts } from "./compiler.js";
-import { descendants, isFunction, keyOf } from "./nodes.js";
+import { descendants, isFunction, isThis, keyOf } from "./nodes.js";
 import { sourceOf, type Source } from "./source.js";
 
 /** A node that introduces a name. */
@@ -190,7 +190,7 @@ export function thisUses(owner: ts.Node, key: string): ts.PropertyAccessExpressi
   const uses = remember(thisUsesByOwner, owner, () => {
     const byKey = new Map<string | undefined, ts.PropertyAccessExpression[]>();
     const visit = (node: ts.Node): void => {
-      const onThis = ts.isPropertyAccessExpression(node) && node.expression.kind === ts.SyntaxKind.ThisKeyword;
+      const onThis = ts.isPropertyAccessExpression(node) && isThis(node.expression);
       if (onThis && ownerOfThis(node) === owner) remember(byKey, node.name.text, () => []).push(node);
       ts.forEachChild(node, visit);
     };

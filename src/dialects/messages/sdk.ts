@@ -8,6 +8,7 @@ import { membersOf } from "../../flow/objects.js";
 import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
+  asMethodCall,
   callOf,
   dottedName,
   isAccess,
@@ -40,7 +41,7 @@ interface Package {
 
 export function findSdkSinks(source: Source): Sink[] {
   const direct = source.calls.flatMap((call): [CallNode, string][] => {
-    const isMethod = ts.isPropertyAccessExpression(call.expression) && METHOD_NAME.test(call.expression.name.text);
+    const isMethod = METHOD_NAME.test(asMethodCall(call)?.name ?? "");
     return isMethod ? [[call, dottedName(call.expression)]] : [];
   });
   return [...direct, ...callsThroughAliases(source)].flatMap(([call, callee]) => {

@@ -7,15 +7,16 @@ import { commonJsKeys, exportedName, targetOf } from "../../syntax/modules.js";
 import {
   asMethodCall,
   callTaking,
-  isFunction,
-  type CallNode,
-  type FunctionNode,
   enclosingFunction,
   isAccess,
   isAssignment,
+  isFunction,
+  isThis,
   keyOf,
   unwrap,
   valueOfProperty,
+  type CallNode,
+  type FunctionNode,
 } from "../../syntax/nodes.js";
 import { declarationOf, isNamed, ownerOfThis, thisUses } from "../../syntax/scope.js";
 import { sourceOf } from "../../syntax/source.js";
@@ -126,7 +127,7 @@ export function stored(
   if (exportKeys) return exported(walk, target, [...exportKeys, ...path]);
   if (isAccess(target)) {
     const key = keyOf(target) ?? ANY_KEY;
-    const owner = target.expression.kind === ts.SyntaxKind.ThisKeyword && ownerOfThis(target);
+    const owner = isThis(target.expression) && ownerOfThis(target);
     return owner ? intoMember(walk, owner, key, path) : stored(walk, target.expression, [key, ...path], frame, seen);
   }
   const declaration = ts.isIdentifier(target) ? declarationOf(target) : undefined;

@@ -188,12 +188,12 @@ export function inExtraTurn(request: Request, speak: Speaker): Option[] {
 export function inHistory(request: Request, speak: Speaker): Option[] {
   const lists = request.field("messages");
   const isGrown = request.dialect.takesPlainText && lists.every(isPushedTo);
-  return (isGrown ? commonSlots(lists) : []).map(({ node, value, frame }) => ({
+  return (isGrown ? commonSlots(lists) : []).map(({ node, value: written, frame }) => ({
     level: request.levelOf(frame),
     edits: () => {
-      const unit = unitOf(node);
+      const [unit, value] = [unitOf(node), unwrap(written)];
       const isList =
-        (ts.isIdentifier(value) || ts.isPropertyAccessExpression(value)) && isPure(value) && isPortable(value, unit);
+        (ts.isIdentifier(value) || ts.isPropertyAccessExpression(value)) && isPure(written) && isPortable(value, unit);
       const pushes = speak(unit, node)?.map(({ parts, condition }) => {
         const turn = objectCode({ role: stringCode("user", node), content: stringCode(parts, node) }, node);
         return `${condition ? `if (${condition}) ` : ""}${value.getText()}.push(${turn})${styleAt(node).semi}`;

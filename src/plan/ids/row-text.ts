@@ -6,7 +6,7 @@ import { retell } from "../../claude/retell.js";
 import { applySplices } from "../../edits/splices.js";
 import type { Splice } from "../../model/result.js";
 import { ts } from "../../syntax/compiler.js";
-import { descendants, isFunction, keyOf, operatorOf, stringOf, unwrap, wrapped } from "../../syntax/nodes.js";
+import { descendants, initialOf, isFunction, keyOf, operatorOf, stringOf, wrapped } from "../../syntax/nodes.js";
 import { declarationOf } from "../../syntax/scope.js";
 import { readFigures, type Amount, type NewFigure } from "./figures.js";
 
@@ -97,11 +97,8 @@ function constantBehind(name: ts.Identifier): ts.Expression | undefined {
       ts.isSpreadAssignment(parent) ||
       ts.isArrayLiteralExpression(parent) ||
       ts.isConditionalExpression(parent);
-  const declaration = isValue ? declarationOf(name) : undefined;
-  const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
-  return value && !isFunction(unwrap(value)) && descendants(value, ts.isNumericLiteral).length > 0
-    ? unwrap(value)
-    : undefined;
+  const value = isValue ? initialOf(declarationOf(name)) : undefined;
+  return value && !isFunction(value) && descendants(value, ts.isNumericLiteral).length > 0 ? value : undefined;
 }
 
 /** What `3 * 1.25` comes to: a price that is written as a share of another. */

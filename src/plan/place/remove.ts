@@ -89,7 +89,9 @@ function removeValue(job: Job, change: ChangeOf<"remove">, value: Value, board: 
   if (read) return { holds: [holdOf("setting-read", read, facts, rule)] };
   if (!keeper) return { holds: [holdOf("required-by-type", outermost.node, facts, rule)] };
   const shared = sharedPart(outermost.node, board);
-  const gate = modelGate(job, board, shared, `keep ${outermost.node.pos}`, (user) => needs(user, outermost.node));
+  const keeps = (user: Job): boolean | undefined =>
+    sendsThrough(user, change.key, outermost.node) ? needs(user, outermost.node) : undefined;
+  const gate = modelGate(job, board, shared, `keep ${outermost.node.pos}`, keeps);
   if (gate) return gated(gate);
   const agrees = (user: Job): boolean => !needs(user, outermost.node);
   const hiding = change.keyIsUntyped

@@ -22,6 +22,7 @@ import {
   keyOf,
   siblingsOf,
   statementOf,
+  unwrap,
   wrapped,
 } from "../../syntax/nodes.js";
 import { isNamed } from "../../syntax/scope.js";
@@ -146,7 +147,13 @@ function inMember(request: Request, holders: readonly Holder[]): Found | undefin
   const [holder] = holders;
   const access = holder?.node;
   const owner = holder && stepsTo(holder).findLast(({ node }) => ts.isVariableDeclaration(node));
-  if (!holder || !access || !owner || !ts.isPropertyAccessExpression(access) || !ts.isIdentifier(access.expression))
+  if (
+    !holder ||
+    !access ||
+    !owner ||
+    !ts.isPropertyAccessExpression(access) ||
+    !ts.isIdentifier(unwrap(access.expression))
+  )
     return undefined;
   const found = inVariable(request, owner);
   return found && { ...found, holder, name: access.getText(), variable: undefined };

@@ -4,7 +4,7 @@ import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { isNullish } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { descendants, isAccess, unwrap } from "../../syntax/nodes.js";
+import { descendants, initialOf, isAccess } from "../../syntax/nodes.js";
 import { declarationOf, isReference } from "../../syntax/scope.js";
 import type { Request } from "../request.js";
 
@@ -18,11 +18,7 @@ function namedBy(code: ts.Node, id: ts.Node | undefined): ts.Node[] {
   const names = descendants(code, ts.isIdentifier, (node) => !isId(node)).filter(
     (name) => isReference(name) && !isId(name),
   );
-  return names.flatMap((name) => {
-    const declaration = declarationOf(name);
-    const initializer = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
-    return initializer ? unwrap(initializer) : valuesOf(name);
-  });
+  return names.flatMap((name) => initialOf(declarationOf(name)) ?? valuesOf(name));
 }
 
 export function gatesOf(request: Request): ts.Node[] {

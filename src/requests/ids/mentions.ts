@@ -6,7 +6,7 @@ import { follow } from "../../flow/flow.js";
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import { wordsIn } from "../../syntax/markup.js";
-import { descendantsNear, keyOf, wrapped } from "../../syntax/nodes.js";
+import { descendantsNear, isAccess, keyOf, wrapped } from "../../syntax/nodes.js";
 import type { Project } from "../../syntax/project.js";
 import { sourceOf, spellingsOf } from "../../syntax/source.js";
 import { rowAround, textOfKey, type Row } from "./rows.js";
@@ -62,9 +62,7 @@ export function readsOfMember({ node, key }: Row): ts.Node[] {
   const isConstant = (ts.isEnumMember(node) || ts.isPropertyAssignment(node)) && node.initializer === wrapped(key);
   if (!isConstant) return [];
   const { holders } = follow([{ node: key, frame: anywhereAt(key) }]);
-  return holders
-    .map((holder) => holder.node)
-    .filter((it) => ts.isPropertyAccessExpression(it) && keyOf(it) === keyOf(node));
+  return holders.map((holder) => holder.node).filter((it) => isAccess(it) && keyOf(it) === keyOf(node));
 }
 
 /** One row for each entry, although an entry may name its model several times. */

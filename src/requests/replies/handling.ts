@@ -11,6 +11,7 @@ import {
   descendants,
   enclosingFunction,
   exitOf,
+  initialOf,
   isAssignment,
   isEquality,
   isFunction,
@@ -87,7 +88,7 @@ export function findHandling(request: Request): Handling[] {
     const flag = ts.findAncestor(node.parent, (it) =>
       ts.isVariableDeclaration(it) ? true : ts.isExpression(it) ? false : "quit",
     );
-    const test = (flag as ts.VariableDeclaration | undefined)?.initializer;
+    const test = initialOf(flag);
     const outcome = test && (isNegation(test) || isEquality(test)) ? whenMissing(test, known) : undefined;
     if (flag && outcome) note([{ node: flag, frame }], outcome.value);
   }
@@ -229,7 +230,7 @@ function loopOver({ node, frame }: Holder): Loop | undefined {
   const startingAs = (empty: RegExp, name: ts.Node | undefined): Start[] => {
     const declaration = name && ts.isIdentifier(name) ? declarationOf(name) : undefined;
     const isEmpty =
-      declaration && ts.isVariableDeclaration(declaration) && empty.test(declaration.initializer?.getText() ?? "");
+      declaration && ts.isVariableDeclaration(declaration) && empty.test(initialOf(declaration)?.getText() ?? "");
     return isEmpty && enclosingFunction(declaration) === enclosingFunction(node) ? [{ node: declaration, frame }] : [];
   };
   const rest = following(loop ?? (statementOf(node) as ts.Node));

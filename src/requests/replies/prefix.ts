@@ -18,6 +18,7 @@ import {
   isCall,
   isFunction,
   isIncrement,
+  isThis,
   loopAround,
   unwrap,
   type CallNode,
@@ -65,7 +66,7 @@ function outlivesCalls(holder: Holder): boolean {
 }
 
 function isField(node: ts.Node): boolean {
-  return isAccess(node) && node.expression.kind === ts.SyntaxKind.ThisKeyword;
+  return isAccess(node) && isThis(node.expression);
 }
 
 /** The variable is another name for a list that is looked up in a module's or an instance's table. */
