@@ -184,11 +184,11 @@ function perModel(sink: Sink, steps: readonly Step[], root: Root, lostCallers: r
     // What is set at run time can be a Claude model although every default is another provider's.
     if (foreign.length > 0 && foreign.length === ids.length && request.runtimeIds.length > 0)
       return [on(request, undefined), ...(sink.shared ? [on(request, foreign[0])] : [])];
-    if (mayBeGivenAPick(request, ids)) return [on(request, undefined), ...ids.map((id) => on(request, id))];
-    if (ids.length <= 1 && !ids[0]?.when.length) return [on(request, ids[0])];
+    const picked = mayBeGivenAPick(request, ids.filter(namesClaude)) ? [on(request, undefined)] : [];
+    if (ids.length <= 1 && (picked.length > 0 || !ids[0]?.when.length)) return [...picked, on(request, ids[0])];
     const among = new Set(ids.map(({ node }) => node));
     const expressions = request.runtimeIds.length > 0 ? [] : commonSlots(models).map(({ value }) => value);
-    return ids
+    const written = ids
       .filter((value) => foreign.indexOf(value) <= 0 && (foreign.length === ids.length || !isUnservedAt(sink, value)))
       .flatMap((idValue) => {
         // A row that has no request of its own must stay in the others'.
@@ -197,5 +197,6 @@ function perModel(sink: Sink, steps: readonly Step[], root: Root, lostCallers: r
         const pinned = requestsAt(sink, steps, new Frame({ ...root, pin }))[index];
         return pinned ? [on(pinned, idValue)] : [];
       });
+    return [...picked, ...written];
   });
 }

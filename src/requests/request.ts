@@ -85,6 +85,7 @@ export class Request implements Call {
       const today = membersOf(of, ...path);
       if (!MODEL_BOUND.has(field)) return today;
       const worlds = this.worldsOf(field);
+      if (worlds.length === 0) return today;
       const keepsItsId = this.runtimeIds.length === 0 && worlds.every(({ model }) => model === this.model);
       return withLater(keepsItsId ? stillSent(today, worlds) : today, worlds);
     });

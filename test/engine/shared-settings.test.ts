@@ -195,3 +195,18 @@ await client.messages.create({ model, max_tokens: 9000, temperature: 0, messages
     expect(text).not.toContain("temperature");
   },
 );
+
+test.each([
+  ['if (warm) body.temperature = 0.9;\n  else log.push("cold");', '{ if (model === "claude-haiku-4-5") body'],
+  ["if (warm || log.length) body.temperature = 0.9;", 'if (model === "claude-haiku-4-5" && (warm || log.length)) body'],
+])("a setting that stays for one model in %j changes no other branch", async (statement, expected) => {
+  const text = await migrated(`export const log: string[] = [];
+function ask(model: string, warm: boolean) {
+  const body: Anthropic.MessageCreateParams = { model, max_tokens: 9000, messages };
+  ${statement}
+  return client.messages.create(body);
+}
+export const run = (warm: boolean) => [ask("claude-haiku-4-5", warm), ask("claude-sonnet-4-6", warm)];`);
+  expect(text).toContain(expected);
+  expect((await migrateTexts({ "main.ts": text })).changes).toEqual([]);
+});

@@ -276,3 +276,19 @@ export const chain = new Chain("Claude", ["${OLD}", "claude-sonnet-4-5"]);\n`;
   const { after } = await run({ "main.ts": main });
   expect(after["main.ts"]?.split("new Chain")[1]?.match(/claude-[\w-]+/g)).toEqual([NEW, OLD, "claude-sonnet-4-5"]);
 });
+
+test.each([
+  ["Ollama's body", "fetch(url, { body: JSON.stringify({ model, messages, options: { num_predict: 9 } }) })"],
+  ["Ollama's address", 'fetch(url || "http://localhost:11434/api/chat", { body: JSON.stringify({ model, messages }) })'],
+  ["the application's own function", 'db.functions.invoke("chat", { model, messages })'],
+  ["the application's own action", "useAction(url)({ model, messages })"],
+])("an id that also goes to %s moves", async (_name, call) => {
+  const main = `import { useAction } from "convex/react";
+const model = "${OLD}";
+${asking("model")}export const other = (db, url, messages) => ${call};\n`;
+  expect((await run({ "main.js": main })).after["main.js"]).toContain(`model = "${NEW}"`);
+});
+
+test("an example of a command line that is printed needs no review", async () => {
+  expect((await run({ ...APP, "help.js": `console.log(grey("chat --model ${OLD}"));\n` })).reviews).toEqual([]);
+});

@@ -347,3 +347,13 @@ test("a router's call with a picked model is prepared, and its picker grows", as
   expect([after["models.js"], reviews]).toEqual([expect.stringContaining("anthropic/claude-sonnet-5.5"), []]);
   expect(after["route.js"]).toContain('!model.includes("claude") && { temperature: 0.7 }');
 });
+
+test("a call with a default for each provider suits a pick, though Claude's is Haiku", async () => {
+  const defaults = 'const DEFAULTS = { anthropic: "claude-haiku-4-5", ollama: "llama3.2" };\n';
+  const { after, reviews } = await run({
+    "ask.js": defaults + asking("options.model ?? DEFAULTS[options.provider]", "temperature: 0"),
+    "menu.js": `export const CHOICES = ["claude-haiku-4-5", "${OLD}"];\n`,
+  });
+  expect([after["menu.js"], reviews]).toEqual([expect.stringContaining(NEW), []]);
+  expect(after["ask.js"]).toMatch(/=== "claude-haiku-4-5".*temperature/s);
+});

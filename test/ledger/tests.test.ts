@@ -309,3 +309,13 @@ test("falls back", async () => {\n  ${body}\n});\n`;
   const { reviews, laterReviews } = await run({ "sort.js": sort, "sort.test.js": HEAD + check });
   expect([reviews.length, laterReviews.length]).toEqual([count, count]);
 });
+
+test("what a test reads back from its own literal stays", async () => {
+  const text = `${HEAD}test("settings", async () => {
+  await sent();
+  const settings = { options: { temperature: 0 } };
+  expect(settings.options?.temperature).toBe(0);
+});\n`;
+  const { after } = await run({ "sort.js": SORT, "sort.test.js": text });
+  expect(after["sort.test.js"]).toContain("expect(settings.options?.temperature).toBe(0);");
+});

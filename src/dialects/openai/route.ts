@@ -17,6 +17,8 @@ function isOtherProvidersAddress(url: Value): boolean {
 /** Whether a call goes to another provider, directly or by that provider's own path of a gateway in front of it. */
 export function areOtherProvidersAddresses(urls: readonly Value[]): boolean {
   const isItsGateway = (url: Value): boolean => textsOf(url).some((text) => text.endsWith("/openai/chat/completions"));
+  // Whichever host is set in its place speaks Ollama's own protocol too.
+  if (urls.some((url) => textsOf(url).some((text) => text.includes(":11434/api/")))) return true;
   return urls.some(isOtherProvidersAddress) && urls.every((url) => isOtherProvidersAddress(url) || isItsGateway(url));
 }
 

@@ -116,8 +116,13 @@ function gateOnId(job: Job, board: Board, place: ts.Node, insiders: Job[], outsi
   const listed = byExclusion ? outs : ins;
   const model = modelAt(job, board, place);
   if (!model) return undefined;
-  if (byExclusion && (!canExclude || listed.length > MAX_GATED_IDS))
-    return insiders.every(isOtherProviders) ? reversed(isClaude(model, place)) : undefined;
+  if (byExclusion && (!canExclude || listed.length > MAX_GATED_IDS)) {
+    const claudes = insiders.filter((user) => !isOtherProviders(user));
+    if (claudes.length === 0) return reversed(isClaude(model, place));
+    const isMixed = claudes.length < insiders.length && !outsiders.some(isOtherProviders);
+    const own = isMixed ? gateOnId(job, board, place, claudes, outsiders) : undefined;
+    return own && orOtherProviders(own, isClaude(model, place));
+  }
   if (listed.length === 0 || listed.length > MAX_GATED_IDS) return undefined;
   const tests = (operator: string): string[] =>
     listed.map((id = "") => `${model.code} ${operator} ${stringCode(id, place)}`);

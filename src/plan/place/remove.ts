@@ -189,7 +189,22 @@ function behind({ condition, edits }: Gate, { node, guard }: Slot): Edit[] {
   const { pad } = styleAt(node);
   if (ts.isSpreadAssignment(whole))
     return [...edits, prepend(whole.expression, `(${condition} && `), append(whole.expression, ")")];
-  if (ts.isIfStatement(whole)) return [...edits, prepend(whole.expression, `${condition} && `)];
-  if (!ts.isObjectLiteralElement(whole)) return [...edits, prepend(whole, `if (${condition}) `)];
+  if (!ts.isObjectLiteralElement(whole)) return [...edits, ...runOnlyIf(condition, whole)];
   return [...edits, prepend(whole, `...(${condition} && {${pad}`), append(whole, `${pad}})`)];
+}
+
+/** A second `if` in the place of a branch would take the first one's `else`. */
+function runOnlyIf(condition: string, write: ts.Node): Edit[] {
+  const statement = ts.isExpressionStatement(write.parent) ? write.parent : write;
+  const { parent } = statement;
+  const isBranch = ts.isIfStatement(parent) && parent.thenStatement === statement;
+  const own = isBranch && !parent.elseStatement ? parent : statement;
+  if (ts.isIfStatement(own)) {
+    const test = own.expression;
+    const isLoose = ts.isConditionalExpression(test) || /^(\|\||\?\?|=|,)$/.test(operatorOf(test) ?? "");
+    return isLoose ? [prepend(test, `${condition} && (`), append(test, ")")] : [prepend(test, `${condition} && `)];
+  }
+  return isBranch
+    ? [prepend(statement, `{ if (${condition}) `), append(statement, " }")]
+    : [prepend(statement, `if (${condition}) `)];
 }

@@ -1,11 +1,13 @@
 /** Calls that are given the same id as a request, and whose settings no dialect reads. */
 import { holdOf, type Hold } from "../../dialects/hold.js";
+import { calleesOf } from "../../flow/calls.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, type Holder } from "../../flow/flow.js";
+import type { Frame } from "../../flow/frames.js";
 import { membersOf } from "../../flow/objects.js";
 import type { Slot, Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { callTaking, dottedName, isCall, type CallNode } from "../../syntax/nodes.js";
+import { callTaking, descendants, dottedName, isCall, keyOf, type CallNode } from "../../syntax/nodes.js";
 import { sourceOf } from "../../syntax/source.js";
 import { frameworkTaking, looksLikeRequest } from "../outside-uses.js";
 import { isLogCall, isReported } from "../replies/logging.js";
@@ -15,14 +17,28 @@ const OTHER_PROVIDER =
   /^(@langchain\/|@ai-sdk\/)?(openai|groq|google-genai|google$|mistral|ollama|xai|deepseek)|^@google\/|^@mistralai\//;
 /** The AI SDK's errors are told apart with `isInstance`. */
 const SENDS_NOTHING = /^console\.|\.isInstance$/;
+const BACKEND_CALL = /(?:^|\.)(?:functions\.invoke|ipcRenderer\.(?:invoke|send)|runtime\.sendMessage|ctx\.runAction)$/;
+const BACKEND_CLIENT = /^(?:convex\b|firebase\b|@trpc\/)/;
+const OTHER_KEY = /^(?:num_predict|num_ctx|keep_alive|generationConfig)$/;
 const GATEWAY_URL = /baseURL.*(anthropic|openrouter|litellm|gateway|proxy|env)/i;
 
-/** Whether it goes into the body of a call to one of the application's own routes. */
-export function isPostedToRoute({ node }: Holder): boolean {
+/** Whether it goes into the body of a call to one of the application's own routes or backend functions. */
+export function isPostedToRoute({ node, frame }: Holder): boolean {
   const isRoute = (url: ts.Node | undefined): boolean =>
     /^["'`](\/|\$\{[\w.]+\}\/(?:api|functions\/v1)\/)/.test(url?.getText() ?? "");
   const post = ts.findAncestor(node, (it) => (ts.isStatement(it) ? "quit" : isCall(it) && isRoute(it.arguments?.[0])));
-  return post !== undefined;
+  return post !== undefined || callsOwnBackend(callTaking(node), frame);
+}
+
+function callsOwnBackend(call: CallNode | undefined, frame: Frame): boolean {
+  if (!call) return false;
+  if (BACKEND_CALL.test(dottedName(call.expression))) return true;
+  return calleesOf(call, frame).some((it) => it.kind === "external" && BACKEND_CLIENT.test(it.module));
+}
+
+/** Ollama's and Gemini's own APIs, which serve no Claude model. */
+function isInOtherShape({ node }: Value): boolean {
+  return ts.isObjectLiteralExpression(node) && descendants(node, ts.isPropertyAssignment).some((it) => OTHER_KEY.test(keyOf(it) ?? ""));
 }
 
 /** A body whose keys are assigned one by one, or come from a spread. */
@@ -59,6 +75,7 @@ export function otherRequestAt(escape: Holder, to: string, isRequest: (node: ts.
   if (OTHER_PROVIDER.test(framework ?? "") && !mayBeGateway) return undefined;
 
   const owners = /^model/i.test(path.at(-1) ?? "") ? membersOf(evaluate(node, frame), ...path.slice(0, -1)) : [];
+  if (owners.length > 0 && owners.every(isInOtherShape)) return undefined;
   const isSentAsBody = (it: Holder): boolean => it.path.length === 0 && isRequest(callTaking(it.node) ?? call);
   const buildsRequest =
     owners.length > 0 && follow([{ node: call, frame }], { local: true }).escapes.some(isSentAsBody);

@@ -1,7 +1,7 @@
 /** A test that expects a request's settings expects them as they are after the run. */
 import { filesOf } from "../../../requests/program.js";
 import { ts } from "../../../syntax/compiler.js";
-import { callTaking, descendants, keyOf } from "../../../syntax/nodes.js";
+import { callTaking, descendants, keyOf, propertyOf, unwrap, valueOfProperty } from "../../../syntax/nodes.js";
 import { declarationOf } from "../../../syntax/scope.js";
 import { sourceOf } from "../../../syntax/source.js";
 import type { Job } from "../../job.js";
@@ -19,6 +19,7 @@ const STAND_IN = /^(?:\w+-)+model$/;
 export function repairSettings(book: Book, file: TestFile): void {
   for (const assertion of assertionsIn(file.source)) {
     if (!assertion.matcher.includes("Called") && isImportedValue(assertion.subject)) continue;
+    if (isOwnLiteral(assertion.subject)) continue;
     const seen = file.seenBy(assertion);
     for (const expectation of expectationsOf(assertion)) {
       if (book.survey.isEdited(file.source.path, expectation.value.getStart())) continue;
@@ -32,6 +33,17 @@ function isImportedValue(subject: ts.Expression): boolean {
   const { root, keys } = keysTo(subject);
   const declaration = ts.isIdentifier(root) ? declarationOf(root) : undefined;
   return ts.findAncestor(declaration, ts.isImportDeclaration) !== undefined && !keys.includes("mock");
+}
+
+/** The test reads back what it has written itself, with no code of the program in between. */
+function isOwnLiteral(subject: ts.Expression): boolean {
+  const { root, keys } = keysTo(subject);
+  const step = (value: ts.Expression | undefined, key: string): ts.Expression | undefined => {
+    const object = value && unwrap(value);
+    return object && ts.isObjectLiteralExpression(object) ? valueOfProperty(propertyOf(object, key)) : undefined;
+  };
+  const written = keys.reduce(step, root);
+  return keys.length > 0 && written !== undefined && ts.isLiteralExpression(written);
 }
 
 function repair(book: Book, file: TestFile, expectation: Expectation, repairer: Repairer): void {
