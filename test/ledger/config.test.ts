@@ -89,7 +89,8 @@ test("the default of an action's input moves", async () => {
   expect((await run({ "action.yml": action, "main.js": code })).after["action.yml"]).toBe(moved(action));
 });
 
-const LOADS = 'import { parse } from "yaml";\nconst agent = parse(readFileSync("app.yaml", "utf8")).writer;\n';
+const LOADS =
+  'import { readFileSync } from "node:fs";\nimport { parse } from "yaml";\nconst agent = parse(readFileSync("app.yaml", "utf8")).writer;\n';
 
 test.each(["...agent.params", "thinking: agent.thinking", "tools: agent.tools, tool_choice: agent.choice"])(
   "a stored id stays while its request sends %s",

@@ -279,7 +279,10 @@ export const chain = new Chain("Claude", ["${OLD}", "claude-sonnet-4-5"]);\n`;
 
 test.each([
   ["Ollama's body", "fetch(url, { body: JSON.stringify({ model, messages, options: { num_predict: 9 } }) })"],
-  ["Ollama's address", 'fetch(url || "http://localhost:11434/api/chat", { body: JSON.stringify({ model, messages }) })'],
+  [
+    "Ollama's address",
+    'fetch(url || "http://localhost:11434/api/chat", { body: JSON.stringify({ model, messages }) })',
+  ],
   ["the application's own function", 'db.functions.invoke("chat", { model, messages })'],
   ["the application's own action", "useAction(url)({ model, messages })"],
 ])("an id that also goes to %s moves", async (_name, call) => {

@@ -33,7 +33,8 @@ export function accountForPart(
   const isSetting = /(?:\bDEFAULT\s+|\bmodel\\?["']?\s*[:=]\s*)\\?["']$|--model[ =]$/.test(
     lineBefore(text, mention.offset),
   );
-  if (/\s/.test(string.text) && (!isSetting || isLogged(string))) return book.defer(() => followDefault(book, text, mention));
+  if (/\s/.test(string.text) && (!isSetting || isLogged(string)))
+    return book.defer(() => followDefault(book, text, mention));
   // The start of an id, in a test for a whole line of models.
   if (testWith(string)) return book.hintAtText(mention);
   const isRowKey = ts.isPropertyAssignment(string.parent) && string.parent.name === string;

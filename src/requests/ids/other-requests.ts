@@ -38,7 +38,10 @@ function callsOwnBackend(call: CallNode | undefined, frame: Frame): boolean {
 
 /** Ollama's and Gemini's own APIs, which serve no Claude model. */
 function isInOtherShape({ node }: Value): boolean {
-  return ts.isObjectLiteralExpression(node) && descendants(node, ts.isPropertyAssignment).some((it) => OTHER_KEY.test(keyOf(it) ?? ""));
+  return (
+    ts.isObjectLiteralExpression(node) &&
+    descendants(node, ts.isPropertyAssignment).some((it) => OTHER_KEY.test(keyOf(it) ?? ""))
+  );
 }
 
 /** A body whose keys are assigned one by one, or come from a spread. */
