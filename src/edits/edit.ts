@@ -182,9 +182,11 @@ export function insertAfter(statement: ts.Node, code: string): Edit[] {
   const end = (edits.length === 0 && lineEndAfter(text, own)) || own;
   const next = siblingsOf(statement)?.find((sibling) => sibling.pos === statement.end);
   const sharesLine = next !== undefined && !startsLine(next) && !borrowed;
+  // Inside the braces that the statement gets, and behind those that its own body may get.
+  const order = edits.length > 0 ? 8 : 9.5;
   return [
     ...edits,
-    splice(statement, end, end, layOut(`\n${code}${sharesLine ? "\n" : ""}`, base, styleAt(statement)), 8),
+    splice(statement, end, end, layOut(`\n${code}${sharesLine ? "\n" : ""}`, base, styleAt(statement)), order),
   ];
 }
 

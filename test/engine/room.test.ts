@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { migrate } from "../../src/hosts/api.js";
+import { Sandbox } from "../support/sandbox.js";
 import { migrateTexts, type Texts } from "./project.js";
 
 const CLIENT = 'import Anthropic from "@anthropic-ai/sdk";\nconst client = new Anthropic();\n';
@@ -98,4 +100,49 @@ export const backup = new ChatOpenAI({ model: "gpt-4o", ...common });`,
   });
   expect(after["main.ts"]).toContain("const common = { temperature: 0, maxTokens: 300 };");
   expect(after["main.ts"]).toMatch(/\.\.\.common,\s+temperature: undefined,\s+maxTokens: 4000/);
+});
+
+test.each([
+  [
+    'import settings from "./settings.json";',
+    "settings.titles.maxTokens",
+    { "settings.json": '{ "titles": { "maxTokens": 60 } }' },
+  ],
+  ["", "Number(process.env.LIMIT)", { ".env.example": "# LIMIT=9000\nLIMIT=60\n" }],
+])("a small limit in a file of settings holds: %s %s", async (head, limit, files) => {
+  const code = `${head}\nawait ${asking(limit)};`;
+  const sandbox = new Sandbox({ "main.js": CLIENT + code, ...files }).commit();
+  const { findings } = await migrate({ cwd: sandbox.root });
+  expect(findings.filter(({ holds }) => holds).map(({ file }) => file)).toEqual(Object.keys(files));
+});
+
+test.each([
+  ["estimate(input.words)", true],
+  ["input.maxTokens * 2", false],
+  ["input.limit()", false],
+])("%s is the code's own estimate: %s", async (limit, isFloored) => {
+  const { code } = await run(`const estimate = (words) => Math.ceil(words * 1.4) + 20;
+export const ask = (input) => ${asking(limit)};`);
+  expect(code.includes(`Math.max(${limit}, 8000)`)).toBe(isFloored);
+});
+
+test("options that another provider's model shares get room behind a test of the model", async () => {
+  const { code } = await run(`import { anthropic } from "@ai-sdk/anthropic";
+import { openai } from "@ai-sdk/openai";
+import { generateText } from "ai";
+const SHORT = { maxOutputTokens: 80 };
+for (const model of [anthropic(${OPUS}), openai("gpt-4o")]) await generateText({ model, prompt: "A slogan.", ...SHORT });`);
+  expect(code).toMatch(
+    /SHORT = \{ maxOutputTokens: 80 \}[^]*\.\.\.SHORT,\s+\.\.\.\(.* && \{ maxOutputTokens: 4000 \}\)/,
+  );
+});
+
+test("`keyof typeof` of a table needs none of its rows' settings", async () => {
+  const { after } = await migrateTexts({
+    "main.ts": `${CLIENT}const PRESETS = { short: { max_tokens: 9000, temperature: 0 } };
+export const log = { temperature: 20 };
+const ask = (name: keyof typeof PRESETS) => client.messages.create({ model: ${OPUS}, messages: [], ...PRESETS[name] });
+await ask("short");`,
+  });
+  expect(after["main.ts"]).toContain("{ short: { max_tokens: 13000 } }");
 });

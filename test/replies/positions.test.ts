@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { migrateTexts } from "../engine/project.js";
-import { CHAT, create, post, verdictOn } from "./programs.js";
+import { CHAT, create, FORCED, post, verdictOn } from "./programs.js";
 
 describe("the start of a block in a stream", () => {
   const reading = (code: string): string => `const open = new Map();
@@ -93,4 +93,22 @@ for (;;) {
   const marked = 'last.content.map((it) => ({ ...it, cache_control: { type: "ephemeral" } }))';
   expect((await verdictOn(loop(marked))).held).toBe("");
   expect((await verdictOn(loop('[...last.content, { type: "text", text: "Hurry." }]'))).held).not.toBe("");
+});
+
+test.each([
+  ["if (io.isDue()) await io.message.edit(text);", true],
+  ["if (text && io.isDue()) await io.message.edit(text);", false],
+])("the text so far is not posted while it is empty: %s", async (edit, isMended) => {
+  const { held, mended } = await verdictOn(`let text = "";
+for await (const event of await ${create(`${CHAT}, stream: true`)}) {
+  if (event.type !== "content_block_delta") continue;
+  text += event.delta.text || "";
+  ${edit}
+}`);
+  expect({ held, mended }).toEqual({ held: "", mended: isMended });
+});
+
+test("the guard for a loop without braces comes after that loop", async () => {
+  const { code } = await verdictOn(`for await (const event of await ${create(`${FORCED}, stream: true`)}) io.count++;`);
+  expect(code).toMatch(/io\.count\+\+;\n\}\nif \(outcome\.stop_reason/);
 });

@@ -101,3 +101,19 @@ await ${second}.next([{ ...tool, name: "report" }]);`;
     expect((await verdictOn(calling("other"))).held).toBe("");
   });
 });
+
+test.each([
+  ['await session.send("Plan.");\nawait session.send("Act.");', true],
+  ['await session.send("Plan.");\nawait other.send("Act.");', false],
+])("a history in a field loses its thinking where one instance gets two prompts: %s", async (calls, isMended) => {
+  const { held, mended } = await verdictOn(`class Session {
+  log = [...asked];
+  async send(system) {
+    const res = await client.messages.create({ model: "claude-opus-4-8", max_tokens: 900, system, messages: this.log });
+    this.log.push({ role: "assistant", content: res.content }, { role: "user", content: "More." });
+  }
+}
+const [session, other] = [new Session(), new Session()];
+${calls}`);
+  expect({ held, mended }).toEqual({ held: "", mended: isMended });
+});

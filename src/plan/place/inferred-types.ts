@@ -54,10 +54,14 @@ function requiredAt({ node, path }: Holder, key: string): ts.Node | undefined {
 }
 
 /** Each `typeof` of the holder, or of the function that returns it. */
-function queriesOf({ node }: Holder): ts.Node[] {
+function queriesOf({ node, path }: Holder): ts.Node[] {
   const fn = isReturnValue(node) ? enclosingFunction(node) : undefined;
   const maker = fn && !fn.type ? [fn, fn.parent].find(isNamed) : undefined;
-  return [node, ...(maker ? referencesTo(maker) : [])].filter(({ parent }) => ts.isTypeQueryNode(parent));
+  // `keyof typeof TABLE` names the rows, and none of their keys.
+  const isOfRows = (query: ts.Node): boolean => path.length > 0 && ts.isTypeOperatorNode(query.parent);
+  return [node, ...(maker ? referencesTo(maker) : [])].filter(
+    ({ parent }) => ts.isTypeQueryNode(parent) && !isOfRows(parent),
+  );
 }
 
 /** Whether the key is written again in the file of `query`, or in one that imports it. */

@@ -35,14 +35,22 @@ export function isWorkedOut(expression: ts.Expression, seen = new Set<ts.Node>()
   seen.add(node);
   const isSo = (part: ts.Expression): boolean => isWorkedOut(part, seen);
   if (ts.isBinaryExpression(node))
-    return /^[-+*/]=?$/.test(operatorOf(node) ?? "") && [node.left, node.right].every(isSo);
-  if (ts.isCallExpression(node)) return dottedName(node.expression).startsWith("Math.") && node.arguments.every(isSo);
+    return isEstimate(node) || (/^[-+*/]=?$/.test(operatorOf(node) ?? "") && [node.left, node.right].every(isSo));
+  if (ts.isCallExpression(node) && dottedName(node.expression).startsWith("Math.")) return node.arguments.every(isSo);
   if (ts.isPropertyAccessExpression(node) && node.name.text === "length") return true;
   const values = evaluate(node, anywhereAt(node));
   const isDerived = ({ node: origin }: Value): boolean =>
-    (ts.isBinaryExpression(origin) || ts.isCallExpression(origin)) && isSo(origin);
+    origin !== node && (ts.isBinaryExpression(origin) || ts.isCallExpression(origin)) && isSo(origin);
   const isLength = ({ node: origin }: Value): boolean => keyOf(origin) === "length";
   return values.length > 0 && values.every((it) => it.kind === "literal" || isLength(it) || isDerived(it));
+}
+
+/** As in `words * 1.4`: whoever gives that number asks for a length, and sets no limit on tokens. */
+function isEstimate(product: ts.BinaryExpression): boolean {
+  const factors = operatorOf(product) === "*" ? [product.left, product.right] : [];
+  const isTokensPerItem = (it: ts.Node): boolean =>
+    ts.isNumericLiteral(it) && Number(it.text) > 1 && Number(it.text) < 1000;
+  return factors.some(isTokensPerItem) && !/token|limit|env\b/i.test(product.getText());
 }
 
 /** A table's entry for the old model stays as it is, and the one that is added for the new model is a copy of it. */

@@ -19,7 +19,8 @@ import { outsideUseOf } from "./outside-uses.js";
 import { overrideOf } from "./override.js";
 import { isForThinking, type RoomOf } from "./room-need.js";
 import { ceilingOf, roundUp, roomy, TEXT_GROWTH, MAX_OUTPUT, type Need } from "./room-size.js";
-import { isOtherProviders, nameOf, wishesOf } from "./wishes.js";
+import { bearsRoom, bearsRoomForClaude, bearsUngatedRoom } from "./room-users.js";
+import { nameOf } from "./wishes.js";
 
 const PROBE_LIMIT = 32;
 /** Enough for a reply and for brief thinking before it. */
@@ -43,24 +44,6 @@ export function leaveRoom(job: Job, roomOf: RoomOf, board: Board): void {
 
 function limitOf(value: Value): number | undefined {
   return value.kind === "literal" && typeof value.value === "number" ? value.value : undefined;
-}
-
-/** A higher limit harms no request that moves. */
-function bearsRoom(user: Job): boolean {
-  return (
-    user.aim?.newId !== undefined ||
-    wishesOf(user, "leave-room", "any").length > 0 ||
-    user.request.sink.answer === "count"
-  );
-}
-
-/** Another provider's model can reject a limit that Claude takes. */
-function bearsUngatedRoom(user: Job): boolean {
-  return bearsRoom(user) && !mayReachOthers(user);
-}
-
-function bearsRoomForClaude(user: Job): boolean {
-  return bearsRoom(user) || isOtherProviders(user);
 }
 
 /** One limit of one request. Each way to raise it answers whether it applies. */
@@ -110,8 +93,8 @@ class Raise {
     if (cap) return this.giveUp("limit-capped", cap);
     const fallback = this.inDefault() ? undefined : declaredDefault(this.value);
     const movesToThinking = this.job.aim?.newId !== undefined && this.roomOf(this.job)?.onGoal === true;
-    if (fallback && fallback.tokens < THINKING_ROOM / 2 && movesToThinking)
-      this.job.hold(holdOf("limit-default", fallback.node, { key: this.key, tokens: String(THINKING_ROOM) }));
+    if (fallback && fallback.tokens > 0 && fallback.tokens < THINKING_ROOM / 2 && movesToThinking)
+      this.job.hold(holdOf("limit-default", fallback.at, { key: this.key, tokens: String(THINKING_ROOM) }));
     else this.reportTightLimit();
   }
 
@@ -121,7 +104,7 @@ class Raise {
     const fallback = this.thinks ? convertedDefault(value) : undefined;
     if (!fallback || fallback.tokens >= AMPLE_LIMIT || !this.isOwn(value.node) || !isOnlyALimit(value, board))
       return false;
-    const { node, tokens } = fallback;
+    const { at: node, tokens } = fallback;
     const raised = roomy(tokens, this.needAt(value.node));
     const edit = ts.isNumericLiteral(node) ? replace(node, digitsLike(node, raised)) : replaceString(node, `${raised}`);
     return this.record(node, tokens, raised, [edit]);
@@ -191,7 +174,7 @@ class Raise {
   private byOverrideForClaude(limit: number): boolean {
     const { job, value, board } = this;
     const override = overrideOf(job.request.keyOf("maxTokens"), value, board, "room on Claude", bearsRoomForClaude);
-    const gate = override && this.claudeGateAt(override.object);
+    const gate = override && (this.claudeGateAt(override.object) ?? this.gateAt(override.object));
     if (!gate) return false;
     const raised = roomy(limit, this.needAt(override.object));
     return this.record(override.object, limit, raised, override.write(String(raised), gate));

@@ -1,9 +1,10 @@
 /** Thinking is valid only under the `system` and `tools` that it was written under. This finds what can change them. */
 import { isPushedTo, withSources } from "../../flow/arrays.js";
+import { callersOf } from "../../flow/callers.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, type Holder } from "../../flow/flow.js";
 import { mutationsOf, plainChangesOf } from "../../flow/mutations.js";
-import { isNullish, type Site, type Value } from "../../flow/values.js";
+import { commonSlots, isNullish, type Site, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   asMethodCall,
@@ -41,9 +42,27 @@ export function changingPartOf(
   field: "system" | "tools",
   history: readonly Holder[] | "stored",
 ): ts.Node | undefined {
-  const repeats = history === "stored" || history.some(outlivesCalls) ? runsPerCall : runsPerTurn(request, history);
+  const isKept = history !== "stored" && history.some(outlivesCalls);
+  const given = isKept ? givenByCallers(request.field(field)) : undefined;
+  if (given) return given;
+  const repeats = history === "stored" || isKept ? runsPerCall : runsPerTurn(request, history);
   // Schemas are built by calls of packages, which give the same each time.
   return new Search(repeats, field === "system", recursionsOver(history)).among(request.field(field));
+}
+
+/** One of several values that the callers of the sending function pass it, for one instance or one module. */
+function givenByCallers(values: readonly Value[]): ts.Node | undefined {
+  const [slot] = commonSlots(values);
+  const name = slot && unwrap(slot.value);
+  const parameter = name && ts.isIdentifier(name) ? ts.findAncestor(declarationOf(name), ts.isParameter) : undefined;
+  if (!parameter || !isFunction(parameter.parent) || new Set(values.map(({ node }) => node)).size < 2) return undefined;
+  const position = parameter.parent.parameters.indexOf(parameter);
+  const { calls } = callersOf(parameter.parent);
+  const receiverOf = (call: CallNode): string | undefined => asMethodCall(call)?.receiver.getText();
+  const differ = (one: CallNode, other: CallNode): boolean =>
+    receiverOf(one) === receiverOf(other) &&
+    one.arguments?.[position]?.getText() !== other.arguments?.[position]?.getText();
+  return calls.some((one) => calls.some((other) => differ(one, other))) ? name : undefined;
 }
 
 /** The calls by which a function gives the history to itself, as a loop would. */

@@ -19,6 +19,7 @@ import {
   unwrap,
   wrapped,
 } from "../../syntax/nodes.js";
+import { postsEmptyText } from "./empty-text.js";
 import { isJoinedApart } from "./indexes.js";
 import { isInHistory } from "./lineage.js";
 import { isLogged } from "./logging.js";
@@ -75,7 +76,7 @@ class Handler {
       const matters = this.isInLoop && (this.trail.specimen.addition === "thinking" || !this.isNamed || !this.isBlock);
       return matters && (this.isSingledOut(statement) || (this.probe.isIterated && this.isAlwaysRun(statement)));
     }
-    if (failsAssertion(statement, this.probe)) return true;
+    if (failsAssertion(statement, this.probe) || postsEmptyText(statement, this.trail, this.probe)) return true;
     if (isLastOfBlock(this.trail) && parsesJson(statement)) return this.isSingledOut(statement);
     return ts.isExpressionStatement(statement) && this.changesResult(statement.expression);
   }

@@ -6,11 +6,13 @@ import type { Book } from "../book.js";
 import { mentioningFiles, type Mention } from "../mentions.js";
 import { filesReaching } from "../reach.js";
 import { goalFor } from "../readers.js";
+import { reportConstants } from "./constants.js";
 import { COST, repricedIn, reportCosts, type Repriced } from "./costs.js";
 import { repairFragments, VERSIONED } from "./fragments.js";
 import { expectNew, repairIds, verdictOn } from "./ids.js";
 import { additionsIn, repairLists } from "./lists.js";
 import { reportMissingCalls } from "./missing-calls.js";
+import { checksToolName, repairMockedCalls } from "./mocked-calls.js";
 import { repairReplies } from "./replies.js";
 import { repairSettings } from "./settings.js";
 import { repairSnapshots } from "./snapshots.js";
@@ -25,6 +27,7 @@ export function repairTests(book: Book): void {
   const snapshots = new Set(project.workspace.others.filter((path) => path.endsWith(".snap")));
   const additions = additionsIn(book);
   const repriced = repricedIn(book);
+  const hasGuards = board.jobs.some(checksToolName);
   for (const path of affectedTests(book, additions, repriced)) {
     const mentions = mentionsByFile.get(path) ?? [];
     const snapshot = join(dirname(path), "__snapshots__", `${basename(path)}.snap`);
@@ -32,7 +35,7 @@ export function repairTests(book: Book): void {
     const mayCount = additions.length > 0 && /length|\.size/i.test(text) && /model|pric/i.test(text);
     const mayCost = repriced.length > 0 && COST.test(text);
     const namesModel = mentions.length > 0 || VERSIONED.test(text);
-    const hasWork = namesModel || snapshots.has(snapshot) || mayCount || mayCost || SETTING.test(text);
+    const hasWork = hasGuards || namesModel || snapshots.has(snapshot) || mayCount || mayCost || SETTING.test(text);
     const source = hasWork ? project.source(path) : undefined;
     if (!source) continue;
     const file = new TestFile(board, source);
@@ -42,6 +45,8 @@ export function repairTests(book: Book): void {
     repairSettings(book, file);
     repairReplies(book, file);
     reportMissingCalls(book, file);
+    repairMockedCalls(book, file);
+    reportConstants(book, source);
     if (source.text.includes("InlineSnapshot")) repairSnapshots(book, file, path, source.text);
     if (!snapshots.has(snapshot)) continue;
     repairSnapshots(book, file, snapshot, project.workspace.text(snapshot) ?? "");
