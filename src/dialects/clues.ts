@@ -6,7 +6,7 @@ export const SDK_CALL =
   /messages!?(?:(?: as [^()\n]{1,200})?\)!?)?\s*\??\.\s*(?:create|stream|parse|countTokens|toolRunner|batches)\b/;
 /** `client.messages`, or a method of it, is kept for later. */
 export const SDK_ALIAS =
-  /(?:[Cc]lient|nthropic(?:\([^()]*\))?|[Cc]laude|[Ss]dk|beta)\.messages(?:\.\w+\.bind\b|\s*[;,)}\r\n]\s*[^.\s])/;
+  /(?:[Cc]lient|nthropic(?:\([^()]*\))?|[Cc]laude|[Ss]dk|beta)\.messages(?:\.\w+\.bind\b|\[|\s*[;,)}\r\n]\s*[^.\s])|\{ ?messages: \w+ ?\} = /;
 /** The end of the Messages URL, as opposed to that of an import. */
 export const ENDPOINT = /\/messages(?:\/count_tokens)?["'`?](?<!from ["'][^"'\n]*["'])|[rR]awPredict/;
 export const BEDROCK_CALL = /\b(?:InvokeModel(?:WithResponseStream)?|Converse(?:Stream)?)Command\b|\bBedrockRuntime\(/;

@@ -10,6 +10,7 @@ import { filesWithChat, filesWithRouter, findChatSinks } from "./openai/find.js"
 import { fromIds } from "./openai/reached.js";
 import type { Finder } from "./sink.js";
 import { filesWithUnsupported, findUnsupportedSinks } from "./unsupported/find.js";
+import { findRelayedSinks, mayRelay } from "./unsupported/relayed.js";
 
 const SDK_USE = new RegExp(`${SDK_CALL.source}|${SDK_ALIAS.source}`);
 const SENDS = /await (?:fetch\(|axios)/;
@@ -31,6 +32,7 @@ export const FINDERS: readonly Finder[] = [
   { among: (_, project) => filesWithRouter(project), find: findChatSinks },
   fromIds(filesMakingModels, findLangChainSinks),
   fromIds(filesWithUnsupported, findUnsupportedSinks),
+  byText(mayRelay, findRelayedSinks),
   byText(mayQueryAgent, findAgentSinks),
   byText((raw) => SDK_USE.test(raw), withRelayedPosts(findSdkSinks)),
   byText(mayPost, withRelayedPosts(findHttpSinks)),

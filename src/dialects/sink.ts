@@ -5,6 +5,7 @@ import { elementAt, listed } from "../flow/arrays.js";
 import { evaluate } from "../flow/evaluate.js";
 import { callsOf, follow, type Flow, type Start } from "../flow/flow.js";
 import type { Frame } from "../flow/frames.js";
+import { membersOf } from "../flow/objects.js";
 import { isNullish, unknownAt, type Value } from "../flow/values.js";
 import type { RequestRecord } from "../model/result.js";
 import { ts } from "../syntax/compiler.js";
@@ -54,6 +55,11 @@ export function argumentValues(call: CallNode, position: number, frame: Frame): 
   if (given.slice(0, position + 1).some(ts.isSpreadElement)) return elementAt(listed(given, frame), position) ?? [];
   const argument = given[position];
   return argument ? evaluate(argument, frame) : [];
+}
+
+/** Whether the body is an object in which the code gives the key a value. */
+export function isWritten(body: Value, key: string): boolean {
+  return body.kind === "object" && membersOf([body], key).some(({ slots }) => slots.length > 0);
 }
 
 /** The values that `JSON.stringify` was given, looking through byte encoders. */

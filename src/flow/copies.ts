@@ -13,7 +13,7 @@ import {
   type CallNode,
 } from "../syntax/nodes.js";
 
-const IDENTITIES = /^(Object\.freeze|Promise\.(resolve|all)|(React\.)?useCallback|pTimeout)$/;
+const IDENTITIES = /^(Object\.freeze|Promise\.(resolve|all)|(React\.)?useCallback|pTimeout|(first|last)ValueFrom)$/;
 const CLONES = /^(structuredClone|((_|lodash)\.)?cloneDeep)$/;
 
 /** The argument of `node`, if it is a call of `name` that has no other. */

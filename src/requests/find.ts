@@ -43,7 +43,7 @@ export function findSinks(project: Project, candidates: readonly string[]): Sink
     const own = finder.among(candidates, project).filter((path) => !project.packages.isInFrameworkSource(path));
     return project.sourcesAt(own).flatMap((source) => finder.find(source));
   });
-  return [...new Map(sinks.map((sink) => [keyOfPath([...(sink.steps ?? []), sink]), sink])).values()];
+  return [...new Map(sinks.map((sink) => [keyOf(sink), sink])).values()];
 }
 
 /** One request for each model, whoever calls: all that can be said of a call whose paths are too many to follow. */
@@ -73,8 +73,10 @@ export function requestsOf(sink: Sink): Request[] {
   return taken.length > 0 ? taken : search(false);
 }
 
-function keyOfPath(path: readonly Pick<Step, "call">[]): string {
-  return path.map(({ call }) => `${sourceOf(call).path}:${call.end}`).join();
+/** One call may run either of two methods, whose replies are read in different ways. */
+function keyOf(sink: Sink): string {
+  const calls = [...(sink.steps ?? []), sink].map(({ call }) => `${sourceOf(call).path}:${call.end}`);
+  return [...calls, sink.answer].join();
 }
 
 /** Undefined if a call on the path turns out to run another function. */

@@ -2,15 +2,16 @@
 import { anywhereIn } from "../../flow/anywhere.js";
 import { BUDGETS, within } from "../../flow/budget.js";
 import { evaluate, textsOf } from "../../flow/evaluate.js";
-import { follow, readsOf, type Holder, type Start } from "../../flow/flow.js";
+import { follow, type Holder, type Start } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
 import type { Frame } from "../../flow/frames.js";
 import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { callTaking, dottedName, operatorOf, wrapped, type CallNode } from "../../syntax/nodes.js";
+import { callTaking, dottedName, operatorOf } from "../../syntax/nodes.js";
 import type { Source } from "../../syntax/source.js";
-import { afterDecoding, argumentValues, beforeEncoding, type Sink, type Step } from "../sink.js";
+import { argumentValues, type Sink, type Step } from "../sink.js";
 import { MESSAGES } from "./dialect.js";
+import { postsTo } from "./posts.js";
 
 export const OTHER_API = /chat\/completions|\/responses|generateContent|openai\.com|openrouter/;
 const MESSAGES_URL =
@@ -27,7 +28,7 @@ export function findPosts(source: Source, piece: RegExp, url: RegExp): Sink[] {
     .filter(({ text }) => piece.test(text))
     .map((string) => ({ node: ts.findAncestor(string, ts.isExpression) as ts.Node, frame }));
   return escapesOf(starts, 3)
-    .flatMap((escape) => sinkAt(escape, url))
+    .flatMap((escape) => sinksAt(escape, url))
     .map((sink) => ({ ...sink, origin: source.file }));
 }
 
@@ -36,7 +37,7 @@ function escapesOf(starts: Start[], hops: number): Holder[] {
   const { holders, escapes } = follow(starts, { maxPath: 2 });
   const longer = holders.flatMap(({ node, frame }) => {
     const { parent } = node;
-    const isUrl = ts.isNewExpression(parent) && dottedName(parent.expression) === "URL";
+    const isUrl = ts.isNewExpression(parent) && /^(URL|Request)$/.test(dottedName(parent.expression));
     const whole = ts.isTemplateSpan(parent) ? parent.parent : operatorOf(parent) === "+" || isUrl ? parent : undefined;
     return whole ? { node: whole, frame } : [];
   });
@@ -52,45 +53,21 @@ function urlsOf(value: Value): string[] {
   return ts.isNewExpression(node) ? argumentValues(node, 0, frame).flatMap(urlsOf) : textsOf(value);
 }
 
-function sinkAt({ node, frame, path }: Holder, wanted: RegExp): Sink[] {
-  const call = callTaking(node);
-  const isUrl = path.length === 0 || (path.length === 1 && path[0] === "url");
-  if (
-    !call ||
-    !ts.isCallExpression(call) ||
-    !isUrl ||
-    call.arguments.length + path.length < 2 ||
-    call.arguments[0] !== wrapped(node)
-  )
-    return [];
+function sinksAt(escape: Holder, wanted: RegExp): Sink[] {
+  const { node, frame, path } = escape;
+  if (path.length > 1 || !/^(url|path)$/.test(path[0] ?? "url") || !callTaking(node)) return [];
   const known = (): string[] => membersOf(evaluate(node, frame), ...path).flatMap(urlsOf);
   const urls = within({ ...BUDGETS.callee, callerSearches: 0 }, known, () => []);
   const match = urls.map((url) => wanted.exec(url)).find(Boolean);
   if (!match || match[1] === "/batches") return [];
-  const isAxios = (at: Frame): boolean =>
-    /axios/i.test(call.expression.getText()) ||
-    evaluate(call.expression, at).some((callee) => callee.kind === "external" && callee.module === "axios");
-  const viaAxios = isAxios(frame);
-  const bodies = (at: Frame): Value[] => beforeEncoding(postedBy(call, viaAxios, path.length, at));
-  if (bodies(frame).length === 0 || (!viaAxios && urls.includes("/messages"))) return [];
-  const sink: Sink = {
-    call,
-    transport: viaAxios ? "axios" : "fetch",
+  const common = {
     dialect: MESSAGES,
     platform: /Predict/.test(match[0]) ? "vertex" : "anthropic",
     answer: match[1] ? "count" : "message",
-    steps: stepsTo(frame),
     shared: urls.some((url) => OTHER_API.test(url)),
-    bodies,
-    messages: (result) => (viaAxios ? readsOf(result.holders, "data") : afterDecoding(result)),
-  };
-  return [sink];
-}
-
-/** `post(url, body)` and `axios({ url, data })` take the object; `fetch(url, { body })` takes its text. */
-export function postedBy(call: CallNode, viaAxios: boolean, urlDepth: number, frame: Frame): Value[] {
-  const given = argumentValues(call, urlDepth === 0 ? 1 : 0, frame);
-  if (viaAxios)
-    return urlDepth === 0 && dottedName(call.expression).endsWith(".post") ? given : membersOf(given, "data");
-  return [...membersOf(given, "body"), ...membersOf(given, "json").filter(({ kind }) => kind === "object")];
+  } as const;
+  // A path alone is the application's own, but for an axios instance that has a base URL.
+  return postsTo(escape)
+    .filter(({ transport }) => transport === "axios" || !urls.includes("/messages"))
+    .map(({ frame: at, ...post }) => ({ ...common, ...post, steps: stepsTo(at) }));
 }

@@ -3,28 +3,16 @@ import { SDK_PACKAGE } from "../../claude/sdk.js";
 import { anywhereIn } from "../../flow/anywhere.js";
 import { elementsOf } from "../../flow/arrays.js";
 import { evaluate } from "../../flow/evaluate.js";
-import { callsOf, follow, readsOf, type Flow, type Start } from "../../flow/flow.js";
+import { callsOf, follow, type Flow, type Start } from "../../flow/flow.js";
 import { membersOf } from "../../flow/objects.js";
-import type { Value } from "../../flow/values.js";
-import { ts } from "../../syntax/compiler.js";
-import {
-  asMethodCall,
-  callOf,
-  dottedName,
-  isAccess,
-  isFunction,
-  methodCalledOn,
-  stringOf,
-  unwrap,
-  type CallNode,
-} from "../../syntax/nodes.js";
+import type { ts } from "../../syntax/compiler.js";
+import { isAccess, isFunction, stringOf, unwrap } from "../../syntax/nodes.js";
 import type { Source } from "../../syntax/source.js";
-import { SDK_ALIAS } from "../clues.js";
-import { afterDecoding, argumentValues, type Platform, type Sink } from "../sink.js";
+import { afterDecoding, argumentValues, isWritten, type Platform, type Sink } from "../sink.js";
 import { MESSAGES } from "./dialect.js";
+import { sdkCallsIn } from "./sdk-calls.js";
 
 const METHOD = /(?:^|\.)((?:beta\.)?messages\.(create|parse|stream|countTokens|toolRunner|batches\.create))$/;
-const METHOD_NAME = /^(create|parse|stream|countTokens|toolRunner)$/;
 const ANSWERS: Record<string, Sink["answer"]> = {
   stream: "stream",
   countTokens: "count",
@@ -40,21 +28,17 @@ interface Package {
 }
 
 export function findSdkSinks(source: Source): Sink[] {
-  const direct = source.calls.flatMap((call): [CallNode, string][] => {
-    const isMethod = METHOD_NAME.test(asMethodCall(call)?.name ?? "");
-    return isMethod ? [[call, dottedName(call.expression)]] : [];
-  });
-  return [...direct, ...callsThroughAliases(source)].flatMap(([call, callee]) => {
-    const [, transport, method] = METHOD.exec(callee) ?? [];
+  return sdkCallsIn(source).flatMap(({ call, callee, name, position }) => {
+    const [, transport, method] = METHOD.exec(name) ?? [];
     if (!transport || !method) return [];
     const answer = ANSWERS[method] ?? "message";
     const bodies: Sink["bodies"] = (frame) => {
-      const given = argumentValues(call, 0, frame);
+      const given = argumentValues(call, position, frame);
       if (answer !== "batch") return given;
       const entries = membersOf(given, "requests").flatMap(elementsOf);
       return entries.flatMap(({ values }) => membersOf(values, "params"));
     };
-    const packages = packagesOf(call, source);
+    const packages = packagesOf(callee, source);
     const own = packages.filter(({ module }) => module.startsWith("@anthropic-ai/"));
     // Twilio and OpenAI have a `messages.create` too, but none that takes a model and messages.
     const hasShape = (): boolean =>
@@ -77,32 +61,9 @@ export function findSdkSinks(source: Source): Sink[] {
   });
 }
 
-/** Calls of `client.messages`, or of one of its methods, under another name. */
-function callsThroughAliases({ identifiers, text, project }: Source): [CallNode, string][] {
-  const frame = anywhereIn(project);
-  const accesses = SDK_ALIAS.test(text)
-    ? (identifiers.get("messages") ?? []).map(({ parent }) => parent).filter(ts.isPropertyAccessExpression)
-    : [];
-  const isOfClient = ({ expression }: ts.PropertyAccessExpression): boolean =>
-    /client|anthropic|claude|sdk|beta/i.test(expression.getText());
-  const { holders } = follow(
-    accesses.filter((node) => !methodCalledOn(node) && isOfClient(node)).map((node) => ({ node, frame })),
-  );
-  return ["create", "parse", "stream", "countTokens"].flatMap((name) =>
-    follow(readsOf(holders, name)).holders.flatMap(({ node }): [CallNode, string][] => {
-      const call = ts.isExpression(node) && callOf(node);
-      return call ? [[call, `messages.${name}`]] : [];
-    }),
-  );
-}
-
-function isWritten(body: Value, key: string): boolean {
-  return body.kind === "object" && membersOf([body], key).some(({ slots }) => slots.length > 0);
-}
-
 /** The packages that the client comes from, by its value or else by its declared type. */
-function packagesOf(call: CallNode, { project }: Source): Package[] {
-  const callee = unwrap(call.expression);
+function packagesOf(method: ts.Expression, { project }: Source): Package[] {
+  const callee = unwrap(method);
   if (!isAccess(callee)) return [];
   return evaluate(callee.expression, anywhereIn(project)).flatMap((value): Package[] => {
     if (value.kind === "external") return [{ ...value, name: value.path.join(".") }];

@@ -11,7 +11,7 @@ import type { Project } from "../../syntax/project.js";
 import type { Search } from "../../syntax/search.js";
 import { sourceOf, type Source } from "../../syntax/source.js";
 import { namesClaude } from "../common/ids.js";
-import { postedBy } from "../messages/http.js";
+import { postedBy } from "../messages/posts.js";
 import { afterDecoding, argumentValues, beforeEncoding, type Sink } from "../sink.js";
 import type { Replies } from "./check.js";
 import { chatDialect } from "./dialect.js";

@@ -79,6 +79,8 @@ export function otherRequestAt(escape: Holder, to: string, isRequest: (node: ts.
 
   const owners = /^model/i.test(path.at(-1) ?? "") ? membersOf(evaluate(node, frame), ...path.slice(0, -1)) : [];
   if (owners.length > 0 && owners.every(isInOtherShape)) return undefined;
+  const isEncodedBody = dottedName(call.expression) === "JSON.stringify" && owners.some((it) => isRequest(it.node));
+  if (isEncodedBody) return undefined;
   const isSentAsBody = (it: Holder): boolean => it.path.length === 0 && isRequest(callTaking(it.node) ?? call);
   const buildsRequest =
     owners.length > 0 && follow([{ node: call, frame }], { local: true }).escapes.some(isSentAsBody);
