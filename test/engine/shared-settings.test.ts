@@ -22,6 +22,8 @@ export async function run() {
 test.each([
   ["a limit in a template", limitIn("`At most ${LIMITS.reply} tokens.`")],
   ["a limit in a joined list", limitIn('["At most", LIMITS.reply, "tokens."].join(" ")')],
+  ["a limit that is returned", limitIn('"Be brief."').replace("return system", "return LIMITS.reply")],
+  ["a limit in a result", limitIn('"Be brief."').replace("return system", "return { budget: LIMITS.reply }")],
   ["a limit in a replacement", limitIn('"At most N tokens.".replace("N", LIMITS.reply)')],
   [
     "a temperature that only the old id loses",

@@ -28,7 +28,7 @@ test("AI SDK: a choice that middleware forces gets a hint", async () => {
 test("agent-kit: an agent's own model, else its network's", async () => {
   await expectMarked("framework", {
     "a.js": `import { anthropic, openai, createAgent, createNetwork } from "@inngest/agent-kit";
-      const claude = anthropic({ model: "claude-sonnet-4-6" });
+      const claude = anthropic({ model: "claude-sonnet-4-6" }); //! review
       const own = createAgent({ model: openai({ model: "gpt-5" }), tool_choice: "any" });
       const inherits = createAgent({ tool_choice: "plan" }); //! review
       const later = createAgent({ model: claude });

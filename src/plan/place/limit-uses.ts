@@ -4,10 +4,11 @@ import { anywhereAt } from "../../flow/anywhere.js";
 import { scalarsOf } from "../../flow/compute.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { followFar } from "../../flow/far.js";
-import { follow, methodOfHolder, type Holder } from "../../flow/flow.js";
+import { follow, methodOfHolder, type Flow, type Holder } from "../../flow/flow.js";
 import type { Frame } from "../../flow/frames.js";
 import type { Slot, Value } from "../../flow/values.js";
 import { rowAround } from "../../requests/ids/rows.js";
+import { waysOut } from "../../requests/replies/departures.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   callTaking,
@@ -15,6 +16,8 @@ import {
   dottedName,
   enclosingFunction,
   exitOf,
+  isAccess,
+  isReturnValue,
   keyOf,
   operatorOf,
   unwrap,
@@ -120,8 +123,9 @@ export function isOnlyALimit({ node, frame, slots }: Pick<Value, "node" | "frame
     slots.length === 1 && slots.some(({ value }) => contains(value, node)) && board.isPartOfRequest(holder.parent);
   if (isInBody && frame !== anywhereAt(node)) return true;
   return board.once(node, "only a limit", () => {
-    const { holders, carriers, escapes, isCutShort } = followFar({ node, frame });
-    if (isCutShort || carriers.some(isJoined)) return false;
+    const flow = followFar({ node, frame });
+    const { holders, carriers, escapes, isCutShort } = flow;
+    if (isCutShort || carriers.some(isJoined) || isShown(flow, board)) return false;
     const isOtherCall = (escape: Holder): boolean => {
       const call = callTaking(escape.node);
       if (!call) return true;
@@ -139,6 +143,16 @@ export function isOnlyALimit({ node, frame, slots }: Pick<Value, "node" | "frame
       escape.path.length === 0 ? isOtherCall(escape) : isOtherBody(escape);
     return !holders.some(isComputedWith) && !escapes.some(isUsedElsewhere) && !isPinnedByTest(holder, board);
   });
+}
+
+/** Whether the number is read, and then given to a client, a store or a caller outside as a part of something else. */
+function isShown(flow: Flow, board: Board): boolean {
+  const isReadForIt = ({ node, path, from }: Holder): boolean => {
+    if (path.length === 0) return ts.isIdentifier(node) || isAccess(node) || (from !== undefined && isReadForIt(from));
+    return !board.isPartOfRequest(node) && from !== undefined && isReadForIt(from);
+  };
+  const ways = waysOut({ ...flow, gaps: [] }).map(({ holder }) => holder);
+  return ways.some((it) => (it.path.length > 0 || isReturnValue(it.node)) && isReadForIt(it));
 }
 
 /** Whether a test asserts the value of the constant itself. */
