@@ -19,16 +19,28 @@ const LISTENER = `(response) => {
 }`;
 
 test.each([
-  ["a Request", `const request = new Request(url, { method: "POST", body: ${TEXT} }); show(await (await fetch(request)).json());`],
+  [
+    "a Request",
+    `const request = new Request(url, { method: "POST", body: ${TEXT} }); show(await (await fetch(request)).json());`,
+  ],
   ["a choice of methods", 'show(await client.messages[process.env.WAY ? "parse" : "create"](body));'],
   ["a choice of owners", "show(await (process.env.BETA ? client.beta.messages : client.messages).create(body));"],
   ["a renamed owner", "const { messages: api } = client; show(await api.create(body));"],
   ["`call`", "show(await client.messages.create.call(client.messages, body));"],
-  ["a step", 'export const go = async ({ step }) => show(await step.ai.wrap("ask", client.messages.create.bind(client.messages), body));'],
-  ["https with a path", `const request = https.request({ host: "api.anthropic.com", path: "/v1/messages" }, ${LISTENER}); request.write(${TEXT}); request.end();`],
+  [
+    "a step",
+    'export const go = async ({ step }) => show(await step.ai.wrap("ask", client.messages.create.bind(client.messages), body));',
+  ],
+  [
+    "https with a path",
+    `const request = https.request({ host: "api.anthropic.com", path: "/v1/messages" }, ${LISTENER}); request.write(${TEXT}); request.end();`,
+  ],
   ["https with a URL", `https.request(url, { method: "POST" }, ${LISTENER}).on("error", console.error).end(${TEXT});`],
   ["superagent", 'show((await superagent.post(url).set("accept", "*/*").send(body)).body);'],
-  ["XMLHttpRequest", `const xhr = new XMLHttpRequest(); xhr.open("POST", url); xhr.onload = () => show(JSON.parse(xhr.responseText)); xhr.send(${TEXT});`],
+  [
+    "XMLHttpRequest",
+    `const xhr = new XMLHttpRequest(); xhr.open("POST", url); xhr.onload = () => show(JSON.parse(xhr.responseText)); xhr.send(${TEXT});`,
+  ],
   ["an observable", "export const go = async (http) => show((await firstValueFrom(http.post(url, body))).data);"],
   ["Apps Script", `show(JSON.parse(UrlFetchApp.fetch(url, { payload: ${TEXT} }).getContentText()));`],
   ["Nuxt", 'show(await $fetch(url, { method: "POST", body }));'],
@@ -48,8 +60,14 @@ test("a forced call is held where its reply arrives in pieces", async () => {
 });
 
 test.each([
-  ["Inngest", 'export const go = ({ step }) => step.ai.infer("ask", { model: step.ai.models.anthropic({ model: "claude-opus-4-6" }), body: {} });'],
-  ["universal endpoint", `${HEAD}fetch(process.env.GATEWAY, { body: JSON.stringify([{ provider: "anthropic", endpoint: "v1/messages", query: body }]) });`],
+  [
+    "Inngest",
+    'export const go = ({ step }) => step.ai.infer("ask", { model: step.ai.models.anthropic({ model: "claude-opus-4-6" }), body: {} });',
+  ],
+  [
+    "universal endpoint",
+    `${HEAD}fetch(process.env.GATEWAY, { body: JSON.stringify([{ provider: "anthropic", endpoint: "v1/messages", query: body }]) });`,
+  ],
 ])("is held by name: %s", async (name, code) => {
   const { findings } = await migrateTexts({ "main.js": code });
   expect(findings.filter(({ holds }) => holds).map(({ message }) => message)).toEqual([expect.stringContaining(name)]);

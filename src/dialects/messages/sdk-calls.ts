@@ -48,7 +48,8 @@ function namesOfMethod(callee: ts.Expression): string[] {
     return METHODS.includes(node.name.text) ? namesOf(node.expression).map((it) => `${it}.${node.name.text}`) : [];
   if (!ts.isElementAccessExpression(node)) return [];
   const owners = namesOf(node.expression).filter((it) => it.endsWith("messages"));
-  const keys = owners.length > 0 ? (keysNamedBy(node.argumentExpression, anywhereAt(node)) ?? ["create", "stream"]) : [];
+  const keys =
+    owners.length > 0 ? (keysNamedBy(node.argumentExpression, anywhereAt(node)) ?? ["create", "stream"]) : [];
   return owners.flatMap((owner) => keys.map((key) => `${owner}.${key}`));
 }
 

@@ -34,7 +34,13 @@ function holdUnreadTurns(job: Job, board: Board): void {
 function isSendersOwn(value: Value, { runtimeIds, lostCallers }: Request): boolean {
   if (gapsOf([value]).length > 0) return false;
   if (value.kind === "unknown" && value.givenTo) return lostCallers.length === 0;
-  return runtimeIds.every((id) => wholeOf(id).node === wholeOf(value).node);
+  return runtimeIds.every((id) => dataOf(id) === dataOf(value));
+}
+
+/** Tells apart the pieces of run-time data that values are members of. */
+function dataOf(value: Value): unknown {
+  if (value.kind !== "external") return wholeOf(value).node;
+  return [value.module, ...value.path.slice(0, value.path.lastIndexOf("()") + 1)].join();
 }
 
 /** Names the real cause: the place where the value or its callers were lost, else that it is run-time data. */
