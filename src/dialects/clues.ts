@@ -4,9 +4,12 @@ import type { Workspace } from "../files/workspace.js";
 /** A cast may stand around `client.messages`. */
 export const SDK_CALL =
   /messages!?(?:(?: as [^()\n]{1,200})?\)!?)?\s*\??\.\s*(?:create|stream|parse|countTokens|toolRunner|batches)\b/;
+const MESSAGES_OF_CLIENT = /(?:[Cc]lient|nthropic(?:\([^()]*\))?|[Cc]laude|[Ss]dk|beta)(?: as \w+\))?\.messages/;
+/** A method is bound or picked by a key, or nothing is called on it. */
+const KEPT = /\.\w+\.bind\b|\[| as\b|\s*[;,)}\r\n]\s*[^.\s]/;
+const DESTRUCTURED = /\{ ?messages: \w+ ?\} = /;
 /** `client.messages`, or a method of it, is kept for later. */
-export const SDK_ALIAS =
-  /(?:[Cc]lient|nthropic(?:\([^()]*\))?|[Cc]laude|[Ss]dk|beta)\.messages(?:\.\w+\.bind\b|\[|\s*[;,)}\r\n]\s*[^.\s])|\{ ?messages: \w+ ?\} = /;
+export const SDK_ALIAS = new RegExp(`${MESSAGES_OF_CLIENT.source}(?:${KEPT.source})|${DESTRUCTURED.source}`);
 /** The end of the Messages URL, as opposed to that of an import. */
 export const ENDPOINT = /\/messages(?:\/count_tokens)?["'`?](?<!from ["'][^"'\n]*["'])|[rR]awPredict/;
 export const BEDROCK_CALL = /\b(?:InvokeModel(?:WithResponseStream)?|Converse(?:Stream)?)Command\b|\bBedrockRuntime\(/;

@@ -1,6 +1,6 @@
 /** The members of classes and of their instances. */
 import { ts } from "../syntax/compiler.js";
-import { asMethodCall, callOf, contains, hasModifier, isAccess, isFunction, isThis } from "../syntax/nodes.js";
+import { accessOn, asMethodCall, callOf, contains, hasModifier, isFunction, isThis, keyOf } from "../syntax/nodes.js";
 import { classMember, constructorOf, ownerOfThis, thisUses } from "../syntax/scope.js";
 import { anywhereFrom } from "./anywhere.js";
 import { initialValues, once } from "./bindings.js";
@@ -27,10 +27,11 @@ export function valuesOfThis(node: ts.Node, frame: Frame): Value[] {
       valueAt(base, anywhere, { kind: ts.isCallExpression(node.parent) ? "class" : kind }),
     );
   }
-  const key = isAccess(node.parent) && ts.isPropertyAccessExpression(node.parent) ? node.parent.name.text : undefined;
+  const access = accessOn(node);
+  const key = access && keyOf(access);
   const own = key === undefined ? undefined : classMember(owner, key);
-  const heirs =
-    key === undefined || (own && isPrivate(own)) ? [] : subclassesOf(owner).filter((it) => defines(it, key));
+  // Of a `this` that is taken apart or handed on, any member may be read.
+  const heirs = own && isPrivate(own) ? [] : subclassesOf(owner).filter((it) => key === undefined || defines(it, key));
   if (heirs.length === 0) return [valueAt(owner, anywhere, { kind })];
   const isAbstract = own !== undefined && hasModifier(own, ts.SyntaxKind.AbstractKeyword);
   const classes = receiversOf(member, frame) ?? (isAbstract ? heirs : [owner, ...heirs]);

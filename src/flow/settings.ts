@@ -1,7 +1,7 @@
 /** Defaults that are written beside a setting which is read at run time. */
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { asMethodCall, callTaking, descendants, dottedName, keyOf, type CallNode } from "../syntax/nodes.js";
+import { asMethodCall, callTaking, descendants, dottedName, isWrapper, keyOf, type CallNode } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
 import { sourceOf, type Source } from "../syntax/source.js";
 
@@ -16,7 +16,8 @@ export function defaultOfRead(call: CallNode): ts.Expression | undefined {
 export function keyWithDefault(fallback: ts.Node): string | undefined {
   const method = asMethodCall(callTaking(fallback));
   if (method?.name !== "default" || !isStringSchema(method.receiver)) return undefined;
-  const isPartOfSchema = (node: ts.Node): boolean => ts.isCallExpression(node) || ts.isPropertyAccessExpression(node);
+  const isPartOfSchema = (node: ts.Node): boolean =>
+    ts.isCallExpression(node) || ts.isPropertyAccessExpression(node) || isWrapper(node);
   const property = ts.findAncestor(method.call, (it) => !isPartOfSchema(it));
   return property && ts.isPropertyAssignment(property) ? keyOf(property) : undefined;
 }

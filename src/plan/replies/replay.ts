@@ -4,13 +4,19 @@ import { isNullish, stringIn, type Value } from "../../flow/values.js";
 import { writesTo } from "../../flow/variables.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
-import { asMethodCall, callTaking, contains, descendants, loopAround } from "../../syntax/nodes.js";
+import { asMethodCall, callTaking, contains, descendants, loopAround, unwrap } from "../../syntax/nodes.js";
 import { declarationOf, isReference } from "../../syntax/scope.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 
 function spell(values: readonly Value[]): string {
-  return values.map((value) => (isNullish(value) ? "" : value.node.getText())).join();
+  return values.map((value) => (isNullish(value) ? "" : withoutCasts(value.node))).join();
+}
+
+function withoutCasts(node: ts.Node): string {
+  return ts.isArrayLiteralExpression(node)
+    ? `[${node.elements.map((it) => unwrap(it).getText()).join()}]`
+    : node.getText();
 }
 
 export function isSpelledAlike(one: Request, other: Request, field: "system" | "tools"): boolean {

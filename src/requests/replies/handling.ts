@@ -22,6 +22,7 @@ import {
   operatorOf,
   siblingsOf,
   statementOf,
+  unwrap,
   stringOf,
   wrapped,
 } from "../../syntax/nodes.js";
@@ -120,10 +121,11 @@ function isDefaulted({ node, from }: Holder): boolean {
 
 /** The code of a test, with that of the predicates that it names. */
 function textOfTest(test: ts.Node | undefined, frame: Frame): string {
-  const named =
-    test && ts.isIdentifier(test) ? [{ expression: test }] : test ? descendants(test, ts.isCallExpression) : [];
+  if (!test) return "";
+  const name = ts.isExpression(test) ? unwrap(test) : test;
+  const named = ts.isIdentifier(name) ? [{ expression: name }] : descendants(test, ts.isCallExpression);
   return [test, ...named.flatMap((call) => functionsCalledBy(call, frame).map(({ fn }) => fn))]
-    .map((node) => node?.getText())
+    .map((node) => node.getText())
     .join();
 }
 
