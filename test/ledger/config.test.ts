@@ -342,6 +342,7 @@ test("a model that is tidied comes from each source inside", async () => {
 
 test.each([
   ['process.env.CHAT_MODEL ?? "gpt-4o"', "hint", "If `CHAT_MODEL` names Claude"],
+  ["process.env.OPENAI_MODEL", "hint", "If `OPENAI_MODEL` names Claude"],
   ["process.env[`${options.agent}_MODEL`]", "review", "comes from `*_MODEL`"],
 ])("the model %s gets a %s", async (model, status, words) => {
   const { result } = await run({ "ask.js": asking(model, "temperature: 0") });

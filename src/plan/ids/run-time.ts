@@ -18,6 +18,7 @@ import { mentioningFiles } from "../ledger/mentions.js";
 
 const ENVIRONMENT = /\benv\b.*?([A-Z][A-Z\d_]+)\W*$/;
 const PARSES_ENVIRONMENT = /[pP]arse\(\s*(?:\w+\.)*env\b/;
+const OTHER_PROVIDER = /^(?:OPENAI|GEMINI|GROQ|OLLAMA|MISTRAL|DEEPSEEK)_/;
 const FROM_CLIENT =
   /\b(req|request|c\.req|event|ctx\.request)\.(json\(|body|query|headers|formData\()|\b(searchParams|formData)\b/;
 const IN_BROWSER =
@@ -121,7 +122,8 @@ function defaultOf(source: Value): string | undefined {
 }
 
 /** A request with a fallback further down is not what says which model the variable should name. */
-function standsForAnother(source: Value, { model }: Request, { goal }: Intent): boolean {
+function standsForAnother(source: Value, { model, sink }: Request, { goal }: Intent): boolean {
+  if (!sink.shared && OTHER_PROVIDER.test(variableOf(source) ?? "")) return true;
   const id = defaultOf(source);
   if (!id) return false;
   const family = modelMeantBy(id)?.family;
