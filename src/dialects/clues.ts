@@ -4,7 +4,7 @@ import type { Workspace } from "../files/workspace.js";
 /** A cast may stand around `client.messages`. */
 export const SDK_CALL =
   /messages!?(?:(?: as [^()\n]{1,200})?\)!?)?\s*\??\.\s*(?:create|stream|parse|countTokens|toolRunner|batches)\b/;
-const MESSAGES_OF_CLIENT = /(?:[Cc]lient|nthropic(?:\([^()]*\))?|[Cc]laude|[Ss]dk|beta)(?: as \w+\))?\.messages/;
+const MESSAGES_OF_CLIENT = /(?:[Cc]lient|nthropic(?:\([^()]*\))?|[Cc]laude|[Ss]dk|beta)(?: as \w+\))?[?!]?\.messages/;
 /** A method is bound or picked by a key, or nothing is called on it. */
 const KEPT = /\.\w+\.bind\b|\[| as\b|\s*[;,)}\r\n]\s*[^.\s]/;
 const DESTRUCTURED = /\{ ?messages: \w+ ?\} = /;

@@ -1,4 +1,4 @@
-/** A cast changes no value, so it must not change what becomes of a request. */
+/** A cast, or another name, changes no value, so it must not change what becomes of a request. */
 import { expect, test } from "vitest";
 import { findFixtures, type Fixture } from "./fixtures.js";
 import { migrateTexts } from "./project.js";
@@ -17,6 +17,12 @@ test.each([
   ["forcing/named-tool", "client.messages.create", "(client.messages.create as any)"],
   ["transports/messages-alias", "client.messages", "(client as any).messages"],
   ["transports/messages-alias", "client.messages", "client.messages as any"],
+  ["transports/messages-alias", "client.messages", "client?.messages"],
+  [
+    "holds/type-made-from-constant-keys",
+    'const TIERS = { deep: "claude-sonnet-4-6"',
+    'const DEEP = "claude-sonnet-4-6";\nconst TIERS = { deep: DEEP',
+  ],
   ["forcing/last-turn-of-loop", "messages: history", "messages: history as any"],
   ["forcing/final-turn-on-opus", "[searchTool, ", "[searchTool as any, "],
   ["guards/calls-pushed-in-loop", ": unknown[] = []", " = [] as unknown[]"],

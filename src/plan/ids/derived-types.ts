@@ -102,5 +102,6 @@ export function keepInTypes(literal: ts.Node, aliases: readonly ts.Node[], move:
       fixed(type, `This type keeps ${from}, which other code still names.`, widened(type, from)),
     );
   };
-  return joined(typesMadeFrom(literal).map(keep));
+  const types = new Set([literal, ...aliases].flatMap(typesMadeFrom));
+  return joined([...types].map(keep));
 }
