@@ -3,7 +3,6 @@ import { formatChanges } from "../edits/format/index.js";
 import type { Workspace } from "../files/workspace.js";
 import { remember } from "../model/remember.js";
 import type { Effect, Figure, FileChange, Options, Result } from "../model/result.js";
-import { countBefore } from "../model/search.js";
 import { uniqueBy } from "../model/unique.js";
 import { findSinks } from "../requests/find.js";
 import type { Survey } from "../requests/survey.js";
@@ -13,6 +12,7 @@ import { Project } from "../syntax/project.js";
 import { Board } from "./board.js";
 import { finalChanges } from "./changes.js";
 import { draftAll } from "./draft.js";
+import { editedBy } from "./edited.js";
 import { collectEntries } from "./entries.js";
 import { distinct, stateOf, toFindings } from "./findings.js";
 import { unfollowedChoices } from "./forcing/unfollowed.js";
@@ -98,7 +98,6 @@ function surveyOf(
   candidates: readonly string[],
   changes: readonly FileChange[],
 ): Survey {
-  const splicesByPath = new Map(changes.map(({ path, splices }) => [path, splices]));
   return {
     project,
     options,
@@ -110,14 +109,7 @@ function surveyOf(
       unforced: job.aim?.unforce ?? false,
       hasFormat: job.hasFormat,
     })),
-    isEdited: (path, offset) => {
-      // Only the first splice that does not lie wholly before the offset can cover it.
-      const splices = splicesByPath.get(path) ?? [];
-      return (
-        (splices[countBefore(splices, ({ start, end }) => end <= offset && start < offset)]?.start ?? Infinity) <=
-        offset
-      );
-    },
+    isEdited: editedBy(jobs, changes),
   };
 }
 

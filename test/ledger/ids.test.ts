@@ -295,3 +295,24 @@ ${asking("model")}export const other = (db, url, messages) => ${call};\n`;
 test("an example of a command line that is printed needs no review", async () => {
   expect((await run({ ...APP, "help.js": `console.log(grey("chat --model ${OLD}"));\n` })).reviews).toEqual([]);
 });
+
+test("a test of the application's own key follows its picker, though it is moved to a line of its own", async () => {
+  const { after } = await run({
+    "ask.js": asking(`options.pick === "claude-3-5-sonnet" ? "${OLD}" : "claude-3-5-haiku-20241022"`),
+    "page.jsx": 'export const Menu = () => <select><option value="claude-3-5-sonnet">Sonnet</option></select>;\n',
+  });
+  expect(after["ask.js"]).toContain(`const model = options.pick === "claude-3-5-sonnet" || options.pick === "${NEW}"`);
+});
+
+test.each([
+  ['"/api/ask"', NEW],
+  ["route", NEW],
+  ['"/api/python"', OLD],
+])("an id that is posted to %s with a temperature is %s", async (url, id) => {
+  const { after } = await run({
+    "app/api/ask/route.js": asking("options.model", "temperature: options.temperature"),
+    "page.js": `const route = "/api/ask";
+export const send = (prompt) => fetch(${url}, { body: JSON.stringify({ prompt, model: "${OLD}", temperature: 0 }) });\n`,
+  });
+  expect(after["page.js"]).toContain(id);
+});

@@ -357,3 +357,11 @@ test("a call with a default for each provider suits a pick, though Claude's is H
   expect([after["menu.js"], reviews]).toEqual([expect.stringContaining(NEW), []]);
   expect(after["ask.js"]).toMatch(/=== "claude-haiku-4-5".*temperature/s);
 });
+
+test("the new entry is not described as an old one", async () => {
+  const { after } = await run({
+    "ask.js": asking("options.model"),
+    "menu.js": `export const CHOICES = [{ id: "${OLD}", about: "Previous generation, good at code" }, { id: "gpt-4o" }];\n`,
+  });
+  expect(after["menu.js"]).toContain(`{ id: "${NEW}", about: "Good at code" }`);
+});

@@ -5,7 +5,10 @@ import { holdOf } from "../../dialects/hold.js";
 import { stringCode } from "../../edits/code.js";
 import { append, prepend, replace, type Edit } from "../../edits/edit.js";
 import { indentAt, startsLine, styleAt } from "../../edits/style.js";
+import { anywhereAt } from "../../flow/anywhere.js";
 import { testsAround } from "../../flow/conditions.js";
+import { evaluate } from "../../flow/evaluate.js";
+import { stringIn } from "../../flow/values.js";
 import { decisionOf } from "../../requests/ids/deciders.js";
 import { namesLaterModel, type Move } from "../../requests/ids/move.js";
 import { choiceBy, isPositive, wholeCondition, type IdTest } from "../../requests/ids/tests.js";
@@ -17,7 +20,9 @@ import {
   exitOf,
   isNegation,
   operatorOf,
+  returnedExpressions,
   statementOf,
+  unwrap,
 } from "../../syntax/nodes.js";
 import { isChecked } from "../../syntax/source.js";
 import type { Board } from "../board.js";
@@ -134,12 +139,29 @@ function readsOldRow(test: IdTest, { board, model }: NewRow): boolean {
   );
 }
 
+/** Whether every way through the choice gives an id that is written out, so that none is passed on as it came. */
+function onlyTranslates(choice: ts.IfStatement | ts.ConditionalExpression): boolean {
+  const isWritten = (code: ts.Expression): boolean => {
+    const value = unwrap(code);
+    if (ts.isConditionalExpression(value)) return isWritten(value.whenTrue) && isWritten(value.whenFalse);
+    return stringIn(evaluate(value, anywhereAt(value))) !== undefined;
+  };
+  if (ts.isConditionalExpression(choice)) return isWritten(choice);
+  const fn = exitOf(choice.thenStatement) && enclosingFunction(choice);
+  const results = fn ? returnedExpressions(fn) : [];
+  return results.length > 1 && results.every(isWritten);
+}
+
+/** A branch that replaces the old id by a later one, and lets others pass, brings stored data up to date. */
+function isUpgrade(test: IdTest, { model }: Move): boolean {
+  const { choice, branch = test.node } = choiceBy(test) ?? {};
+  return namesLaterModel(branch, model) && !(choice && onlyTranslates(choice));
+}
+
 /** `isConstant`: the test sees no other id, so the compiler would reject a comparison with the old one. */
 export function cover(test: IdTest, move: NewRow, isConstant: boolean): Following {
   const { node, core, pattern } = test;
-  // A branch that replaces the old id by a later one brings stored data up to date.
-  const isUpgrade = namesLaterModel(choiceBy(test)?.branch ?? node, move.model);
-  if (namesGoal(test, move) || (isUpgrade && !isConstant)) return following();
+  if (namesGoal(test, move) || (isUpgrade(test, move) && !isConstant)) return following();
   const decision = decisionOf(node);
   if (isConstant && test.kind === "equality" && (decision === "other" || isChecked(node))) {
     const branch = choiceBy(test)?.branch;

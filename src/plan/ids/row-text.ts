@@ -35,6 +35,8 @@ const MAX_LABEL = 300;
 const DOLLARS = /(?<=\$)\d+(?:\.\d+)?/g;
 const RATE = /\$[\d.]+\s*(\/|per\b|in\b|input\b)/i;
 const AGEING = /\s*[([](?:legacy|deprecated|retired|old|older|previous)[)\]]/gi;
+/** The start of a description such as "Previous generation, good at code". */
+const AGED = /^(\W*)(?:(?:previous|prior|last|older)[ -]gen(?:eration)?|legacy|deprecated|older)[\s,.:-]+(\w)/i;
 
 function isText(node: ts.Node): node is ts.Node {
   return ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node) || ts.isJsxText(node);
@@ -85,7 +87,8 @@ function retoldLabel(label: string, { from, to, newId }: Retelling, result: Reto
   const priced = label.replace(DOLLARS, (text) => figures.shift()?.text ?? text);
   return retell(priced, from, to, newId)
     .replace(new RegExp(String.raw`\b${before}\b`, "i"), after ?? "")
-    .replace(AGEING, "");
+    .replace(AGEING, "")
+    .replace(AGED, (_, start: string, next: string) => start + next.toUpperCase());
 }
 
 /** A constant of the same file that holds the entry's figures, as in `"claude-sonnet-4-6": SONNET_PRICES`. */

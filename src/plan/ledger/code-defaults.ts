@@ -4,6 +4,7 @@ import { anywhereAt } from "../../flow/anywhere.js";
 import { functionsCalledBy } from "../../flow/calls.js";
 import { isOpaque } from "../../flow/values.js";
 import { usesOf } from "../../flow/variables.js";
+import { routesAround } from "../../requests/ids/other-requests.js";
 import { ts } from "../../syntax/compiler.js";
 import { callTaking, dottedName, keyOf, stringOf, wrapped } from "../../syntax/nodes.js";
 import { isNamed } from "../../syntax/scope.js";
@@ -30,7 +31,7 @@ const KEEPER =
 export function readersOfLiteral(board: Board, literal: ts.Node): Job[] {
   const declared = fieldDeclaredBy(outermostValue(literal));
   const value = declared ?? outermostValue(literal);
-  if (isBesideRequestKeys(value) && !isSettingsForReader(board, value)) return [];
+  if (isBesideRequestKeys(value) && !isSettingsForReader(board, value) && !isPostedToReader(board, value)) return [];
   const { path, project } = sourceOf(literal);
   const wanting = (test: (wanted: Wanted) => boolean): Job[] =>
     board.jobs.filter(({ request }) => test(wantedBy(request)));
@@ -61,6 +62,17 @@ function isSettingsForReader(board: Board, value: ts.Node): boolean {
     const field = SAMPLING_FIELDS.find((name) => nameKey(name) === nameKey(keyOf(it) ?? ""));
     return field === undefined || takes(field);
   });
+}
+
+/** Whether the body goes to a route with a request that takes its model, and so its other settings, from out of sight. */
+function isPostedToReader(board: Board, value: ts.Node): boolean {
+  const routes = routesAround(value, anywhereAt(value));
+  const serves = ({ request }: Job): boolean => {
+    const { path, text } = sourceOf(request.outermostCall);
+    const file = `/${board.project.workspace.relative(path)}`;
+    return routes.some((route) => route.length > 1 && (file.includes(route) || text.includes(route)));
+  };
+  return routes.length > 0 && openReaders(board, sourceOf(value).path).some(serves);
 }
 
 /** `{ type: String, default: id }` in a schema or a list of options. Its library hands the value back, and sends nothing. */
@@ -97,7 +109,5 @@ function leavesProject(value: ts.Node): boolean {
   if (!call || KEEPER.test(dottedName(call.expression)) || isShownBy(call)) return false;
   // What the project's own function does with it is followed when the id moves.
   if (functionsCalledBy(call, anywhereAt(call)).length > 0) return false;
-  const statement = ts.findAncestor(call, ts.isStatement);
-  // The project's own route gets it.
-  return !/\(\s*["'`]\/\w/.test(statement?.getText() ?? "");
+  return routesAround(call, anywhereAt(call)).length === 0;
 }

@@ -17,17 +17,30 @@ const OTHER_PROVIDER =
   /^(@langchain\/|@ai-sdk\/)?(openai|groq|google-genai|google$|mistral|ollama|xai|deepseek)|^@google\/|^@mistralai\//;
 /** The AI SDK's errors are told apart with `isInstance`. */
 const SENDS_NOTHING = /^console\.|\.isInstance$/;
+const OWN_ROUTE = /^["'`](\/|\$\{[\w.]+\}\/(?:api|functions\/v1)\/)/;
 const BACKEND_CALL = /(?:^|\.)(?:functions\.invoke|ipcRenderer\.(?:invoke|send)|runtime\.sendMessage|ctx\.runAction)$/;
 const BACKEND_CLIENT = /^(?:convex\b|firebase\b|@trpc\/)/;
 const OTHER_KEY = /^(?:num_predict|num_ctx|keep_alive|generationConfig)$/;
 const GATEWAY_URL = /baseURL.*(anthropic|openrouter|litellm|gateway|proxy|env)/i;
 
+/** The paths of the application's own routes that the call around the node posts to. */
+export function routesAround(node: ts.Node, frame: Frame): string[] {
+  const routesOf = (call: ts.Node): string[] => {
+    const [url, body] = isCall(call) ? (call.arguments ?? []) : [];
+    if (!url) return [];
+    const isNamed = body !== undefined && ts.isIdentifier(url);
+    const texts = isNamed ? evaluate(url, frame).map((it) => it.node.getText()) : [url.getText()];
+    return texts.every((text) => OWN_ROUTE.test(text))
+      ? texts.map((text) => text.replace(/^.(?:\$\{[\w.]+\})?|.$/g, ""))
+      : [];
+  };
+  const post = ts.findAncestor(node, (it) => (ts.isStatement(it) ? "quit" : routesOf(it).length > 0));
+  return post ? routesOf(post) : [];
+}
+
 /** Whether it goes into the body of a call to one of the application's own routes or backend functions. */
 export function isPostedToRoute({ node, frame }: Holder): boolean {
-  const isRoute = (url: ts.Node | undefined): boolean =>
-    /^["'`](\/|\$\{[\w.]+\}\/(?:api|functions\/v1)\/)/.test(url?.getText() ?? "");
-  const post = ts.findAncestor(node, (it) => (ts.isStatement(it) ? "quit" : isCall(it) && isRoute(it.arguments?.[0])));
-  return post !== undefined || callsOwnBackend(callTaking(node), frame);
+  return routesAround(node, frame).length > 0 || callsOwnBackend(callTaking(node), frame);
 }
 
 function callsOwnBackend(call: CallNode | undefined, frame: Frame): boolean {
