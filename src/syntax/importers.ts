@@ -34,7 +34,7 @@ interface Index {
 
 function lastName(specifier: string): string {
   const last = specifier.slice(Math.max(specifier.lastIndexOf("/"), specifier.lastIndexOf("\\")) + 1);
-  return last.split(".", 1)[0] ?? "";
+  return (last.split(".", 1)[0] ?? "").toLowerCase();
 }
 
 export class Importers {

@@ -35,6 +35,7 @@ export class Resolver {
   private readonly resolved = new Map<string, string | undefined>();
   private readonly scopes = new Map<string, string>();
   private readonly matchers = new Map<CompilerConfig, ((specifier: string) => string[]) | null>();
+  private byLowerCase: Map<string, string> | undefined;
 
   constructor(
     private readonly workspace: Workspace,
@@ -46,11 +47,17 @@ export class Resolver {
     const isRelative = specifier.startsWith(".");
     const directory = path.dirname(from);
     return remember(this.resolved, `${isRelative ? directory : this.scopeOf(from)}\0${specifier}`, () => {
-      if (isRelative) return this.moduleOrSourceAt(path.join(directory, specifier));
-      return this.aliased(specifier, from)
-        .map((candidate) => this.moduleAt(candidate))
-        .find(Boolean);
+      const targets = isRelative ? [path.join(directory, specifier)] : this.aliased(specifier, from);
+      const exact = targets.map((it) => (isRelative ? this.moduleOrSourceAt(it) : this.moduleAt(it))).find(Boolean);
+      return exact ?? targets.map((it) => this.inOtherCase(it)).find(Boolean);
     });
+  }
+
+  /** macOS and Windows find a file whatever the case of its name, so code that was written there may rely on that. */
+  private inOtherCase(target: string): string | undefined {
+    const byLowerCase = (this.byLowerCase ??= new Map(this.workspace.sources.map((it) => [it.toLowerCase(), it])));
+    const names = [...namesFor(target), ...namesFor(path.join(target, "index"))];
+    return names.map((name) => byLowerCase.get(name.toLowerCase())).find(Boolean);
   }
 
   /** For an import that does not resolve: whether it is known to be no code of the project's. */
@@ -136,10 +143,7 @@ export class Resolver {
 
   private fileAt(target: string): string | undefined {
     const { workspace } = this;
-    const extension = path.extname(target);
-    const stem = target.slice(0, target.length - extension.length);
-    const names = COMPILED_FROM[extension]?.map((it) => stem + it) ?? EXTENSIONS.map((it) => target + it);
-    for (const name of extension ? [target, ...names] : [...names, target]) {
+    for (const name of namesFor(target)) {
       const file = workspace.links.get(name) ?? name;
       if (workspace.isSource(file)) return file;
     }
@@ -151,6 +155,14 @@ export class Resolver {
       if (isWithin(link, target)) return real + target.slice(link.length);
     return target;
   }
+}
+
+/** The files that a path can stand for, the likeliest first. */
+function namesFor(target: string): string[] {
+  const extension = path.extname(target);
+  const stem = target.slice(0, target.length - extension.length);
+  const names = COMPILED_FROM[extension]?.map((it) => stem + it) ?? EXTENSIONS.map((it) => target + it);
+  return extension ? [target, ...names] : [...names, target];
 }
 
 /** The npm name in a specifier, also in Deno's `npm:` and URL forms, and the version that it pins. */

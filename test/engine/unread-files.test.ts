@@ -146,3 +146,10 @@ test("a bundle does not import a source by an alias", async () => {
   const bundle = `// node_modules/left-pad/index.js\nimport { MODEL } from "optional/model";\n${"export const one = 1;\n".repeat(6000)}`;
   expect(changed(await run({ ...SHARED, "dist/main.js": bundle }))).toEqual(["model.js"]);
 });
+
+test("an import in another case leads to its file, as it does on macOS", async () => {
+  const files = { "lib/Ask.js": ASK, "a.js": `import { ask } from "./lib/ask.js";\n${ASKS}` };
+  const { changes } = await run(files);
+  expect(changes.map(({ file }) => file).sort()).toEqual(["a.js", "lib/Ask.js"]);
+  expect(changes.map(({ after }) => after).join()).not.toContain("temperature");
+});

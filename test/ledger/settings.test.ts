@@ -115,3 +115,14 @@ export function ask(messages) {
   expect(after["ask.js"]).toContain(NEW);
   expect(after["ask.js"]).not.toContain("0.5");
 });
+
+test("another member of the object that has the id brings no setting to its request", async () => {
+  const { after } = await run({
+    "config.js": `export const config = { claude: { model: "${OLD}" }, local: { model: "gemma3", url: process.env.URL } };`,
+    "ask.js": `import { config } from "./config.js";\n${asking("config.claude.model")}`,
+    "local.js": `import { config } from "./config.js";
+export const ask = (messages) =>
+  fetch(config.local.url, { body: JSON.stringify({ model: config.local.model, messages, temperature: 0.1 }) });`,
+  });
+  expect(after["config.js"]).toContain(NEW);
+});

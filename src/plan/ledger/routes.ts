@@ -2,6 +2,8 @@
 import { remember } from "../../model/remember.js";
 import { ts } from "../../syntax/compiler.js";
 import {
+  accessOn,
+  callOf,
   callTaking,
   contains,
   descendants,
@@ -86,7 +88,8 @@ function namesIn(code: ts.Node): ts.Identifier[] {
 function usesIdOf({ request, aim }: Job, code: ts.Node): boolean {
   const literal = aim?.newId === undefined ? undefined : request.idValue?.node;
   const holder = literal && ts.findAncestor(literal, (it) => ts.isVariableDeclaration(it) || isFunction(it));
-  if (!holder || request.levels.some(({ call }) => contains(holder, call)) || contains(holder, code)) return false;
+  if (!literal || !holder || request.levels.some(({ call }) => contains(holder, call)) || contains(holder, code))
+    return false;
   const isHolder = (name: ts.Identifier): boolean => {
     const declaration = declarationOf(name);
     const isImported =
@@ -96,7 +99,22 @@ function usesIdOf({ request, aim }: Job, code: ts.Node): boolean {
   const isRequest = descendants(code, ts.isObjectLiteralElement).some((it) =>
     /^(?:messages|prompt|max_?tokens)$/i.test(keyOf(it) ?? ""),
   );
-  return isRequest && namesIn(code).some(isHolder);
+  return isRequest && namesIn(code).some((name) => isHolder(name) && !readsBeside(name, keysBetween(holder, literal)));
+}
+
+/** The keys that lead from an object's variable down to a value in it. */
+function keysBetween(holder: ts.Node, node: ts.Node): (string | undefined)[] {
+  if (node === holder || !ts.isVariableDeclaration(holder) || isFunction(node)) return [];
+  const above = keysBetween(holder, node.parent);
+  return ts.isPropertyAssignment(node) ? [...above, keyOf(node)] : above;
+}
+
+/** Whether it is read for another part than the one at `keys`, as `config.local.model` is for `config.claude.model`. */
+function readsBeside(node: ts.Node, [key, ...deeper]: readonly (string | undefined)[]): boolean {
+  const access = accessOn(node);
+  const read = access && keyOf(access);
+  if (!access || read === undefined || key === undefined || callOf(access)) return false;
+  return read !== key || readsBeside(access, deeper);
 }
 
 /** A call that the analysis did not follow, of a function that spreads what it is given into the request. */
