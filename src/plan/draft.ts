@@ -5,6 +5,7 @@ import { messageOf } from "../model/errors.js";
 import { allowanceOf } from "../requests/allowance.js";
 import { RULES } from "../rules/index.js";
 import type { Board } from "./board.js";
+import { keepTranslatedDemands } from "./forcing/translate.js";
 import type { Job } from "./job.js";
 import { prove } from "./proof/prove.js";
 import { contentIndex } from "./replies/content-index.js";
@@ -44,7 +45,7 @@ export function draftAll(board: Board): void {
       if (job.holds.length > 0) changed = true;
     }
     for (const job of board.jobs) if (job.holds.length > 0) job.status = "held";
-    changed ||= keepToolsBesideGuards(board);
+    changed ||= keepToolsBesideGuards(board) || keepTranslatedDemands(board);
   }
   for (const job of board.jobs.filter(({ status }) => status === "held")) {
     job.clearDraft();

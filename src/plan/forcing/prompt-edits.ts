@@ -159,6 +159,9 @@ function appendText(value: ts.Expression, parts: readonly Part[]): Edit[] {
 function extendList(value: ts.Expression, items: readonly string[], optional: boolean): Edit[] {
   const list = unwrap(value);
   if (ts.isArrayLiteralExpression(list)) return items.map((item) => addItem(list, item, list.elements.at(-1)));
+  // What it is cast to may also be a string, which cannot be spread into blocks.
+  if (ts.isAssertionExpression(value) && !declaredType(value)?.isArray)
+    return extendList(value.expression, items, optional);
   const isLoose = optional && operandCode(value) !== value.getText();
   const close = optional ? `${isLoose ? ")" : ""} ?? [])` : "";
   return wrapValue(value, `[...${optional ? "(" : ""}${isLoose ? "(" : ""}`, `${close}, ${items.join(", ")}]`);

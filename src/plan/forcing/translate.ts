@@ -2,6 +2,7 @@
  * For a wrapper that is handed its choice and serves unforced callers too. Once the choice is `auto`, nothing there
  * would tell which calls need the instruction and the guard, so it stays as the caller's demand and is sent as `auto`.
  */
+import { remember } from "../../model/remember.js";
 import { objectCode, stringCode } from "../../edits/code.js";
 import { wrapValue, type Edit } from "../../edits/edit.js";
 import { tagCode } from "../../edits/typed.js";
@@ -47,6 +48,32 @@ export function translationOf({ request }: Job, board: Board): Translation | und
   );
   const demand = { name: byName ? { code: `${code}.name` } : undefined, condition };
   return { choice, demand, edits: wrapValue(written, `${condition} ? ${auto} : `, "") };
+}
+
+const demandsByBoard = new WeakMap<Board, Map<ts.Node, ts.Node>>();
+
+/** Each forced choice that a translation needs as it is, with the place that reads it. */
+function keptDemands(board: Board): Map<ts.Node, ts.Node> {
+  return remember(demandsByBoard, board, () => new Map<ts.Node, ts.Node>());
+}
+
+/** The place that reads the request's choice, if that must stay a demand. */
+export function keptDemandOf({ request }: Job, board: Board): ts.Node | undefined {
+  return request.forcings.map(({ value }) => keptDemands(board).get(value.node)).find(Boolean);
+}
+
+/** One request must not make a choice `auto` that another's translation reads. True if the plan must be drafted again. */
+export function keepTranslatedDemands(board: Board): boolean {
+  const kept = keptDemands(board);
+  const { size } = kept;
+  const open = board.jobs.filter(({ status, aim }) => status === "active" && aim?.unforce);
+  const choicesOf = ({ request }: Job): ts.Node[] => request.forcings.map(({ value }) => value.node);
+  const madeAuto = new Set(open.filter(({ translation }) => !translation).flatMap(choicesOf));
+  for (const job of open) {
+    for (const choice of choicesOf(job))
+      if (job.translation && madeAuto.has(choice)) kept.set(choice, job.translation.choice);
+  }
+  return kept.size > size;
 }
 
 function hasNoOptions(choice: ts.Node): boolean {

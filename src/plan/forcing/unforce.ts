@@ -6,7 +6,7 @@ import type { Job } from "../job.js";
 import { missingToolCall } from "../replies/missing-tool-call.js";
 import { makeAuto } from "./auto.js";
 import { addedSentence, instruct } from "./instruction.js";
-import { translationOf } from "./translate.js";
+import { keptDemandOf, translationOf } from "./translate.js";
 
 const RULE = "forced-tool-choice";
 
@@ -29,8 +29,12 @@ export function forcedToolChoice(job: Job, intent: Intent, board: Board): void {
     askAndGuard(job, board);
   };
   const isHeldAnyway = job.holds.length > 0;
-  const holds = job.attempt(atSource);
-  if (holds.length > 0 && (isHeldAnyway || !translated(job, intent, board))) atSource();
+  const kept = keptDemandOf(job, board);
+  if (kept) {
+    if (!translated(job, intent, board)) job.hold(holdOf("choice-is-read", kept, {}));
+  } else if (job.attempt(atSource).length > 0 && (isHeldAnyway || !translated(job, intent, board))) {
+    atSource();
+  }
   job.settings.set("tool_choice", { type: "auto" });
   job.effects.push(
     "Tool calls are now asked for, not forced. The model can skip one; the code then throws, or warns and takes its own fallback.",
