@@ -62,6 +62,8 @@ export interface Reach {
   routeless?: boolean;
   /** The value is a function: take what a package makes of it, as with `memoize(fn)`, to be the function. */
   wrappers?: boolean;
+  /** What a callback returns is also followed within the helper that calls it, which may read or keep it. */
+  intoHelpers?: boolean;
   /** Asked of each new holder; `true` drops it, with no gap. */
   stopsAt?: (holder: Holder) => boolean;
 }

@@ -1,5 +1,6 @@
 /** From 5.5 on, a thinking block is valid only after the system prompt that it was written under. */
-import { elementsOf } from "../../flow/arrays.js";
+import { differsBetweenCalls, isSameReceiver } from "../../flow/arguments.js";
+import { elementsOf, withSources } from "../../flow/arrays.js";
 import { evaluate } from "../../flow/evaluate.js";
 import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
@@ -11,9 +12,11 @@ import type { Run, Uses } from "./uses.js";
 
 /** A system turn that will not be the same when the reply that follows it is sent back. */
 export function changingSystem({ runs }: Uses): ts.Node | undefined {
-  const turns = runs.filter(isReplayed).flatMap(systemTurnsOf);
+  const replayed = runs.filter(isReplayed);
+  const turns = replayed.flatMap(systemTurnsOf);
   const differing = turns.find(({ node }) => node.getText() !== turns[0]?.node.getText());
-  return (differing ?? turns.find((turn) => readsClock(turn)))?.node;
+  const lasting = replayed.filter(hasLastingHistory).flatMap(systemTurnsOf);
+  return (differing ?? turns.find((turn) => readsClock(turn)) ?? lasting.find(isGivenPerCall))?.node;
 }
 
 function systemTurnsOf(run: Run): Value[] {
@@ -21,6 +24,21 @@ function systemTurnsOf(run: Run): Value[] {
   // A prompt with no history in it starts a conversation of its own.
   const continued = lists.filter((turns) => turns.some(({ certain }) => !certain));
   return continued.flatMap(([first]) => first?.values.filter((turn) => roleOf(turn) === "system") ?? []);
+}
+
+/** A module or an instance keeps the turns from one call to the next. */
+function hasLastingHistory(run: Run): boolean {
+  const keepers = listsIn(inputsOf(run))
+    .flatMap(withSources)
+    .flatMap(({ sightings }) => sightings);
+  return keepers.some(({ keeper }) => ts.isClassLike(keeper) || !enclosingFunction(keeper));
+}
+
+/** It is made from what its function's callers pass, and they pass different things. */
+function isGivenPerCall({ node }: Value): boolean {
+  return descendants(node, ts.isIdentifier)
+    .filter(isReference)
+    .some((name) => differsBetweenCalls(name, isSameReceiver));
 }
 
 function readsClock({ node, frame }: Value, nesting = 0): boolean {

@@ -5,8 +5,8 @@ import { asMethodCall, callOf, dottedName, isFunction, unwrap, type CallNode } f
 import { anywhereAt } from "../anywhere.js";
 import { parametersOf } from "../bindings.js";
 import { functionsCalledBy, type Callee } from "../calls.js";
-import { followLocally } from "../flow.js";
-import { enter } from "../frames.js";
+import { followLocally, type Start } from "../flow.js";
+import { enter, type Frame } from "../frames.js";
 import type { Path } from "../walk.js";
 import { ANY_KEY } from "./paths.js";
 
@@ -37,21 +37,36 @@ export function keepsCallback(call: CallNode): boolean {
   return placesInResult(call) === NOT_SEEN;
 }
 
-function placesBy(call: CallNode, { fn, closure }: Callee): Path[] {
-  const frame = enter(fn, call, anywhereAt(call), closure);
+function placesBy(call: CallNode, callee: Callee): Path[] {
+  const results = callsWithin(call, callee, anywhereAt(call), isFunction);
+  const { holders, carriers } = followLocally(results);
+  return [...holders, ...carriers].filter(({ node }) => node === call).map(({ path }) => path);
+}
+
+/** Where the project's own helper calls `callback`, and so has its result before the caller does. */
+export function callsInHelper(call: CallNode, callback: ts.Node, frame: Frame): Start[] {
+  if (BUILT_IN.test(asMethodCall(call)?.name ?? "")) return [];
+  return functionsCalledBy(call, frame).flatMap((callee) => callsWithin(call, callee, frame, (it) => it === callback));
+}
+
+function callsWithin(
+  call: CallNode,
+  { fn, closure }: Callee,
+  caller: Frame,
+  isWanted: (argument: ts.Node) => boolean,
+): Start[] {
+  const frame = enter(fn, call, caller, closure);
   const isCallback = (_: ts.Node, index: number): boolean => {
     const argument = call.arguments?.[index];
-    return argument !== undefined && isFunction(unwrap(argument));
+    return argument !== undefined && isWanted(unwrap(argument));
   };
   const callbacks = followLocally(
     parametersOf(fn)
       .filter(isCallback)
       .map((node) => ({ node, frame })),
   );
-  const results = callbacks.holders.flatMap((it) => {
+  return callbacks.holders.flatMap((it) => {
     const node = callOf(it.node);
     return node ? { node, frame: it.frame } : [];
   });
-  const { holders, carriers } = followLocally(results);
-  return [...holders, ...carriers].filter(({ node }) => node === call).map(({ path }) => path);
 }

@@ -25,7 +25,7 @@ import type { Holder } from "../flow.js";
 import { frameOf } from "../frames.js";
 import type { Path, Walk } from "../walk.js";
 import { isKept, passed } from "./arguments.js";
-import { keepsCallback, placesInResult } from "./callback-results.js";
+import { callsInHelper, keepsCallback, placesInResult } from "./callback-results.js";
 import { assigned, callersFor, exported, namedAsType } from "./declarations.js";
 import { intoState } from "./handovers.js";
 import { read } from "./members.js";
@@ -165,6 +165,8 @@ function returned(walk: Walk, node: ts.Node, path: Path): void {
   if (ts.isGetAccessor(fn)) return walk.to(fn, path);
   const taker = callTaking(fn);
   if (taker) outOfCallback(walk, taker, path);
+  if (taker && walk.reach.intoHelpers)
+    for (const call of callsInHelper(taker, fn, frame)) walk.to(call.node, path, call.frame);
   if (!taker || (walk.reach.wrappers && keepsCallback(taker))) toCallers(walk, fn, path);
 }
 

@@ -9,7 +9,7 @@ import { isPortable } from "../../flow/portable.js";
 import { isNullish, type Slot, type Value } from "../../flow/values.js";
 import { grouped } from "../../model/numbers.js";
 import { ts } from "../../syntax/compiler.js";
-import { contains, operatorOf, wrapped } from "../../syntax/nodes.js";
+import { contains, operatorOf, unwrap, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { choiceCode, claudeGate, mayReachOthers, modelGate, sparingUserOf, type Gate } from "./gate.js";
@@ -220,7 +220,8 @@ class Raise {
   /** For a limit that a caller passes for several models: the wrapper, which knows the model, gives it a floor. */
   private byFloorInWrapper(): boolean {
     const [slot] = this.slots;
-    if (!slot || !this.roomOf(this.job)?.onGoal || this.job.aim?.runtime || !ts.isIdentifier(slot.value)) return false;
+    if (!slot || !this.roomOf(this.job)?.onGoal || this.job.aim?.runtime || !ts.isIdentifier(unwrap(slot.value)))
+      return false;
     const gate = this.gateAt(slot.node);
     return gate !== undefined && this.floorBehind(gate, slot);
   }

@@ -3,12 +3,14 @@ import { functionsCalledBy } from "../../flow/calls.js";
 import { testsAround } from "../../flow/conditions.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { ANY_KEY, callsOf, follow, readsOf, type Flow, type Holder } from "../../flow/flow.js";
+import { frameOf } from "../../flow/frames.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
   asMethodCall,
   callTaking,
   dottedName,
+  enclosingFunction,
   isCall,
   isReturnValue,
   keyOf,
@@ -42,7 +44,7 @@ interface WayOut {
 export function waysOut({ holders, carriers, escapes, gaps }: Flow): WayOut[] {
   const all = [...holders, ...carriers];
   const passedOn = new Set(all.map(({ from }) => from?.node));
-  const returned = all.filter(({ node }) => isReturnValue(node) && !passedOn.has(node));
+  const returned = all.filter((it) => isReturnValue(it.node) && !passedOn.has(it.node) && !hasCaller(it));
   const served = all.filter(isServed).flatMap(({ from }) => from ?? []);
   const handed = new Set([...escapes.filter(isTaken), ...served]);
   const isLost = (holder: Holder): boolean =>
@@ -50,6 +52,12 @@ export function waysOut({ holders, carriers, escapes, gaps }: Flow): WayOut[] {
   return [...handed, ...gaps.map(({ holder }) => holder), ...returned]
     .filter(({ node }) => !isLogged(node) && !isInspected(node) && !isOnlyQuoted(node))
     .map((holder) => ({ holder, isHandedOver: isLost(holder) }));
+}
+
+/** The search came in by a call, and so has been where the value goes back to. */
+function hasCaller({ node, frame }: Holder): boolean {
+  const fn = enclosingFunction(node);
+  return fn !== undefined && frameOf(fn, frame)?.entry !== undefined;
 }
 
 /** It was followed into a `Map`, or to the listeners of its event. */

@@ -1,6 +1,5 @@
 /** Thinking is valid only under the `system` and `tools` that it was written under. This finds what can change them. */
 import { isPushedTo, withSources } from "../../flow/arrays.js";
-import { callersOf } from "../../flow/callers.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, type Holder } from "../../flow/flow.js";
 import { mutationsOf, plainChangesOf } from "../../flow/mutations.js";
@@ -26,6 +25,7 @@ import {
 } from "../../syntax/nodes.js";
 import { declarationOf, isNamed, isReference, referencesTo } from "../../syntax/scope.js";
 import type { Request } from "../request.js";
+import { changesByMethod, changesInRecursion, differsByCaller, keysBehind } from "./prefix-inputs.js";
 import { isSentBack } from "./sent-back.js";
 
 const CLOCK = /^(Date|Date\.now|Math\.random|performance\.now|Temporal\.Now\.\w+)$/;
@@ -43,26 +43,18 @@ export function changingPartOf(
   history: readonly Holder[] | "stored",
 ): ts.Node | undefined {
   const isKept = history !== "stored" && history.some(outlivesCalls);
-  const given = isKept ? givenByCallers(request.field(field)) : undefined;
-  if (given) return given;
   const repeats = history === "stored" || isKept ? runsPerCall : runsPerTurn(request, history);
+  const senders = request.levels.map(({ call }) => enclosingFunction(call));
+  const recursions = recursionsOver(history);
+  const isGivenAnew = (name: ts.Node): boolean =>
+    changesInRecursion(name, recursions) ||
+    (history !== "stored" && senders.includes(enclosingFunction(name)) && differsByCaller(name, history, isKept));
   // Schemas are built by calls of packages, which give the same each time.
-  return new Search(repeats, field === "system", recursionsOver(history)).among(request.field(field));
-}
-
-/** One of several values that the callers of the sending function pass it, for one instance or one module. */
-function givenByCallers(values: readonly Value[]): ts.Node | undefined {
-  const [slot] = commonSlots(values);
-  const name = slot && unwrap(slot.value);
-  const parameter = name && ts.isIdentifier(name) ? ts.findAncestor(declarationOf(name), ts.isParameter) : undefined;
-  if (!parameter || !isFunction(parameter.parent) || new Set(values.map(({ node }) => node)).size < 2) return undefined;
-  const position = parameter.parent.parameters.indexOf(parameter);
-  const { calls } = callersOf(parameter.parent);
-  const receiverOf = (call: CallNode): string | undefined => asMethodCall(call)?.receiver.getText();
-  const differ = (one: CallNode, other: CallNode): boolean =>
-    receiverOf(one) === receiverOf(other) &&
-    one.arguments?.[position]?.getText() !== other.arguments?.[position]?.getText();
-  return calls.some((one) => calls.some((other) => differ(one, other))) ? name : undefined;
+  const search = new Search(repeats, field === "system", isGivenAnew);
+  const values = request.field(field);
+  return (
+    search.among(values) ?? search.inNames(commonSlots(values).map(({ value, frame }) => ({ node: value, frame })))
+  );
 }
 
 /** The calls by which a function gives the history to itself, as a loop would. */
@@ -160,12 +152,12 @@ class Search {
   constructor(
     private readonly repeats: Repeats,
     private readonly countsPackages: boolean,
-    private readonly recursions: readonly CallNode[],
+    private readonly isGivenAnew: (name: ts.Node) => boolean,
   ) {}
 
   among(values: readonly Value[]): ts.Node | undefined {
     for (const value of values) {
-      const found = this.isSource(value, values.length > 1) ? value.node : this.inParts(this.partsOf(value));
+      const found = this.isSource(value, values.length > 1) ? value.node : this.inCode(this.partsOf(value));
       if (found) return found;
     }
     return undefined;
@@ -190,21 +182,36 @@ class Search {
     return !this.repeats(list) && [...writes, ...mutationsOf(list)].some((it) => this.repeats(it));
   }
 
-  private changesInRecursion(node: ts.Node): boolean {
-    const parameter = ts.isIdentifier(node) ? declarationOf(node) : undefined;
-    if (!parameter || !ts.isParameter(parameter)) return false;
-    const position = parameter.parent.parameters.indexOf(parameter);
-    const own = this.recursions.filter((call) => enclosingFunction(call) === parameter.parent);
-    return own.some((call) => call.arguments?.[position]?.getText() !== node.getText());
+  /** An object that outlasts the turns, and whose own methods change it in one of them. */
+  private isChangedInPlace({ node, frame }: Site): boolean {
+    const { keeper, calls = [] } = changesByMethod(node) ?? {};
+    const isLasting = keeper !== undefined && (ts.isClassLike(keeper) || !this.repeats({ node: keeper, frame }));
+    return isLasting && calls.some((call) => this.repeats({ node: call, frame }));
+  }
+
+  private inCode(sites: readonly Site[]): ts.Node | undefined {
+    return this.inParts(sites.flatMap(operandsOf));
+  }
+
+  /** For code whose values have been searched, and so show nothing of the names that they came through. */
+  inNames(sites: readonly Site[]): ts.Node | undefined {
+    for (const site of sites.flatMap(operandsOf)) {
+      const found = this.byName(site);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  private byName({ node, frame }: Site): ts.Node | undefined {
+    if (this.isGivenAnew(node) || this.isChangedInPlace({ node, frame })) return node;
+    return this.inCode(keysBehind(node).map((key) => ({ node: key, frame })));
   }
 
   private partsOf(value: Value): Site[] {
     const { node, frame, when, kind } = value;
     const tests = when.flatMap((it) => (it.test && !it.settled ? { node: it.test, frame: it.frame } : []));
     const isWhole = isNullish(value) || kind === "function" || !ts.isExpression(node);
-    return [...(isWhole ? [] : [{ node, frame }]), ...tests].flatMap((site) =>
-      descendants(site.node, isOperand, (it) => !isFunction(it)).map((it) => ({ node: it, frame: site.frame })),
-    );
+    return [...(isWhole ? [] : [{ node, frame }]), ...tests];
   }
 
   private inParts(parts: readonly Site[]): ts.Node | undefined {
@@ -212,8 +219,7 @@ class Search {
       // Long constant text must not hide the code after it that runs for each turn.
       if (this.seen.has(node) || (this.seen.size > MAX_EXPRESSIONS && !this.repeats({ node, frame }))) continue;
       this.seen.add(node);
-      if (this.changesInRecursion(node)) return node;
-      const found = this.among(evaluate(node as ts.Expression, frame));
+      const found = this.among(evaluate(node as ts.Expression, frame)) ?? this.byName({ node, frame });
       if (found) return found;
     }
     return undefined;
@@ -229,11 +235,22 @@ function isOperand(node: ts.Node): node is ts.Expression {
   return !isCallee && (isCall(node) || isAccess(node) || (ts.isIdentifier(node) && isReference(node)));
 }
 
-/** It is assigned to a field, or to a variable from outside the function. */
+/** It is assigned to a field, or to a variable or an object from outside the function. */
 function isWrittenToField(node: ts.Node): boolean {
   const write = isAssignment(node) ? node : node.parent;
   if (!isAssignment(write) || write.operatorToken.kind === ts.SyntaxKind.QuestionQuestionEqualsToken) return false;
   const [root] = descendants(write.left, ts.isIdentifier).filter(isReference);
   const declaration = root && declarationOf(root);
-  return !declaration || enclosingFunction(declaration) !== enclosingFunction(write);
+  const isOfGiven = isAccess(write.left) && declaration !== undefined && ts.isParameter(declaration);
+  return !declaration || isOfGiven || enclosingFunction(declaration) !== enclosingFunction(write);
+}
+
+function isCallbackOfList(fn: ts.Node): boolean {
+  return /^(filter|map|flatMap|find)$/.test(asMethodCall(callTaking(fn))?.name ?? "");
+}
+
+/** The names and calls in the code, those in its callbacks included. */
+function operandsOf({ node, frame }: Site): Site[] {
+  const isRunInPlace = (it: ts.Node): boolean => !isFunction(it) || isCallbackOfList(it);
+  return descendants(node, isOperand, isRunInPlace).map((it) => ({ node: it, frame }));
 }

@@ -31,12 +31,12 @@ export class Reply {
     const { sink, frame, dialect } = request;
     this.result = follow([{ node: sink.call, frame }]);
     this.origins = messagesOf(request, this.result);
-    this.message = follow(this.origins);
+    this.message = follow(this.origins, { intoHelpers: true });
     this.envelopes = [this.message];
     const read = (key: string): Start[] => readsOf((this.envelopes.at(-1) as Flow).holders, key);
     for (const key of dialect.content.slice(0, -1)) this.envelopes.push(follow(read(key)));
     this.contentReads = read(dialect.content.at(-1) as string);
-    this.content = follow(this.contentReads);
+    this.content = follow(this.contentReads, { intoHelpers: true });
   }
 
   /** Keeps an answer that depends on the code alone. */

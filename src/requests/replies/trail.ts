@@ -17,7 +17,7 @@ export class Trail {
     readonly starts: readonly Start[],
     reach: Reach = {},
   ) {
-    this.flow = follow(starts, { ...reach, stopsAt: (holder) => this.isRuledOut(holder) });
+    this.flow = follow(starts, { intoHelpers: true, ...reach, stopsAt: (holder) => this.isRuledOut(holder) });
   }
 
   /** The lists that have the specimen among their elements. */
