@@ -104,6 +104,14 @@ export function removeAssignment({ parent: statement, left }: ts.BinaryExpressio
   return [removeStatement(isWholeIf ? parent : statement)];
 }
 
+/** Makes the type that a property's object is checked against allow it to be missing. */
+export function allowAbsence(property: ts.Node): Edit[] {
+  const isTyped = ts.isObjectLiteralElement(property) && sourceOf(property).typed;
+  const required = isTyped ? expectedType(property.parent)?.member(keyOf(property) ?? "") : undefined;
+  const members = required ? required.nodes.map(({ parent }) => parent).filter(ts.isPropertySignature) : [];
+  return members.filter(({ questionToken }) => !questionToken).map(({ name }) => append(name, "?"));
+}
+
 /** Takes a slot away, with the `if` or the conditional spread that would be left empty. */
 export function removeSlot({ node, guard }: Slot): Edit[] | undefined {
   if (guard) return [ts.isSpreadAssignment(guard) ? removeItem(guard) : removeStatement(guard)];
@@ -112,9 +120,7 @@ export function removeSlot({ node, guard }: Slot): Edit[] | undefined {
   const expected = sourceOf(node).typed ? expectedType(object) : undefined;
   // No `?` on the member would take `Required` back.
   if (expected?.shapes.some(({ requiresAll }) => requiresAll)) return undefined;
-  const required = expected?.member(keyOf(node) ?? "");
-  const members = required ? required.nodes.map(({ parent }) => parent).filter(ts.isPropertySignature) : [];
-  const madeOptional = members.filter(({ questionToken }) => !questionToken).map(({ name }) => append(name, "?"));
+  const madeOptional = allowAbsence(node);
   const spread = ts.findAncestor(object, ts.isSpreadAssignment);
   const choice = spread && unwrap(spread.expression);
   const isEmptyOrOwn = (arm: ts.Expression): boolean => unwrap(arm) === object || /^\{\s*\}$/.test(arm.getText());

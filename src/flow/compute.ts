@@ -7,7 +7,7 @@ import { evaluate } from "./evaluate.js";
 import { plainChangesOf } from "./mutations.js";
 import { equalityOf, isOperation, memberOfOutcome, operate } from "./operations.js";
 import { agreed, isData, isScalar, not, truthOfOutcome, type Outcome, type Truth } from "./outcomes.js";
-import { underPin } from "./pin.js";
+import { pinnedText, underPin } from "./pin.js";
 import type { Frame } from "./frames.js";
 import { isOpaque, unknownAt, type Scalar, type Value } from "./values.js";
 
@@ -68,6 +68,8 @@ export function isUndefined(value: Value): Truth {
 
 export function outcomesOf(expression: ts.Expression, frame: Frame): Outcome[] {
   const node = unwrap(expression);
+  const pinned = pinnedText(node, frame);
+  if (pinned !== undefined) return [{ data: pinned }];
   const direct = isOperation(node) ? step(() => operate(node, frame) ?? []) : [];
   if (direct.length > 0) return direct;
   if (isCall(node) && !isWorthEntering(node, frame)) return [unknownAt(node, frame)];

@@ -1,7 +1,7 @@
 /** Evaluation with one value chosen among several, or as if it had another text. */
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { asMethodCall, enclosingFunction, loopAround, statementOf } from "../syntax/nodes.js";
+import { asMethodCall, contains, enclosingFunction, loopAround, statementOf } from "../syntax/nodes.js";
 import { declarationOf } from "../syntax/scope.js";
 import { rowsLeadingTo } from "./rows.js";
 import { enter, Frame, type Pin } from "./frames.js";
@@ -58,6 +58,13 @@ function isSame(a: Value, b: Value): boolean {
   if (one || other) return false;
   const areOneGlobal = ts.isIdentifier(a.node) && ts.isIdentifier(b.node) && a.node.text === b.node.text;
   return a.node === b.node || areOneGlobal;
+}
+
+/** The text that a pinned property has, where the same object writes its value again, as in a test of its `model`. */
+export function pinnedText(node: ts.Node, { root: { pin } }: Frame): string | undefined {
+  const isRepeated = (value: ts.Node): boolean =>
+    ts.isObjectLiteralElement(value.parent) && contains(value.parent.parent, node) && areSpelledAlike(node, value);
+  return pin?.as !== undefined && pin.expressions.some(isRepeated) ? pin.as : undefined;
 }
 
 /** What is left of the values of `node` under the pin of the frame. */

@@ -69,7 +69,9 @@ export function isWrittenOut({ of, path: [key = ""] }: Key): boolean {
     if (kind !== "object" || when.length > 0 || !ts.isObjectLiteralExpression(node)) return false;
     if (node.properties.some((property) => keyOf(property) === undefined)) return false;
     const property = propertyOf(node, key);
-    const isLiteral = !property || !descendants(property, ts.isIdentifier).some(isReference);
+    const reads = (it: ts.Node): it is ts.Node =>
+      it.kind === ts.SyntaxKind.ThisKeyword || (ts.isIdentifier(it) && isReference(it));
+    const isLiteral = !property || descendants(property, reads).length === 0;
     return isLiteral && mutationsOf(holder).length === 0;
   });
 }

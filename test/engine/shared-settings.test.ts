@@ -212,3 +212,36 @@ export const run = (warm: boolean) => [ask("claude-haiku-4-5", warm), ask("claud
   expect(text).toContain(expected);
   expect((await migrateTexts({ "main.ts": text })).changes).toEqual([]);
 });
+
+test("a setting that only some models keep is no longer required by the body's type", async () => {
+  const text =
+    await migrated(`interface Body { model: string; max_tokens: number; temperature: number; messages: typeof messages }
+function ask(model: string) {
+  const body: Body = { model, max_tokens: 9000, temperature: 0, messages };
+  return client.messages.create(body);
+}
+export const run = () => [ask("claude-haiku-4-5"), ask("claude-sonnet-4-6")];`);
+  expect(text).toContain("temperature?: number");
+});
+
+test.each(['options.model || "claude-sonnet-4-6"', "options.model || MODEL", "String(options.model || MODEL).trim()"])(
+  "a second run reads the test that the first one wrote for %s",
+  async (model) => {
+    const text = await migrated(`const MODEL = "claude-sonnet-4-6";
+const ask = (options: { model?: string }) => client.messages.create({ model: ${model}, max_tokens: 9000, messages });
+export const run = (options: { model?: string }) => [ask({}), ask(options)];`);
+    expect(text).toContain("claude-sonnet-5-5");
+    expect((await migrateTexts({ "main.ts": text })).changes).toEqual([]);
+  },
+);
+
+test("a setting behind a test of a field is judged under the new id", async () => {
+  const text = await migrated(`export class Writer {
+  constructor(private model = process.env.MODEL ?? "claude-sonnet-4-6") {}
+  ask() {
+    return client.messages.create({ model: this.model, max_tokens: 9000, messages, tool_choice: this.model === "claude-haiku-4-5" ? { type: "any" } : { type: "auto" } });
+  }
+}`);
+  expect(text).toContain('?? "claude-sonnet-5-5"');
+  expect(text).toContain('tool_choice: this.model === "claude-haiku-4-5" ? { type: "any" } : { type: "auto" }');
+});

@@ -365,3 +365,13 @@ test("the new entry is not described as an old one", async () => {
   });
   expect(after["menu.js"]).toContain(`{ id: "${NEW}", about: "Good at code" }`);
 });
+
+test("a row with an id for each platform keeps them all beside its copy", async () => {
+  const row = (id: string, routed: string): string =>
+    `  { id: "${id}", direct: "${id}", routed: "anthropic/${routed}" },\n`;
+  const list = (rows: string): string =>
+    `const ROWS = [\n${rows}  { id: "gpt-4o", direct: "gpt-4o", routed: "openai/gpt-4o" },\n];\n`;
+  const old = row(OLD, "claude-sonnet-4.6");
+  const { after } = await run({ "ask.js": list(old) + asking("ROWS.find(({ id }) => id === options.id).direct") });
+  expect(after["ask.js"]).toContain(list(row(NEW, "claude-sonnet-5.5") + old));
+});

@@ -3,7 +3,7 @@ import type { ChangeOf } from "../../dialects/change.js";
 import { holdOf } from "../../dialects/hold.js";
 import { append, prepend, replace, replaceValue, type Edit } from "../../edits/edit.js";
 import { styleAt } from "../../edits/style.js";
-import { removeSlot } from "../../edits/typed.js";
+import { allowAbsence, removeSlot } from "../../edits/typed.js";
 import { effectOf } from "../../flow/effects.js";
 import { testsAround } from "../../flow/conditions.js";
 import { gapsOf, isNullish, type Slot, type Value } from "../../flow/values.js";
@@ -190,7 +190,7 @@ function behind({ condition, edits }: Gate, { node, guard }: Slot): Edit[] {
   if (ts.isSpreadAssignment(whole))
     return [...edits, prepend(whole.expression, `(${condition} && `), append(whole.expression, ")")];
   if (!ts.isObjectLiteralElement(whole)) return [...edits, ...runOnlyIf(condition, whole)];
-  return [...edits, prepend(whole, `...(${condition} && {${pad}`), append(whole, `${pad}})`)];
+  return [...edits, prepend(whole, `...(${condition} && {${pad}`), append(whole, `${pad}})`), ...allowAbsence(whole)];
 }
 
 /** A second `if` in the place of a branch would take the first one's `else`. */

@@ -146,6 +146,10 @@ function isRecordOfModel(record: ts.ObjectLiteralExpression, field: ts.Node): bo
   if (identities.some((property) => property === field)) return true;
   const namesModel = (property: ts.Node): boolean =>
     modelsNamedIn(valueOfProperty(property)?.getText() ?? "").length > 0;
+  // Each platform's id in a row that goes by this very model belongs to the row.
+  const [own] = modelsNamedIn(valueOfProperty(field)?.getText() ?? "");
+  const isOwn = (property: ts.Node): boolean => modelMeantBy(stringOf(valueOfProperty(property)) ?? "") === own;
+  if (own && identities.some(isOwn)) return true;
   if (!identities.every(namesModel) || !MODEL_FIELD.test(keyOf(field) ?? "")) return false;
   const isPriced = record.properties.some((property) => PRICE_FIELD.test(keyOf(property) ?? ""));
   const isOnlyOne = itemsBeside(wrapped(record)).filter((it) => it.getText().includes(field.getText())).length === 1;
