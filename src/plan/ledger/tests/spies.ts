@@ -1,6 +1,7 @@
 /** Where a test's spy stands on a request's way. It sees no edit that is made further down. */
 import { anywhereAt } from "../../../flow/anywhere.js";
 import { functionsCalledBy } from "../../../flow/calls.js";
+import { remember } from "../../../model/remember.js";
 import { ts } from "../../../syntax/compiler.js";
 import {
   callOf,
@@ -16,6 +17,7 @@ import {
   stringOf,
   unwrap,
   wrapped,
+  type CallNode,
 } from "../../../syntax/nodes.js";
 import { declarationOf, isNamed, referencesTo } from "../../../syntax/scope.js";
 import type { Job } from "../../job.js";
@@ -68,12 +70,21 @@ export function spyNamesOf({ matcher, subject }: Assertion): string[] {
   return spy ? namesOf(spy) : [];
 }
 
+const callsByFunction = new WeakMap<ts.Node, Map<string | undefined, CallNode[]>>();
+
+function callsByNameAround(node: ts.Node): Map<string | undefined, CallNode[]> {
+  const code = enclosingFunction(node) ?? node;
+  return remember(callsByFunction, code, () => {
+    const byName = new Map<string | undefined, CallNode[]>();
+    for (const call of descendants(code, isCall)) remember(byName, calleeName(call), () => []).push(call);
+    return byName;
+  });
+}
+
 /** How many of the request's levels run before such a spy is called: none if it is another function, as a logger is. */
 export function levelsBefore(names: readonly string[], { request: { levels } }: Job): number {
   if (names.length === 0) return levels.length;
-  const calls = levels
-    .flatMap(({ call }) => descendants(enclosingFunction(call) ?? call, isCall))
-    .filter((call) => names.includes(calleeName(call) ?? ""));
+  const calls = levels.flatMap(({ call }) => names.flatMap((name) => callsByNameAround(call).get(name) ?? []));
   const isSender = (call: ts.Node): boolean => levels.at(-1)?.call === call;
   if (calls.some(isSender)) return levels.length;
   const replaced = levels.findIndex(({ call }) => functionNamesAround(call).some((name) => names.includes(name)));

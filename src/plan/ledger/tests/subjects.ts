@@ -27,9 +27,10 @@ export class TestFile {
     private readonly board: Board,
     readonly source: Source,
     private readonly spyNames: readonly string[] = [],
+    among: readonly Job[] = board.jobs,
   ) {
     this.mocked = new Set(mockedBy(source));
-    this.jobs = board.jobs.filter((job) => this.distanceOf(job) < Infinity);
+    this.jobs = among.filter((job) => this.distanceOf(job) < Infinity);
   }
 
   /** The file as one assertion sees it, which is less if it asks a spy in place of the project's own function. */
@@ -37,7 +38,7 @@ export class TestFile {
     const names = spyNamesOf(assertion);
     return names.length === 0
       ? this
-      : remember(this.bySpy, names.join(), () => new TestFile(this.board, this.source, names));
+      : remember(this.bySpy, names.join(), () => new TestFile(this.board, this.source, names, this.jobs));
   }
 
   private distanceToCode(node: ts.Node): number {
