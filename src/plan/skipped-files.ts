@@ -29,9 +29,12 @@ export function skippedFileNotes(board: Board, candidates: readonly string[]): N
   const { workspace, importers, failures, unsearchable } = board.project;
   const mentions = candidates.filter((path) => usesClaude(workspace.raw(path)));
   const links = new Map([
-    ...mentions.flatMap((path) =>
-      importers.filesImporting(path).map((from) => [from, `imports ${workspace.relative(path)}`] as const),
-    ),
+    // The chunks of a build import each other, and one item for the chunk that names Claude says it all.
+    ...mentions
+      .filter((path) => workspace.whyUnread(path) !== "minified")
+      .flatMap((path) =>
+        importers.filesImporting(path).map((from) => [from, `imports ${workspace.relative(path)}`] as const),
+      ),
     ...mentions.map((path) => [path, MENTIONS] as const),
     ...unsearchable.map((path) => [path, "may use Claude"] as const),
   ]);

@@ -316,3 +316,23 @@ export const send = (prompt) => fetch(${url}, { body: JSON.stringify({ prompt, m
   });
   expect(after["page.js"]).toContain(id);
 });
+
+test.each([
+  ["a budget", "messages, thinking: { type: 'enabled', budget_tokens: 2000 }"],
+  ["a prefill", "messages: [{ role: 'user', content: 'Hi' }, { role: 'assistant', content: '{' }]"],
+])("a default stays while a call that falls back on Haiku sends %s", async (_name, settings) => {
+  const ask = asking('options.model ?? "claude-haiku-4-5"').replace("8000, messages, ", `8000, ${settings}`);
+  const { after, reviews } = await run({ "ask.js": ask, "routes.js": `export const ROUTE = { modelId: "${OLD}" };\n` });
+  expect([after["routes.js"], reviews]).toEqual([expect.stringContaining(OLD), ["routes.js:1"]]);
+});
+
+test("of the chunks of a build, only the one that names Claude needs review", async () => {
+  const chunk = (code: string): string => `${code}${"var a=1;".repeat(2000)}\n`;
+  const { result } = await run({
+    ...APP,
+    "site/index-B7.min.js": chunk(`export const m="${OLD}";`),
+    "site/card-D4.min.js": chunk('import{m}from"./index-B7.min.js";'),
+  });
+  const unread = result.findings.filter(({ message }) => message.includes("was not read"));
+  expect(unread.map(({ file }) => file)).toEqual(["site/index-B7.min.js"]);
+});

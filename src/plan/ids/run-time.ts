@@ -21,8 +21,9 @@ const PARSES_ENVIRONMENT = /[pP]arse\(\s*(?:\w+\.)*env\b/;
 const OTHER_PROVIDER = /^(?:OPENAI|GEMINI|GROQ|OLLAMA|MISTRAL|DEEPSEEK)_/;
 const FROM_CLIENT =
   /\b(req|request|c\.req|event|ctx\.request)\.(json\(|body|query|headers|formData\()|\b(searchParams|formData)\b/;
-const IN_BROWSER =
-  /\b(localStorage|sessionStorage|(chrome|browser)\.storage|document\.\w+\(|querySelector|target\.value)/;
+/** In a browser, or an input of a GitHub action. */
+const USERS_CHOICE =
+  /\b(localStorage|sessionStorage|(chrome|browser)\.storage|document\.\w+\(|querySelector|target\.value|getInput\()/;
 
 function profileInUse({ options, project }: Board): string {
   const ids = mentioningFiles(project).flatMap(({ mentions }) => mentions.map(({ id }) => id));
@@ -137,7 +138,7 @@ export function isFromClient(value: Value): boolean {
 /** A caller's argument or a page's choice is not stored anywhere that the owner could change. */
 function isPassedIn(value: Value): boolean {
   const whole = wholeOf(value);
-  return ts.isParameter(whole.node) || isFromClient(value) || IN_BROWSER.test(whole.node.getText().slice(0, 200));
+  return ts.isParameter(whole.node) || isFromClient(value) || USERS_CHOICE.test(whole.node.getText().slice(0, 200));
 }
 
 /** A request that would fail if the variable named the new model now. */

@@ -33,7 +33,8 @@ import { followValues } from "./types.js";
 import { isUnused } from "./unused.js";
 
 /** Attributes whose text is only shown. */
-const SHOWN = /^(?:placeholder|title|alt|label|description|hint|example|aria-\w+)$/;
+const SHOWN =
+  /^(?:placeholder|title|alt|label|description|hint|example|aria-\w+)$|[a-z](?:Placeholder|Description|Hint|Example)$/;
 
 export function accountForCode(book: Book, file: MentioningFile, mention: Mention): void {
   const { board } = book;

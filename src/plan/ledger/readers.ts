@@ -1,7 +1,8 @@
 /** Whether a default may move: every request that may read it must suit the new model. */
 import { goalOf } from "../../claude/goal.js";
-import type { Model } from "../../claude/models.js";
+import type { Model, ThinkingType } from "../../claude/models.js";
 import { unknownIdMessage } from "../../claude/model-names.js";
+import { thinkingType } from "../../dialects/common/thinking-values.js";
 import { SAMPLING_FIELDS } from "../../dialects/dialect.js";
 import type { Hold } from "../../dialects/hold.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
@@ -28,6 +29,11 @@ export function goalFor({ options }: Board, { model }: Mention): Model | undefin
   return goal === model ? undefined : goal;
 }
 
+function rejectsThinking({ thinking }: Model, value: Value): boolean {
+  const type = thinkingType(value);
+  return type !== undefined && !thinking.includes(type as ThinkingType);
+}
+
 export function suits(job: Job, goal: Model, options: Board["options"]): boolean {
   const { aim, status, request } = job;
   if (request.platform === "foundry") return false;
@@ -36,7 +42,8 @@ export function suits(job: Job, goal: Model, options: Board["options"]): boolean
   const wasJudged = request.dialect.framework && request.id === undefined && goalOf(undefined, options);
   if (wasJudged) return status === "idle";
   const sendsRejected = request.forcings.length > 0 || SAMPLING_FIELDS.some((field) => request.sent(field).length > 0);
-  return status === "idle" && !sendsRejected;
+  const thinksOtherwise = request.sent("thinking").some((it) => rejectsThinking(goal, it));
+  return status === "idle" && !sendsRejected && !thinksOtherwise && !request.prefill;
 }
 
 /** The requests that take their model from anywhere: those of the file's own package, if it has requests. */

@@ -13,6 +13,7 @@ const PLAIN_KEY = /^model(?:_?(?:id|name))?$/i;
 const MAX_TIDYINGS = 3;
 export const ENVIRONMENT_WORD = /\benv\b/i;
 
+const sourcesByText = new WeakMap<Value, Value[]>();
 const readsBySource = new WeakMap<Value, Value[]>();
 
 function tidiedBy(node: ts.Node): ts.Expression | undefined {
@@ -22,16 +23,26 @@ function tidiedBy(node: ts.Node): ts.Expression | undefined {
 }
 
 /** `String(env.MODEL ?? "…").trim()` comes from where the value inside does. */
-export function behindTidying(value: Value, tidyings = MAX_TIDYINGS): Value[] {
-  const inner = value.kind === "text" && tidyings > 0 ? tidiedBy(value.node) : undefined;
-  const values = inner ? evaluate(inner, value.frame).flatMap((it) => behindTidying(it, tidyings - 1)) : [];
-  const unknown = values.filter(isOpaque);
-  return unknown.length > 0 ? unknown : [value];
+export function behindTidying(value: Value): Value[] {
+  if (value.kind !== "text") return [value];
+  return remember(sourcesByText, value, () => {
+    const sources = untidied(value, new Set());
+    return sources.length > 0 ? sources : [value];
+  });
+}
+
+function untidied(value: Value, seen: Set<ts.Node>): Value[] {
+  if (isOpaque(value)) return [value];
+  const inner = value.kind === "text" ? tidiedBy(value.node) : undefined;
+  if (!inner || seen.has(inner) || seen.size >= MAX_TIDYINGS) return [];
+  seen.add(inner);
+  return evaluate(inner, value.frame).flatMap((it) => untidied(it, seen));
 }
 
 /** Whether a model can come from somewhere that no name tells, such as a request's body or a database. */
 export function isOpenEnded(runtimeIds: readonly Value[]): boolean {
-  return runtimeIds.flatMap((it) => behindTidying(it)).some(({ node }) => !ENVIRONMENT_WORD.test(node.getText()));
+  const isOpen = ({ node }: Value): boolean => !ENVIRONMENT_WORD.test(node.getText());
+  return runtimeIds.some(isOpen) || runtimeIds.some((id) => behindTidying(id).some(isOpen));
 }
 
 /** The keys by which the value is read, outermost first, as in `config.llm.model` or `config.get("llm.model")`. */
