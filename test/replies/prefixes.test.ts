@@ -86,3 +86,103 @@ const { usage } = await retry(() => ${create(CHAT)}, (res) => res.content[0].tex
 console.log(usage);`);
   expect(code).toContain('res.content.find((block) => block.type === "text").text.length');
 });
+
+describe("a tool loop", () => {
+  const loop = (
+    before: string,
+    settings: string,
+    each = "",
+    sent = "turns",
+  ): string => `const question = { role: "user", content: [] };
+const turns = [question];
+${before}
+for (let round = 0; ; round++) {
+  const res = await client.messages.create({ ${CHAT}, tools: [tool], ${settings} messages: ${sent} });
+  turns.push({ role: "assistant", content: res.content }, { role: "user", content: [{ type: "tool_result" }] });
+  ${each}
+}`;
+  const MEMORY = {
+    "memory.js": `const facts = [];
+export const remember = (fact) => facts.push(fact);
+export const recall = () => facts.join();
+export function count(session) { session.stats.reads++; }`,
+  };
+  const USES_MEMORY =
+    'const { count, recall, remember } = await import("./memory.js");\nconst session = { stats: { reads: 0 } };';
+
+  test.each(
+    Object.entries({
+      "a list that a handler fills": loop(USES_MEMORY, "system: recall(),", "remember(res.id);"),
+      "a count that a helper raises": loop(USES_MEMORY, "system: `Read ${session.stats.reads}`,", "count(session);"),
+      "a first turn that tells the round": loop("", "", "", '[{ role: "user", content: `Round ${round}` }, ...turns]'),
+      "a note on the last turn": loop(
+        "",
+        "",
+        "",
+        'turns.map((it) => (it === turns.at(-1) ? { ...it, note: "Cite." } : it))',
+      ),
+      "a question that loses its attachment": loop("", "", "question.content = question.content.slice(-1);"),
+    }),
+  )("is held for %s", async (_, code) => {
+    expect((await verdictOn(code, MEMORY)).held).toMatch(
+      /can change while a conversation lasts|changes the earlier turns/,
+    );
+  });
+
+  test.each(
+    Object.entries({
+      "a list that is filled before it": loop(`${USES_MEMORY}\nremember("a");`, "system: recall(),"),
+      "a first turn that stays the same": loop("", "", "", '[{ role: "user", content: `On ${io.topic}` }, ...turns]'),
+    }),
+  )("moves with %s", async (_, code) => {
+    expect((await verdictOn(code, MEMORY)).held).toBe("");
+  });
+});
+
+test("tools that are registered before a kept history starts hold nothing", async () => {
+  const { held } = await verdictOn(`class Agent {
+  turns = [];
+  all = new Map();
+  register(it) { this.all.set(it.name, it); }
+  async ask() {
+    const res = await client.messages.create({ ${CHAT}, tools: [...this.all.values()], messages: this.turns });
+    this.turns.push({ role: "assistant", content: res.content }, { role: "user", content: [{ type: "tool_result" }] });
+  }
+}
+const agent = new Agent();
+agent.register(tool);
+await agent.ask();`);
+  expect(held).toBe("");
+});
+
+test.each([
+  ["opus", '({ stepNumber }) => (stepNumber > 0 ? { system: "Answer." } : {})', true],
+  ["opus", '({ stepNumber }) => ({ activeTools: stepNumber > 0 ? ["a"] : ["b"] })', true],
+  ["opus", "({ messages }) => ({ messages: messages.slice(-10) })", true],
+  ["opus", "({ messages }) => ({ messages })", false],
+  ["opus", '() => ({ activeTools: ["a"] })', false],
+  ["sonnet", '({ stepNumber }) => (stepNumber > 0 ? { system: "Answer." } : {})', false],
+])("on %s, the step %s holds: %s", async (family, step, isHeld) => {
+  const { findings } = await migrateTexts({
+    "main.js": `import { anthropic } from "@ai-sdk/anthropic";
+import { generateText } from "ai";
+await generateText({ model: anthropic("claude-${family}-4-6"), prompt: "Tides?", prepareStep: ${step} });`,
+  });
+  expect(findings.some(({ holds }) => holds)).toBe(isHeld);
+});
+
+test.each([
+  ["[search, cite]", true],
+  ["[search]", false],
+])("LangChain's second run, with %s, holds: %s", async (tools, isHeld) => {
+  const { findings } = await migrateTexts({
+    "main.js": `import { ChatAnthropic } from "@langchain/anthropic";
+const llm = new ChatAnthropic({ model: "claude-opus-4-6" });
+export async function run(search, cite) {
+  const messages = [["human", "Tides?"]];
+  messages.push(await llm.bindTools([search]).invoke(messages), ["human", "More."]);
+  return (await llm.bindTools(${tools}).invoke(messages)).text;
+}`,
+  });
+  expect(findings.some(({ holds }) => holds?.reason.includes("`tools` differs"))).toBe(isHeld);
+});

@@ -12,6 +12,7 @@ import { readerChanges } from "./readers.js";
 import type { Route } from "./routes.js";
 import { samplingChanges } from "./sampling.js";
 import { optionKey, sentAt, type Scene, type Site } from "./site.js";
+import { stepChanges } from "./steps.js";
 import { thinkingChanges } from "./thinking.js";
 import { asInstalled, asRaised, toReadThinking, type Footing } from "./versions.js";
 
@@ -59,6 +60,7 @@ function written(scene: Scene): Change[] {
     ...objectChanges(scene),
     ...thinkingChanges(scene),
     ...(isNewFirst ? readerChanges(scene, wasForced ? ["reasoning", "text"] : ["reasoning"]) : []),
+    ...(isNewFirst ? stepChanges(scene) : []),
     ...(site.more?.(scene) ?? []),
   ];
 }

@@ -17,7 +17,7 @@ import { unforce } from "./forcing.js";
 import { providersOf } from "./ids.js";
 import { EXTRA_FIELDS, isWritten, prefixOf, providerNamed, type Maker } from "./maker.js";
 import { partsOf, readerChanges } from "./readers.js";
-import { changingSystem } from "./replay.js";
+import { changingSystem, changingTools } from "./replay.js";
 import { intentWithDefaults, settingChanges, thinksFirst } from "./settings.js";
 import { unforceOutput } from "./structured.js";
 import { prefillIn } from "./turns.js";
@@ -129,7 +129,9 @@ function unseenUses(context: Context): Change[] {
   const isHarmless = intent.goal.forcing && !thinksFirst(context);
   if (intent.newId === undefined || isHarmless) return [];
   const system = thinksFirst(context) ? changingSystem(uses) : undefined;
-  if (system) return [{ kind: "hold", hold: holdOf("prefix-varies", system, { field: "system", target }) }];
+  const changing = system ?? (thinksFirst(context) ? changingTools(uses) : undefined);
+  const field = system ? "system" : "tools";
+  if (changing) return [{ kind: "hold", hold: holdOf("prefix-varies", changing, { field, target }) }];
   const lost = uses.losses.find(
     ({ stage, mayForce }) => stage.output !== "other" && (thinksFirst(context) || (mayForce ?? forcesAnywhere(maker))),
   );

@@ -1,4 +1,4 @@
-/** From 5.5 on, a thinking block is valid only after the system prompt that it was written under. */
+/** From 5.5 on, a thinking block is valid only after the system prompt and the tools that it was written under. */
 import { differsBetweenCalls, isSameReceiver } from "../../flow/arguments.js";
 import { elementsOf, withSources } from "../../flow/arrays.js";
 import { evaluate } from "../../flow/evaluate.js";
@@ -17,6 +17,21 @@ export function changingSystem({ runs }: Uses): ts.Node | undefined {
   const differing = turns.find(({ node }) => node.getText() !== turns[0]?.node.getText());
   const lasting = replayed.filter(hasLastingHistory).flatMap(systemTurnsOf);
   return (differing ?? turns.find((turn) => readsClock(turn)) ?? lasting.find(isGivenPerCall))?.node;
+}
+
+/** A run that goes on with another's list of turns, under other tools. */
+export function changingTools({ runs }: Uses): ts.Node | undefined {
+  const historyOf = ({
+    call: {
+      arguments: [input],
+    },
+  }: Run): ts.Node | undefined => (input && ts.isIdentifier(input) ? declarationOf(input) : undefined);
+  const differs = (first: Run, next: Run): boolean =>
+    historyOf(first) !== undefined &&
+    historyOf(first) === historyOf(next) &&
+    first.call.end < next.call.end &&
+    first.stage.tools?.getText() !== next.stage.tools?.getText();
+  return runs.find((next) => runs.some((first) => differs(first, next) && isReplayed(first)))?.call;
 }
 
 function systemTurnsOf(run: Run): Value[] {

@@ -32,6 +32,8 @@ export interface Stage {
   /** What a run gives: the reply, an agent's state with the replies in `messages`, or something made from the reply. */
   output: "message" | "state" | "other";
   hasTools: boolean;
+  /** The list that `bindTools` was given. */
+  tools?: ts.Node;
   /** The last call that set `tool_choice`, or `withStructuredOutput`. */
   binding?: Binding;
   /** The step that makes the model's input, and the model as the next step. Without it the input is the run's own. */
@@ -129,7 +131,8 @@ export class Uses {
     } else if (BINDS.test(name)) {
       const binding = this.bindingAt(method, name === "bindTools" ? 1 : 0, frame) ?? stage.binding;
       const hasTools = stage.hasTools || name === "bindTools" || isWritten(argumentValues(call, 0, frame), "tools");
-      this.trace(result, { ...stage, binding, hasTools });
+      const tools = name === "bindTools" ? call.arguments[0] : stage.tools;
+      this.trace(result, { ...stage, binding, hasTools, tools });
     } else if (WRAPS.test(name)) {
       this.trace(result, stage);
     } else if (name === "pipe" && call.arguments[0]) {

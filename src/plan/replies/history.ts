@@ -6,7 +6,7 @@ import { waysOut } from "../../requests/replies/departures.js";
 import { editsToHistory } from "../../requests/replies/history-edits.js";
 import { historyObjections, sentTurns, type Turn } from "../../requests/replies/history.js";
 import { trailsOfTurns } from "../../requests/replies/parts.js";
-import { changingPartOf } from "../../requests/replies/prefix.js";
+import { changingLeadOf, changingPartOf } from "../../requests/replies/prefix.js";
 import { isSentBack } from "../../requests/replies/sent-back.js";
 import { lostTurn, outsideTurns, resumesCall, storedTurns, trimOf } from "../../requests/replies/stored-turns.js";
 import type { Trail } from "../../requests/replies/trail.js";
@@ -81,13 +81,17 @@ function changingPrefix(
     const slot = request.field(field)[0]?.slots[0]?.node ?? request.sink.call;
     if (at) return holdOf("prefix-may-vary", slot, { field, target: goal.id, source: nameOf(at, board) });
   }
-  return undefined;
+  const lead =
+    history === "stored"
+      ? undefined
+      : request.reply.once("changing lead", () => ({ at: changingLeadOf(request, history) })).at;
+  return lead && holdOf("history-edited", lead, {});
 }
 
 function nameOf(cause: ts.Node, board: Board): string {
   const write = [cause, cause.parent].find(isAssignment);
   const source = write?.left ?? cause;
-  const [word] = /[\w$.]+/.exec(source.getText().replace(/^(new|await) /, "")) ?? [];
+  const [word] = /[\w$.#]+/.exec(source.getText().replace(/^(new|await) /, "")) ?? [];
   const isNamed =
     word !== undefined && (ts.isIdentifier(source) || isAccess(source) || isCall(source) || isIncrement(source));
   return `${isNamed ? `\`${word}\`` : "a value"} in ${board.fileOf(source)}`;

@@ -2,12 +2,15 @@
 import { valuesIn } from "../../flow/arrays.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { follow, methodOfHolder, readsOf, type Holder, type Start } from "../../flow/flow.js";
-import { isOpaque, type Value } from "../../flow/values.js";
+import { mutationsOf } from "../../flow/mutations.js";
+import { isOpaque, type Mutation, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import {
   accessOn,
   asMethodCall,
+  comparedWith,
   contains,
+  type FunctionNode,
   enclosingFunction,
   unwrap,
   descendants,
@@ -20,7 +23,7 @@ import {
   wrapped,
   type MethodCall,
 } from "../../syntax/nodes.js";
-import { declarationOf } from "../../syntax/scope.js";
+import { declarationOf, isNamed, referencesTo } from "../../syntax/scope.js";
 import { isCounter } from "./positional.js";
 import { isSentBack } from "./sent-back.js";
 import { leavesLoop } from "./stray-code.js";
@@ -42,7 +45,9 @@ export function editsToHistory(trail: Trail, sent: readonly Value[]): Objection[
     const at = unevenPass(holder);
     return at ? { reason: "history-edited", at, holder, trail } : [];
   });
-  return [...edits, ...uneven];
+  const [holder] = histories;
+  const at = holder && alteredTurn(sent);
+  return [...edits, ...uneven, ...(holder && at ? [{ reason: "history-edited" as const, at, holder, trail }] : [])];
 }
 
 /** A loop or callback that sends turns on, and keeps a count or stops early, so that a turn's fate depends on later ones. */
@@ -88,8 +93,31 @@ function shiftsTurns({ name, call }: MethodCall, { path, frame }: Holder): boole
     const isFixed = !first || (ts.isNumericLiteral(first) && (first.text === "0" || !isAssignment(call.parent)));
     return !isFixed && isSent();
   }
-  const goesByPlace = first !== undefined && isFunction(first) && first.parameters.length > 1;
+  const goesByPlace = first !== undefined && isFunction(first) && (first.parameters.length > 1 || singlesOut(first));
   return /^(filter|map)$/.test(name) && goesByPlace && !call.getText().includes("cache") && isSent();
+}
+
+/** The callback asks whether its turn is a certain one, such as the last. */
+function singlesOut(callback: FunctionNode): boolean {
+  const [turn] = callback.parameters;
+  const isObject = (it: ts.Node | undefined): boolean => it !== undefined && !/^(null|undefined)$/.test(it.getText());
+  return turn !== undefined && isNamed(turn) && referencesTo(turn).some((use) => isObject(comparedWith(use)));
+}
+
+/** A turn that is changed under a name of its own, in a loop that it was written before. */
+function alteredTurn(sent: readonly Value[]): ts.Node | undefined {
+  const isLate = (turn: Value, { kind, node, path }: Mutation): boolean => {
+    const loop = kind === "set" && path.join() === "content" ? loopAround(node) : undefined;
+    return (
+      loop !== undefined && !contains(loop, turn.node) && !node.getText().includes("cache") && isOwnName(turn, node)
+    );
+  };
+  return sent.flatMap((turn) => mutationsOf(turn).filter((it) => isLate(turn, it)))[0]?.node;
+}
+
+function isOwnName({ node: turn }: Value, write: ts.Node): boolean {
+  const [name] = descendants(write, ts.isIdentifier);
+  return name !== undefined && declarationOf(name) === wrapped(turn).parent;
 }
 
 /** A pattern that sends on only the rest, or an assignment to an earlier turn. */

@@ -41,7 +41,9 @@ export function differsByCaller(name: ts.Node, history: readonly Holder[], isKep
 /** `next` is given the variable that `one` was given, or the one that has its result. */
 function handsOn(one: CallNode, next: CallNode, position: number): boolean {
   const variableIn = ({ arguments: given }: CallNode): ts.Node | undefined => {
-    const [name] = given?.[position] ? descendants(given[position], ts.isIdentifier).filter(isReference) : [];
+    const list = given?.[position];
+    const source = list && ts.isArrayLiteralExpression(list) ? list.elements.find(ts.isSpreadElement) : list;
+    const [name] = source ? descendants(source, ts.isIdentifier).filter(isReference) : [];
     return name && declarationOf(name);
   };
   const variable = variableIn(next);

@@ -1,7 +1,7 @@
 /** Thinking is valid only under the `system` and `tools` that it was written under. This finds what can change them. */
 import { isPushedTo, withSources } from "../../flow/arrays.js";
 import { evaluate } from "../../flow/evaluate.js";
-import { follow, type Holder } from "../../flow/flow.js";
+import type { Holder } from "../../flow/flow.js";
 import { mutationsOf, plainChangesOf } from "../../flow/mutations.js";
 import { commonSlots, isNullish, type Site, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
@@ -9,7 +9,6 @@ import {
   asMethodCall,
   callOf,
   callTaking,
-  contains,
   descendants,
   dottedName,
   enclosingFunction,
@@ -18,30 +17,47 @@ import {
   isCall,
   isFunction,
   isIncrement,
-  isThis,
-  loopAround,
-  unwrap,
+  operatorOf,
   type CallNode,
 } from "../../syntax/nodes.js";
-import { declarationOf, isNamed, isReference, referencesTo } from "../../syntax/scope.js";
+import { declarationOf, isReference } from "../../syntax/scope.js";
 import type { Request } from "../request.js";
 import { changesByMethod, changesInRecursion, differsByCaller, keysBehind } from "./prefix-inputs.js";
-import { isSentBack } from "./sent-back.js";
+import { outlivesCalls, runsInTurn, runsPerCall, runsPerTurn, type Repeats } from "./turn-code.js";
 
 const CLOCK = /^(Date|Date\.now|Math\.random|performance\.now|Temporal\.Now\.\w+)$/;
 /** Packages that only work on what they are given, or tell of the machine. */
 const PURE = /^((node:)?(path|os|url|util|process)|(ts-)?dedent|common-tags|lodash|handlebars|mustache)$/;
 const MAX_EXPRESSIONS = 300;
 
-/** Whether code at a site runs again while one history lasts. */
-type Repeats = (site: Site) => boolean;
+type History = readonly Holder[] | "stored";
 
 /** `history` are the holders of the turns that have the request's thinking. */
-export function changingPartOf(
-  request: Request,
-  field: "system" | "tools",
-  history: readonly Holder[] | "stored",
-): ts.Node | undefined {
+export function changingPartOf(request: Request, field: "system" | "tools", history: History): ts.Node | undefined {
+  // Schemas are built by calls of packages, which give the same each time.
+  const search = searchFor(request, history, field === "system");
+  const values = request.field(field);
+  return (
+    search.among(values) ?? search.inNames(commonSlots(values).map(({ value, frame }) => ({ node: value, frame })))
+  );
+}
+
+/** A turn that is written anew ahead of the history for each request, and comes out differently. */
+export function changingLeadOf(request: Request, history: readonly Holder[]): ts.Node | undefined {
+  const isHistory = (it: ts.Node): boolean =>
+    ts.isSpreadElement(it) && history.some(({ node }) => node === it.expression);
+  const leads = request
+    .field("messages")
+    .flatMap(withSources)
+    .flatMap(({ node, frame }) => {
+      const turns = ts.isArrayLiteralExpression(node) ? [...node.elements] : [];
+      const before = turns.slice(0, Math.max(0, turns.findIndex(isHistory)));
+      return before.filter(ts.isObjectLiteralExpression).flatMap((turn) => evaluate(turn, frame));
+    });
+  return leads.find((turn) => searchFor(request, history, true).among([turn]))?.node;
+}
+
+function searchFor(request: Request, history: History, countsPackages: boolean): Search {
   const isKept = history !== "stored" && history.some(outlivesCalls);
   const repeats = history === "stored" || isKept ? runsPerCall : runsPerTurn(request, history);
   const senders = request.levels.map(({ call }) => enclosingFunction(call));
@@ -49,16 +65,11 @@ export function changingPartOf(
   const isGivenAnew = (name: ts.Node): boolean =>
     changesInRecursion(name, recursions) ||
     (history !== "stored" && senders.includes(enclosingFunction(name)) && differsByCaller(name, history, isKept));
-  // Schemas are built by calls of packages, which give the same each time.
-  const search = new Search(repeats, field === "system", isGivenAnew);
-  const values = request.field(field);
-  return (
-    search.among(values) ?? search.inNames(commonSlots(values).map(({ value, frame }) => ({ node: value, frame })))
-  );
+  return new Search(repeats, runsInTurn(request, isKept), countsPackages, isGivenAnew);
 }
 
 /** The calls by which a function gives the history to itself, as a loop would. */
-function recursionsOver(history: readonly Holder[] | "stored"): CallNode[] {
+function recursionsOver(history: History): CallNode[] {
   const calls = history === "stored" ? [] : history.flatMap(({ node }) => callTaking(node) ?? []);
   return calls.filter((call) => {
     const fn = enclosingFunction(call);
@@ -67,90 +78,13 @@ function recursionsOver(history: readonly Holder[] | "stored"): CallNode[] {
   });
 }
 
-/** A module or an instance keeps the history, and it is sent from there. */
-function outlivesCalls(holder: Holder): boolean {
-  const { node } = holder;
-  const isShared = ts.isVariableDeclaration(node)
-    ? !enclosingFunction(node) || isBorrowed(node, holder)
-    : isField(node);
-  return isShared && isSentBack(follow([holder]));
-}
-
-function isField(node: ts.Node): boolean {
-  return isAccess(node) && isThis(node.expression);
-}
-
-/** The variable is another name for a list that is looked up in a module's or an instance's table. */
-function isBorrowed({ initializer }: ts.VariableDeclaration, { frame }: Holder): boolean {
-  const isInTable = (node: ts.Node): boolean => {
-    const method = asMethodCall(node);
-    if (method) return method.name === "get" && isInTable(method.receiver);
-    if (isAccess(node)) return isField(node) || isInTable(node.expression);
-    const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
-    return declaration !== undefined && ts.isVariableDeclaration(declaration) && !enclosingFunction(declaration);
-  };
-  if (!initializer || ts.isAwaitExpression(initializer)) return false;
-  const values = evaluate(initializer, frame);
-  const names = values.flatMap(({ node, sightings }) => [node, ...sightings.map(({ use }) => use)]);
-  return [unwrap(initializer), ...names].some(isInTable);
-}
-
-/** The code itself, and the calls that lead to it. */
-function callsTo({ node, frame }: Site): ts.Node[] {
-  const { entry } = frame;
-  return entry && enclosingFunction(node) ? [node, ...callsTo({ node: entry.call, frame: entry.caller })] : [node];
-}
-
-function runsPerCall(site: Site): boolean {
-  const calls = callsTo(site);
-  const outermost = calls.at(-1) as ts.Node;
-  const fn = enclosingFunction(outermost);
-  const isSetUp = calls.some((it) => ts.findAncestor(it, ts.isConstructorDeclaration));
-  return fn ? !isSetUp : loopAround(outermost) !== undefined;
-}
-
-/** For a history in a function's variable: code in a loop there, or in what that function calls for each turn. */
-function runsPerTurn(request: Request, history: readonly Holder[]): Repeats {
-  const lists = request.field("messages").flatMap(withSources);
-  const filled = new Set(history.map(({ node }) => node));
-  const keepers = lists
-    .flatMap(({ sightings }) => sightings.map(({ keeper }) => keeper))
-    .filter((keeper) => filled.has(keeper) && enclosingFunction(keeper));
-  const senders = request.levels.map(({ call }) => enclosingFunction(call));
-  const isRepeated = (keeper: ts.Node, code: ts.Node): boolean => {
-    const [home, fn] = [enclosingFunction(keeper), enclosingFunction(code)];
-    if (fn === home) return isInLaterLoop(code, keeper) && loopsOver(loopAround(code), keeper);
-    return fn !== undefined && senders.lastIndexOf(fn) > senders.indexOf(home) && isReused(keeper);
-  };
-  return (site) => callsTo(site).some((code) => keepers.some((keeper) => isRepeated(keeper, code)));
-}
-
-function isInLaterLoop(code: ts.Node, keeper: ts.Node): boolean {
-  const loop = loopAround(code);
-  return loop !== undefined && !contains(loop, keeper);
-}
-
-function usesOf(keeper: ts.Node): ts.Node[] {
-  return isNamed(keeper) ? referencesTo(keeper) : [];
-}
-
-function loopsOver(loop: ts.Node | undefined, keeper: ts.Node): boolean {
-  return loop !== undefined && usesOf(keeper).some((use) => contains(loop, use));
-}
-
-function isReused(keeper: ts.Node): boolean {
-  const uses = usesOf(keeper);
-  const isLater = (use: ts.Node): boolean =>
-    isInLaterLoop(use, keeper) || enclosingFunction(use) !== enclosingFunction(keeper);
-  return uses.some(isLater) || uses.filter(callTaking).length > 1;
-}
-
 /** Goes back through what a value is made of, to a clock, to run-time data or to state that is written. */
 class Search {
   private readonly seen = new Set<ts.Node>();
 
   constructor(
     private readonly repeats: Repeats,
+    private readonly isInTurn: (code: ts.Node) => boolean,
     private readonly countsPackages: boolean,
     private readonly isGivenAnew: (name: ts.Node) => boolean,
   ) {}
@@ -166,6 +100,7 @@ class Search {
   private isSource(value: Value, hasOthers: boolean): boolean {
     const { node } = value;
     if (value.kind === "array" && isPushedTo(value)) return this.isState(value);
+    if (hasOthers && isWrittenToField(node) && this.isInTurn(node)) return true;
     if (isNullish(value) || !this.repeats(value)) return false;
     if (value.kind === "external") return this.countsPackages && value.path.includes("()") && !PURE.test(value.module);
     if (value.kind === "unknown" && (value.givenTo ?? value.gap ?? isAwaited(node))) return true;
@@ -179,14 +114,15 @@ class Search {
     const writes = list.sightings.flatMap((sighting) =>
       plainChangesOf({ ...list, sightings: [sighting] }).map(({ node }) => ({ node, frame: sighting.frame })),
     );
-    return !this.repeats(list) && [...writes, ...mutationsOf(list)].some((it) => this.repeats(it));
+    const isLater = (write: Site): boolean =>
+      this.repeats(write) || (this.isInTurn(write.node) && !this.isInTurn(list.node));
+    return !this.repeats(list) && [...writes, ...mutationsOf(list)].some(isLater);
   }
 
   /** An object that outlasts the turns, and whose own methods change it in one of them. */
-  private isChangedInPlace({ node, frame }: Site): boolean {
-    const { keeper, calls = [] } = changesByMethod(node) ?? {};
-    const isLasting = keeper !== undefined && (ts.isClassLike(keeper) || !this.repeats({ node: keeper, frame }));
-    return isLasting && calls.some((call) => this.repeats({ node: call, frame }));
+  private isChangedInPlace(name: ts.Node): boolean {
+    const changes = changesByMethod(name);
+    return changes !== undefined && changes.calls.some(this.isInTurn) && !this.isInTurn(changes.keeper);
   }
 
   private inCode(sites: readonly Site[]): ts.Node | undefined {
@@ -203,7 +139,7 @@ class Search {
   }
 
   private byName({ node, frame }: Site): ts.Node | undefined {
-    if (this.isGivenAnew(node) || this.isChangedInPlace({ node, frame })) return node;
+    if (this.isGivenAnew(node) || this.isChangedInPlace(node)) return node;
     return this.inCode(keysBehind(node).map((key) => ({ node: key, frame })));
   }
 
@@ -237,11 +173,12 @@ function isOperand(node: ts.Node): node is ts.Expression {
 
 /** It is assigned to a field, or to a variable or an object from outside the function. */
 function isWrittenToField(node: ts.Node): boolean {
-  const write = isAssignment(node) ? node : node.parent;
-  if (!isAssignment(write) || write.operatorToken.kind === ts.SyntaxKind.QuestionQuestionEqualsToken) return false;
-  const [root] = descendants(write.left, ts.isIdentifier).filter(isReference);
+  const write = isAssignment(node) || isIncrement(node) ? node : node.parent;
+  const target = isAssignment(write) ? write.left : isIncrement(write) && (write as ts.PostfixUnaryExpression).operand;
+  if (!target || operatorOf(write) === "??=") return false;
+  const [root] = descendants(target, ts.isIdentifier).filter(isReference);
   const declaration = root && declarationOf(root);
-  const isOfGiven = isAccess(write.left) && declaration !== undefined && ts.isParameter(declaration);
+  const isOfGiven = isAccess(target) && declaration !== undefined && ts.isParameter(declaration);
   return !declaration || isOfGiven || enclosingFunction(declaration) !== enclosingFunction(write);
 }
 
