@@ -18,7 +18,10 @@ export interface Conversation {
 
 /** The level whose function writes the turn. A caller at the top of the file has that function inside it too. */
 function levelWriting({ levels }: Request, turn: ts.Node): number {
-  return levels.findLastIndex(({ call }) => contains(enclosingFunction(call) ?? call.getSourceFile(), turn));
+  const own = levels.findLastIndex(({ call }) => contains(enclosingFunction(call) ?? call.getSourceFile(), turn));
+  // The function may send its requests from callbacks alone.
+  const writer = enclosingFunction(turn);
+  return Math.max(own, writer ? levels.findIndex(({ call }) => contains(writer, call)) : -1);
 }
 
 /** The lists that the messages are made from, and the one that the turn is added to, as a copy of it may be sent. */

@@ -1,11 +1,19 @@
 import type { Model } from "../claude/models.js";
-import { elementsOf, valuesIn, type Element } from "../flow/arrays.js";
+import { elementsOf, valuesIn, withSources, type Element } from "../flow/arrays.js";
 import { endingsOf, type Ending } from "../flow/endings.js";
 import { evaluate } from "../flow/evaluate.js";
 import { membersOf } from "../flow/objects.js";
 import { isOpaque, stringIn, type Value } from "../flow/values.js";
-import type { ts } from "../syntax/compiler.js";
-import { asMethodCall, callTaking, contains, enclosingFunction, wrapped } from "../syntax/nodes.js";
+import { ts } from "../syntax/compiler.js";
+import {
+  asMethodCall,
+  callTaking,
+  contains,
+  enclosingFunction,
+  exitOf,
+  statementOf,
+  wrapped,
+} from "../syntax/nodes.js";
 import { isPrefillFromFile } from "./prefill-data.js";
 import { recordedRoles } from "./prefill-records.js";
 
@@ -48,9 +56,11 @@ function mayBeWrittenForAssistant(turn: Value): boolean {
 
 /** An example turn, say, with run-time messages spread after it. */
 function precedesData(turn: Value, lists: readonly Value[]): boolean {
-  return lists.some((list) => {
+  // A copy of the turn, as `map` makes for a cache breakpoint, stands where the turn with its role does.
+  const written = [turn.node, ...membersOf([turn], "role").map(({ node }) => wrapped(node).parent.parent)];
+  return lists.flatMap(withSources).some((list) => {
     const elements = elementsOf(list);
-    const position = elements.findLastIndex(({ values }) => values.some(({ node }) => node === turn.node));
+    const position = elements.findLastIndex(({ values }) => values.some(({ node }) => written.includes(node)));
     const isData = ({ values }: Element): boolean =>
       values.length > 0 && values.every((it) => roleOf(it) === undefined);
     return position >= 0 && !elements[position]?.unordered && elements.slice(position + 1).some(isData);
@@ -69,9 +79,20 @@ function isReplayed(turn: Value): boolean {
   return membersOf([turn], "content").every(isFromOutside);
 }
 
+/** It is added in a branch that then leaves its function, as a canned answer is in place of a request. */
+function isOfEarlyExit(turn: Value): boolean {
+  return membersOf([turn], "role").every(({ node }) => {
+    const statement = statementOf(node);
+    const branch = statement && ts.isExpressionStatement(statement) ? statement.parent : undefined;
+    return (
+      branch !== undefined && ts.isBlock(branch) && ts.isIfStatement(branch.parent) && exitOf(branch) !== undefined
+    );
+  });
+}
+
 function isSentLast({ value, mayBeFollowed }: Ending, turns: readonly Value[], model: Model | undefined): boolean {
   // A model that rejects a prefill already shows that a turn which may be followed always is.
-  if (model?.prefill === false) return !mayBeFollowed && !isReplayed(value);
+  if (model?.prefill === false) return !mayBeFollowed && !isReplayed(value) && !isOfEarlyExit(value);
   if (!isReplayed(value)) return true;
   // A reply that is sent back is followed by its tools' results, or continues a paused turn.
   const around = enclosingFunction(value.node) ?? value.node.getSourceFile();

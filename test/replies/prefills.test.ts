@@ -51,3 +51,27 @@ test.each([
 ])("a turn that a helper adds %s", async (_, members, holds) => {
   expect(await isHeld(talk(members))).toBe(holds);
 });
+
+test("a copy for a cache breakpoint is no more a prefill than the turn that it copies", async () => {
+  const { held } =
+    await verdictOn(`const turns = [{ role: "user", content: "Summary." }, { role: "assistant", content: "Got it." }, ...io.recent];
+const messages = turns.map((turn, index) =>
+  index === turns.length - 2 ? { ...turn, content: [{ type: "text", text: turn.content, cache_control: { type: "ephemeral" } }] } : turn);
+await client.messages.create({ model: "claude-opus-4-5", max_tokens: 9000, messages });`);
+  expect(held).toBe("");
+});
+
+test("a canned answer that is recorded in place of a request is no prefill", async () => {
+  const { held } = await verdictOn(`const session = { turns: [] };
+const send = (turns) => client.messages.create({ model: "claude-sonnet-4-6", max_tokens: 900, messages: turns.slice(-9) });
+async function reply(text) {
+  session.turns.push({ role: "user", content: text });
+  if (io.isOver()) {
+    session.turns.push({ role: "assistant", content: "Time is up." });
+    return;
+  }
+  await send(session.turns);
+}
+await reply(io.text);`);
+  expect(held).toBe("");
+});

@@ -186,3 +186,20 @@ export async function run(search, cite) {
   });
   expect(findings.some(({ holds }) => holds?.reason.includes("`tools` differs"))).toBe(isHeld);
 });
+
+test("a prompt that is worked out once for each call of a loop holds nothing, whatever its tools write", async () => {
+  const { held } = await verdictOn(`const facts = [];
+const remember = (fact) => facts.push(fact);
+async function chat(system, model) {
+  const turns = [...asked];
+  const send = () => client.messages.create({ model, max_tokens: 900, tools: [tool], system, messages: turns });
+  for (;;) {
+    const res = await send();
+    remember(res.id);
+    turns.push({ role: "assistant", content: res.content }, { role: "user", content: [{ type: "tool_result" }] });
+  }
+}
+await chat(\`Known: \${facts.join()}\`, "claude-opus-4-8");
+await chat("Be brief.", "claude-opus-4-7");`);
+  expect(held).toBe("");
+});

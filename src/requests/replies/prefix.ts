@@ -23,7 +23,7 @@ import {
 import { declarationOf, isReference } from "../../syntax/scope.js";
 import type { Request } from "../request.js";
 import { changesByMethod, changesInRecursion, differsByCaller, keysBehind } from "./prefix-inputs.js";
-import { outlivesCalls, runsInTurn, runsPerCall, runsPerTurn, type Repeats } from "./turn-code.js";
+import { outlivesCalls, runsPerCall, runsPerTurn, Turns, type Repeats } from "./turn-code.js";
 
 const CLOCK = /^(Date|Date\.now|Math\.random|performance\.now|Temporal\.Now\.\w+)$/;
 /** Packages that only work on what they are given, or tell of the machine. */
@@ -65,7 +65,7 @@ function searchFor(request: Request, history: History, countsPackages: boolean):
   const isGivenAnew = (name: ts.Node): boolean =>
     changesInRecursion(name, recursions) ||
     (history !== "stored" && senders.includes(enclosingFunction(name)) && differsByCaller(name, history, isKept));
-  return new Search(repeats, runsInTurn(request, isKept), countsPackages, isGivenAnew);
+  return new Search(repeats, new Turns(request, isKept), countsPackages, isGivenAnew);
 }
 
 /** The calls by which a function gives the history to itself, as a loop would. */
@@ -84,14 +84,16 @@ class Search {
 
   constructor(
     private readonly repeats: Repeats,
-    private readonly isInTurn: (code: ts.Node) => boolean,
+    private readonly turns: Turns,
     private readonly countsPackages: boolean,
     private readonly isGivenAnew: (name: ts.Node) => boolean,
   ) {}
 
-  among(values: readonly Value[]): ts.Node | undefined {
+  /** What a turn writes matters only to a read that `isReadAgain`. */
+  among(values: readonly Value[], isReadAgain = true): ts.Node | undefined {
     for (const value of values) {
-      const found = this.isSource(value, values.length > 1) ? value.node : this.inCode(this.partsOf(value));
+      const isSource = this.isSource(value, values.length > 1) || (isReadAgain && this.isWrittenInTurn(value, values));
+      const found = isSource ? value.node : this.inCode(this.partsOf(value));
       if (found) return found;
     }
     return undefined;
@@ -100,7 +102,6 @@ class Search {
   private isSource(value: Value, hasOthers: boolean): boolean {
     const { node } = value;
     if (value.kind === "array" && isPushedTo(value)) return this.isState(value);
-    if (hasOthers && isWrittenToField(node) && this.isInTurn(node)) return true;
     if (isNullish(value) || !this.repeats(value)) return false;
     if (value.kind === "external") return this.countsPackages && value.path.includes("()") && !PURE.test(value.module);
     if (value.kind === "unknown" && (value.givenTo ?? value.gap ?? isAwaited(node))) return true;
@@ -110,19 +111,22 @@ class Search {
 
   /** A list that outlasts the code that adds to it. */
   private isState(list: Value): boolean {
-    // Handing it on, or putting it into a body, changes nothing. What a callee does is among its mutations.
-    const writes = list.sightings.flatMap((sighting) =>
-      plainChangesOf({ ...list, sightings: [sighting] }).map(({ node }) => ({ node, frame: sighting.frame })),
-    );
-    const isLater = (write: Site): boolean =>
-      this.repeats(write) || (this.isInTurn(write.node) && !this.isInTurn(list.node));
-    return !this.repeats(list) && [...writes, ...mutationsOf(list)].some(isLater);
+    return !this.repeats(list) && writesTo(list).some((it) => this.repeats(it));
+  }
+
+  /** By a function that a turn calls, such as a tool's handler. */
+  private isWrittenInTurn(value: Value, all: readonly Value[]): boolean {
+    const { turns } = this;
+    if (value.kind !== "array" || !isPushedTo(value))
+      return all.length > 1 && isWrittenToField(value.node) && turns.mayRun(value.node);
+    return !this.repeats(value) && writesTo(value).some(({ node }) => turns.mayRun(node)) && !turns.mayRun(value.node);
   }
 
   /** An object that outlasts the turns, and whose own methods change it in one of them. */
-  private isChangedInPlace(name: ts.Node): boolean {
-    const changes = changesByMethod(name);
-    return changes !== undefined && changes.calls.some(this.isInTurn) && !this.isInTurn(changes.keeper);
+  private isChangedInPlace(read: Site): boolean {
+    const { turns } = this;
+    const changes = turns.leadTo(read) ? changesByMethod(read.node) : undefined;
+    return changes !== undefined && changes.calls.some((it) => turns.mayRun(it)) && !turns.mayRun(changes.keeper);
   }
 
   private inCode(sites: readonly Site[]): ts.Node | undefined {
@@ -139,7 +143,7 @@ class Search {
   }
 
   private byName({ node, frame }: Site): ts.Node | undefined {
-    if (this.isGivenAnew(node) || this.isChangedInPlace(node)) return node;
+    if (this.isGivenAnew(node) || this.isChangedInPlace({ node, frame })) return node;
     return this.inCode(keysBehind(node).map((key) => ({ node: key, frame })));
   }
 
@@ -155,7 +159,8 @@ class Search {
       // Long constant text must not hide the code after it that runs for each turn.
       if (this.seen.has(node) || (this.seen.size > MAX_EXPRESSIONS && !this.repeats({ node, frame }))) continue;
       this.seen.add(node);
-      const found = this.among(evaluate(node as ts.Expression, frame)) ?? this.byName({ node, frame });
+      const found =
+        this.among(evaluate(node, frame), this.turns.leadTo({ node, frame })) ?? this.byName({ node, frame });
       if (found) return found;
     }
     return undefined;
@@ -190,4 +195,12 @@ function isCallbackOfList(fn: ts.Node): boolean {
 function operandsOf({ node, frame }: Site): Site[] {
   const isRunInPlace = (it: ts.Node): boolean => !isFunction(it) || isCallbackOfList(it);
   return descendants(node, isOperand, isRunInPlace).map((it) => ({ node: it, frame }));
+}
+
+/** Handing a list on, or putting it into a body, changes nothing. What a callee does is among its mutations. */
+function writesTo(list: Value): Site[] {
+  const own = list.sightings.flatMap((sighting) =>
+    plainChangesOf({ ...list, sightings: [sighting] }).map(({ node }) => ({ node, frame: sighting.frame })),
+  );
+  return [...own, ...mutationsOf(list)];
 }

@@ -77,7 +77,9 @@ export function runsPerTurn(request: Request, history: readonly Holder[]): Repea
   const isRepeated = (keeper: ts.Node, code: ts.Node): boolean => {
     const [home, fn] = [enclosingFunction(keeper), enclosingFunction(code)];
     if (fn === home) return isInLaterLoop(code, keeper) && loopsOver(loopAround(code), keeper);
-    return fn !== undefined && senders.lastIndexOf(fn) > senders.indexOf(home) && isReused(keeper);
+    // The way to the request may pass only through functions that are written inside the history's own.
+    const first = senders.findIndex((it) => it !== undefined && home !== undefined && contains(home, it));
+    return fn !== undefined && senders.lastIndexOf(fn) >= Math.max(first, 0) && isReused(keeper);
   };
   return (site) => callsTo(site).some((code) => keepers.some((keeper) => isRepeated(keeper, code)));
 }
@@ -102,19 +104,33 @@ function isReused(keeper: ts.Node): boolean {
   return uses.some(isLater) || uses.filter(callTaking).length > 1;
 }
 
-/** Whether the code is run by the loop that sends the turns, or by the function that records them in a kept history. */
-export function runsInTurn({ levels, reply }: Request, isKept: boolean): (code: ts.Node) => boolean {
-  const steps = [...levels.map(({ call }) => call), ...reply.replays];
-  const loops = steps
-    .flatMap((step) => loopAround(step) ?? [])
-    .filter((loop) => reply.replays.some((it) => contains(loop, it)));
-  const turns = [...loops, ...(isKept ? reply.replays.flatMap((it) => enclosingFunction(it) ?? []) : [])];
-  const isReached = (code: ts.Node, seen: Set<ts.Node>, calls: number): boolean => {
-    if (turns.some((turn) => contains(turn, code))) return true;
-    const fn = enclosingFunction(code);
-    if (!fn || calls === 0 || seen.has(fn)) return false;
+/** The loop that sends the turns, or the function that records them in a kept history. */
+export class Turns {
+  private readonly code: ts.Node[];
+
+  constructor({ levels, reply: { replays } }: Request, isKept: boolean) {
+    const loops = [...levels.map(({ call }) => call), ...replays].flatMap((step) => loopAround(step) ?? []);
+    this.code = [
+      ...loops.filter((loop) => replays.some((it) => contains(loop, it))),
+      ...(isKept ? replays.flatMap((it) => enclosingFunction(it) ?? []) : []),
+    ];
+  }
+
+  /** Whether the site is in that code, or was entered from it. */
+  leadTo(site: Site): boolean {
+    return callsTo(site).some((call) => this.include(call));
+  }
+
+  /** Whether that code has any way to `node`. */
+  mayRun(node: ts.Node, seen = new Set<ts.Node>(), calls = MAX_CALLS): boolean {
+    if (this.include(node)) return true;
+    const fn = enclosingFunction(node);
+    if (!fn || calls === 0 || seen.has(fn) || this.code.length === 0) return false;
     seen.add(fn);
-    return callersOf(fn).calls.some((call) => isReached(call, seen, calls - 1));
-  };
-  return (code) => turns.length > 0 && isReached(code, new Set(), MAX_CALLS);
+    return callersOf(fn).calls.some((call) => this.mayRun(call, seen, calls - 1));
+  }
+
+  private include(node: ts.Node): boolean {
+    return this.code.some((turn) => contains(turn, node));
+  }
 }
