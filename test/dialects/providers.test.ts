@@ -158,3 +158,14 @@ it("takes OpenAI's path of a gateway for OpenAI", async () => {
   const main = program(`const body = { model, temperature: 0.2, ${TURNS} };`, url);
   expect((await run(main)).code).toContain("{ model, temperature: 0.2,");
 });
+
+it("finds a call that takes its address and its body in one object", async () => {
+  const { code, reviews } = await run(`import { requestUrl } from "obsidian";
+export async function ask() {
+  const body = { model: "${OLD}", temperature: 0.2, max_tokens: 9000, ${TURNS} };
+  const response = await requestUrl({ url: ${ROUTER}, method: "POST", body: JSON.stringify(body) });
+  return response.json.choices[0].message.content;
+}
+`);
+  expect([code, reviews]).toEqual([expect.stringContaining('"anthropic/claude-sonnet-5.5", max_tokens'), []]);
+});

@@ -336,3 +336,9 @@ test("of the chunks of a build, only the one that names Claude needs review", as
   const unread = result.findings.filter(({ message }) => message.includes("was not read"));
   expect(unread.map(({ file }) => file)).toEqual(["site/index-B7.min.js"]);
 });
+
+test("a policy that names the old model says what the new one needs", async () => {
+  const arn = "arn:aws:bedrock:us-west-2::foundation-model/anthropic.claude-3-sonnet-20240229-v1:0";
+  const { result } = await run({ ...APP, "stack.js": `grant({ resources: ["${arn}"] });\n` });
+  expect(result.findings.find(({ file }) => file === "stack.js")?.message).toContain("its inference profile");
+});

@@ -375,3 +375,11 @@ test("a row with an id for each platform keeps them all beside its copy", async 
   const { after } = await run({ "ask.js": list(old) + asking("ROWS.find(({ id }) => id === options.id).direct") });
   expect(after["ask.js"]).toContain(list(row(NEW, "claude-sonnet-5.5") + old));
 });
+
+test("a list that starts with the current choice keeps its entries", async () => {
+  const { after } = await run({
+    "ask.js": asking("options.model"),
+    "menu.js": `export const choices = (current) => [current, "${OLD}", "claude-haiku-4-5"];\n`,
+  });
+  expect(after["menu.js"]?.match(/claude-[\w-]+/g)).toEqual([NEW, OLD, "claude-haiku-4-5"]);
+});

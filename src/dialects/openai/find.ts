@@ -6,7 +6,16 @@ import { membersOf } from "../../flow/objects.js";
 import type { Frame } from "../../flow/frames.js";
 import { isNullish, isOpaque, undefinedAt, type Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
-import { dottedName, isAccess, isCall, keyOf, stringOf, unwrap, valueOfProperty } from "../../syntax/nodes.js";
+import {
+  dottedName,
+  isAccess,
+  isCall,
+  keyOf,
+  propertyOf,
+  stringOf,
+  unwrap,
+  valueOfProperty,
+} from "../../syntax/nodes.js";
 import type { Project } from "../../syntax/project.js";
 import type { Search } from "../../syntax/search.js";
 import { sourceOf, type Source } from "../../syntax/source.js";
@@ -20,6 +29,7 @@ import { areOtherProvidersAddresses, routerAt, setsOpenAiAddress } from "./route
 const CHAT_CALL = /chat\s*[./]\s*completions/;
 const METHOD = /\.chat\.completions\.(create|parse|stream|runTools)$/;
 const POSTS = /(?:^|\.)(?:\w*[fF]etch\w*|post)$/;
+const TAKES_OPTIONS = /(?:^|\.)(?:requestUrl|request|axios)$/;
 
 interface Transport {
   name: string;
@@ -159,14 +169,18 @@ function isChatAddress(url: Value): boolean {
 function viaHttp(call: ts.CallExpression, frame: Frame): Transport | undefined {
   const callee = dottedName(call.expression);
   const [url, options] = call.arguments;
-  if (!options || !POSTS.test(callee) || endsElsewhere(url) || sendsNoModel(options)) return undefined;
-  const urls = argumentValues(call, 0, frame);
+  // As in Obsidian's `requestUrl({ url, body })` and `axios({ url, data })`.
+  const inner =
+    url && !options && ts.isObjectLiteralExpression(url) ? valueOfProperty(propertyOf(url, "url")) : undefined;
+  const isPost = inner ? TAKES_OPTIONS.test(callee) : options !== undefined && POSTS.test(callee);
+  if (!isPost || endsElsewhere(inner ?? url) || sendsNoModel(options ?? url)) return undefined;
+  const urls = inner ? evaluate(inner, frame) : argumentValues(call, 0, frame);
   if (!urls.some(isChatAddress)) return undefined;
   const isAxios = evaluate(call.expression, frame).some((it) => it.kind === "external" && it.module === "axios");
   return {
     name: isAxios ? "axios" : "fetch",
     urls,
-    bodies: (at) => beforeEncoding(postedBy(call, isAxios, 0, at)),
+    bodies: (at) => beforeEncoding(postedBy(call, isAxios, inner ? 1 : 0, at)),
     replies: (result) => (isAxios ? readsOf(result.holders, "data") : afterDecoding(result)),
   };
 }

@@ -6,6 +6,7 @@ import { isPrivate } from "../../files/config/files.js";
 import { isOpaque } from "../../flow/values.js";
 import { quoted } from "../../model/names.js";
 import { newIdFor } from "../../requests/ids/new-id.js";
+import { callTaking } from "../../syntax/nodes.js";
 import { addDataRow } from "../ids/data-rows.js";
 import { planJsonRow, type Leftover } from "../ids/leftover.js";
 import type { Job } from "../job.js";
@@ -71,7 +72,8 @@ function followCode(book: Book, stored: Stored, goal: Model): void {
   const isItsDefault = (it: Mention): boolean => {
     const source = it.model === stored.mention.model ? book.board.project.source(it.path) : undefined;
     const string = source && stringAt(source, it);
-    return string !== undefined && outermostValue(string).getText().split(/\W+/).includes(variable);
+    const value = string && outermostValue(string);
+    return value !== undefined && (callTaking(value) ?? value).getText().split(/\W+/).includes(variable);
   };
   const { workspace } = book.board.project;
   const defaults = VARIABLE.test(variable) ? [...book.readers].filter(([it]) => workspace.isSource(it.path)) : [];

@@ -22,6 +22,7 @@ import type { Mention } from "./mentions.js";
 
 /** In SQL and in a Prisma schema. */
 const COLUMN_DEFAULT = /\bDEFAULT\s+\W+$|@default\("$/;
+const BEDROCK_ARN = /\barn:[^\s]*:bedrock:/;
 
 /** Where an old id should go. Undefined for one that may stay. */
 export function goalFor({ options }: Board, { model }: Mention): Model | undefined {
@@ -151,8 +152,13 @@ export function reportUnknown(book: Book, mention: Mention): void {
 export function reportUnreached(book: Book, mention: Mention, goal: Model): void {
   const to = newIdFor(mention.id, goal, book.board.options);
   const before = lineBefore(book.board.project.workspace.text(mention.path) ?? "", mention.offset);
-  const message = COLUMN_DEFAULT.test(before)
-    ? `This column defaults to ${mention.id}. Move the default, and the rows that hold it, to ${to} with a migration.`
-    : `No request that was found takes ${mention.id} from here. If it is sent, move it to ${to} with the settings that go with it; if it records the past, add a tool-migrate-ignore comment.`;
-  book.leave(mention, "review", message);
+  book.leave(mention, "review", whyUnreached(mention.id, to, before));
+}
+
+function whyUnreached(id: string, to: string, before: string): string {
+  if (COLUMN_DEFAULT.test(before))
+    return `This column defaults to ${id}. Move the default, and the rows that hold it, to ${to} with a migration.`;
+  if (BEDROCK_ARN.test(before))
+    return `This ARN names ${id}. Where it grants access, add those of the new model and of its inference profile, or the moved requests are denied.`;
+  return `No request that was found takes ${id} from here. If it is sent, move it to ${to} with the settings that go with it; if it records the past, add a tool-migrate-ignore comment.`;
 }

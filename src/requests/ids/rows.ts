@@ -129,16 +129,20 @@ function isValueInMap(id: ts.Node, pair: ts.ArrayLiteralExpression): boolean {
 
 /** Not a command line, nor the parameters of a query. */
 function isListOfModels(list: ts.ArrayLiteralExpression): boolean {
+  const hasSeveralIds = list.elements.filter((it) => modelMeantBy(stringOf(it) ?? "")).length > 1;
   const looksLikeModel = (element: ts.Expression): boolean => {
     const text = stringOf(unwrap(element));
     if (text !== undefined) return /^(\w[\w./:@-]*)?$/.test(text);
-    return ts.isSpreadElement(element) || /^[A-Z][\w.]*$/.test(element.getText());
+    return (
+      ts.isSpreadElement(element) ||
+      (hasSeveralIds && ts.isIdentifier(element)) ||
+      /^[A-Z][\w.]*$/.test(element.getText())
+    );
   };
   const call = callTaking(list);
   const isDestructured = ts.isArrayBindingPattern((wrapped(list).parent as ts.VariableDeclaration).name ?? list);
   const isLaterArgument = call !== undefined && call.arguments?.[0] !== wrapped(list);
-  const isAllIds = list.elements.length > 1 && list.elements.every((it) => modelMeantBy(stringOf(it) ?? ""));
-  return list.elements.every(looksLikeModel) && !isDestructured && (!isLaterArgument || isAllIds);
+  return list.elements.every(looksLikeModel) && !isDestructured && (!isLaterArgument || hasSeveralIds);
 }
 
 function isRecordOfModel(record: ts.ObjectLiteralExpression, field: ts.Node): boolean {
