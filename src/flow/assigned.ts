@@ -28,8 +28,8 @@ export function noteWeighed({ node }: Mutation, object: Value): void {
 }
 
 /** Whether a read of the object has taken the write into account, if only to rule it out. */
-export function wasWeighed(write: ts.Node, object: Value): boolean {
-  return objectsByWrite.get(write)?.has(object.node) ?? false;
+export function wasWeighed(write: ts.Node, object: ts.Node): boolean {
+  return objectsByWrite.get(write)?.has(object) ?? false;
 }
 
 export function bearsOn({ kind, path }: Mutation, key: string): boolean {

@@ -217,6 +217,8 @@ class Search {
     const isTarget = first === argument && inside.length === 0;
     this.keptBy(call, argument, view);
     if (isTarget && MERGES.test(name)) this.add({ kind: "merge", node: call, path, values: others, maybe });
+    else if (isTarget && name.endsWith(".setPrototypeOf"))
+      this.add({ kind: "merge", node: call, path, values: others, maybe: true });
     else if (isTarget && SETS_BY_KEY.test(name))
       this.add({
         kind: "set",

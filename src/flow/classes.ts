@@ -6,13 +6,15 @@ import { anywhereFrom } from "./anywhere.js";
 import { initialValues, once } from "./bindings.js";
 import { step } from "./budget.js";
 import { evaluate, typedAs } from "./evaluate.js";
-import { assignedAt, fieldOf, givenOtherwise, isPrivate } from "./fields.js";
+import { fieldOf, isPrivate, type Field } from "./fields.js";
+import { givenWholesale } from "./instances.js";
 import { valuesOfProperty } from "./layers.js";
 import { seenAt } from "./mutations.js";
 import { selvesOfLiteral } from "./selves.js";
 import { basesOf, baseValuesOf, constructorFor, subclassesOf, usesOfSuper, type Class } from "./subclasses.js";
 import { enter, frameOf, type Frame } from "./frames.js";
-import { gapsOf, unknownAt, valueAt, type Value } from "./values.js";
+import { gapsOf, lostAt, unknownAt, valueAt, type Value } from "./values.js";
+import { assignedAt } from "./variables.js";
 
 export function valuesOfThis(node: ts.Node, frame: Frame): Value[] {
   const owner = ownerOfThis(node);
@@ -82,7 +84,8 @@ export function fieldValues(object: Value, key: string, read: ts.Node, built?: F
     ? once(anchor, built ?? anywhere, () => [
         ...(buildsOnInherited ? inherited(object, key, read, built) : declaredValues(member, frameAt(member))),
         ...assigned.flatMap((it) => evaluate(it, frameAt(it))),
-        ...givenOtherwise(owner, key, field, anywhere),
+        ...givenWholesale(owner, key, anywhere),
+        ...doubtsOf(field, anywhere),
       ])
     : inherited(object, key, read, built);
   const sighting = { keeper: owner, use: contains(owner, read) ? read : owner, frame: anywhere };
@@ -98,11 +101,14 @@ function methodValues(owner: Class, key: string, method: ts.MethodDeclaration, f
   const replacements = once(method.name, frame, () => [
     ...field.assigned.flatMap((it) => evaluate(it, frame)),
     // Data that is merged in at run time brings no functions.
-    ...givenOtherwise(owner, key, field, frame).filter(
-      ({ kind, node }) => kind === "function" || field.doubtful.includes(node),
-    ),
+    ...givenWholesale(owner, key, frame).filter(({ kind }) => kind === "function"),
+    ...doubtsOf(field, frame),
   ]);
   return [...valuesOfProperty(method, frame), ...replacements.filter(({ node }) => node !== method)];
+}
+
+function doubtsOf({ doubtful }: Field, frame: Frame): Value[] {
+  return doubtful.map((write) => lostAt(write, frame, "syntax", "assignment"));
 }
 
 function declaredValues(member: ts.NamedDeclaration | undefined, frame: Frame): Value[] {

@@ -6,6 +6,7 @@ import {
   enclosingFunction,
   exitOf,
   isFunction,
+  isReturnValue,
   loopAround,
   operatorOf,
   siblingsOf,
@@ -165,8 +166,18 @@ function testsBetween(write: ts.Node, use: ts.Node, keeper: ts.Node): Test[] | u
   const inOtherArm = (): boolean =>
     testsAround(use, write).some((mine) => tests.some(({ test }) => test && test === mine.test));
   if (write.end <= use.pos && !inOtherArm()) return ifReached(write, use, tests);
-  const comesRound = enclosingFunction(use) !== fn || roundOf(write, use, keeper) !== undefined;
+  const comesRound =
+    enclosingFunction(use) !== fn || followsReturn(write, use) || roundOf(write, use, keeper) !== undefined;
   return comesRound ? [...tests, UNDECIDED] : undefined;
+}
+
+/** A `finally` block runs before the caller gets what its `try` returns. */
+function followsReturn(write: ts.Node, use: ts.Node): boolean {
+  const block = ts.findAncestor(
+    write,
+    (it) => it.parent && ts.isTryStatement(it.parent) && it.parent.finallyBlock === it,
+  );
+  return block !== undefined && isReturnValue(use) && contains(block.parent, use);
 }
 
 /** A loop may not run at all, and a `try` may not get as far as the write. */

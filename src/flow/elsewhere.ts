@@ -4,14 +4,14 @@ import { foundIn, gapsIn } from "../syntax/answer.js";
 import { arrivalsOf } from "../syntax/arrivals.js";
 import { ts } from "../syntax/compiler.js";
 import { commonJsKeys, exportedName } from "../syntax/modules.js";
-import { enclosingFunction, isAssignment, keyOf, wrapped } from "../syntax/nodes.js";
+import { enclosingFunction, isAccess, isAssignment, isThis, keyOf, wrapped, type AccessNode } from "../syntax/nodes.js";
 import { spotOf } from "../syntax/place.js";
 import type { Project } from "../syntax/project.js";
 import type { Declaration } from "../syntax/scope.js";
-import { sourceOf, type Source } from "../syntax/source.js";
+import { sourceOf, spellingsOf, type Source } from "../syntax/source.js";
 import { changesAt, changesThrough } from "./changes.js";
 import type { Change } from "./values.js";
-import { usesOf } from "./variables.js";
+import { assignedAt, usesOf } from "./variables.js";
 
 const KEYS = String.raw`(?:[!?]?\.[\w$]+|\[[^\n]*?\])`;
 const ASSIGNED = String.raw`\s*(?:\?\?|\|\||[-+*])?=[^=>]`;
@@ -30,6 +30,15 @@ export function filesAssigning({ search }: Project, key: string): readonly strin
   const word = key.replace(/\W/g, ".");
   const pattern = new RegExp(String.raw`(?:(?<!\bthis)\.${word}|\[["']${word}["']\])${ASSIGNED}`);
   return search.filesMatching(pattern, key);
+}
+
+/** Each `object.key` outside tests that is assigned to, where the object is not `this`. */
+export function placesAssigning(project: Project, key: string): AccessNode[] {
+  return project
+    .programAt(filesAssigning(project, key))
+    .flatMap((source) => spellingsOf(source, key).map(({ parent }) => parent))
+    .filter(isAccess)
+    .filter((place) => keyOf(place) === key && !isThis(place.expression) && assignedAt(place));
 }
 
 const barrelsByProject = new WeakMap<Project, Map<string, boolean>>();

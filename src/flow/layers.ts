@@ -131,13 +131,17 @@ export function writtenMember(object: Value, key: string, read: ts.Node): Value[
   return topmost(layersOf(object, key), ts.isObjectLiteralExpression(object.node) ? 1 : 0);
 }
 
+const PROTOTYPE = "__proto__";
 const propertiesByObject = new WeakMap<ts.Node, Map<string | undefined, ts.ObjectLiteralElementLike[]>>();
 
 /** The properties with that key, the spreads and those with a computed key, in order. */
 function bearingOn(object: ts.ObjectLiteralExpression, key: string): ts.ObjectLiteralElementLike[] {
   const byKey = remember(propertiesByObject, object, () => {
     const groups = new Map<string | undefined, ts.ObjectLiteralElementLike[]>();
-    for (const property of object.properties) remember(groups, keyOf(property), () => []).push(property);
+    for (const property of object.properties) {
+      const name = keyOf(property);
+      remember(groups, name === PROTOTYPE ? undefined : name, () => []).push(property);
+    }
     return groups;
   });
   const [named = [], others] = [byKey.get(key), byKey.get(undefined)];
@@ -165,7 +169,10 @@ function layersOf({ node, frame }: Value, key: string): Layer[] {
     ],
   ];
   for (const property of bearingOn(object, key)) {
-    if (ts.isSpreadAssignment(property)) {
+    if (keyOf(property) === PROTOTYPE) {
+      // What the object has itself lies over what it inherits.
+      layers.splice(1, 0, spreadLayer(valueOfProperty(property) ?? object, key, frame));
+    } else if (ts.isSpreadAssignment(property)) {
       layers.push(() => whileReading({ node, frame }, spreadLayer(property.expression, key, frame)));
     } else if (property.name && ts.isComputedPropertyName(property.name)) {
       const { expression } = property.name;

@@ -3,18 +3,21 @@ import { gather } from "../model/gather.js";
 import { remember } from "../model/remember.js";
 import type { ts } from "../syntax/compiler.js";
 import { memberOfNamespace, memberOfTarget } from "../syntax/modules.js";
+import type { AccessNode } from "../syntax/nodes.js";
 import { sourceOf } from "../syntax/source.js";
+import { anywhereFrom } from "./anywhere.js";
 import { elementAt, elementsOf } from "./arrays.js";
 import { bearsOn, changedBy, noteWeighed } from "./assigned.js";
-import { valuesOfBinding, valuesOfTarget } from "./bindings.js";
+import { once, valuesOfBinding, valuesOfTarget } from "./bindings.js";
 import { BUDGETS, isAsking, isAskingForCallee, spend, within } from "./budget.js";
 import { fieldValues } from "./classes.js";
-import { filesAssigning } from "./elsewhere.js";
+import { filesAssigning, placesAssigning } from "./elsewhere.js";
 import { evaluate } from "./evaluate.js";
 import { topmost, writtenMember } from "./layers.js";
 import { asPartsOf, mutationsOf } from "./mutations.js";
 import { defaultInSchema } from "./settings.js";
 import { isNullish, lostAt, rerouted, under, undefinedAt, unknownPart, valueAt, type Value } from "./values.js";
+import { assignedAt } from "./variables.js";
 
 export function membersOf(objects: readonly Value[], ...keys: readonly string[]): Value[] {
   return keys.reduce((values, key) => gather(values, (object) => memberOf(object, key)), [...objects]);
@@ -87,7 +90,7 @@ function ownMember(object: Value, key: string, read: ts.Node): Value[] {
           : unknownPart(object, key, read),
       ];
     case "module":
-      return valuesOfTarget(memberOfTarget(object, key, "value"), read, frame);
+      return [...valuesOfTarget(memberOfTarget(object, key, "value"), read, frame), ...patchesTo(object, key)];
     case "external":
       return [
         valueAt(read, frame, {
@@ -106,6 +109,19 @@ function ownMember(object: Value, key: string, read: ts.Node): Value[] {
           : unknownPart(object, key, read),
       ];
   }
+}
+
+/** What other files assign to an export of a CommonJS module. */
+function patchesTo({ source, frame }: Value & { kind: "module" }, key: string): Value[] {
+  if (!source.identifiers.has("exports")) return [];
+  const anywhere = anywhereFrom(frame, source.file);
+  const isOfModule = ({ expression }: AccessNode): boolean =>
+    sourceOf(expression) !== source &&
+    evaluate(expression, anywhere).some((it) => it.kind === "module" && it.source === source);
+  const patches = placesAssigning(source.project, key)
+    .filter(isOfModule)
+    .flatMap((place) => assignedAt(place) ?? []);
+  return patches.flatMap((patch) => once(patch.parent, anywhere, () => evaluate(patch, anywhere)));
 }
 
 /** An unknown value of a declared class still has that class's methods. */

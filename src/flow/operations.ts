@@ -162,6 +162,7 @@ function resultOfCall(call: CallNode, frame: Frame): Outcome[] | undefined {
   const name = dottedName(call.expression);
   const given = call.arguments ?? [];
   const [first, second] = given;
+  if (ts.isIdentifier(call.expression) && declarationOf(call.expression)) return undefined;
   const run = FUNCTIONS.get(name);
   if (run) return combine(given, frame, (data) => run(...(data as never[])));
   if (first && name === "Boolean") return outcomesOfTruth(truthOfOperand(first, frame));

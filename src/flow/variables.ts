@@ -1,7 +1,7 @@
 /** Where a variable is read and written. */
 import { remember } from "../model/remember.js";
 import { ts } from "../syntax/compiler.js";
-import { enclosingFunction, isAssignment, isIncrement } from "../syntax/nodes.js";
+import { enclosingFunction, isAssignment, isIncrement, operatorOf, wrapped } from "../syntax/nodes.js";
 import { referencesTo, type Declaration } from "../syntax/scope.js";
 import { sourceOf } from "../syntax/source.js";
 
@@ -63,4 +63,11 @@ export function writeAt(place: ts.Node): ts.Node | undefined {
   return (ts.isForOfStatement(parent) || ts.isForInStatement(parent)) && parent.initializer === target
     ? target
     : undefined;
+}
+
+/** What `place = …` assigns. */
+export function assignedAt(place: ts.Node): ts.Expression | undefined {
+  const { parent } = wrapped(place);
+  if (!isAssignment(parent) || parent.left !== wrapped(place)) return undefined;
+  return operatorOf(parent) === "=" ? parent.right : parent;
 }

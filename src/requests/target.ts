@@ -37,8 +37,10 @@ function modelsToSuit({ model, runtimeIds, isRetired }: Request, goal: Model, op
 /** The request, with the author's tests of the model evaluated under each id that it can have after the run. */
 export function judged(request: Request, options: Options): Request {
   const target = targetOf(request, options);
-  // An id that stays is judged too where it is one of several, since a test may tell them apart.
-  if (!target || (target.newId === undefined && !target.runtime && request.field("model").length < 2)) return request;
+  if (!target) return request;
+  // An id that stays is judged too where a test may tell it from others, or where an earlier run has judged it.
+  const isFixed = target.newId === undefined && !target.runtime && request.field("model").length < 2;
+  if (isFixed && target.goal.sampling) return request;
   const spell = (model: Model): string => {
     if (model === request.model && request.id !== undefined) return request.id;
     return newIdFor(request.id ?? model.id, model, options, request.sink);

@@ -337,3 +337,36 @@ test.each([
   const { text } = await outcomeOf(SONNET.replace("4-6", "4-5-20250929") + other);
   expect(text.includes('MODEL = "claude-sonnet-5-5"')).toBe(!isHeld);
 });
+
+describe("a setting behind a flag that looks off", () => {
+  const heldBy = async (code: string): Promise<string> => {
+    const request = `import { config } from "./config.js";
+const isCold = () => config.ai.on === true;
+export const ask = () =>
+  client.messages.create({ model: "claude-sonnet-4-6", max_tokens: 8000, messages, ...(isCold() && { top_k: 1 }) });`;
+    const { held, text } = await outcomeOf(request, {
+      "config.ts": "export const config = { ai: { on: false }, ui: { on: false } };",
+      "tune.ts": `import { config } from "./config.js";\n${code}`,
+    });
+    return held || (text.includes("top_k") ? "moved with it" : "removed");
+  };
+
+  test.each([
+    "const ai = config.ai\n  , n = 1;\nai.on = true;",
+    "const part = config.ai;\nfor (const key of process.argv) part[key] = true;",
+    "class T { constructor(private it) {} go() { this.it.ai.on = true; } }\nexport const t = new T(config);",
+    'Reflect.get(config, "ai").on = true;',
+    "try { throw config; } catch (it) { it.ai.on = true; }",
+  ])("is not sent to the new model after %s", async (code) => {
+    expect(await heldBy(code)).not.toBe("moved with it");
+  });
+
+  test("holds nothing where the write is to another object", async () => {
+    expect(await heldBy("const ui = config.ui;\nui.on = true;")).toBe("moved with it");
+  });
+});
+
+test("a body that encodes itself is held", async () => {
+  const body = '{ model: "claude-sonnet-4-6", max_tokens: 8000, messages, toJSON() { return encode(this); } }';
+  expect((await outcomeOf(`client.messages.create(${body});`)).held).toContain("`toJSON`");
+});

@@ -203,6 +203,10 @@ describe("a method's `this` shows", () => {
     ["a method that is replaced on the prototype", `${CLASS} T.prototype.read = () => 1;`, 1],
     ["a method that is merged in", `${CLASS} const t = Object.assign(new T(), { read: () => 1 });`, 1],
     ["a field that is merged in", `${CLASS} const t = new T(); Object.assign(t, { heat: 1 });`, 1],
+    ["a method that is mixed in", `${CLASS} Object.assign(T.prototype, { read: () => 1 });`, 1],
+    ["a merge into what a factory made", `${CLASS} const make = () => new T(); Object.assign(make(), { heat: 1 });`, 1],
+    ["a subclass's merge", `${CLASS} class U extends T { f() { Object.assign(this, { heat: 1 }); } }`, 1],
+    ["a base class's write", `class S { f() { this.heat = 1; } } ${CLASS.replace("T", "T extends S")}`, 1],
     ["a field under a quoted key", `${CLASS} const t = new T(); t["heat"] = 1;`, 1],
     ["a field that a helper sets", `${CLASS} const t = new T(); function f(x, k) { x[k] = 1; } f(t, "heat");`, 1],
     ["a helper's write to a literal", `const t = ${LITERAL}; function f(x) { x.heat = 1; } f(t);`, 1],
@@ -225,4 +229,18 @@ describe("a method's `this` shows", () => {
 test("a file that was not read may write to what it imports", () => {
   const others = { "tune.ts": 'import { a } from "./main.js";\na.heat = 1;\nif (' };
   expect(heatIn("export const a = {}; export function go() { probe(a); }", others)).toContain("gap: unread-file");
+});
+
+test.each<[string, string, Record<string, string>?]>([
+  ["a prototype in a literal", "const a = { __proto__: { heat: 1 } };"],
+  ["a prototype that is set", "const a = {}; Object.setPrototypeOf(a, { heat: 1 });"],
+  ["a `finally` block", "function f() { const b = {}; try { return b; } finally { b.heat = 1; } } const a = f();"],
+  ["a function with a built-in's name", "const Boolean = (x) => !x; const a = Boolean(false) ? { heat: 1 } : {};"],
+  [
+    "an export that is replaced",
+    'const kit = require("./kit.cjs"); kit.make = () => ({ heat: 1 }); const a = kit.make();',
+    { "kit.cjs": "exports.make = () => ({});" },
+  ],
+])("a value is seen behind %s", (_, code, others) => {
+  expect(heatIn(`${code} probe(a);`, others)).toContain(1);
 });

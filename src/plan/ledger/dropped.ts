@@ -1,9 +1,11 @@
 /** Why the analysis may rightly leave a setting out of a request, although the code that builds it has one. */
 import type { Field } from "../../dialects/dialect.js";
+import type { Value } from "../../flow/values.js";
 import { ts } from "../../syntax/compiler.js";
 import { descendants, enclosingFunction, isFunction, keyOf, operatorOf } from "../../syntax/nodes.js";
 import { sourceOf, spellingsOf } from "../../syntax/source.js";
 import type { Job } from "../job.js";
+import { unseenSwitchOf } from "./flags.js";
 import type { Hit } from "./routes.js";
 
 const FIELDS: Record<string, Field> = {
@@ -15,12 +17,13 @@ const FIELDS: Record<string, Field> = {
 };
 
 export function mayBeDropped(job: Job, hit: Hit): boolean {
-  return isOverridden(job, hit) || isTakenOut(job, hit) || isConditional(hit.node);
+  return isOverridden(job, hit) || isTakenOut(job, hit) || (isConditional(hit.node) && !unseenSwitchOf(hit.node));
 }
 
-function isOverridden({ request, settings }: Job, { sentKey }: Hit): boolean {
+function isOverridden({ request, settings }: Job, { sentKey, node }: Hit): boolean {
   const field = FIELDS[sentKey];
-  return settings.has(sentKey) || (field !== undefined && request.field(field).some(({ slots }) => slots.length > 0));
+  const isOther = ({ slots }: Value): boolean => slots.length > 0 && slots.every((slot) => slot.node !== node);
+  return settings.has(sentKey) || (field !== undefined && request.field(field).some(isOther));
 }
 
 /** By `delete body.key`, or by a pattern that keeps the rest. */

@@ -23,7 +23,7 @@ import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { calleeName, functionNamesAround, jobsAt } from "./callers.js";
 import { mayBeDropped } from "./dropped.js";
-import { isWrittenUnseen } from "./stray-writes.js";
+import { isWrittenUnseen, replacesPart } from "./stray-writes.js";
 
 /** A property, or an assignment to one, that sets a key which newer models reject. */
 export interface Hit {
@@ -61,7 +61,7 @@ export function mayReach(board: Board, hit: Hit, job: Job): boolean {
   if (!isOnTheWay && (usesIdOf(job, call ?? whole) || intercepts(job, hit, whole))) return true;
   if (mayBeDropped(job, hit)) return false;
   if (isOnTheWay) return call === job.request.sink.call;
-  return (call !== undefined && callsUnseen(job, call)) || feeds(job, hit, whole);
+  return (call !== undefined && callsUnseen(job, call)) || replacesPart(board, whole, job) || feeds(job, hit, whole);
 }
 
 /** The outermost literal that the property is a part of. */

@@ -3,6 +3,7 @@ import type { Model } from "../../claude/models.js";
 import type { Field } from "../../dialects/dialect.js";
 import { holdOf } from "../../dialects/hold.js";
 import { anywhereAt } from "../../flow/anywhere.js";
+import { isNullish, type Value } from "../../flow/values.js";
 import { remember } from "../../model/remember.js";
 import { goesToOtherProvider } from "../../requests/ids/foreign.js";
 import { filesOf } from "../../requests/program.js";
@@ -12,6 +13,7 @@ import type { Project } from "../../syntax/project.js";
 import { sourceOf, spellingsOf, type Source } from "../../syntax/source.js";
 import type { Job } from "../job.js";
 import { RULE, type Book } from "./book.js";
+import { unseenSwitchOf } from "./flags.js";
 import { filesReaching } from "./reach.js";
 import { SENT_KEYS, SETTING_WORD, isRejected } from "./rejected.js";
 import { isOtherProviders, mayReach, type Hit } from "./routes.js";
@@ -100,7 +102,11 @@ function nodesOfRequests(jobs: readonly Job[]): Set<ts.Node> {
   const nodes = new Set<ts.Node>();
   for (const { request } of jobs) {
     for (const field of Object.keys(request.dialect.paths) as Field[]) {
-      for (const { slots } of request.field(field)) for (const { node } of slots) nodes.add(node);
+      const sent = new Set(request.sent(field));
+      const isAccountedFor = (value: Value): boolean =>
+        sent.has(value) || isNullish(value) || !value.slots.some(({ node }) => unseenSwitchOf(node));
+      for (const { slots } of request.field(field).filter(isAccountedFor))
+        for (const { node } of slots) nodes.add(node);
     }
   }
   return nodes;

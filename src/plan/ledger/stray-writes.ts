@@ -27,9 +27,9 @@ export function isWrittenUnseen(board: Board, setting: ts.Node, job: Job): boole
   if (!write || !target) return false;
   const objects = board.once(setting, "objects written to", () => evaluate(target, anywhereAt(target)));
   const isPart = (it: Value): boolean => it.kind === "object" && board.usersOf(it.node).has(job);
-  if (objects.some((it) => isPart(it) && !wasWeighed(write, it))) return true;
+  if (objects.some((it) => isPart(it) && !wasWeighed(write, it.node))) return true;
   const { body } = job.request;
-  if (body.kind !== "object" || !objects.some(isOpaque) || wasWeighed(write, body)) return false;
+  if (body.kind !== "object" || !objects.some(isOpaque) || wasWeighed(write, body.node)) return false;
   const { holders, escapes, gaps } = board.once(body.node, "flow of the body", () =>
     follow([{ node: body.node, frame: anywhereAt(body.node) }], { maxPath: 2 }),
   );
@@ -41,4 +41,12 @@ export function isWrittenUnseen(board: Board, setting: ts.Node, job: Job): boole
 function isOnlyRead({ node }: Holder, board: Board): boolean {
   const call = callTaking(node);
   return call !== undefined && (board.isPartOfRequest(call) || READS_ONLY.test(dottedName(call.expression)));
+}
+
+/** Whether `whole`, a literal with the setting, is assigned in place of an object that the request is made of. */
+export function replacesPart(board: Board, whole: ts.Node, job: Job): boolean {
+  const { parent } = whole;
+  if (!isAssignment(parent) || parent.right !== whole || !isAccess(parent.left)) return false;
+  const objects = board.once(parent, "objects replaced", () => evaluate(parent.left, anywhereAt(parent)));
+  return objects.some(({ kind, node }) => kind === "object" && board.usersOf(node).has(job));
 }

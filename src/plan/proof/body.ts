@@ -15,6 +15,8 @@ export function proveBody(job: Job, intent: Intent, board: Board): void {
   const moves = (intent.newId ?? intent.addedId) !== undefined;
   if (!moves && !intent.runtime) return;
   if (moves && !intent.goal.prefill) holdUnreadTurns(job, board);
+  const encoder = request.at(["toJSON"]).find(({ kind }) => kind === "function");
+  if (encoder) job.hold(holdOf("lost-value", encoder.node, { what: "A request's body", cause: "`toJSON` makes it" }));
   const choice = intent.goal.forcing ? undefined : request.hidden("choice");
   const hidden = choice ?? request.hidden("thinking");
   if (!hidden || (!moves && isSendersOwn(hidden, request))) return;
