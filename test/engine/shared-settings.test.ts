@@ -245,3 +245,23 @@ test("a setting behind a test of a field is judged under the new id", async () =
   expect(text).toContain('?? "claude-sonnet-5-5"');
   expect(text).toContain('tool_choice: this.model === "claude-haiku-4-5" ? { type: "any" } : { type: "auto" }');
 });
+
+test.each([
+  "const options: Options = {}; if (rowOf(model)?.thinks) options.think = true; return send(options);",
+  "return send({ think: Boolean(rowOf(model)?.thinks) });",
+  "const can = rowOf(model)?.thinks; return send(can ? { think: true } : {});",
+])("a budget behind a flag is not sent to the new id once its table has a row: %s", async (asking) => {
+  const before = {
+    "main.ts": `${HEAD}const model = "claude-sonnet-4-6";
+const MODELS = [{ id: "claude-sonnet-4-6", thinks: true }, { id: "claude-haiku-4-5", thinks: false }];
+const rowOf = (id: string) => MODELS.find((row) => row.id === id);
+interface Options { think?: boolean }
+async function send(options: Options) {
+  const body: Anthropic.MessageCreateParamsNonStreaming = { model, max_tokens: 9000, messages };
+  if (options.think) body.thinking = { type: "enabled", budget_tokens: 2000 };
+  return (await client.messages.create(body)).stop_reason;
+}
+export function run() { ${asking} }`,
+  };
+  await expectSameBehaviour(before, (await migrateTexts(before)).after, "main.ts");
+});
