@@ -13,7 +13,7 @@ import type { Job } from "../job.js";
 import type { Book, Repair } from "./book.js";
 import { mayBeHanded, nameKey, reads, VARIABLE, wordsIn, type Stored } from "./defaults.js";
 import { settleEntry } from "./entries.js";
-import { isRecordFile, isTimeKey } from "./history.js";
+import { isRecordFile, isSeedFile, isTimeKey } from "./history.js";
 import type { Mention } from "./mentions.js";
 import { askForRoom, goalFor, moveDefault, openReaders, reportUnknown, reportUnreached } from "./readers.js";
 import { SETTING_WORD } from "./rejected.js";
@@ -137,7 +137,8 @@ function isRecord({ board: { project } }: Book, { file, siblings }: Stored): boo
 }
 
 function isDatedRecord({ board: { project } }: Book, { file, siblings }: Stored): boolean {
-  return file.format === "json" && isRecordFile(project.workspace.relative(file.path)) && siblings.some(isTimeKey);
+  const name = project.workspace.relative(file.path);
+  return file.format === "json" && isRecordFile(name) && !isSeedFile(name) && siblings.some(isTimeKey);
 }
 
 /** The preset answer in a schema of inputs, which a platform hands to the program. */
