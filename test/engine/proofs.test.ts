@@ -334,7 +334,8 @@ test.each([
   ['MODEL.replace(/-\\d{8}$/, "")', false],
 ])("an id that is sent as %s too is held: %s", async (made, isHeld) => {
   const other = `client.messages.create({ model: ${made}, max_tokens: 8000, messages });`;
-  const { text } = await outcomeOf(SONNET.replace("4-6", "4-5-20250929") + other);
+  const { text, reviews } = await outcomeOf(SONNET.replace("4-6", "4-5-20250929") + other);
+  expect(reviews.length > 0).toBe(isHeld);
   expect(text.includes('MODEL = "claude-sonnet-5-5"')).toBe(!isHeld);
 });
 
@@ -369,4 +370,10 @@ export const ask = () =>
 test("a body that encodes itself is held", async () => {
   const body = '{ model: "claude-sonnet-4-6", max_tokens: 8000, messages, toJSON() { return encode(this); } }';
   expect((await outcomeOf(`client.messages.create(${body});`)).held).toContain("`toJSON`");
+});
+
+test("an id stays while a request whose model is made from it is held", async () => {
+  const prefilled = '[...messages, { role: "assistant", content: "{" }]';
+  const other = `client.messages.create({ model: MODEL.toLowerCase(), max_tokens: 8000, messages: ${prefilled} });`;
+  expect((await outcomeOf(SONNET + other)).text).toContain('MODEL = "claude-sonnet-4-6"');
 });

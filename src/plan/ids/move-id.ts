@@ -5,6 +5,7 @@ import { modelMeantBy } from "../../claude/retell.js";
 import { holdOf } from "../../dialects/hold.js";
 import type { Intent } from "../../dialects/intent.js";
 import { splice } from "../../edits/edit.js";
+import { scalarsIn } from "../../flow/compute.js";
 import { pastLimits } from "../../flow/far.js";
 import { readsOf } from "../../flow/flow.js";
 import type { Value } from "../../flow/values.js";
@@ -12,7 +13,7 @@ import { followWithDerived } from "../../requests/ids/derived.js";
 import { gatesOf } from "../../requests/ids/gates.js";
 import { entryOf } from "../../requests/ids/menu.js";
 import type { Move } from "../../requests/ids/move.js";
-import { originsOf } from "../../requests/ids/origins.js";
+import { originsOf, type Origin } from "../../requests/ids/origins.js";
 import { readBacks } from "../../requests/ids/read-backs.js";
 import type { ts } from "../../syntax/compiler.js";
 import { contains } from "../../syntax/nodes.js";
@@ -36,7 +37,9 @@ export function model(job: Job, intent: Intent, board: Board): void {
   const { keepModel } = board.options;
   moveAdvisors(job, intent, board);
   const sources = runtimeIds.filter((source) => source !== idValue);
-  const derived = keepModel ? [] : sources.filter((source) => moveOrigins(job, intent, board, source));
+  const derived = keepModel
+    ? []
+    : sources.filter((source) => moveOrigins(job, intent, board, source) || movesWithOthers(source, board));
   reportSources(
     job,
     intent,
@@ -170,6 +173,13 @@ function moveOrigins(job: Job, intent: Intent, board: Board, source: Value): boo
     );
   }
   return true;
+}
+
+/** Whether the source is made from nothing but ids that move for other requests, whose proof has checked what is made of them. */
+function movesWithOthers(source: Value, board: Board): boolean {
+  const moves = ({ node }: Origin): boolean => [...board.usersOf(node)].some(({ aim }) => aim?.newId !== undefined);
+  const origins = originsOf(source);
+  return origins.length > 0 && origins.every(moves) && scalarsIn([source]) !== undefined;
 }
 
 /** Two ids that the request chooses between can have one target. */

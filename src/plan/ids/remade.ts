@@ -13,11 +13,13 @@ function cutsByPosition(node: ts.Node): boolean {
   return /^(slice|substring)$/.test(asMethodCall(node)?.name ?? "");
 }
 
-/** Made from the new id, each must name the same model as that does. */
+/** Made from the new id, each must name the same model as that does, and its request must be ready for it. */
 export function remadeHolds(board: Board, { remade }: IdUses, move: Move): Hold[] {
   return remade.flatMap(({ node, texts }) => {
-    const isSent = [...board.usersOf(node)].some(({ request }) => request.runtimeIds.some((it) => it.node === node));
-    if (!isSent) return [];
+    const senders = [...board.usersOf(node)].filter(({ request }) => request.runtimeIds.some((it) => it.node === node));
+    if (senders.length === 0) return [];
+    const unready = senders.find(({ status }) => status === "held" || status === "ignored");
+    if (unready) return board.holdsFor(unready, "model", node, "model id");
     const made = texts();
     if (!made) return cutsByPosition(node) ? holdOf("id-remade", node, move) : [];
     if (made.from === made.to || !modelMeantBy(made.from)) return [];
