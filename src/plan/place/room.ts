@@ -2,14 +2,13 @@
 import { holdOf } from "../../dialects/hold.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
 import { globalCode } from "../../edits/code.js";
-import { replace, replaceString, wrapValue, type Edit } from "../../edits/edit.js";
+import { wrapValue, type Edit } from "../../edits/edit.js";
 import { anywhereAt } from "../../flow/anywhere.js";
 import { evaluate } from "../../flow/evaluate.js";
 import { isPortable } from "../../flow/portable.js";
 import { isNullish, type Slot, type Value } from "../../flow/values.js";
-import { grouped } from "../../model/numbers.js";
 import { ts } from "../../syntax/compiler.js";
-import { contains, operatorOf, unwrap, wrapped } from "../../syntax/nodes.js";
+import { contains, unwrap, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
 import { choiceCode, claudeGate, mayReachOthers, modelGate, sparingUserOf, type Gate } from "./gate.js";
@@ -17,6 +16,7 @@ import { convertedDefault, declaredDefault } from "./limit-defaults.js";
 import { capBelow, isCap, isInRowOfOldModel, isOnlyALimit, isWorkedOut, refusalOf } from "./limit-uses.js";
 import { outsideUseOf } from "./outside-uses.js";
 import { overrideOf } from "./override.js";
+import { replaceLimit, wrapOperand } from "./room-code.js";
 import { isForThinking, type RoomOf } from "./room-need.js";
 import { ceilingOf, roundUp, roomy, TEXT_GROWTH, MAX_OUTPUT, type Need } from "./room-size.js";
 import { bearsRoom, bearsRoomForClaude, bearsUngatedRoom } from "./room-users.js";
@@ -106,8 +106,7 @@ class Raise {
       return false;
     const { at: node, tokens } = fallback;
     const raised = roomy(tokens, this.needAt(value.node));
-    const edit = ts.isNumericLiteral(node) ? replace(node, digitsLike(node, raised)) : replaceString(node, `${raised}`);
-    return this.record(node, tokens, raised, [edit]);
+    return this.record(node, tokens, raised, [replaceLimit(node, raised)]);
   }
 
   /** Nothing reads a limit that is written in the call itself. */
@@ -148,7 +147,7 @@ class Raise {
     const { node } = this.value;
     if (!ts.isNumericLiteral(node) || !this.isOwn(node) || !isOnlyALimit(this.value, this.board)) return false;
     const raised = roomy(limit, this.needAt(node));
-    return this.record(node, limit, raised, [replace(node, digitsLike(node, raised))]);
+    return this.record(node, limit, raised, [replaceLimit(node, raised)]);
   }
 
   private bySum(limit: number): boolean {
@@ -157,7 +156,7 @@ class Raise {
     const need = this.needAt(slot.node);
     if (ts.isNumericLiteral(slot.value)) {
       const raised = roomy(limit, need);
-      return this.record(slot.node, limit, raised, [replace(slot.value, digitsLike(slot.value, raised))]);
+      return this.record(slot.node, limit, raised, [replaceLimit(slot.value, raised)]);
     }
     const { ceiling, thinks } = need;
     const added = Math.min(ceiling - limit, thinks ? THINKING_ROOM : roundUp(limit * (TEXT_GROWTH - 1)));
@@ -317,13 +316,4 @@ class Raise {
 
 function isFixed({ value }: Slot): boolean {
   return evaluate(value, anywhereAt(value)).length === 1;
-}
-
-function digitsLike(literal: ts.Node, tokens: number): string {
-  return literal.getText().includes("_") ? grouped(tokens, "_") : String(tokens);
-}
-
-function wrapOperand(value: ts.Expression, suffix: string): Edit[] {
-  const isLoose = ts.isConditionalExpression(value) || (ts.isBinaryExpression(value) && operatorOf(value) !== "+");
-  return wrapValue(value, isLoose ? "(" : "", (isLoose ? ")" : "") + suffix);
 }
