@@ -3,6 +3,7 @@ import { findAiSdkSinks } from "./ai-sdk/find.js";
 import { findBedrockSinks } from "./bedrock/commands.js";
 import { AI_SDK_CALL, AI_SDK_MODEL, BEDROCK_CALL, ENDPOINT, SDK_ALIAS, SDK_CALL } from "./clues.js";
 import { filesMakingModels, findLangChainSinks } from "./langchain/find.js";
+import { findPostsByHeader, VERSION_HEADER } from "./messages/by-header.js";
 import { findHttpSinks } from "./messages/http.js";
 import { withRelayedPosts } from "./messages/relays.js";
 import { findSdkSinks } from "./messages/sdk.js";
@@ -39,3 +40,9 @@ export const FINDERS: readonly Finder[] = [
   byText((raw) => BEDROCK_CALL.test(raw), findBedrockSinks),
   byText((raw) => AI_SDK_CALL.test(raw) || AI_SDK_MODEL.test(raw), findAiSdkSinks),
 ];
+
+/** For the files in which the others find nothing. */
+export const LAST_RESORT: Finder = byText(
+  (raw, isTest) => raw.includes(VERSION_HEADER) && !isTest(),
+  withRelayedPosts(findPostsByHeader),
+);

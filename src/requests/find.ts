@@ -1,8 +1,8 @@
 /** Turns sinks into requests: one for each caller that decides a setting, and for each model that it can use. */
 import { namesClaude } from "../dialects/common/ids.js";
 import { SAMPLING_FIELDS, type Level } from "../dialects/dialect.js";
-import { FINDERS } from "../dialects/index.js";
-import type { Sink, Step } from "../dialects/sink.js";
+import { FINDERS, LAST_RESORT } from "../dialects/index.js";
+import type { Finder, Sink, Step } from "../dialects/sink.js";
 import { anywhereAt, withoutCallersAt } from "../flow/anywhere.js";
 import { callersOf } from "../flow/callers.js";
 import { functionsCalledBy } from "../flow/calls.js";
@@ -38,11 +38,19 @@ interface Search {
 }
 
 export function findSinks(project: Project, candidates: readonly string[]): Sink[] {
-  const sinks = FINDERS.flatMap((finder) => {
+  const foundBy = (finder: Finder, paths: readonly string[]): Sink[] => {
     // What a framework sends is what its users ask for, and their calls are the requests.
-    const own = finder.among(candidates, project).filter((path) => !project.packages.isInFrameworkSource(path));
+    const own = finder.among(paths, project).filter((path) => !project.packages.isInFrameworkSource(path));
     return project.sourcesAt(own).flatMap((source) => finder.find(source));
-  });
+  };
+  const usual = FINDERS.flatMap((finder) => foundBy(finder, candidates));
+  const calls = new Set(usual.flatMap((sink) => [sink, ...(sink.steps ?? [])]).map(({ call }) => call));
+  const sending = new Set([...calls].map((call) => sourceOf(call).path));
+  const others = foundBy(
+    LAST_RESORT,
+    candidates.filter((path) => !sending.has(path)),
+  );
+  const sinks = [...usual, ...others.filter(({ call }) => !calls.has(call))];
   return [...new Map(sinks.map((sink) => [keyOf(sink), sink])).values()];
 }
 

@@ -72,3 +72,17 @@ test.each([
   const { findings } = await migrateTexts({ "main.js": code });
   expect(findings.filter(({ holds }) => holds).map(({ message }) => message)).toEqual([expect.stringContaining(name)]);
 });
+
+const posting = (address: string, path: string): string => `const at = (path) => ${address};
+const headers = { "anthropic-version": "2023-06-01" };
+const body = { model: "claude-sonnet-4-6", max_tokens: 900, temperature: 0, messages: [{ role: "user", content: "Hi." }] };
+await fetch(at("${path}"), { method: "POST", headers, body: ${TEXT} });`;
+
+test.each([
+  ["`https://api.anthropic.com/v1/${path}`", "messages", true],
+  ['new URL(path, "https://api.anthropic.com/v1/").href', "messages", true],
+  ["`https://api.anthropic.com/v1/${path}`", "complete", false],
+])("a post to %s with %s is known by its header: %s", async (address, path, isRequest) => {
+  const { requests } = await migrateTexts({ "main.js": posting(address, path) });
+  expect(requests.map(({ state }) => state)).toEqual(isRequest ? ["migrated"] : []);
+});

@@ -48,7 +48,7 @@ function stepsTo({ entry }: Frame): Step[] {
   return entry ? [...stepsTo(entry.caller), { call: entry.call, fn: entry.fn }] : [];
 }
 
-function urlsOf(value: Value): string[] {
+export function urlsOf(value: Value): string[] {
   const { node, frame } = value;
   return ts.isNewExpression(node) ? argumentValues(node, 0, frame).flatMap(urlsOf) : textsOf(value);
 }

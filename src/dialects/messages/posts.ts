@@ -15,11 +15,13 @@ export interface Post extends Pick<Sink, "call" | "transport" | "bodies" | "mess
   frame: Frame;
 }
 
+type Url = Pick<Holder, "node" | "frame" | "path">;
+
 /** The methods that give the body to a request which another call has opened. */
 const WRITES = ["write", "end", "send"];
 
 /** `url` is the argument that is the URL, or the options that have it. */
-export function postsTo(url: Holder): Post[] {
+export function postsTo(url: Url): Post[] {
   const call = callTaking(url.node);
   if (!call || !ts.isCallExpression(call)) return [];
   const position = call.arguments.indexOf(url.node as ts.Expression);
@@ -31,7 +33,7 @@ export function postsTo(url: Holder): Post[] {
   return project.isTest(path) ? [] : [...plainPosts(call, url), ...laterWrites(call, url)].filter(isRequest);
 }
 
-function usualPost(call: ts.CallExpression, { frame, path }: Holder): Post {
+function usualPost(call: ts.CallExpression, { frame, path }: Url): Post {
   const isAxios =
     /axios/i.test(call.expression.getText()) ||
     evaluate(call.expression, frame).some((callee) => callee.kind === "external" && callee.module === "axios");
@@ -58,7 +60,7 @@ function optionsOfRequest({ node, frame }: Value): Value[] {
 }
 
 /** As Nest's and Angular's `post(url, body)`, jQuery's `data` and the `payload` of Apps Script. */
-function plainPosts(call: ts.CallExpression, { frame, path }: Holder): Post[] {
+function plainPosts(call: ts.CallExpression, { frame, path }: Url): Post[] {
   const bodies = (at: Frame): Value[] => {
     const given = argumentValues(call, path.length === 0 ? 1 : 0, at);
     const isBody = path.length === 0 && asMethodCall(call)?.name === "post";
@@ -74,7 +76,7 @@ function decoded(result: Flow): Start[] {
 }
 
 /** As with `https.request`, superagent and `XMLHttpRequest`. Their replies arrive in pieces, out of sight. */
-function laterWrites(call: ts.CallExpression, { frame }: Holder): Post[] {
+function laterWrites(call: ts.CallExpression, { frame }: Url): Post[] {
   const method = asMethodCall(call);
   const opened = method?.name === "open" ? unwrap(method.receiver) : undefined;
   const handle = opened && ts.isIdentifier(opened) ? declarationOf(opened) : call;
