@@ -16,11 +16,17 @@ async function outcomeOf(code: string) {
 
 test.each([
   ["a spread argument", "function tune(...all) { for (const it of all) it.top_k = 1; } tune(...[extra]);"],
-  ["a table's entries", "for (const [, it] of Object.entries({ extra })) if (process.pid) it.top_p = 1;"],
   ["a Map", 'for (const [, it] of new Map([["a", extra]])) Object.assign(it, { temperature: 0 });'],
 ])("a write by way of %s holds the request", async (_, write) => {
   const { held } = await outcomeOf(`const extra = {};\n${write}\n${SEND}`);
   expect(held).toContain("the way there could not be followed");
+});
+
+test("a write by way of a table's entries is removed", async () => {
+  const write = "for (const [, it] of Object.entries({ extra })) if (process.pid) it.top_p = 1;";
+  const { held, text } = await outcomeOf(`const extra = {};\n${write}\n${SEND}`);
+  expect(held).toBe("");
+  expect(text).not.toContain("top_p");
 });
 
 test("a write that the author rules out, or makes to another object, holds nothing", async () => {
