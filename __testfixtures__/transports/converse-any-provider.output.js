@@ -9,7 +9,7 @@ export function summarise(text) {
     new ConverseCommand({
       modelId,
       messages: [{ role: "user", content: [{ text }] }],
-      inferenceConfig: { maxTokens: modelId.includes("claude") ? 5000 : 1000, ...(!modelId.includes("claude") && { temperature: 0.2 }) },
+      inferenceConfig: { maxTokens: /claude|application-inference-profile/.test(modelId) ? 5000 : 1000, ...(!/claude|application-inference-profile/.test(modelId) && { temperature: 0.2 }) },
       ...(modelId === "us.anthropic.claude-opus-5-5" && { additionalModelRequestFields: { output_config: { effort: "low" } } }),
     }),
   );

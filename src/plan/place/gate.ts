@@ -118,10 +118,10 @@ function gateOnId(job: Job, board: Board, place: ts.Node, insiders: Job[], outsi
   if (!model) return undefined;
   if (byExclusion && (!canExclude || listed.length > MAX_GATED_IDS)) {
     const claudes = insiders.filter((user) => !isOtherProviders(user));
-    if (claudes.length === 0) return reversed(isClaude(model, place));
+    if (claudes.length === 0) return reversed(isClaude(job, model, place));
     const isMixed = claudes.length < insiders.length && !outsiders.some(isOtherProviders);
     const own = isMixed ? gateOnId(job, board, place, claudes, outsiders) : undefined;
-    return own && orOtherProviders(own, isClaude(model, place));
+    return own && orOtherProviders(own, isClaude(job, model, place));
   }
   if (listed.length === 0 || listed.length > MAX_GATED_IDS) return undefined;
   const tests = (operator: string): string[] =>
@@ -155,7 +155,9 @@ function gateOf(test: string, edits: Edit[]): Gate {
   return { condition: test, opposite: `!${test}`, edits };
 }
 
-function isClaude({ code, edits }: { code: string; edits: Edit[] }, place: ts.Node): Gate {
+function isClaude({ request }: Job, { code, edits }: { code: string; edits: Edit[] }, place: ts.Node): Gate {
+  // The ARN of an application's own profile does not name its model, which may be Claude.
+  if (request.platform === "bedrock") return gateOf(`/claude|application-inference-profile/.test(${code})`, edits);
   return gateOf(`${code}.includes(${stringCode("claude", place)})`, edits);
 }
 
@@ -172,7 +174,7 @@ export function sparingUserOf(place: ts.Node, board: Board): Job | undefined {
 /** True for Claude, where a run-time id can name other providers too. */
 export function claudeGate(job: Job, board: Board, place: ts.Node): Gate | undefined {
   const model = modelAt(job, board, place);
-  return model ? isClaude(model, place) : frameworkGate(job, place, [job], []);
+  return model ? isClaude(job, model, place) : frameworkGate(job, place, [job], []);
 }
 
 /** The framework's own test tells Claude 5 and later from all other models. */
