@@ -70,7 +70,7 @@ export interface Reach {
 
 export function follow(starts: readonly Start[], reach: Reach = {}): Flow {
   const walk = new Walk(reach);
-  for (const start of starts) walk.add({ path: [], ...start });
+  for (const start of starts) walk.add({ ...start, path: start.path ?? [] });
   return walk.run();
 }
 

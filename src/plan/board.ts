@@ -68,7 +68,9 @@ export class Board {
     if (!user || !ts.isCallExpression(node)) return user !== undefined;
     const { request } = user;
     const onTheWay = request.dialect.framework?.passesThrough?.(request) ?? [];
-    return request.body.node === node || onTheWay.includes(node) || request.levels.some(({ call }) => call === node);
+    // What a package makes of the settings is the body too, but nothing of it is known.
+    const isKnownBody = request.body.node === node && request.body.kind === "object";
+    return isKnownBody || onTheWay.includes(node) || request.levels.some(({ call }) => call === node);
   }
 
   conversationOf(job: Job): Conversation {

@@ -174,8 +174,9 @@ export class Request implements Call {
   get alwaysForced(): boolean {
     if (this.forcings.length === 0) return false;
     const { framework, choices } = this.dialect;
-    const kinds = this.field("choice").flatMap((value) => (framework ? value : choices.kindsOf(value)));
-    return this.forcings.length === kinds.length;
+    const countKinds = (): number =>
+      this.field("choice").flatMap((value) => (framework ? value : choices.kindsOf(value))).length;
+    return this.forcings.length === this.once("kinds of choice", countKinds);
   }
 
   /** The first value of `tool_choice` or `thinking` whose `type` cannot be seen. */

@@ -33,8 +33,8 @@ function sinksAt(call: CallNode, frame: Frame): Sink[] {
       .flatMap(urlsOf)
       .every((text) => MAY_BE_MESSAGES.test(text));
   if (!url || !options || !mayBeMessages(url)) return [];
-  return postsTo({ node: url, frame, path: [] }).flatMap(({ frame: _, ...post }): Sink[] => {
-    const bodies = post.bodies(frame);
+  return postsTo({ node: url, frame, path: [] }).flatMap(({ frame: at, ...post }): Sink[] => {
+    const bodies = post.bodies(at);
     // A count of tokens has no limit, and a batch no messages.
     const isMessage =
       bodies.length > 0 && bodies.every((it) => isWritten(it, "messages") && isWritten(it, "max_tokens"));
