@@ -1,9 +1,10 @@
 /** What the instruction and the guard need to say about a forced choice, at the place where each is written. */
 import type { Forcing } from "../../dialects/dialect.js";
 import { conditionCode, type Part } from "../../edits/code.js";
+import { elementsOf } from "../../flow/arrays.js";
 import { membersOf } from "../../flow/objects.js";
 import { isPortable } from "../../flow/portable.js";
-import { stringIn } from "../../flow/values.js";
+import { stringIn, type Value } from "../../flow/values.js";
 import type { Request } from "../../requests/request.js";
 import { ts } from "../../syntax/compiler.js";
 import { descendants, enclosingFunction, unwrap } from "../../syntax/nodes.js";
@@ -107,5 +108,31 @@ export function demandsAt(
     };
     if (!board.dissenter(shared, `${purpose} ${place.pos} ${spelled}`, agrees)) return demands;
   }
-  return undefined;
+  return picksAmongTasks(job, board, shared, purpose, joins) ? [{ name: undefined, condition: undefined }] : undefined;
+}
+
+/** One call sends whichever row of a table it is given. Each row forces its only tool, so any tool means that one. */
+function picksAmongTasks(
+  job: Job,
+  board: Board,
+  shared: ts.Node,
+  purpose: string,
+  joins: (user: Job) => boolean,
+): boolean {
+  const { outermostCall } = job.request;
+  const isTask = (user: Job): boolean =>
+    user.aim?.unforce === true &&
+    joins(user) &&
+    user.request.outermostCall === outermostCall &&
+    forcesItsOnlyTool(user.request);
+  const isOneOfMany = job.request.forcings.length > 1 || board.usersOf(shared).size > 1;
+  return isOneOfMany && isTask(job) && !board.dissenter(shared, `${purpose} of tasks ${outermostCall.pos}`, isTask);
+}
+
+function forcesItsOnlyTool(request: Request): boolean {
+  const hasOne = (list: Value): boolean => {
+    const [only, ...more] = list.kind === "array" ? elementsOf(list) : [];
+    return only?.certain === true && more.length === 0;
+  };
+  return request.alwaysForced && request.field("tools").every(hasOne);
 }
