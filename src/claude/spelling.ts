@@ -29,7 +29,7 @@ export interface IdParts {
 const PROVIDER =
   "(?:anthropic|openrouter|vercel|netlify|gateway|litellm|(?:amazon-)?bedrock|converse|invoke|(?:google-)?vertex|azure)";
 const ROUTE = String.raw`(?:${PROVIDER}[a-z_-]*[/:])*|[a-zA-Z][\w-]*:|arn:aws[\w:-]*:inference-profile/`;
-const BEDROCK = String.raw`(?:(?<profile>[a-z-]+)\.)?anthropic\.`;
+const BEDROCK = String.raw`(?:(?!anthropic)(?<profile>[a-z-]+)\.)?anthropic\.`;
 const NAME = String.raw`claude-(?:[a-z]+-\d(?:[-.]\d)?|\d(?:[-.]\d)?-[a-z]+)`;
 const SNAPSHOT = String.raw`-latest|(?:-v2)?[-@](?<date>\d{8})`;
 const DROPPED = String.raw`-v\d(?::\d)?|:beta|:thinking`;

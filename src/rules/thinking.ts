@@ -1,5 +1,5 @@
 import { thinkingOff, type Model, type ThinkingType } from "../claude/models.js";
-import { isOff, takesMoreTokens, thinkingType } from "../dialects/common/thinking-values.js";
+import { isOff, isOtherProvidersLimit, takesMoreTokens, thinkingType } from "../dialects/common/thinking-values.js";
 import { thinkingChanges } from "../dialects/common/thinking.js";
 import { holdOf, type Hold } from "../dialects/hold.js";
 import { NO_NEEDS, THINKING_ROOM, type Needs, type Target } from "../dialects/intent.js";
@@ -71,7 +71,7 @@ function didNotThink(request: Request, unforce: boolean, badThinking: readonly V
 function isTight(request: Request): boolean {
   const isLow = (limit: Value): boolean =>
     limit.kind === "literal" && typeof limit.value === "number" && limit.value > 0 && limit.value < THINKING_ROOM;
-  return request.field("maxTokens").some(isLow);
+  return request.field("maxTokens").some((limit) => isLow(limit) && !isOtherProvidersLimit(limit));
 }
 
 /** Haiku and the models before 4.6 take a budget and no `adaptive`, and nothing shows that the model is none of them. */

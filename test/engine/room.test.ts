@@ -146,3 +146,30 @@ await ask("short");`,
   });
   expect(after["main.ts"]).toContain("{ short: { max_tokens: 13000 } }");
 });
+
+test("a second run leaves the limit that the first one gave to Claude alone", async () => {
+  const files = {
+    "main.js": `import { BedrockRuntimeClient, ConverseCommand } from "@aws-sdk/client-bedrock-runtime";
+const client = new BedrockRuntimeClient({});
+const modelId = process.env.MODEL_ID ?? "amazon.nova-pro-v1:0";
+export const run = (messages) => client.send(new ConverseCommand({ modelId, messages, inferenceConfig: { maxTokens: 10 } }));`,
+    "usage.js": 'export const CLAUDE = "us.anthropic.claude-opus-5-5";',
+  };
+  const { after } = await migrateTexts(files);
+  expect(after["main.js"]).toContain("? 4000 : 10");
+  expect((await migrateTexts(after)).changes).toEqual([]);
+});
+
+test("a prefix that is only added where it is missing holds nothing", async () => {
+  const { requests } = await migrateTexts(
+    {
+      "main.js": `import { BedrockRuntimeClient, ConverseCommand } from "@aws-sdk/client-bedrock-runtime";
+const client = new BedrockRuntimeClient({});
+const id = process.env.MODEL_ID || "anthropic.claude-3-haiku-20240307-v1:0";
+const modelId = id.includes("anthropic.") ? id : \`anthropic.\${id}\`;
+export const run = (messages) => client.send(new ConverseCommand({ modelId, messages, inferenceConfig: { maxTokens: 9000 } }));`,
+    },
+    { bedrockProfile: "us" },
+  );
+  expect(requests.map(({ state }) => state)).not.toContain("held");
+});

@@ -15,14 +15,14 @@ import { bodiesIn, parse } from "./sites.js";
 
 const [first = 1, last = first] = (process.env.GENERATOR_SEEDS ?? "1").split("-").map(Number);
 
-/** Options that waive the promise or name files, and comments that a rewrite could part from their code, rule a fixture out. */
+/** Options that waive the promise or name files, comments that a rewrite could part from their code, and a `JSON` of its own rule a fixture out. */
 function isSuitable({ input, options }: Fixture): boolean {
   const waives =
     options.paths ||
     options.unsafe ||
     options.only ||
     options.skip ||
-    Object.values(input).join().includes("tool-migrate");
+    /tool-migrate|const JSON\b/.test(Object.values(input).join());
   return !waives && entryOf(input) !== undefined && parse(input, Object.keys(input)).flatMap(bodiesIn).length > 0;
 }
 

@@ -19,3 +19,10 @@ export function isAboveHigh(effort: Value): boolean {
 export function takesMoreTokens(model: Model | undefined, goal: Model): boolean {
   return model !== undefined && model.version <= 4.6 && goal.version > 4.6;
 }
+
+const IS_CLAUDE = /^[\w$.]+\.includes\(["']claude["']\)$|^\/claude\|[\w-]+\/\.test\([\w$.]+\)$/;
+
+/** The limit that an earlier run left for other providers, behind its test of the model. */
+export function isOtherProvidersLimit({ when }: Value): boolean {
+  return when.some(({ test, holds }) => !holds && IS_CLAUDE.test(test?.getText() ?? ""));
+}

@@ -1,6 +1,5 @@
 /** Ids that the code cuts from the id that moves, or builds around it, and sends as a model of their own. */
 import { findModel } from "../../claude/models.js";
-import { modelMeantBy } from "../../claude/retell.js";
 import { holdOf, type Hold } from "../../dialects/hold.js";
 import type { Move } from "../../requests/ids/move.js";
 import type { IdUses } from "../../requests/ids/uses.js";
@@ -22,7 +21,8 @@ export function remadeHolds(board: Board, { remade }: IdUses, move: Move): Hold[
     if (unready) return board.holdsFor(unready, "model", node, "model id");
     const made = texts();
     if (!made) return cutsByPosition(node) ? holdOf("id-remade", node, move) : [];
-    if (made.from === made.to || !modelMeantBy(made.from)) return [];
+    // What is no id today is made on a branch that this id does not take.
+    if (made.from === made.to || !findModel(made.from)) return [];
     return findModel(made.to) === move.goal ? [] : holdOf("id-remade", node, { ...move, made: made.to });
   });
 }

@@ -1,4 +1,5 @@
 /** Raises the output limit: for thinking that cannot be turned off, and for text that takes more tokens. */
+import { isOtherProvidersLimit } from "../../dialects/common/thinking-values.js";
 import { holdOf } from "../../dialects/hold.js";
 import { THINKING_ROOM } from "../../dialects/intent.js";
 import { globalCode } from "../../edits/code.js";
@@ -36,7 +37,7 @@ function isProbe({ request: { sink } }: Job): boolean {
 export function leaveRoom(job: Job, roomOf: RoomOf, board: Board): void {
   for (const value of job.request.field("maxTokens")) {
     // A limit of 0 only warms the cache.
-    if (isNullish(value) || limitOf(value) === 0) continue;
+    if (isNullish(value) || limitOf(value) === 0 || isOtherProvidersLimit(value)) continue;
     if (isProbe(job) && (limitOf(value) ?? Infinity) <= PROBE_LIMIT) continue;
     new Raise(job, value, roomOf, board).place();
   }
