@@ -1,5 +1,6 @@
 /** Ids that the code cuts from the id that moves, or builds around it, and sends as a model of their own. */
 import { findModel } from "../../claude/models.js";
+import { modelMeantBy } from "../../claude/retell.js";
 import { holdOf, type Hold } from "../../dialects/hold.js";
 import type { Move } from "../../requests/ids/move.js";
 import type { IdUses } from "../../requests/ids/uses.js";
@@ -21,8 +22,9 @@ export function remadeHolds(board: Board, { remade }: IdUses, move: Move): Hold[
     if (unready) return board.holdsFor(unready, "model", node, "model id");
     const made = texts();
     if (!made) return cutsByPosition(node) ? holdOf("id-remade", node, move) : [];
-    // What is no id today is made on a branch that this id does not take.
-    if (made.from === made.to || !findModel(made.from)) return [];
+    // A prefix that would spoil today's id is added on a branch that this id does not take.
+    const isSpoiled = made.from.endsWith(move.from) && !findModel(made.from);
+    if (made.from === made.to || isSpoiled || !modelMeantBy(made.from)) return [];
     return findModel(made.to) === move.goal ? [] : holdOf("id-remade", node, { ...move, made: made.to });
   });
 }
