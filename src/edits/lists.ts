@@ -163,11 +163,6 @@ export function spliceList(list: ts.Node, edits: readonly Edit[]): Edit[] {
   const isSettled = (edit: Edit): boolean =>
     edit.kind === "add" ? edit.after !== undefined && substitutes.get(edit.after) === edit : substitutes.has(edit.at);
   const replacements = [...substitutes].map(([item, { code }]) => replace(item, code));
-  return [
-    ...replacements,
-    ...new ListChange(
-      list,
-      edits.filter((it) => !isSettled(it)),
-    ).splices(),
-  ];
+  const others = edits.filter((it) => !isSettled(it));
+  return [...replacements, ...new ListChange(list, others).splices()];
 }

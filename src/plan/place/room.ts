@@ -12,15 +12,16 @@ import { ts } from "../../syntax/compiler.js";
 import { contains, unwrap, wrapped } from "../../syntax/nodes.js";
 import type { Board } from "../board.js";
 import type { Job } from "../job.js";
-import { choiceCode, claudeGate, mayReachOthers, modelGate, sparingUserOf, type Gate } from "./gate.js";
+import { choiceCode, mayReachOthers, type Gate } from "./gate.js";
 import { convertedDefault, declaredDefault } from "./limit-defaults.js";
-import { capBelow, isCap, isInRowOfOldModel, isOnlyALimit, isWorkedOut, refusalOf } from "./limit-uses.js";
+import { capBelow, isCap, isOnlyALimit, isWorkedOut, refusalOf } from "./limit-uses.js";
 import { outsideUseOf } from "./outside-uses.js";
 import { overrideOf } from "./override.js";
 import { replaceLimit, wrapOperand } from "./room-code.js";
 import { isForThinking, type RoomOf } from "./room-need.js";
-import { ceilingOf, roundUp, roomy, TEXT_GROWTH, MAX_OUTPUT, type Need } from "./room-size.js";
-import { bearsRoom, bearsRoomForClaude, bearsUngatedRoom } from "./room-users.js";
+import { Sharers } from "./room-sharers.js";
+import { roundUp, roomy, TEXT_GROWTH, MAX_OUTPUT } from "./room-size.js";
+import { bearsRoomForClaude, bearsUngatedRoom } from "./room-users.js";
 import { nameOf } from "./wishes.js";
 
 const PROBE_LIMIT = 32;
@@ -52,6 +53,7 @@ class Raise {
   private readonly slots: Slot[];
   private readonly thinks: boolean;
   private readonly key: string;
+  private readonly sharers: Sharers;
 
   constructor(
     private readonly job: Job,
@@ -60,6 +62,7 @@ class Raise {
     private readonly board: Board,
   ) {
     this.slots = value.slots.filter(({ guard }) => !guard);
+    this.sharers = new Sharers(job, roomOf, board);
     this.thinks = isForThinking(roomOf(job));
     this.key = nameOf(job.request.keyOf("maxTokens"));
   }
@@ -103,10 +106,10 @@ class Raise {
   private inDefault(): boolean {
     const { value, board } = this;
     const fallback = this.thinks ? convertedDefault(value) : undefined;
-    if (!fallback || fallback.tokens >= AMPLE_LIMIT || !this.isOwn(value.node) || !isOnlyALimit(value, board))
+    if (!fallback || fallback.tokens >= AMPLE_LIMIT || !this.sharers.isOwn(value.node) || !isOnlyALimit(value, board))
       return false;
     const { at: node, tokens } = fallback;
-    const raised = roomy(tokens, this.needAt(value.node));
+    const raised = roomy(tokens, this.sharers.needAt(value.node));
     return this.record(node, tokens, raised, [replaceLimit(node, raised)]);
   }
 
@@ -146,15 +149,15 @@ class Raise {
 
   private inPlace(limit: number): boolean {
     const { node } = this.value;
-    if (!ts.isNumericLiteral(node) || !this.isOwn(node) || !isOnlyALimit(this.value, this.board)) return false;
-    const raised = roomy(limit, this.needAt(node));
+    if (!ts.isNumericLiteral(node) || !this.sharers.isOwn(node) || !isOnlyALimit(this.value, this.board)) return false;
+    const raised = roomy(limit, this.sharers.needAt(node));
     return this.record(node, limit, raised, [replaceLimit(node, raised)]);
   }
 
   private bySum(limit: number): boolean {
     const slot = this.ownSlot;
     if (!slot || !isFixed(slot)) return false;
-    const need = this.needAt(slot.node);
+    const need = this.sharers.needAt(slot.node);
     if (ts.isNumericLiteral(slot.value)) {
       const raised = roomy(limit, need);
       return this.record(slot.node, limit, raised, [replaceLimit(slot.value, raised)]);
@@ -167,26 +170,26 @@ class Raise {
   private byOverride(limit: number): boolean {
     const override = overrideOf(this.job.request.keyOf("maxTokens"), this.value, this.board, "room", bearsUngatedRoom);
     if (!override) return false;
-    const raised = roomy(limit, this.needAt(override.object));
+    const raised = roomy(limit, this.sharers.needAt(override.object));
     return this.record(override.object, limit, raised, override.write(String(raised)));
   }
 
   private byOverrideForClaude(limit: number): boolean {
     const { job, value, board } = this;
     const override = overrideOf(job.request.keyOf("maxTokens"), value, board, "room on Claude", bearsRoomForClaude);
-    const gate = override && (this.claudeGateAt(override.object) ?? this.gateAt(override.object));
+    const gate = override && (this.sharers.claudeGateAt(override.object) ?? this.sharers.gateAt(override.object));
     if (!gate) return false;
-    const raised = roomy(limit, this.needAt(override.object));
+    const raised = roomy(limit, this.sharers.needAt(override.object));
     return this.record(override.object, limit, raised, override.write(String(raised), gate));
   }
 
   private behindGate(limit: number): boolean {
     const { node } = this.value;
     const slot = this.slots.find((it) => isFixed(it) || contains(it.value, node));
-    const forClaude = slot && this.claudeGateAt(slot.node);
-    const gate = slot && (forClaude ?? this.gateAt(slot.node));
+    const forClaude = slot && this.sharers.claudeGateAt(slot.node);
+    const gate = slot && (forClaude ?? this.sharers.gateAt(slot.node));
     if (!gate) return false;
-    const need = this.needAt(slot.node);
+    const need = this.sharers.needAt(slot.node);
     const raised = roomy(limit, forClaude ? need : { ...need, thinks: need.thinksOnGoal });
     const choice = choiceCode(gate, String(raised));
     const isOperand = !isFixed(slot) && ts.isBinaryExpression(node.parent) && node !== slot.value;
@@ -211,9 +214,13 @@ class Raise {
   private byFloorForClaude(): boolean {
     const slots = this.thinks ? this.slots : [];
     const slot = slots.findLast(
-      (it) => isWorkedOut(it.value) && isPortable(it.value, it.node) && this.isUnread(it) && this.claudeGateAt(it.node),
+      (it) =>
+        isWorkedOut(it.value) &&
+        isPortable(it.value, it.node) &&
+        this.isUnread(it) &&
+        this.sharers.claudeGateAt(it.node),
     );
-    const gate = slot && this.claudeGateAt(slot.node);
+    const gate = slot && this.sharers.claudeGateAt(slot.node);
     return gate !== undefined && this.floorBehind(gate, slot as Slot);
   }
 
@@ -222,7 +229,7 @@ class Raise {
     const [slot] = this.slots;
     if (!slot || !this.roomOf(this.job)?.onGoal || this.job.aim?.runtime || !ts.isIdentifier(unwrap(slot.value)))
       return false;
-    const gate = this.gateAt(slot.node);
+    const gate = this.sharers.gateAt(slot.node);
     return gate !== undefined && this.floorBehind(gate, slot);
   }
 
@@ -265,53 +272,17 @@ class Raise {
     return true;
   }
 
-  private isOwn(node: ts.Node): boolean {
-    const { job, board } = this;
-    if (isInRowOfOldModel(node, job) || outsideUseOf(node, board)) return false;
-    return !board.dissenter(node, "room", bearsUngatedRoom);
-  }
-
   private get written(): ts.Node {
     return this.value.slots.at(-1)?.node ?? this.value.node;
   }
 
   /** The furthest from the request that no other request minds, and that no other code reads. */
   private get ownSlot(): Slot | undefined {
-    return this.slots.findLast((slot) => this.isOwn(slot.node) && this.isUnread(slot));
+    return this.slots.findLast((slot) => this.sharers.isOwn(slot.node) && this.isUnread(slot));
   }
 
   private isUnread(slot: Slot): boolean {
     return slot === this.slots[0] || isOnlyALimit({ node: slot.value, frame: slot.frame, slots: [] }, this.board);
-  }
-
-  /** Where only the other providers that a run-time id can name stand against a higher limit. */
-  private claudeGateAt(node: ts.Node): Gate | undefined {
-    const { board } = this;
-    const mixed = sparingUserOf(node, board);
-    if (!mixed || board.dissenter(node, "room on Claude", bearsRoomForClaude)) return undefined;
-    return claudeGate(mixed, board, node);
-  }
-
-  /** A test of the id serves only the model that the code names. */
-  private gateAt(node: ts.Node): Gate | undefined {
-    const needsOnGoal = (user: Job): boolean => {
-      const room = this.roomOf(user);
-      return room !== undefined && (room.onGoal || room.forText);
-    };
-    return needsOnGoal(this.job) ? modelGate(this.job, this.board, node, "room", needsOnGoal) : undefined;
-  }
-
-  /** What all who want room at `node` need together, so that they ask for one edit. */
-  private needAt(node: ts.Node): Need & { thinksOnGoal: boolean } {
-    return this.board.once(node, "room needed", () => {
-      const users = [...this.board.usersOf(node)].filter(bearsRoom);
-      const rooms = users.map(this.roomOf);
-      return {
-        thinks: rooms.some(isForThinking),
-        thinksOnGoal: rooms.some((room) => room?.onGoal),
-        ceiling: Math.min(...new Set(users.map(ceilingOf))),
-      };
-    });
   }
 }
 
